@@ -1,0 +1,48 @@
+//! What can go wrong on the GPU side.
+
+/// Why the GPU could not draw.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// The machine has no driver.
+    #[error(
+        "no GPU adapter was found{}. On Debian or Ubuntu, this installs a software one:\n    \
+         sudo apt-get update && sudo apt-get install -y libvulkan1 mesa-vulkan-drivers",
+        .restriction.as_ref().map_or(String::new(), |setting| format!(" with {setting}"))
+    )]
+    NoAdapter {
+        /// The environment's settings that hide adapters, if it has any.
+        restriction: Option<String>,
+    },
+    /// There are adapters, but not the one that was asked for.
+    #[error("no adapter matches {wanted:?}. These are there:\n    {}", .available.join("\n    "))]
+    NoMatch {
+        /// The text that was looked for.
+        wanted: String,
+        /// A line for each adapter.
+        available: Vec<String>,
+    },
+    /// Something is larger than the adapter allows.
+    #[error("{what} is {size}, past the adapter's limit of {limit}")]
+    Limit {
+        /// What is too large, with its unit.
+        what: &'static str,
+        /// Its size.
+        size: u64,
+        /// The largest that the adapter allows.
+        limit: u64,
+    },
+    /// The driver or wgpu refused, or the device was lost.
+    #[error("the GPU failed: {0}")]
+    Device(String),
+}
+
+impl GpuError {
+    pub(crate) fn device(error: impl std::fmt::Display) -> Self {
+        Self::Device(error.to_string())
+    }
+
+    pub(crate) fn check_limit(what: &'static str, size: u64, limit: u64) -> Result<(), Self> {
+        if size > limit { Err(Self::Limit { what, size, limit }) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,111 @@
+//! Choosing an adapter and opening it.
+
+use pollster::block_on;
+use wgpu::{AdapterInfo, Backend, DeviceType};
+
+use crate::GpuError;
+
+/// An open adapter.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// The device, with all of the adapter's limits.
+    pub device: wgpu::Device,
+    /// Its queue.
+    pub queue: wgpu::Queue,
+    /// What the adapter says of itself.
+    pub info: AdapterInfo,
+}
+
+impl Gpu {
+    /// Opens the best adapter: hardware before software, and anything before GL.
+    ///
+    /// With `wanted`, or else `WGPU_ADAPTER_NAME`, it takes the best one whose
+    /// [description](Self::describe) holds that text, in any case. `WGPU_BACKEND` limits the backends.
+    pub fn open(wanted: Option<&str>) -> Result<Self, GpuError> {
+        let options = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let backends = options.backends;
+        let mut adapters = block_on(wgpu::Instance::new(options).enumerate_adapters(backends));
+        if adapters.is_empty() {
+            return Err(GpuError::NoAdapter { restriction: restriction() });
+        }
+        adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
+
+        let from_environment = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
+        let wanted = wanted.unwrap_or(&from_environment);
+        let available: Vec<_> = adapters.iter().map(|each| describe(&each.get_info())).collect();
+        let found =
+            available.iter().position(|line| line.to_lowercase().contains(&wanted.to_lowercase()));
+        let Some(adapter) = found.map(|index| &adapters[index]) else {
+            return Err(GpuError::NoMatch { wanted: wanted.to_owned(), available });
+        };
+
+        let descriptor =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) =
+            block_on(adapter.request_device(&descriptor)).map_err(GpuError::device)?;
+        Ok(Self { device, queue, info: adapter.get_info() })
+    }
+
+    /// The adapter's name, backend and driver, on one line.
+    pub fn describe(&self) -> String {
+        describe(&self.info)
+    }
+
+    /// The driver's name and version.
+    pub fn driver(&self) -> String {
+        driver(&self.info)
+    }
+
+    /// Whether the adapter is a program on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == DeviceType::Cpu
+    }
+
+    /// Waits until all submitted work is done.
+    pub fn wait(&self) -> Result<(), GpuError> {
+        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(GpuError::device)
+    }
+
+    /// Runs `work`, and returns wgpu's complaints about it as an error, where they would be a panic.
+    pub fn checked<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
+        let mut result = work();
+        for scope in scopes.into_iter().rev() {
+            if let Some(error) = block_on(scope.pop()) {
+                result = Err(GpuError::device(error));
+            }
+        }
+        result
+    }
+}
+
+fn rank(info: &AdapterInfo) -> (u8, bool) {
+    let kind = match info.device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    };
+    (kind, info.backend == Backend::Gl)
+}
+
+fn driver(info: &AdapterInfo) -> String {
+    format!("{} {}", info.driver, info.driver_info).trim().to_owned()
+}
+
+fn describe(info: &AdapterInfo) -> String {
+    // Mesa's software Vulkan driver is known as lavapipe, but calls itself llvmpipe.
+    let is_lavapipe = info.backend == Backend::Vulkan && info.name.starts_with("llvmpipe");
+    let alias = if is_lavapipe { "lavapipe: " } else { "" };
+    format!("{alias}{} on {}, {}", info.name, info.backend, driver(info))
+}
+
+fn restriction() -> Option<String> {
+    let settings: Vec<_> = ["WGPU_BACKEND", "VK_ICD_FILENAMES", "VK_DRIVER_FILES"]
+        .into_iter()
+        .filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)))
+        .collect();
+    (!settings.is_empty()).then(|| settings.join(" and "))
+}

@@ -1,0 +1,87 @@
+//! A texture to draw into and read back.
+
+use texmath::glam::UVec2;
+use wgpu::{TextureFormat, TextureUsages};
+
+use crate::{Gpu, GpuError};
+
+pub(crate) struct Target {
+    texture: wgpu::Texture,
+    pub view: wgpu::TextureView,
+}
+
+impl Target {
+    pub fn new(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self, GpuError> {
+        let limit = gpu.device.limits().max_texture_dimension_2d;
+        GpuError::check_limit(
+            "the frame's side in pixels",
+            size.max_element().into(),
+            limit.into(),
+        )?;
+        let readable = if format.has_depth_aspect() {
+            TextureUsages::empty()
+        } else {
+            TextureUsages::COPY_SRC
+        };
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("target"),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: TextureUsages::RENDER_ATTACHMENT | readable,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        Ok(Self { view: texture.create_view(&Default::default()), texture })
+    }
+
+    /// This target as a pass's colour attachment, which starts as `clear`.
+    pub fn attachment(&self, clear: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
+        wgpu::RenderPassColorAttachment {
+            view: &self.view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store },
+        }
+    }
+
+    /// The pixels as tightly packed rows, once all submitted work is done.
+    pub fn read(&self, gpu: &Gpu) -> Result<Vec<u8>, GpuError> {
+        let size = self.texture.size();
+        let pixel_bytes = self.texture.format().block_copy_size(None).expect("a colour format");
+        let row_bytes = size.width * pixel_bytes;
+        let padded_row = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer_size = u64::from(padded_row) * u64::from(size.height);
+        GpuError::check_limit(
+            "the frame in bytes",
+            buffer_size,
+            gpu.device.limits().max_buffer_size,
+        )?;
+        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("readback"),
+            size: buffer_size,
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(padded_row),
+            rows_per_image: None,
+        };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, size);
+        gpu.queue.submit([encoder.finish()]);
+        // A failure to map is reported by `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., drop);
+        gpu.wait()?;
+
+        let mapped = buffer.get_mapped_range(..).map_err(GpuError::device)?;
+        let rows: Vec<_> =
+            mapped.chunks(padded_row as usize).map(|row| &row[..row_bytes as usize]).collect();
+        Ok(rows.concat())
+    }
+}

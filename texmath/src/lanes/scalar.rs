@@ -1,0 +1,107 @@
+//! One lane: `f32`, `bool` and a wrapping `i32`.
+
+use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
+
+use super::{IntLanes, Lanes, Mask};
+
+/// The integer that goes with a single `f32` lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Int1(pub i32);
+
+macro_rules! int_operators {
+    ($($Trait:ident<$Rhs:ty>::$method:ident = |$a:ident, $b:ident| $value:expr;)*) => {$(
+        impl $Trait<$Rhs> for Int1 {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $b: $Rhs) -> Self {
+                let $a = self.0;
+                Self($value)
+            }
+        }
+    )*};
+}
+
+int_operators! {
+    Add<Int1>::add = |a, b| a.wrapping_add(b.0);
+    Sub<Int1>::sub = |a, b| a.wrapping_sub(b.0);
+    Mul<Int1>::mul = |a, b| a.wrapping_mul(b.0);
+    BitAnd<Int1>::bitand = |a, b| a & b.0;
+    BitOr<Int1>::bitor = |a, b| a | b.0;
+    Shl<u32>::shl = |a, b| a << b;
+    Shr<u32>::shr = |a, b| (a as u32 >> b) as i32;
+}
+
+/// Marks each function `#[inline(always)]`, which would double the length of these one-liners.
+macro_rules! inlined {
+    ($($function:item)*) => { $(#[inline(always)] $function)* };
+}
+pub(super) use inlined;
+
+impl Lanes for f32 {
+    const COUNT: usize = 1;
+    type Mask = bool;
+    type Int = Int1;
+
+    inlined! {
+        fn vectorize<R>(body: impl FnOnce() -> R) -> R { body() }
+        fn splat(value: f32) -> Self { value }
+        fn load(values: &[f32]) -> Self { values[0] }
+        fn store(self, values: &mut [f32]) { values[0] = self }
+        fn store_rows(columns: [Self; 4], rows: &mut [[f32; 4]]) { rows[0] = columns }
+        fn lane(self, _: usize) -> f32 { self }
+        fn less_than(self, other: Self) -> bool { self < other }
+        fn at_most(self, other: Self) -> bool { self <= other }
+        fn equals(self, other: Self) -> bool { self == other }
+        fn select(mask: bool, a: Self, b: Self) -> Self { if mask { a } else { b } }
+        fn abs(self) -> Self { f32::abs(self) }
+        fn sqrt(self) -> Self { f32::sqrt(self) }
+        fn floor(self) -> Self { f32::floor(self) }
+        fn round_even(self) -> Self { f32::round_ties_even(self) }
+        fn to_int(self) -> Int1 { Int1(self as i32) }
+        fn from_int(value: Int1) -> Self { value.0 as f32 }
+        fn bits(self) -> Int1 { Int1(self.to_bits() as i32) }
+        fn with_bits(bits: Int1) -> Self { f32::from_bits(bits.0 as u32) }
+    }
+}
+
+impl Mask for bool {
+    inlined! {
+        fn splat(value: bool) -> Self { value }
+        fn from_bitmask(bits: u16) -> Self { bits & 1 != 0 }
+        fn to_bitmask(self) -> u16 { self.into() }
+        fn any(self) -> bool { self }
+        fn all(self) -> bool { self }
+    }
+}
+
+impl IntLanes for Int1 {
+    type Mask = bool;
+
+    inlined! {
+        fn splat(value: i32) -> Self { Self(value) }
+        fn load(values: &[i32]) -> Self { Self(values[0]) }
+        fn store(self, values: &mut [i32]) { values[0] = self.0 }
+        fn lane(self, _: usize) -> i32 { self.0 }
+        fn less_than(self, other: Self) -> bool { self.0 < other.0 }
+        fn equals(self, other: Self) -> bool { self == other }
+        fn select(mask: bool, a: Self, b: Self) -> Self { if mask { a } else { b } }
+    }
+
+    #[inline(always)]
+    fn gather<const N: usize>(bytes: &[u8], offset: Self) -> [Self; N] {
+        let start = (offset.0 as u32).min(last_offset(bytes, N)) as usize;
+        let mut words = [Self(0); N];
+        for (word, bytes) in words.iter_mut().zip(bytes[start..start + 4 * N].as_chunks().0) {
+            word.0 = i32::from_ne_bytes(*bytes);
+        }
+        words
+    }
+}
+
+/// The largest offset in `bytes` at which `words` words can be read.
+#[inline(always)]
+pub(super) fn last_offset(bytes: &[u8], words: usize) -> u32 {
+    let last = bytes.len().checked_sub(4 * words).expect("too few bytes to gather from");
+    last.min(u32::MAX as usize) as u32
+}
