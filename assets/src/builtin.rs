@@ -1,0 +1,39 @@
+//! The scenes that are embedded in the library. They are ordinary scene files.
+
+/// An embedded scene file.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// The name that [`Scene::load`](crate::Scene::load) knows it by.
+    pub name: &'static str,
+    /// The file's text.
+    pub text: &'static str,
+}
+
+macro_rules! scenes {
+    ($($name:literal),*) => {
+        &[$(BuiltIn { name: $name, text: include_str!(concat!("../scenes/", $name, ".toml")) }),*]
+    };
+}
+
+macro_rules! files {
+    ($($path:literal),*) => { &[$(($path, include_bytes!(concat!("../scenes/", $path)))),*] };
+}
+
+/// Every built-in scene.
+pub static BUILT_IN: &[BuiltIn] = scenes!["earth", "checker", "koch"];
+
+/// The files that the built-in scenes name.
+pub(crate) static FILES: &[(&str, &[u8])] = files![
+    "earth/clouds.jpg",
+    "earth/day.jpg",
+    "earth/height.png",
+    "earth/night.jpg",
+    "earth/water.png"
+];
+
+impl BuiltIn {
+    /// What the scene shows, in one line.
+    pub fn description(&self) -> String {
+        crate::file::parse(self.text, &[]).expect("built-in scenes are valid").description
+    }
+}

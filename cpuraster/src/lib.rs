@@ -1,0 +1,68 @@
+//! A tiled SIMD rasterizer that follows the GPU's rules, with shaders written in Rust.
+//!
+//! Implement [`Shader`], list some [`Draw`]s in a [`Pass`], and give it to a [`Rasterizer`].
+//! A frame is the same bytes at every SIMD level and on any number of threads.
+//! [`replay`] says which other values a correct GPU could have drawn.
+//!
+//! ```
+//! use cpuraster::texmath::glam::{Vec4, vec4};
+//! use cpuraster::texmath::lanes::{Lanes, Vector4};
+//! use cpuraster::{Context, Draw, Fragment, Frame, Pass, Rasterizer, Shader, Vertex};
+//!
+//! struct Gradient {
+//!     positions: [Vec4; 3],
+//!     colors: [Vec4; 3],
+//! }
+//!
+//! impl Shader for Gradient {
+//!     fn varying_count(&self) -> usize {
+//!         1
+//!     }
+//!
+//!     #[inline(always)]
+//!     fn vertex<F: Lanes>(
+//!         &self,
+//!         _: &mut impl Context<F>,
+//!         vertex: Vertex<F>,
+//!         varyings: &mut [Vector4<F>],
+//!     ) -> Vector4<F> {
+//!         varyings[0] = vertex.fetch(&self.colors);
+//!         vertex.fetch(&self.positions)
+//!     }
+//!
+//!     #[inline(always)]
+//!     fn fragment<F: Lanes>(&self, _: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+//!         fragment.varying(0)
+//!     }
+//! }
+//!
+//! let shader = Gradient {
+//!     positions: [vec4(-1.0, -1.0, 0.0, 1.0), vec4(1.0, -1.0, 0.0, 1.0), vec4(0.0, 1.0, 0.0, 1.0)],
+//!     colors: [Vec4::X + Vec4::W, Vec4::Y + Vec4::W, Vec4::Z + Vec4::W],
+//! };
+//! let pass = Pass { clear_color: Vec4::W, draws: vec![Draw::new(&shader, &[[0, 1, 2]])] };
+//! let mut frame = Frame::new(64, 64)?;
+//! Rasterizer::default().render(&pass, &mut frame);
+//!
+//! let [red, _, blue, _] = frame.pixel(32, 4);
+//! assert!(blue > red);
+//! # Ok::<(), cpuraster::FrameSizeError>(())
+//! ```
+
+mod draw;
+mod fragment;
+mod frame;
+mod pipeline;
+mod program;
+pub mod replay;
+#[cfg(feature = "scene")]
+pub mod scene;
+mod shader;
+
+pub use texmath;
+
+pub use draw::{Blend, Compare, Cull, Draw, Pass, State};
+pub use fragment::{Fragment, Gradient};
+pub use frame::{Frame, FrameSizeError};
+pub use pipeline::{FragmentBatch, Rasterizer};
+pub use shader::{Attribute, Context, MAX_VARYINGS, Shader, Vertex};

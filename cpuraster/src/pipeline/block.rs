@@ -1,0 +1,45 @@
+//! How pixels are grouped: a frame is 64×64 tiles, and a tile is 4×4 blocks, one pixel to a lane.
+
+use texmath::glam::UVec2;
+use texmath::lanes::WIDTH;
+
+/// The side of a tile, in pixels. Its colour, depth and visibility fit in a first-level cache.
+pub const TILE: u32 = 64;
+/// The side of a block, in pixels.
+pub const SIDE: u32 = 4;
+/// Blocks along a tile's side.
+pub const ACROSS: usize = (TILE / SIDE) as usize;
+/// Blocks in a tile.
+pub const BLOCKS: usize = ACROSS * ACROSS;
+
+/// From a lane to that of the pixel to its right.
+pub const RIGHT: usize = 1;
+/// From a lane to that of the pixel below it.
+pub const BELOW: usize = SIDE as usize;
+/// Each lane's column in its block.
+pub const LANE_X: [i32; WIDTH] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3];
+/// Each lane's row in its block.
+pub const LANE_Y: [i32; WIDTH] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
+/// The lanes of each 2×2 quad: top left, top right, bottom left, bottom right.
+pub const QUADS: [[usize; 4]; 4] = [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]];
+
+/// A value for each lane, in one cache line.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub struct Block<T>(pub [T; WIDTH]);
+
+/// How many tiles cover a frame, across and down.
+pub fn grid(size: UVec2) -> UVec2 {
+    (size + TILE - 1) / TILE
+}
+
+/// The top left pixel of a tile.
+pub fn tile_origin(grid: UVec2, index: usize) -> UVec2 {
+    UVec2::new(index as u32 % grid.x, index as u32 / grid.x) * TILE
+}
+
+/// The top left pixel of a block, within its tile.
+#[inline(always)]
+pub fn block_origin(index: usize) -> UVec2 {
+    UVec2::new((index % ACROSS) as u32, (index / ACROSS) as u32) * SIDE
+}

@@ -1,0 +1,151 @@
+//! The first phase of a batch: from draws to binned triangles, one chunk to a task.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use texmath::glam::UVec2;
+use texmath::lanes::{SimdLevel, WIDTH};
+
+use super::bins::{Binner, Bins};
+use super::chunk::{BATCH_BITS, Chunk};
+use super::setup::{Corner, Project, Setup, Triangle};
+use super::{Interpolant, VertexRun, Vertices, block};
+use crate::Draw;
+
+/// One batch, set up. A triangle's id is its index in `interpolants`, and above [`BATCH_BITS`]
+/// its draw's index in `draws`.
+#[derive(Default)]
+pub struct Geometry {
+    pub interpolants: Vec<Interpolant>,
+    pub varyings: Vec<[f32; 4]>,
+    /// The batch's draws, as indices into the pass's.
+    draws: Vec<usize>,
+    chunks: Vec<Binned>,
+    /// For each tile, the chunks that touch it and where their members are.
+    tiles: Vec<Vec<(usize, Range<usize>)>>,
+}
+
+#[derive(Default)]
+struct Binned {
+    draw: usize,
+    triangles: Vec<Triangle>,
+    bins: Bins,
+}
+
+/// A chunk's share of the batch's memory.
+struct Task<'a> {
+    draw: &'a Draw<'a>,
+    vertices: Vertices<'a>,
+    first_id: i32,
+    first_varying: usize,
+    interpolants: &'a mut [Interpolant],
+    varyings: &'a mut [[f32; 4]],
+    output: &'a mut Binned,
+}
+
+#[derive(Default)]
+struct Scratch {
+    positions: Vec<[[f32; WIDTH]; 4]>,
+    corners: Vec<Corner>,
+    binner: Binner,
+}
+
+impl Geometry {
+    pub fn process(&mut self, simd: SimdLevel, draws: &[Draw], size: UVec2, batch: Vec<Chunk>) {
+        let vertices: Vec<_> =
+            batch.par_iter().map(|chunk| Vertices::of(chunk, &draws[chunk.draw])).collect();
+        let varying_rows = |vertices: &Vertices| vertices.slot_count() * vertices.varying_count;
+        grow(&mut self.interpolants, batch.iter().map(Chunk::triangle_count).sum());
+        grow(&mut self.varyings, vertices.iter().map(varying_rows).sum::<usize>().max(1));
+        self.chunks.resize_with(batch.len().max(self.chunks.len()), Binned::default);
+        self.draws.clear();
+
+        let (mut interpolants, mut varyings) = (&mut self.interpolants[..], &mut self.varyings[..]);
+        let (mut first_triangle, mut first_varying) = (0, 0);
+        let mut tasks = Vec::with_capacity(batch.len());
+        for ((chunk, vertices), output) in batch.iter().zip(vertices).zip(&mut self.chunks) {
+            if self.draws.last() != Some(&chunk.draw) {
+                self.draws.push(chunk.draw);
+            }
+            output.draw = chunk.draw;
+            tasks.push(Task {
+                draw: &draws[chunk.draw],
+                vertices,
+                first_id: ((self.draws.len() - 1) << BATCH_BITS | first_triangle) as i32,
+                first_varying,
+                interpolants: interpolants
+                    .split_off_mut(..chunk.triangle_count())
+                    .expect("grown to fit"),
+                varyings: varyings.split_off_mut(..varying_rows(&vertices)).expect("grown to fit"),
+                output,
+            });
+            first_triangle += chunk.triangle_count();
+            first_varying += varying_rows(&vertices);
+        }
+        tasks
+            .into_par_iter()
+            .for_each_init(Scratch::default, |scratch, task| task.run(simd, size, scratch));
+
+        self.tiles.resize_with(block::grid(size).element_product() as usize, Vec::new);
+        self.tiles.iter_mut().for_each(Vec::clear);
+        for (index, chunk) in self.chunks[..batch.len()].iter().enumerate() {
+            for (tile, members) in &chunk.bins.tiles {
+                self.tiles[*tile].push((index, members.clone()));
+            }
+        }
+    }
+
+    /// The triangles that touch a tile, in order, in runs that share a draw.
+    pub fn in_tile(&self, tile: usize) -> impl ExactSizeIterator<Item = Run<'_>> {
+        self.tiles[tile].iter().map(|(chunk, members)| {
+            let Binned { draw, triangles, bins } = &self.chunks[*chunk];
+            Run { draw: *draw, triangles, members: &bins.members[members.clone()] }
+        })
+    }
+
+    /// The index in the pass of the draw that the triangle `id` belongs to.
+    pub fn draw_of(&self, id: i32) -> usize {
+        self.draws[id as usize >> BATCH_BITS]
+    }
+}
+
+/// Some `members` of `triangles`.
+pub struct Run<'a> {
+    pub draw: usize,
+    pub triangles: &'a [Triangle],
+    pub members: &'a [u32],
+}
+
+impl Task<'_> {
+    fn run(
+        self,
+        simd: SimdLevel,
+        size: UVec2,
+        Scratch { positions, corners, binner }: &mut Scratch,
+    ) {
+        let Self { vertices, varyings, output: Binned { triangles, bins, .. }, .. } = self;
+        positions.resize(vertices.slot_count() / WIDTH, Default::default());
+        corners.resize(vertices.slot_count(), Corner::default());
+        self.draw.program.shade_vertices(simd, &mut VertexRun { vertices, positions, varyings });
+        simd.run(Project { size, positions, corners });
+
+        triangles.clear();
+        let mut setup = Setup { size, cull: self.draw.state.cull, positions, corners, triangles };
+        let mut kept = 0;
+        vertices.assemble(|slots| {
+            if let Some((barycentrics, origin)) = setup.add(slots, self.first_id + kept as i32) {
+                let rows = slots.map(|slot| self.first_varying + vertices.varying_row(slot));
+                self.interpolants[kept] = Interpolant::new(&barycentrics, origin, rows);
+                kept += 1;
+            }
+        });
+        binner.fill(bins, triangles, block::grid(size));
+    }
+}
+
+/// Makes room for `len` items and forgets the old ones. Fresh zero pages cost nothing until used.
+fn grow<T: bytemuck::Zeroable>(items: &mut Vec<T>, len: usize) {
+    if items.len() < len {
+        *items = bytemuck::zeroed_vec(len);
+    }
+}

@@ -1,0 +1,103 @@
+//! Interpolation in homogeneous coordinates (Olano and Greer, 1997), which needs no clipping.
+
+use texmath::glam::{DVec2, DVec3, DVec4, UVec2, Vec3, dvec3};
+use texmath::lanes::{IntLanes, Lanes, Vector2, Vector3};
+
+/// A triangle as three functions of the pixel, each of which is zero along one edge.
+/// A function is stored as its change in x, its change in y, and its value at the origin.
+#[derive(Clone, Copy, Debug)]
+pub struct Barycentrics {
+    /// Divided by `determinant`, these are each corner's perspective-correct weight over w.
+    pub edges: [DVec3; 3],
+    /// Negative if the triangle is counter-clockwise as seen, since y points down.
+    pub determinant: f64,
+}
+
+impl Barycentrics {
+    /// `corners` hold pixel coordinates times w. The origin is the centre of the pixel `origin`.
+    #[inline(always)]
+    pub fn new(corners: &[DVec4; 3], origin: UVec2) -> Self {
+        let origin = origin.as_dvec2() + 0.5;
+        let relative = |v: DVec4| dvec3(v.x - origin.x * v.w, v.y - origin.y * v.w, v.w);
+        let (a, b, c) = (relative(corners[0]), relative(corners[1]), relative(corners[2]));
+        Self { edges: [b.cross(c), c.cross(a), a.cross(b)], determinant: a.dot(b.cross(c)) }
+    }
+
+    /// A clip position with x and y in pixels times w.
+    pub fn to_viewport(clip: DVec4, size: UVec2) -> DVec4 {
+        let pixel = DVec2::new(clip.w + clip.x, clip.w - clip.y) * size.as_dvec2() * 0.5;
+        DVec4::new(pixel.x, pixel.y, clip.z, clip.w)
+    }
+
+    /// The function value / w, for a value that is linear in clip space. For z, that is depth.
+    #[inline(always)]
+    pub fn over_w(&self, [a, b, c]: [f64; 3]) -> DVec3 {
+        (self.edges[0] * a + self.edges[1] * b + self.edges[2] * c) * self.determinant.recip()
+    }
+}
+
+/// What the fragment stage needs of a triangle: a cache line, read as four rows of four words.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Interpolant {
+    /// Corner 1's weight over w, corner 2's, and 1/w, each with the byte offset of one corner's varyings.
+    rows: [Row; 3],
+    origin: [f32; 4],
+}
+
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Row {
+    function: Vec3,
+    corner: u32,
+}
+
+/// An [`Interpolant`]'s functions in each lane, as the components of vectors.
+pub struct Planes<F> {
+    pub origin: Vector2<F>,
+    pub dx: Vector3<F>,
+    pub dy: Vector3<F>,
+    constant: Vector3<F>,
+}
+
+impl Interpolant {
+    /// `corner_rows` say where each corner's first varying is.
+    #[inline(always)]
+    pub fn new(barycentrics: &Barycentrics, origin: UVec2, corner_rows: [usize; 3]) -> Self {
+        let ([a, b, c], scale) = (barycentrics.edges, barycentrics.determinant.recip());
+        let row = |function: DVec3, corner: usize| Row {
+            function: (function * scale).as_vec3(),
+            corner: (corner_rows[corner] * size_of::<[f32; 4]>()) as u32,
+        };
+        Self {
+            rows: [row(b, 0), row(c, 1), row(a + b + c, 2)],
+            origin: [origin.x as f32, origin.y as f32, 0.0, 0.0],
+        }
+    }
+
+    /// Each lane's planes, and the byte offsets of its corners' varyings.
+    #[inline(always)]
+    pub fn gather<F: Lanes>(all: &[Self], index: F::Int) -> (Planes<F>, [F::Int; 3]) {
+        let (bytes, start) = (bytemuck::cast_slice(all), index << size_of::<Self>().ilog2());
+        let next = F::Int::splat(size_of::<Row>() as i32);
+        let a = F::Int::gather_coherent::<4>(bytes, start);
+        let b = F::Int::gather_coherent::<4>(bytes, start + next);
+        let c = F::Int::gather_coherent::<4>(bytes, start + next + next);
+        let [x, y] = F::Int::gather_coherent(bytes, start + next + next + next);
+        let planes = Planes {
+            origin: Vector2::new(F::with_bits(x), F::with_bits(y)),
+            dx: Vector3::new(F::with_bits(a[0]), F::with_bits(b[0]), F::with_bits(c[0])),
+            dy: Vector3::new(F::with_bits(a[1]), F::with_bits(b[1]), F::with_bits(c[1])),
+            constant: Vector3::new(F::with_bits(a[2]), F::with_bits(b[2]), F::with_bits(c[2])),
+        };
+        (planes, [a[3], b[3], c[3]])
+    }
+}
+
+impl<F: Lanes> Planes<F> {
+    /// The functions' values at an offset from the origin.
+    #[inline(always)]
+    pub fn at(&self, offset: Vector2<F>) -> Vector3<F> {
+        self.constant + self.dx * offset.x + self.dy * offset.y
+    }
+}

@@ -1,0 +1,115 @@
+//! The vertex stage, for one chunk.
+
+use texmath::glam::Vec4;
+use texmath::lanes::{Exact, IntLanes, Lanes, Vector4, WIDTH};
+
+use super::chunk::Chunk;
+use crate::program::ShaderWork;
+use crate::{Draw, MAX_VARYINGS, Shader, Vertex};
+
+/// From one of a vertex's varyings to its next. Sixteen vertices are stored together, as shaded.
+pub const LOCATION_BYTES: usize = WIDTH * size_of::<Vec4>();
+
+/// Which vertices a chunk needs. Each gets a slot, and each instance a whole number of vectors.
+#[derive(Clone, Copy)]
+pub struct Vertices<'a> {
+    pub triangles: &'a [[u32; 3]],
+    first_instance: u32,
+    instance_count: usize,
+    /// The lowest index, if the slots hold the range from there. If the indices are too scattered
+    /// for that, each corner of each triangle has a slot.
+    first_index: Option<u32>,
+    index_count: usize,
+    pub varying_count: usize,
+}
+
+impl<'a> Vertices<'a> {
+    pub fn of(chunk: &Chunk, draw: &Draw<'a>) -> Self {
+        let triangles = &draw.triangles[chunk.triangles.clone()];
+        let corners = triangles.as_flattened();
+        let (low, high) =
+            corners.iter().fold((u32::MAX, 0), |(low, high), &i| (low.min(i), high.max(i)));
+        let is_compact = ((high - low) as usize) < corners.len();
+        Self {
+            triangles,
+            first_instance: chunk.instances.start,
+            instance_count: chunk.instances.len(),
+            first_index: is_compact.then_some(low),
+            index_count: if is_compact { (high - low) as usize + 1 } else { corners.len() },
+            varying_count: draw.program.varying_count(),
+        }
+    }
+
+    fn slots_per_instance(&self) -> usize {
+        self.index_count.next_multiple_of(WIDTH)
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.instance_count * self.slots_per_instance()
+    }
+
+    /// Calls `visit` with the slots of each triangle's corners, in draw order.
+    #[inline(always)]
+    pub fn assemble(&self, mut visit: impl FnMut([usize; 3])) {
+        for base in (0..self.slot_count()).step_by(self.slots_per_instance()) {
+            for (number, &[a, b, c]) in (0..).zip(self.triangles) {
+                let [a, b, c] = match self.first_index {
+                    Some(first) => [a - first, b - first, c - first],
+                    None => [3 * number, 3 * number + 1, 3 * number + 2],
+                };
+                visit([base + a as usize, base + b as usize, base + c as usize]);
+            }
+        }
+    }
+
+    /// Where a slot's first varying is, among the chunk's. The next is [`WIDTH`] further on.
+    #[inline(always)]
+    pub fn varying_row(&self, slot: usize) -> usize {
+        slot / WIDTH * WIDTH * self.varying_count + slot % WIDTH
+    }
+
+    /// The vertices for the vector of slots from `slot`. Spare lanes repeat the last vertex.
+    #[inline(always)]
+    pub fn vertex<F: Lanes>(&self, slot: usize) -> Vertex<F> {
+        let (slot, slots) = (slot as u32, self.slots_per_instance() as u32);
+        let mut indices = [0; WIDTH];
+        for (lane, index) in (slot % slots..).zip(&mut indices) {
+            *index = lane.min(self.index_count as u32 - 1) as i32;
+        }
+        let index = match self.first_index {
+            Some(first) => F::Int::load(&indices) + F::Int::splat(first as i32),
+            None => F::Int::gather::<1>(
+                bytemuck::cast_slice(self.triangles),
+                F::Int::load(&indices) << 2,
+            )[0],
+        };
+        Vertex { index, instance: self.first_instance + slot / slots }
+    }
+}
+
+/// Shades a chunk's vertices into their slots.
+pub struct VertexRun<'a> {
+    pub vertices: Vertices<'a>,
+    /// Clip positions, as x, y, z and w for each vector of slots.
+    pub positions: &'a mut [[[f32; WIDTH]; 4]],
+    pub varyings: &'a mut [[f32; 4]],
+}
+
+impl ShaderWork for VertexRun<'_> {
+    #[inline(always)]
+    fn run<F: Lanes>(&mut self, shader: &impl Shader) {
+        let mut varyings = [Vector4::<F>::zero(); MAX_VARYINGS];
+        let varyings = &mut varyings[..self.vertices.varying_count];
+        let mut rows = self.varyings.chunks_exact_mut(WIDTH);
+        for (vector, output) in self.positions.iter_mut().enumerate() {
+            let position =
+                shader.vertex(&mut Exact, self.vertices.vertex(vector * WIDTH), varyings);
+            for (component, output) in position.to_array().into_iter().zip(output) {
+                component.store(output);
+            }
+            for (varying, rows) in varyings.iter().zip(&mut rows) {
+                F::store_rows(varying.to_array(), rows);
+            }
+        }
+    }
+}

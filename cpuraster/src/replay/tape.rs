@@ -1,0 +1,362 @@
+//! The context that a shader is replayed in, and the trials that bound its result.
+//!
+//! The first run records each inexact call as a site. Each later run moves one source of error, an
+//! input or one channel of a site, to one end of its range, and the changes in the result add up.
+//!
+//! A texture is too uneven for that: the value between two ends need not lie between theirs. So
+//! trials never sample. They only note how far a sample's coordinates moved, and when its own turn
+//! comes, its range is found by searching all of that box.
+
+use core::f32::consts::{LN_2, PI};
+
+use texmath::glam::{Mat4, Vec4};
+use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector2, Vector4};
+use texmath::{AddressMode, Sampler, Texture2d};
+
+use super::precision::F32_ERROR;
+use super::spread::{Blame, Interval, Spread, largest};
+use super::texels::UncertainSample;
+use super::{Freedom, Precision};
+use crate::fragment::Nudge;
+use crate::{Context, Gradient};
+
+/// One run of a shader stage.
+pub type Stage<'a, F> = dyn FnMut(&mut Tape<F>, Option<Nudge<F>>) -> Vector4<F> + 'a;
+
+/// A source of error in a stage's inputs: the two ends of its range.
+pub type Source<F> = (Freedom, [Nudge<F>; 2]);
+
+pub struct Tape<F> {
+    precision: Precision,
+    sites: Vec<Site<F>>,
+    /// The site that the run comes to next.
+    cursor: usize,
+    trial: Trial,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Trial {
+    Record,
+    /// Leaves every site as recorded.
+    Follow,
+    Push {
+        site: usize,
+        channel: usize,
+        up: bool,
+    },
+    /// Puts every sample at its far end at once. Texels that flip together, as those of two nearest
+    /// samples do, move a product by more than the sum of what each does alone.
+    AllSamples,
+}
+
+struct Site<F> {
+    /// The changes that its result allows, and what they are owed to. A sample's wait for its turn.
+    range: Option<(Interval<F>, Blame<F>)>,
+    channels: usize,
+    sample: Option<Sample<F>>,
+}
+
+struct Sample<F> {
+    texture: *const Texture2d,
+    value: Vector4<F>,
+    /// u, v and the level of detail.
+    inputs: Vector4<F>,
+    moves: Spread<F>,
+}
+
+/// A stage's result, how far that may change, and what the change is owed to.
+pub struct Bounds<F> {
+    pub nominal: Vector4<F>,
+    pub change: Interval<F>,
+    pub blame: Blame<F>,
+}
+
+/// Runs every trial of `stage`.
+#[inline(always)]
+pub fn bound<F: Lanes>(
+    precision: &Precision,
+    sources: &[Source<F>],
+    stage: &mut Stage<F>,
+) -> Bounds<F> {
+    F::vectorize(
+        #[inline(always)]
+        || {
+            let mut tape = Tape {
+                precision: *precision,
+                sites: Vec::with_capacity(8),
+                cursor: 0,
+                trial: Trial::Record,
+            };
+            let nominal = stage(&mut tape, None);
+            let mut result = Spread::new(Vec4::ONE);
+
+            for (freedom, ends) in sources {
+                for nudge in ends {
+                    result.observe(stage(tape.rewind(Trial::Follow), Some(*nudge)) - nominal);
+                }
+                tape.commit(&mut result, &Blame::only(*freedom, F::splat(1.0)));
+            }
+            for site in 0..tape.sites.len() {
+                for channel in 0..tape.sites[site].channels {
+                    if tape.sites[site].is_certain(channel) {
+                        continue;
+                    }
+                    for up in [false, true] {
+                        result.observe(
+                            stage(tape.rewind(Trial::Push { site, channel, up }), None) - nominal,
+                        );
+                    }
+                    let shares = tape.sites[site].range.map_or(Blame::none(), |(_, shares)| shares);
+                    tape.commit(&mut result, &shares);
+                }
+            }
+            result.observe(stage(tape.rewind(Trial::AllSamples), None) - nominal);
+
+            Bounds { nominal, change: result.with_current(), blame: result.blame }
+        },
+    )
+}
+
+impl<F: Lanes> Site<F> {
+    #[inline(always)]
+    fn is_certain(&self, channel: usize) -> bool {
+        match &self.range {
+            Some((range, _)) => !range.width().to_array()[channel].is_above_zero().any(),
+            None => false,
+        }
+    }
+
+    /// What `trial` adds to the result of this site, which is number `index`.
+    #[inline(always)]
+    fn change(&self, index: usize, trial: Trial) -> Vector4<F> {
+        let mut change = [F::splat(0.0); 4];
+        let Some((Interval { low, high }, _)) = &self.range else { return Vector4::zero() };
+        match trial {
+            Trial::Push { site, channel, up } if site == index => {
+                change[channel] = if up { high } else { low }.to_array()[channel];
+            }
+            Trial::AllSamples if self.sample.is_some() => {
+                let ends = low.to_array().into_iter().zip(high.to_array());
+                for (change, (low, high)) in change.iter_mut().zip(ends).take(self.channels) {
+                    *change = F::select(high.greater_than(-low), high, low);
+                }
+            }
+            _ => {}
+        }
+        Vector4::from_array(change)
+    }
+}
+
+impl<F: Lanes> Tape<F> {
+    fn rewind(&mut self, trial: Trial) -> &mut Self {
+        (self.cursor, self.trial) = (0, trial);
+        self
+    }
+
+    #[inline(always)]
+    fn commit(&mut self, result: &mut Spread<F>, shares: &Blame<F>) {
+        result.commit(shares);
+        for site in &mut self.sites {
+            if let (None, Some(sample)) = (&site.range, &mut site.sample) {
+                sample.moves.commit(shares);
+            }
+        }
+    }
+
+    /// The site of some arithmetic, whose first `channels` may each be off by `error`.
+    #[inline(always)]
+    fn inexact(&mut self, value: Vector4<F>, error: Vector4<F>, channels: usize) -> Vector4<F> {
+        let index = self.cursor;
+        self.cursor += 1;
+        if self.trial == Trial::Record {
+            let range = (
+                Interval::around(Vector4::zero(), error),
+                Blame::only(Freedom::Math, F::splat(1.0)),
+            );
+            self.sites.push(Site { range: Some(range), channels, sample: None });
+        }
+        match self.sites.get(index) {
+            Some(site @ Site { sample: None, .. }) => value + site.change(index, self.trial),
+            _ => value,
+        }
+    }
+
+    #[inline(always)]
+    fn inexact_scalar(&mut self, value: F, error: F) -> F {
+        F::vectorize(
+            #[inline(always)]
+            || self.inexact(Vector4::repeat(value), Vector4::repeat(error), 1).x,
+        )
+    }
+
+    /// The site of a sample whose level of detail may be lower and higher by `lod_error`.
+    #[inline(always)]
+    fn sample_site(
+        &mut self,
+        (texture, sampler): (&Texture2d, &Sampler),
+        uv: Vector2<F>,
+        lod: F,
+        lod_error: [F; 2],
+    ) -> Vector4<F> {
+        F::vectorize(
+            #[inline(always)]
+            || {
+                let (index, inputs) = (self.cursor, uv.extend(lod).extend(F::splat(0.0)));
+                self.cursor += 1;
+                if self.trial == Trial::Record {
+                    let moves = Spread::new(texture.size().as_vec2().extend(0.0).extend(0.0));
+                    let sample = Sample {
+                        texture,
+                        value: texture.sample_lanes(sampler, uv, lod),
+                        inputs,
+                        moves,
+                    };
+                    self.sites.push(Site {
+                        range: None,
+                        channels: texture.format().channels(),
+                        sample: Some(sample),
+                    });
+                }
+                // A trial that takes another branch comes to other sites than were recorded.
+                let Some(site) = self.sites.get_mut(index) else {
+                    return texture.sample_lanes(sampler, uv, lod);
+                };
+                let sample = match &mut site.sample {
+                    Some(sample) if core::ptr::eq(sample.texture, texture) => sample,
+                    _ => return texture.sample_lanes(sampler, uv, lod),
+                };
+
+                if site.range.is_none() {
+                    sample.observe(sampler, inputs);
+                    if matches!(self.trial, Trial::Push { site, .. } if site == index) {
+                        site.range =
+                            Some(sample.range(texture, sampler, &self.precision, lod_error));
+                    }
+                }
+                sample.value + site.change(index, self.trial)
+            },
+        )
+    }
+}
+
+impl<F: Lanes> Sample<F> {
+    #[inline(always)]
+    fn observe(&mut self, sampler: &Sampler, inputs: Vector4<F>) {
+        let mut change = inputs - self.inputs;
+        // A whole turn, as at the seam of a panorama, is no move.
+        for (axis, mode) in [(&mut change.x, sampler.address_u), (&mut change.y, sampler.address_v)]
+        {
+            if mode == AddressMode::Repeat {
+                *axis = *axis - axis.round_even();
+            }
+        }
+        self.moves.observe(change);
+    }
+
+    #[inline(always)]
+    fn range(
+        &self,
+        texture: &Texture2d,
+        sampler: &Sampler,
+        precision: &Precision,
+        [below, above]: [F; 2],
+    ) -> (Interval<F>, Blame<F>) {
+        let (low, high) = (self.inputs + self.moves.total.low, self.inputs + self.moves.total.high);
+        let (uv, lod) = ([low.xy(), high.xy()], [low.z - below, high.z + above]);
+        let bounds = UncertainSample { texture, sampler, precision, uv, lod }.bounds();
+
+        let finest = texture.sample_lanes(sampler, self.inputs.xy(), lod[0]);
+        let from_lod =
+            largest((texture.sample_lanes(sampler, self.inputs.xy(), lod[1]) - finest).abs());
+        let texel = Exact.exp2(self.inputs.z.max(F::splat(0.0))) * (2.0 * precision.texel);
+        let mut from_uv = self.moves.blame;
+        from_uv.share_out(texel, &Blame::only(Freedom::Texel, F::splat(1.0)));
+        let mut shares = Blame::only(Freedom::Lod, from_lod);
+        shares.share_out((largest(bounds.width()) - from_lod).max(F::splat(0.0)), &from_uv);
+        (Interval { low: bounds.low - self.value, high: bounds.high - self.value }, shares)
+    }
+}
+
+impl<F: Lanes> Builtins<F> for Tape<F> {
+    #[inline(always)]
+    fn atan2(&mut self, y: F, x: F) -> F {
+        self.inexact_scalar(Exact.atan2(y, x), F::splat(self.precision.atan2 + PI * F32_ERROR))
+    }
+
+    #[inline(always)]
+    fn sin_cos(&mut self, angle: F) -> (F, F) {
+        let ((sin, cos), error) =
+            (Exact.sin_cos(angle), angle.abs() * F32_ERROR + self.precision.sin_cos);
+        (self.inexact_scalar(sin, error), self.inexact_scalar(cos, error))
+    }
+
+    #[inline(always)]
+    fn log2(&mut self, x: F) -> F {
+        let value = Exact.log2(x);
+        self.inexact_scalar(value, log2_error(value, &self.precision))
+    }
+
+    #[inline(always)]
+    fn exp2(&mut self, x: F) -> F {
+        let value = Exact.exp2(x);
+        self.inexact_scalar(value, value * exp2_error(x.abs() * F32_ERROR, &self.precision))
+    }
+
+    #[inline(always)]
+    fn pow(&mut self, base: F, exponent: F) -> F {
+        let value = Exact.pow(base, exponent);
+        let power_error = exponent.abs() * log2_error(Exact.log2(base), &self.precision);
+        self.inexact_scalar(value, value * exp2_error(power_error, &self.precision))
+    }
+}
+
+/// The absolute error of a logarithm, with the rounding of its argument and its result.
+#[inline(always)]
+fn log2_error<F: Lanes>(logarithm: F, precision: &Precision) -> F {
+    (logarithm.abs() + 1.0 / LN_2) * F32_ERROR + precision.log2
+}
+
+/// The relative error of a power of two whose argument is off by `power_error`.
+#[inline(always)]
+fn exp2_error<F: Lanes>(power_error: F, precision: &Precision) -> F {
+    power_error * LN_2 + (precision.exp2 + F32_ERROR)
+}
+
+impl<F: Lanes> Context<F> for Tape<F> {
+    #[inline(always)]
+    fn sample(
+        &mut self,
+        texture: &Texture2d,
+        sampler: &Sampler,
+        uv: Gradient<Vector2<F>>,
+    ) -> Vector4<F> {
+        let lod = texture.lod_lanes(uv.dx, uv.dy);
+        // A GPU subtracts rounded coordinates. That matters where they are large, and not when magnifying.
+        let rounding = (uv.value * Vector2::splat(texture.size().as_vec2())).length() * F32_ERROR;
+        let noise = rounding * Exact.exp2(-lod.max(F::splat(0.0))) / LN_2;
+        let lod_error = [noise + self.precision.lod_below, noise + self.precision.lod_above];
+        self.sample_site((texture, sampler), uv.value, lod, lod_error)
+    }
+
+    #[inline(always)]
+    fn sample_level(
+        &mut self,
+        texture: &Texture2d,
+        sampler: &Sampler,
+        uv: Vector2<F>,
+        lod: F,
+    ) -> Vector4<F> {
+        self.sample_site((texture, sampler), uv, lod, [F::splat(self.precision.mip_weight); 2])
+    }
+
+    #[inline(always)]
+    fn transform(&mut self, matrix: &Mat4, vector: Vector4<F>) -> Vector4<F> {
+        F::vectorize(
+            #[inline(always)]
+            || {
+                let terms = Exact.transform(&matrix.abs(), vector.abs());
+                self.inexact(Exact.transform(matrix, vector), terms * F::splat(F32_ERROR), 4)
+            },
+        )
+    }
+}

@@ -1,0 +1,52 @@
+//! The glow around a planet. It grows with the depth at which the line of sight passes through the shell.
+
+use assets::material::Atmosphere;
+use texmath::lanes::{Lanes, Vector3, Vector4};
+
+use super::Inputs;
+use crate::{Context, Fragment, Shader, Vertex};
+
+pub struct AtmosphereShader<'a> {
+    pub(super) inputs: Inputs<'a>,
+    pub material: &'a Atmosphere,
+}
+
+impl Shader for AtmosphereShader<'_> {
+    fn varying_count(&self) -> usize {
+        2
+    }
+
+    fn needs_whole_quads(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn vertex<F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        vertex: Vertex<F>,
+        varyings: &mut [Vector4<F>],
+    ) -> Vector4<F> {
+        let mesh = self.inputs.mesh;
+        let placed = self.inputs.place(
+            cx,
+            vertex.instance,
+            vertex.fetch(&mesh.positions),
+            vertex.fetch(&mesh.normals),
+        );
+        varyings.copy_from_slice(&[placed.position, placed.normal]);
+        placed.clip
+    }
+
+    #[inline(always)]
+    fn fragment<F: Lanes>(&self, _: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+        let to_eye = self.inputs.to_eye(fragment.varying(0).xyz());
+        let normal = fragment.varying(1).xyz().normalize();
+        // The line of sight's closest point to the centre, in units of the shell's radius.
+        let closest = normal - to_eye * normal.dot(to_eye);
+        let depth = (closest.length().complement() / self.material.thickness).saturate();
+        // Air is lit for some way past the terminator.
+        let lit = (closest.dot(self.inputs.to_sun()) + 0.25).saturate();
+        Vector3::splat(self.material.color).extend(depth * depth * depth * lit * lit)
+    }
+}

@@ -1,0 +1,101 @@
+//! The options that commands share.
+
+use std::process::Command;
+
+use anyhow::Result;
+use assets::{BUILT_IN, Scene, SceneError, Setting};
+use clap::Args;
+use cpuraster::{Frame, FrameSizeError};
+use gpurender::{Gpu, GpuError};
+use harness::{Cpu, Shot};
+use texmath::glam::UVec2;
+use texmath::lanes::SimdLevel;
+
+/// What to draw of a scene.
+#[derive(Args)]
+pub struct View {
+    /// The frame's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: UVec2,
+    /// The scene's time
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_time, allow_negative_numbers = true)]
+    pub time: f64,
+    /// Change a value of the scene file; may be repeated
+    #[arg(long = "set", value_name = "KEY.PATH=VALUE")]
+    settings: Vec<Setting>,
+}
+
+impl View {
+    pub fn load(&self, name: &str) -> Result<Scene, SceneError> {
+        Scene::load(name, &self.settings)
+    }
+
+    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, FrameSizeError> {
+        Shot::new(scene, self.size, self.time)
+    }
+}
+
+/// The scenes that were named, or else every built-in one.
+pub fn scenes_or_all(names: &[String]) -> Vec<&str> {
+    match names {
+        [] => BUILT_IN.iter().map(|scene| scene.name).collect(),
+        _ => names.iter().map(String::as_str).collect(),
+    }
+}
+
+/// What to draw with.
+#[derive(Args)]
+pub struct Machine {
+    /// Use the best adapter whose name, backend or driver holds this text
+    #[arg(long, value_name = "TEXT")]
+    adapter: Option<String>,
+    /// Threads for the CPU, and for Mesa's software drivers [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The CPU's instruction set: avx512, avx2, sse4.2, neon or scalar
+    #[arg(long, value_name = "LEVEL", default_value_t)]
+    pub simd: SimdLevel,
+}
+
+impl Machine {
+    pub fn cpu(&self) -> Cpu {
+        Cpu::new(self.simd)
+    }
+
+    pub fn gpu(&self) -> Result<Gpu, GpuError> {
+        Gpu::open(self.adapter.as_deref())
+    }
+
+    /// Applies `--threads`. Mesa takes its count from the environment, which a process cannot safely
+    /// change for itself, so this may run the command again as a child and return its exit status.
+    pub fn limit_threads(&self) -> Result<Option<u8>> {
+        const MESA_THREADS: &str = "LP_NUM_THREADS";
+        let Some(threads) = self.threads else { return Ok(None) };
+        if std::env::var_os(MESA_THREADS).is_some() {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+            return Ok(None);
+        }
+        let mut child = Command::new(std::env::current_exe()?);
+        let status = child
+            .args(std::env::args_os().skip(1))
+            .env(MESA_THREADS, threads.to_string())
+            .status()?;
+        Ok(Some(status.code().ok_or_else(|| anyhow::anyhow!("the run ended with {status}"))? as u8))
+    }
+}
+
+fn parse_size(text: &str) -> Result<UVec2, String> {
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    let (width, height) = sides.ok_or("a size is written WIDTHxHEIGHT, such as 1280x720")?;
+    Frame::check_size(width, height).map_err(|error| error.to_string())?;
+    Ok(UVec2::new(width, height))
+}
+
+fn parse_time(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.abs() <= 1e12)
+        .ok_or("a time is a number of seconds, such as 1.5, up to 1e12")
+}

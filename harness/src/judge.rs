@@ -1,0 +1,106 @@
+//! The CPU side: drawing the reference frame, and judging another frame against it.
+
+use assets::{DrawList, Scene};
+use cpuraster::replay::{Freedom, Outcome, Replay};
+use cpuraster::scene::Shaders;
+use cpuraster::{Frame, Rasterizer};
+use rayon::prelude::*;
+use texmath::glam::UVec2;
+use texmath::lanes::SimdLevel;
+
+use crate::{Cause, Miss, Profile, Shot, Verdict};
+
+/// The rasterizer and the judge. They work on the current [`rayon`] pool.
+#[derive(Default)]
+pub struct Cpu {
+    rasterizer: Rasterizer,
+}
+
+impl Cpu {
+    /// For one instruction set. The default is the best that the machine has.
+    pub fn new(simd: SimdLevel) -> Self {
+        Self { rasterizer: Rasterizer::new(simd) }
+    }
+
+    /// The frame that the CPU draws.
+    pub fn render(&mut self, shot: &Shot) -> Frame {
+        let mut frame = shot.blank_frame();
+        self.draw(shot.scene(), &shot.draw_list(), &mut frame);
+        frame
+    }
+
+    pub(crate) fn draw(&mut self, scene: &Scene, list: &DrawList, frame: &mut Frame) {
+        self.rasterizer.render(&Shaders::new(scene, list).pass(), frame);
+    }
+
+    /// Finds the cause of each pixel of `judged`, which some renderer with `profile` drew of `shot`.
+    ///
+    /// # Panics
+    /// If the frame is not of the shot's size.
+    pub fn judge(&mut self, shot: &Shot, judged: Frame, profile: &Profile) -> Verdict {
+        assert_eq!(judged.size(), shot.size(), "the frame to judge is not of the shot's size");
+        let (list, mut reference) = (shot.draw_list(), shot.blank_frame());
+        let shaders = Shaders::new(shot.scene(), &list);
+        let pass = shaders.pass();
+        self.rasterizer.render(&pass, &mut reference);
+
+        let pairs = reference.pixels().par_iter().zip(judged.pixels());
+        let mut causes: Vec<_> = pairs.map(|(&cpu, &gpu)| cause_at_a_glance(cpu, gpu)).collect();
+        let index = |pixel: UVec2| (pixel.y * shot.size().x + pixel.x) as usize;
+        let replayed =
+            Replay { pass: &pass, precision: &profile.precision, simd: self.rasterizer.simd() }
+                .pixels(
+                    &reference,
+                    |pixel| causes[index(pixel)] == Cause::Unexplained,
+                    |pixel, outcomes| {
+                        explain(
+                            pixel,
+                            reference.pixels()[index(pixel)],
+                            judged.pixels()[index(pixel)],
+                            outcomes,
+                        )
+                    },
+                );
+        for (pixel, explained) in &replayed {
+            causes[index(*pixel)] = explained.map_or(Cause::Unexplained, Cause::Allowed);
+        }
+        let worst = replayed
+            .iter()
+            .filter_map(|(_, explained)| explained.err())
+            .max_by_key(|miss| miss.distance);
+        Verdict { reference, judged, causes, worst }
+    }
+}
+
+/// The specifications let a value round to either neighbouring code, so two renderers may be one apart.
+fn cause_at_a_glance(cpu: [u8; 4], gpu: [u8; 4]) -> Cause {
+    match distance(gpu, [cpu, cpu]) {
+        0 => Cause::Identical,
+        1 => Cause::Allowed(Freedom::Rounding),
+        _ => Cause::Unexplained,
+    }
+}
+
+fn explain(
+    pixel: UVec2,
+    cpu: [u8; 4],
+    gpu: [u8; 4],
+    outcomes: &[Outcome],
+) -> Result<Freedom, Miss> {
+    let fitting = || outcomes.iter().filter(|outcome| outcome.admits(gpu));
+    if let Some(shared) = fitting().find(|outcome| outcomes.len() == 1 || outcome.admits(cpu)) {
+        return Ok(shared.widest_freedom());
+    }
+    fitting().next().map(|other| other.fork).ok_or_else(|| {
+        let ranges = outcomes.iter().map(|outcome| [outcome.low, outcome.high]);
+        let misses = ranges.map(|range| Miss { pixel, range, distance: distance(gpu, range) });
+        misses.min_by_key(|miss| miss.distance).expect("a pixel has at least one outcome")
+    })
+}
+
+/// How many codes `pixel` lies outside a range, in its worst channel.
+fn distance(pixel: [u8; 4], [low, high]: [[u8; 4]; 2]) -> u8 {
+    (0..4)
+        .map(|i| low[i].saturating_sub(pixel[i]).max(pixel[i].saturating_sub(high[i])))
+        .fold(0, u8::max)
+}

@@ -1,0 +1,98 @@
+//! Measuring an adapter against `f64` arithmetic.
+//!
+//! A probe tries some thousands of cases and a frame has millions, so the worst error that a probe
+//! sees is a little short of the worst there is. Each is [padded](pad) for that.
+
+mod math;
+mod raster;
+mod sampler;
+
+use cpuraster::replay::Precision;
+use gpurender::wgpu::{BindingResource, BufferUsages};
+use gpurender::{Experiment, Gpu, GpuError};
+use texmath::glam::{DVec4, UVec2, Vec4};
+use texmath::{Sampler, Texture2d};
+
+pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
+    let texel = sampler::texel_step(gpu)?;
+    let [lod_below, lod_above, mip_weight] = sampler::level_of_detail(gpu)?;
+    let [filter_unorm8, filter_relative] = sampler::filtering(gpu, texel)?;
+    let [atan2, sin_cos, log2, exp2] = math::builtins(gpu)?;
+    Ok(Precision {
+        snap: raster::snap(gpu)?,
+        texel,
+        filter_unorm8,
+        filter_relative,
+        lod_below,
+        lod_above,
+        mip_weight,
+        srgb_decode: sampler::srgb_decode(gpu)?,
+        encode: raster::encode(gpu)?,
+        atan2,
+        sin_cos,
+        log2,
+        exp2,
+    })
+}
+
+/// The largest of `errors`, at least 0, and an eighth more. NaN stays NaN.
+fn pad(errors: impl IntoIterator<Item = f64>) -> f32 {
+    (errors
+        .into_iter()
+        .fold(0.0, |worst, error| if error > worst || error.is_nan() { error } else { worst })
+        * 1.125) as f32
+}
+
+/// `count` points spread evenly over the unit hypercube, by steps of four independent irrationals.
+fn spread(count: u32) -> impl Iterator<Item = Vec4> {
+    let step = DVec4::new(2.0, 3.0, 5.0, 7.0).map(f64::sqrt);
+    (1..=count).map(move |index| (step * f64::from(index)).fract().as_vec4())
+}
+
+/// The value of a WGSL `expression` of type `vec4f` for each `input`.
+///
+/// Each input is given to a whole 2×2 quad, in which `corner` runs from (0, 0) to (1, 1). With a
+/// texture, the expression must use both `map` and `filtering`.
+fn evaluate(
+    gpu: &Gpu,
+    expression: &str,
+    inputs: &[Vec4],
+    texture: Option<(&Texture2d, Sampler)>,
+) -> Result<Vec<Vec4>, GpuError> {
+    const ACROSS: usize = 128;
+    let wgsl = format!(
+        "@group(0) @binding(0) var<storage> inputs: array<vec4f>;
+        @group(0) @binding(1) var map: texture_2d<f32>;
+        @group(0) @binding(2) var filtering: sampler;
+
+        @fragment
+        fn probe(@builtin(position) position: vec4f) -> @location(0) vec4u {{
+            let pixel = vec2u(position.xy);
+            let input = inputs[min(pixel.y / 2u * {ACROSS}u + pixel.x / 2u, {last}u)];
+            let corner = vec2f(pixel % 2u);
+            return bitcast<vec4u>({expression});
+        }}",
+        last = inputs.len() - 1
+    );
+    let buffer = gpu.buffer(inputs, BufferUsages::STORAGE)?;
+    let map = texture
+        .map(|(texture, sampler)| Ok::<_, GpuError>((gpu.texture(texture)?, gpu.sampler(&sampler))))
+        .transpose()?;
+    let mut resources = vec![buffer.as_entire_binding()];
+    if let Some((view, sampler)) = &map {
+        resources.extend([BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
+    }
+
+    let size = UVec2::new(ACROSS as u32, inputs.len().div_ceil(ACROSS) as u32) * 2;
+    let pixels =
+        Experiment { wgsl: &wgsl, size, vertex_count: None, resources: &resources }.floats(gpu)?;
+    Ok((0..inputs.len())
+        .map(|index| pixels[index / ACROSS * ACROSS * 4 + index % ACROSS * 2])
+        .collect())
+}
+
+/// The unrounded sRGB code of a linear value.
+fn srgb_code(linear: f64) -> f64 {
+    255.0
+        * if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+}

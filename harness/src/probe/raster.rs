@@ -1,0 +1,61 @@
+//! Probes of the rasterizer and of the output.
+
+use gpurender::wgpu::TextureFormat;
+use gpurender::{Experiment, Gpu, GpuError};
+use texmath::glam::UVec2;
+
+use super::{pad, srgb_code};
+
+/// How far snapping moves a vertex: the furthest that an edge can be from a pixel's centre, and still
+/// put that centre on the wrong side.
+pub fn snap(gpu: &Gpu) -> Result<f32, GpuError> {
+    const ROWS: u32 = 512;
+    // Pairs of rows have an edge to either side of the centre, sixteen pairs to a halving.
+    let offset = |row: u32| 0.25 * (-f64::from(row / 2) / 16.0).exp2();
+    let mut misjudged = Vec::new();
+    for (axes, size) in [("xy", UVec2::new(1, ROWS)), ("yx", UVec2::new(ROWS, 1))] {
+        let wgsl = format!(
+            "@vertex
+            fn strip(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+                let row = index / 6u;
+                let corner = array(vec2f(0, 0), vec2f(1, 0), vec2f(0, 1), vec2f(0, 1), vec2f(1, 0), vec2f(1, 1))[index % 6u];
+                let offset = 0.25 * exp2(-f32(row / 2u) / 16.0) * select(-1.0, 1.0, row % 2u == 1u);
+                let place = vec2f(mix(0.5 + offset, 1.0, corner.x), (f32(row) + corner.y) / {ROWS}.0);
+                return vec4f((place.{axes} * 2.0 - 1.0) * vec2f(1.0, -1.0), 0.0, 1.0);
+            }}
+
+            @fragment
+            fn white() -> @location(0) vec4f {{
+                return vec4f(1.0);
+            }}"
+        );
+        let experiment =
+            Experiment { wgsl: &wgsl, size, vertex_count: Some(6 * ROWS), resources: &[] };
+        let covered = experiment.bytes(gpu, TextureFormat::R8Unorm)?;
+        misjudged.extend(
+            (0..ROWS).filter(|&row| (covered[row as usize] != 0) != (row % 2 == 0)).map(offset),
+        );
+    }
+    Ok(pad(misjudged))
+}
+
+/// The error, in codes, of storing a ramp of values as sRGB and as alpha.
+pub fn encode(gpu: &Gpu) -> Result<f32, GpuError> {
+    const SIDE: u32 = 256;
+    let wgsl = format!(
+        "@fragment
+        fn ramp(@builtin(position) position: vec4f) -> @location(0) vec4f {{
+            let t = (floor(position.y) * {SIDE}.0 + position.x) / ({SIDE}.0 * {SIDE}.0);
+            return vec4f(t * t, t, 0.0, t);
+        }}"
+    );
+    let experiment =
+        Experiment { wgsl: &wgsl, size: UVec2::splat(SIDE), vertex_count: None, resources: &[] };
+    let pixels = experiment.bytes(gpu, TextureFormat::Rgba8UnormSrgb)?;
+    let errors = (0..).zip(pixels.chunks(4)).flat_map(|(index, pixel)| {
+        let t = (f64::from(index) + 0.5) / f64::from(SIDE * SIDE);
+        let exact = [srgb_code(t * t), srgb_code(t), 0.0, 255.0 * t];
+        exact.into_iter().zip(pixel).map(|(exact, &code)| (exact - f64::from(code)).abs())
+    });
+    Ok(pad(errors))
+}

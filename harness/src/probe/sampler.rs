@@ -1,0 +1,146 @@
+//! Probes of the sampler. Drivers filter each kind of format in its own way, so each is tried.
+
+use std::f32::consts::TAU;
+
+use gpurender::{Gpu, GpuError};
+use half::f16;
+use texmath::glam::{Vec2, Vec4, Vec4Swizzles, vec4};
+use texmath::{Format, Sampler, Texture2d};
+
+use super::{evaluate, pad, spread, srgb_code};
+
+const FORMATS: [Format; 4] = [Format::R8, Format::Rgba8, Format::Rgba8Srgb, Format::R16Float];
+const AT_LEVEL: &str = "textureSampleLevel(map, filtering, input.xy, input.z)";
+
+/// A texture with `levels` levels, whose every channel is the `code` of its level and index.
+fn texture(
+    format: Format,
+    [width, height]: [u32; 2],
+    levels: u32,
+    code: impl Fn(u32, u32) -> u8,
+) -> Texture2d {
+    let texel = |code: u8| match format {
+        Format::R16Float => f16::from_f32(f32::from(code) / 255.0).to_ne_bytes().to_vec(),
+        _ => vec![code; format.bytes_per_texel()],
+    };
+    let level = |level| {
+        (0..(width >> level) * (height >> level))
+            .flat_map(|index| texel(code(level, index)))
+            .collect()
+    };
+    let levels: Vec<Vec<u8>> = (0..levels).map(level).collect();
+    Texture2d::from_levels(
+        width,
+        height,
+        format,
+        &levels.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+    )
+    .expect("each level has its size")
+}
+
+/// The step, in texels, by which the blend of two texels moves: 2 to the minus sub-texel bits.
+pub fn texel_step(gpu: &Gpu) -> Result<f32, GpuError> {
+    const STEPS: u32 = 4096;
+    let ramp: Vec<_> = (0..STEPS)
+        .map(|step| vec4(0.25 + 0.5 * step as f32 / STEPS as f32, 0.5, 0.0, 0.0))
+        .collect();
+    let mut fewest = usize::MAX;
+    for format in FORMATS {
+        let black_and_white = texture(format, [2, 1], 1, |_, index| 255 * index as u8);
+        let mut values =
+            evaluate(gpu, AT_LEVEL, &ramp, Some((&black_and_white, Sampler::TRILINEAR_CLAMP)))?;
+        values.dedup();
+        fewest = fewest.min(values.len());
+    }
+    Ok((-(fewest as f32).log2().round()).exp2())
+}
+
+/// The error of filtering noise, at positions and levels that the sampler holds exactly:
+/// in codes for 8-bit linear formats, and relative for others.
+pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 2], GpuError> {
+    const SIDE: u32 = 32;
+    let grid = (SIDE / 2) as f32 / texel_step;
+    let inputs: Vec<_> = spread(32_768)
+        .map(|t| (t * vec4(grid, grid, 16.0, 0.0)).floor() / vec4(grid, grid, 16.0, 1.0))
+        .collect();
+    let noise = |level: u32, index: u32| {
+        ((index + level * SIDE * SIDE).pow(2).wrapping_mul(0x9e37_79b9) >> 24) as u8
+    };
+
+    let (mut in_codes, mut relative) = (Vec::new(), Vec::new());
+    for format in FORMATS {
+        // Only black and white decode from sRGB with no error of their own.
+        let code = |level, index| {
+            if format == Format::Rgba8Srgb {
+                noise(level, index) / 128 * 255
+            } else {
+                noise(level, index)
+            }
+        };
+        let (noise, sampler) = (texture(format, [SIDE; 2], 2, code), Sampler::TRILINEAR_REPEAT);
+        for (input, result) in
+            inputs.iter().zip(evaluate(gpu, AT_LEVEL, &inputs, Some((&noise, sampler)))?)
+        {
+            let exact = f64::from(noise.sample_level(&sampler, input.xy(), input.z).x);
+            let error = (f64::from(result.x) - exact).abs();
+            match format {
+                Format::R8 | Format::Rgba8 => in_codes.push(error * 255.0),
+                _ => relative.push(error / exact.max(0.25)),
+            }
+        }
+    }
+    Ok([pad(in_codes), pad(relative)])
+}
+
+/// How far the level of detail from derivatives is too low and too high, and how far an explicit one is off.
+pub fn level_of_detail(gpu: &Gpu) -> Result<[f32; 3], GpuError> {
+    const SIDE: u32 = 16;
+    // Footprints of every shape and direction, whose longer side is between levels 1 and 2, or 2 and 3.
+    let footprints: Vec<_> = spread(16_384)
+        .map(|t| {
+            let long = Vec2::from_angle(t.x * TAU) * (1.0 + 2.0 * t.y).exp2() / SIDE as f32;
+            let short = Vec2::from_angle(t.z * TAU).rotate(long) * (2.0 * t.w).fract();
+            if t.w < 0.5 { Vec4::from((long, short)) } else { Vec4::from((short, long)) }
+        })
+        .collect();
+    let expression = "vec4f(
+        textureSample(map, filtering, input.xy * corner.x + input.zw * corner.y).x,
+        textureSampleGrad(map, filtering, vec2f(), input.xy, input.zw).x,
+        textureSampleLevel(map, filtering, vec2f(), log2(max(length(input.xy), length(input.zw)) * 16.0)).x,
+        0.0)";
+
+    // Each level is a quarter brighter than the last. Filtering floats rounds least.
+    let steps = texture(Format::R16Float, [SIDE; 2], 5, |level, _| 60 * level as u8);
+    let results =
+        evaluate(gpu, expression, &footprints, Some((&steps, Sampler::TRILINEAR_REPEAT)))?;
+    let errors = footprints.iter().zip(results).map(|(footprint, result)| {
+        let exact =
+            f64::from(footprint.xy().length().max(footprint.zw().length()) * SIDE as f32).log2();
+        result.as_dvec4() * (255.0 / 60.0) - exact
+    });
+    let errors: Vec<_> = errors.collect();
+
+    // An 8-bit format may blend levels with a coarser weight of its own.
+    let ramp: Vec<_> = spread(4096).map(|t| vec4(0.0, 0.0, t.x, 0.0)).collect();
+    let black_then_white = texture(Format::R8, [2, 2], 2, |level, _| 255 * level as u8);
+    let weights =
+        evaluate(gpu, AT_LEVEL, &ramp, Some((&black_then_white, Sampler::TRILINEAR_REPEAT)))?;
+    let coarse_weight =
+        pad(ramp.iter().zip(weights).map(|(input, got)| f64::from(got.x - input.z).abs()));
+    Ok([
+        pad(errors.iter().map(|error| -error.x.min(error.y))) + coarse_weight,
+        pad(errors.iter().map(|error| error.x.max(error.y))) + coarse_weight,
+        pad(errors.iter().map(|error| error.z.abs())).max(coarse_weight),
+    ])
+}
+
+/// The error, in codes, of reading each sRGB code.
+pub fn srgb_decode(gpu: &Gpu) -> Result<f32, GpuError> {
+    let codes = texture(Format::Rgba8Srgb, [256, 1], 1, |_, index| index as u8);
+    let centres: Vec<_> =
+        (0..256).map(|code| vec4((code as f32 + 0.5) / 256.0, 0.5, 0.0, 0.0)).collect();
+    let values = evaluate(gpu, AT_LEVEL, &centres, Some((&codes, Sampler::TRILINEAR_CLAMP)))?;
+    Ok(pad((0..)
+        .zip(values)
+        .map(|(code, value)| (srgb_code(value.x.into()) - f64::from(code)).abs())))
+}

@@ -1,0 +1,78 @@
+//! `index.html`: one file, with its pictures inside it.
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use cpuraster::Frame;
+use cpuraster::replay::Freedom;
+use rayon::prelude::*;
+
+use super::{DiffReport, DiffRow};
+use crate::picture::Encoding;
+use crate::{Cause, Verdict};
+
+type Error = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Template)]
+#[template(path = "index.html")]
+struct Page<'a> {
+    report: &'a DiffReport,
+    sections: Vec<Section<'a>>,
+}
+
+struct Section<'a> {
+    row: &'a DiffRow,
+    /// A caption and a PNG in base 64.
+    pictures: Vec<(&'static str, String)>,
+}
+
+pub fn page(report: &DiffReport) -> Result<String, Error> {
+    let judged = if report.adapter.is_some() { "GPU" } else { "Image" };
+    let sections = report.scenes.iter().map(|row| {
+        let Ok(verdict) = &row.verdict else { return Ok(Section { row, pictures: Vec::new() }) };
+        let frames = [
+            ("CPU", &verdict.reference),
+            (judged, &verdict.judged),
+            ("Causes", &cause_map(verdict)),
+        ];
+        let encode =
+            |(caption, frame)| Ok((caption, BASE64_STANDARD.encode(Encoding::Png.encode(frame)?)));
+        Ok(Section {
+            row,
+            pictures: frames.into_par_iter().map(encode).collect::<Result<_, Error>>()?,
+        })
+    });
+    let mut sections = sections.collect::<Result<Vec<_>, Error>>()?;
+    sections.sort_by_key(|section| std::cmp::Reverse(section.row.status()));
+    Ok(Page { report, sections }.render()?)
+}
+
+fn cause_map(verdict: &Verdict) -> Frame {
+    let mut map = verdict.reference.clone();
+    for (pixel, &cause) in map.pixels_mut().iter_mut().zip(&verdict.causes) {
+        *pixel = (color(cause) << 8 | 0xff).to_be_bytes();
+    }
+    map
+}
+
+/// Okabe and Ito's palette, whose colours stay apart with any kind of colour blindness.
+fn color(cause: Cause) -> u32 {
+    match cause {
+        Cause::Identical => 0x000000,
+        Cause::Allowed(Freedom::Rounding) => 0x303030,
+        Cause::Allowed(Freedom::Edge) => 0x56b4e9,
+        Cause::Allowed(Freedom::Depth) => 0xcc79a7,
+        Cause::Allowed(Freedom::Texel) => 0x009e73,
+        Cause::Allowed(Freedom::Lod) => 0x0072b2,
+        Cause::Allowed(Freedom::Math) => 0xf0e442,
+        Cause::Unexplained => 0xd55e00,
+    }
+}
+
+impl Section<'_> {
+    /// Each cause's name, colour and pixel count.
+    fn legend(&self) -> impl Iterator<Item = (&'static str, String, usize)> {
+        self.row
+            .counts()
+            .map(|(cause, count)| (cause.name(), format!("#{:06x}", color(cause)), count))
+    }
+}

@@ -1,0 +1,94 @@
+//! What was found at each pixel.
+
+use std::fmt;
+
+use cpuraster::Frame;
+use cpuraster::replay::Freedom;
+use texmath::glam::UVec2;
+
+/// Why a pixel of the judged frame is what it is. `docs/verdict.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// It equals the CPU's.
+    Identical,
+    /// It differs, by no more than this freedom allows.
+    Allowed(Freedom),
+    /// No correct GPU with this profile would draw it.
+    Unexplained,
+}
+
+impl Cause {
+    /// Every cause, from the most innocent.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Identical]
+            .into_iter()
+            .chain(Freedom::ALL.map(Self::Allowed))
+            .chain([Self::Unexplained])
+    }
+
+    /// Its name in tables and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Identical => "identical",
+            Self::Allowed(Freedom::Rounding) => "rounding",
+            Self::Allowed(Freedom::Edge) => "edge",
+            Self::Allowed(Freedom::Depth) => "depth",
+            Self::Allowed(Freedom::Texel) => "texel",
+            Self::Allowed(Freedom::Lod) => "lod",
+            Self::Allowed(Freedom::Math) => "math",
+            Self::Unexplained => "unexplained",
+        }
+    }
+}
+
+/// An unexplained pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Miss {
+    /// Where it is.
+    pub pixel: UVec2,
+    /// The least and the greatest codes of the permitted range that is nearest.
+    pub range: [[u8; 4]; 2],
+    /// How many codes it lies outside that range, in its worst channel.
+    pub distance: u8,
+}
+
+/// The judgement of one frame.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// The CPU's frame.
+    pub reference: Frame,
+    /// The frame that was judged.
+    pub judged: Frame,
+    /// The cause of each pixel, row by row.
+    pub causes: Vec<Cause>,
+    /// The unexplained pixel that is furthest out of range, if there is any.
+    pub worst: Option<Miss>,
+}
+
+impl Verdict {
+    /// Whether every pixel is explained.
+    pub fn passes(&self) -> bool {
+        self.worst.is_none()
+    }
+
+    /// How many pixels have this cause.
+    pub fn count(&self, cause: Cause) -> usize {
+        self.causes.iter().filter(|&&each| each == cause).count()
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Miss { pixel: UVec2 { x, y }, range: [low, high], .. }) = self.worst else {
+            return f.write_str("every pixel is explained");
+        };
+        let (count, judged, cpu) =
+            (self.count(Cause::Unexplained), self.judged.pixel(x, y), self.reference.pixel(x, y));
+        write!(
+            f,
+            "{count} of {} pixels unexplained. The worst, at ({x}, {y}), is {judged:?}; \
+             the CPU drew {cpu:?}, and the nearest permitted range is {low:?} to {high:?}",
+            self.causes.len()
+        )
+    }
+}
