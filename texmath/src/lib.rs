@@ -9,12 +9,19 @@
 //! | Sphere | u = 0.5 − Θ/2π, v = Φ/π: north row first, east to the right |
 //! | Normal maps | Green is up, as in glTF |
 //! | Colour | Linear; sRGB is decoded before filtering |
+#![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
 
 pub use glam;
 
 pub mod formulas;
 pub mod lanes;
+mod slices;
 mod texture;
 pub mod wgsl;
 
+pub use slices::{LengthMismatch, Packed};
 pub use texture::*;

@@ -25,11 +25,13 @@ pub struct SimdLevel {
 
 impl SimdLevel {
     /// The fastest level that this machine has.
+    #[inline]
     pub fn best() -> Self {
         Self::available().next().expect("every machine has the scalar level")
     }
 
     /// Every level that this machine has, fastest first.
+    #[inline]
     pub fn available() -> impl Iterator<Item = Self> {
         #[allow(unused_variables, reason = "other architectures have the scalar level alone")]
         let detected = Level::try_detect().unwrap_or(Level::baseline());

@@ -27,6 +27,7 @@
 mod builtins;
 mod level;
 mod scalar;
+mod transpose;
 mod vector;
 mod wide;
 
@@ -74,8 +75,10 @@ pub trait Lanes:
     fn load(values: &[f32]) -> Self;
     /// Writes the first [`COUNT`](Self::COUNT) values. Panics if there are fewer.
     fn store(self, values: &mut [f32]);
-    /// Writes four numbers for each lane, as `x0 y0 z0 w0 x1 …`. Panics if `rows` is too short.
-    fn store_rows(columns: [Self; 4], rows: &mut [[f32; 4]]);
+    /// Reads 1 to 4 numbers for each lane, from `x0 y0 z0 x1 …`. Panics if `rows` is too short.
+    fn load_rows<const N: usize>(rows: &[[f32; N]]) -> [Self; N];
+    /// Writes 1 to 4 numbers for each lane, as `x0 y0 z0 x1 …`. Panics if `rows` is too short.
+    fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]);
     /// The value in one lane.
     fn lane(self, index: usize) -> f32;
 

@@ -2,6 +2,9 @@
 
 use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
+#[cfg(not(feature = "std"))]
+use libm::{floorf, roundevenf, sqrtf};
+
 use super::{IntLanes, Lanes, Mask};
 
 /// The integer that goes with a single `f32` lane.
@@ -38,6 +41,14 @@ macro_rules! inlined {
 }
 pub(super) use inlined;
 
+// The compiler knows these, and can vectorize them; libm gives the same bits.
+#[cfg(feature = "std")]
+inlined! {
+    fn sqrtf(x: f32) -> f32 { x.sqrt() }
+    fn floorf(x: f32) -> f32 { x.floor() }
+    fn roundevenf(x: f32) -> f32 { x.round_ties_even() }
+}
+
 impl Lanes for f32 {
     const COUNT: usize = 1;
     type Mask = bool;
@@ -48,16 +59,17 @@ impl Lanes for f32 {
         fn splat(value: f32) -> Self { value }
         fn load(values: &[f32]) -> Self { values[0] }
         fn store(self, values: &mut [f32]) { values[0] = self }
-        fn store_rows(columns: [Self; 4], rows: &mut [[f32; 4]]) { rows[0] = columns }
+        fn load_rows<const N: usize>(rows: &[[f32; N]]) -> [Self; N] { rows[0] }
+        fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]) { rows[0] = columns }
         fn lane(self, _: usize) -> f32 { self }
         fn less_than(self, other: Self) -> bool { self < other }
         fn at_most(self, other: Self) -> bool { self <= other }
         fn equals(self, other: Self) -> bool { self == other }
         fn select(mask: bool, a: Self, b: Self) -> Self { if mask { a } else { b } }
         fn abs(self) -> Self { f32::abs(self) }
-        fn sqrt(self) -> Self { f32::sqrt(self) }
-        fn floor(self) -> Self { f32::floor(self) }
-        fn round_even(self) -> Self { f32::round_ties_even(self) }
+        fn sqrt(self) -> Self { sqrtf(self) }
+        fn floor(self) -> Self { floorf(self) }
+        fn round_even(self) -> Self { roundevenf(self) }
         fn to_int(self) -> Int1 { Int1(self as i32) }
         fn from_int(value: Int1) -> Self { value.0 as f32 }
         fn bits(self) -> Int1 { Int1(self.to_bits() as i32) }

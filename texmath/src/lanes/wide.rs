@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, f32x16, i32x4, i32x16, mask32x16, u32x16, u64x8};
 
 use super::scalar::{inlined, last_offset};
-use super::{IntLanes, Kernel, Lanes, Mask, WIDTH};
+use super::{IntLanes, Kernel, Lanes, Mask, WIDTH, transpose};
 
 /// Runs `kernel` on the instruction set that `level` is proof of.
 #[inline(always)]
@@ -132,13 +132,21 @@ impl<S: Token> Lanes for Floats<S> {
     }
 
     #[inline(always)]
-    fn store_rows([x, y, z, w]: [Self; 4], rows: &mut [[f32; 4]]) {
-        let ((xz_low, xz_high), (yw_low, yw_high)) = (x.0.interleave(z.0), y.0.interleave(w.0));
-        let ((a, b), (c, d)) = (xz_low.interleave(yw_low), xz_high.interleave(yw_high));
-        let values = rows[..WIDTH].as_flattened_mut();
-        for (index, part) in [a, b, c, d].into_iter().enumerate() {
-            Self(part).store(&mut values[index * WIDTH..]);
+    fn load_rows<const N: usize>(rows: &[[f32; N]]) -> [Self; N] {
+        let mut columns = [Self::splat(0.0); N];
+        for (column, values) in columns.iter_mut().zip(&transpose::to_columns(S::get(), rows)) {
+            *column = Self::load(values);
         }
+        columns
+    }
+
+    #[inline(always)]
+    fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]) {
+        let mut values = [[0.0; WIDTH]; N];
+        for (column, values) in columns.iter().zip(&mut values) {
+            column.store(values);
+        }
+        transpose::to_rows(S::get(), &values, rows);
     }
 }
 

@@ -1,5 +1,8 @@
 //! Mip chains by an area-weighted box filter, in linear light.
 
+use alloc::vec;
+use alloc::vec::Vec;
+
 use glam::UVec2;
 
 use super::Texture2d;

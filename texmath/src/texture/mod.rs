@@ -8,6 +8,8 @@ mod format;
 mod mip;
 mod sampler;
 
+use alloc::vec;
+use alloc::vec::Vec;
 use core::fmt;
 
 use glam::UVec2;
