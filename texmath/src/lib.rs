@@ -1,14 +1,4 @@
-//! Texturing math that gives the GPU's answer on the CPU.
-//!
-//! | Convention | Here |
-//! |---|---|
-//! | Space | Right-handed, y up; the camera looks along −z; angles in radians |
-//! | Quaternions | Stored x, y, z, w |
-//! | Clip depth | From 0 to 1 |
-//! | uv | Origin top left; texel centres at +0.5 |
-//! | Sphere | u = 0.5 − Θ/2π, v = Φ/π: north row first, east to the right |
-//! | Normal maps | Green is up, as in glTF |
-//! | Colour | Linear; sRGB is decoded before filtering |
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 extern crate alloc;
@@ -17,11 +7,20 @@ extern crate std;
 
 pub use glam;
 
+#[cfg(feature = "approx")]
+mod approximate;
 pub mod formulas;
+pub mod interpolation;
 pub mod lanes;
+pub mod motion;
+mod quaternion;
+pub mod shading;
 mod slices;
+pub mod spherical;
+pub mod tbn;
 mod texture;
 pub mod wgsl;
 
+pub use quaternion::Quaternion;
 pub use slices::{LengthMismatch, Packed};
 pub use texture::*;

@@ -3,17 +3,23 @@
 use bytemuck::Pod;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
+use crate::Quaternion;
 use crate::lanes::{Kernel, Lanes, SimdLevel, WIDTH};
 
 /// An item of a slice form: `N` floats with nothing between them, such as [`Vec3`] or `[f32; 3]`.
+///
+/// You may implement it for a [`Pod`] type of your own. A wrong size is a compile error.
 pub trait Packed<const N: usize>: Pod {}
 
-impl<const N: usize> Packed<N> for [f32; N] where Self: Pod {}
 impl Packed<1> for f32 {}
+impl Packed<2> for [f32; 2] {}
+impl Packed<3> for [f32; 3] {}
+impl Packed<4> for [f32; 4] {}
 impl Packed<2> for Vec2 {}
 impl Packed<3> for Vec3 {}
 impl Packed<4> for Vec4 {}
 impl Packed<4> for Quat {}
+impl Packed<4> for Quaternion {}
 
 /// The slices given to a slice form differ in length. Nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,12 +39,23 @@ pub(crate) fn rows<'a, const N: usize, T>(
     if items.len() != output.len() {
         return Err(LengthMismatch { input: items.len(), output: output.len() });
     }
-    Ok(bytemuck::cast_slice(items).as_chunks().0)
+    Ok(as_rows(items))
+}
+
+/// `items` as plain arrays.
+pub(crate) fn as_rows<T: Packed<N>, const N: usize>(items: &[T]) -> &[[f32; N]] {
+    const { assert_packed::<T, N>() };
+    bytemuck::cast_slice(items).as_chunks().0
 }
 
 /// `items` as the rows that [`fill`] writes.
-pub(crate) fn rows_mut<const N: usize>(items: &mut [impl Packed<N>]) -> &mut [[f32; N]] {
+pub(crate) fn rows_mut<T: Packed<N>, const N: usize>(items: &mut [T]) -> &mut [[f32; N]] {
+    const { assert_packed::<T, N>() };
     bytemuck::cast_slice_mut(items).as_chunks_mut().0
+}
+
+const fn assert_packed<T, const N: usize>() {
+    assert!(size_of::<T>() == 4 * N && align_of::<T>() >= 4, "a `Packed<N>` is N aligned floats");
 }
 
 /// A formula with `N` floats in each result, which holds its own input slices.
@@ -57,8 +74,8 @@ impl Block {
     /// This block's items, with a column for each component. Lanes past the end hold zeros.
     #[inline(always)]
     pub fn load<F: Lanes, const N: usize>(self, rows: &[[f32; N]]) -> [F; N] {
-        let (rest, padded);
-        rest = &rows[self.start..];
+        let rest = &rows[self.start..];
+        let padded;
         F::load_rows(if rest.len() >= WIDTH {
             rest
         } else {
@@ -81,6 +98,17 @@ fn pad<const N: usize>(rows: &[[f32; N]]) -> [[f32; N]; WIDTH] {
 pub(crate) fn fill<const N: usize>(output: &mut [[f32; N]], formula: impl Formula<N>) {
     SimdLevel::best().run(Fill { output, formula });
 }
+
+/// Defines each `$function` as [`fill`] for one formula, for a generic public function to call.
+macro_rules! compile_here {
+    ($($function:ident: $Formula:ident, $count:literal);*) => {$(
+        #[inline(never)]
+        fn $function(output: &mut [[f32; $count]], formula: $Formula<'_>) {
+            $crate::slices::fill(output, formula);
+        }
+    )*};
+}
+pub(crate) use compile_here;
 
 struct Fill<'a, T, const N: usize> {
     output: &'a mut [[f32; N]],

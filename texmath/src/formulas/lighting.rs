@@ -41,6 +41,39 @@ pub fn attenuation<F: Lanes>(distance: F, radius: F) -> F {
 /// Twilight lies wholly on the day side, so at least half of a globe is dark.
 #[inline(always)]
 pub fn day_weight<F: Lanes>(geometric_normal: Vector3<F>, to_sun: Vector3<F>, twilight: F) -> F {
-    let t = (geometric_normal.dot(to_sun) / twilight).saturate();
+    smooth(geometric_normal.dot(to_sun) / twilight)
+}
+
+/// A spot light's share: 1 inside its inner cone, falling by a smoothstep of the cosine to 0 at its
+/// outer one. It shines along `axis`. Equal cones give a hard edge.
+#[inline(always)]
+pub fn spot_falloff<F: Lanes>(
+    to_light: Vector3<F>,
+    axis: Vector3<F>,
+    cos_inner: F,
+    cos_outer: F,
+) -> F {
+    // Narrower than a cosine's own rounding.
+    let penumbra = (cos_inner - cos_outer).max(F::splat(1e-9));
+    smooth((-to_light.dot(axis) - cos_outer) / penumbra)
+}
+
+/// The share of sunlight under `cloud`, which is from 0 to 1. Shadow dims no other light.
+#[inline(always)]
+pub fn cloud_shadow<F: Lanes>(cloud: F, strength: F) -> F {
+    (cloud * strength).complement()
+}
+
+/// The `night` colour where the [`day_weight`] is 0, and where it is 1 the `day` colour under white
+/// `cloud`. Clouds fade with the day, so they never hide the lights of the night side.
+#[inline(always)]
+pub fn day_night<F: Lanes>(night: Vector3<F>, day: Vector3<F>, cloud: F, weight: F) -> Vector3<F> {
+    night.mix(day, weight).mix(Vector3::repeat(F::splat(1.0)), cloud * weight)
+}
+
+/// WGSL's `smoothstep(0, 1, x)`.
+#[inline(always)]
+fn smooth<F: Lanes>(x: F) -> F {
+    let t = x.saturate();
     t * t * (F::splat(3.0) - t * 2.0)
 }

@@ -1,6 +1,11 @@
 //! Quaternions, as vectors (x, y, z, w) whose real part is w.
 
-use crate::lanes::{Builtins, Lanes, Vector3, Vector4};
+use core::f32::consts::PI;
+
+use glam::{Vec3, Vec4};
+
+use super::tbn::perpendicular;
+use crate::lanes::{Builtins, Lanes, Vector3, Vector4, polynomial};
 
 /// The rotation by `angle` about the unit `axis`, counter-clockwise as seen from its tip.
 #[inline(always)]
@@ -25,4 +30,124 @@ pub fn quat_mul<F: Lanes>(a: Vector4<F>, b: Vector4<F>) -> Vector4<F> {
 pub fn quat_rotate<F: Lanes>(q: Vector4<F>, v: Vector3<F>) -> Vector3<F> {
     let c = q.xyz().cross(v);
     v + (c + c) * q.w + q.xyz().cross(c + c)
+}
+
+/// `q` with its vector part negated: the opposite rotation, if `q` has unit length.
+#[inline(always)]
+pub fn quat_conjugate<F: Lanes>(q: Vector4<F>) -> Vector4<F> {
+    (-q.xyz()).extend(q.w)
+}
+
+/// The quaternion whose product with `q` is 1. Zero stays zero.
+#[inline(always)]
+pub fn quat_inverse<F: Lanes>(q: Vector4<F>) -> Vector4<F> {
+    quat_conjugate(q) * q.dot(q).max(F::splat(f32::MIN_POSITIVE)).recip()
+}
+
+/// `q` at unit length. It is the identity unless `q`'s squared length is a normal `f32`.
+#[inline(always)]
+pub fn quat_normalize<F: Lanes>(q: Vector4<F>) -> Vector4<F> {
+    let squared = q.dot(q);
+    Vector4::select(
+        squared.is_normal_positive(),
+        q * squared.sqrt().recip(),
+        Vector4::splat(Vec4::W),
+    )
+}
+
+/// The unit axis of `q`, and in w its angle, from 0 to 2π. With no rotation the axis is +x.
+#[inline(always)]
+pub fn quat_to_axis_angle<F: Lanes>(math: &mut impl Builtins<F>, q: Vector4<F>) -> Vector4<F> {
+    let squared = q.xyz().dot(q.xyz());
+    let sin = squared.sqrt();
+    let axis = Vector3::select(
+        squared.is_normal_positive(),
+        q.xyz() * sin.recip(),
+        Vector3::splat(Vec3::X),
+    );
+    // acos(w) would lose half of the digits of a small angle.
+    axis.extend(math.atan2(sin, q.w) * 2.0)
+}
+
+/// Whichever of `q` and `−q`, which are the same rotation, is nearer to `reference`.
+#[inline(always)]
+pub fn quat_nearest<F: Lanes>(reference: Vector4<F>, q: Vector4<F>) -> Vector4<F> {
+    q * reference.dot(q).nonzero_sign()
+}
+
+/// The normalized straight line from `a` to `b`, the short way round.
+#[inline(always)]
+pub fn quat_nlerp<F: Lanes>(a: Vector4<F>, b: Vector4<F>, t: F) -> Vector4<F> {
+    quat_normalize(a + (quat_nearest(a, b) - a) * t)
+}
+
+/// From unit `a` to unit `b` at a steady speed, the short way round (Shoemake, 1985), for any `t`.
+///
+/// The angle comes from the chord, not from the dot product, so it keeps its digits however small it
+/// is. The weights then tend to those of a straight line by themselves, with no threshold. The twin
+/// has the same polynomials: a GPU's `sin` may be off by 2⁻¹¹, which the division would magnify.
+#[inline(always)]
+pub fn quat_slerp<F: Lanes>(a: Vector4<F>, b: Vector4<F>, t: F) -> Vector4<F> {
+    // Minimax fits of acos(1 − h) / (2π√h) on [0, 1], and of sin(πr) / r and cos(πr) in r² ≤ ¼.
+    const TURNS: [f32; 7] = [
+        0.2250791,
+        0.018754449,
+        0.004252313,
+        0.0010782803,
+        0.0008836331,
+        -0.0004105924,
+        0.00036278856,
+    ];
+    const SIN: [f32; 5] = [PI, -5.16771, 2.5500698, -0.59824204, 0.07756026];
+    const COS: [f32; 5] = [1.0, -4.9347954, 4.058451, -1.3320937, 0.22008017];
+
+    let chord = quat_nearest(a, b) - a;
+    // 1 − cos θ, for the angle θ between the two.
+    let versine = (chord.dot(chord) * 0.5).clamp(F::splat(1e-30), F::splat(1.0));
+    let turns = t * versine.sqrt() * polynomial(versine, TURNS);
+    let rest = turns - turns.round_even();
+    let (half_sin, half_cos) = (rest * polynomial(rest * rest, SIN), polynomial(rest * rest, COS));
+
+    // sin tθ / sin θ, and 1 − cos tθ.
+    let across = half_sin * half_cos / (versine * (F::splat(0.5) - versine * 0.25)).sqrt();
+    let back = half_sin * (half_sin + half_sin);
+    a * (back.complement() + across * versine) + chord * across
+}
+
+/// The shortest rotation that takes the unit vector `start` to the unit vector `end`.
+///
+/// Opposite vectors give half a turn about some perpendicular, and a zero vector gives the identity.
+#[inline(always)]
+pub fn quat_between<F: Lanes>(start: Vector3<F>, end: Vector3<F>) -> Vector4<F> {
+    // (start × end, 1 + start · end), written so as not to cancel where the two are nearly opposite.
+    let sum = start + end;
+    let q = start.cross(sum).extend(sum.dot(sum) * 0.5);
+    // Within 1e-6 of opposite, the inputs' own rounding decides the axis.
+    let opposite = q.dot(q).less_than(F::splat(1e-12));
+    quat_normalize(Vector4::select(opposite, perpendicular(start).extend(F::splat(0.0)), q))
+}
+
+/// The columns of the rotation matrix of unit `q`.
+#[inline(always)]
+pub fn quat_to_matrix<F: Lanes>(q: Vector4<F>) -> [Vector3<F>; 3] {
+    let twice = q.xyz() + q.xyz();
+    let (x, y, z, w) = (twice * q.x, twice * q.y, twice * q.z, twice * q.w);
+    [
+        Vector3::new((y.y + z.z).complement(), x.y + w.z, x.z - w.y),
+        Vector3::new(x.y - w.z, (x.x + z.z).complement(), y.z + w.x),
+        Vector3::new(x.z + w.y, y.z - w.x, (x.x + y.y).complement()),
+    ]
+}
+
+/// The unit quaternion of the rotation matrix with these columns (Shepperd, 1978).
+#[inline(always)]
+pub fn quat_from_matrix<F: Lanes>([x, y, z]: [Vector3<F>; 3]) -> Vector4<F> {
+    // The result times 4x, 4y, 4z and 4w. The signs of the diagonal pick one that is not short.
+    let times_x = Vector4::new(x.x - y.y - z.z + 1.0, x.y + y.x, z.x + x.z, y.z - z.y);
+    let times_y = Vector4::new(x.y + y.x, y.y - x.x - z.z + 1.0, y.z + z.y, z.x - x.z);
+    let times_z = Vector4::new(z.x + x.z, y.z + z.y, z.z - x.x - y.y + 1.0, x.y - y.x);
+    let times_w = Vector4::new(y.z - z.y, z.x - x.z, x.y - y.x, x.x + y.y + z.z + 1.0);
+    let x_or_y = Vector4::select(x.x.greater_than(y.y), times_x, times_y);
+    let z_or_w = Vector4::select(x.x.less_than(-y.y), times_z, times_w);
+    quat_normalize(Vector4::select(z.z.less_than(F::splat(0.0)), x_or_y, z_or_w))
 }

@@ -10,7 +10,7 @@ use super::{IntLanes, Lanes};
 /// each result by as much as a GPU may. Pass [`Exact`] for the plain values.
 pub trait Builtins<F: Lanes> {
     /// The angle of (`x`, `y`), from −π to π, within 4e-7. It is 0 at the origin, and π on the
-    /// negative x axis whatever the sign of zero.
+    /// negative x axis whatever the sign of zero. No input gives NaN.
     #[inline(always)]
     fn atan2(&mut self, y: F, x: F) -> F {
         const ATAN: [f32; 8] = [
@@ -25,7 +25,8 @@ pub trait Builtins<F: Lanes> {
         ];
         let zero = F::splat(0.0);
         let (small, large) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
-        let ratio = (small / large).or_zero(large.is_above_zero());
+        // `max` turns the NaN of 0/0 and ∞/∞ into 0.
+        let ratio = (small / large).max(zero);
         let angle = ratio * polynomial(ratio * ratio, ATAN);
         let angle = F::select(x.abs().less_than(y.abs()), F::splat(FRAC_PI_2) - angle, angle);
         let angle = F::select(x.less_than(zero), F::splat(PI) - angle, angle);

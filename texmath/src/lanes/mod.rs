@@ -157,6 +157,18 @@ pub trait Lanes:
         self.greater_than(Self::splat(0.0))
     }
 
+    /// Set where the value is finite and at least 2⁻¹²⁶, and so is safe to divide by.
+    #[inline(always)]
+    fn is_normal_positive(self) -> Self::Mask {
+        self.at_least(Self::splat(f32::MIN_POSITIVE)) & self.at_most(Self::splat(f32::MAX))
+    }
+
+    /// −1 below zero, and 1 for anything else.
+    #[inline(always)]
+    fn nonzero_sign(self) -> Self {
+        Self::select(self.less_than(Self::splat(0.0)), Self::splat(-1.0), Self::splat(1.0))
+    }
+
     /// `1 − self`.
     #[inline(always)]
     fn complement(self) -> Self {

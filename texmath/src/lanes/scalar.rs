@@ -3,7 +3,7 @@
 use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
 
 #[cfg(not(feature = "std"))]
-use libm::{floorf, roundevenf, sqrtf};
+use libm::{floorf, sqrtf};
 
 use super::{IntLanes, Lanes, Mask};
 
@@ -46,7 +46,15 @@ pub(super) use inlined;
 inlined! {
     fn sqrtf(x: f32) -> f32 { x.sqrt() }
     fn floorf(x: f32) -> f32 { x.floor() }
-    fn roundevenf(x: f32) -> f32 { x.round_ties_even() }
+}
+
+/// The standard function is a library call on x86 without SSE4.1, which is the default target.
+#[inline(always)]
+fn round_even(x: f32) -> f32 {
+    // From 2²³ up, a float has no bits left for a fraction.
+    const WHOLE: f32 = 8_388_608.0;
+    let shift = if x.abs() < WHOLE { WHOLE } else { 0.0 };
+    (x.abs() + shift - shift).copysign(x)
 }
 
 impl Lanes for f32 {
@@ -69,7 +77,7 @@ impl Lanes for f32 {
         fn abs(self) -> Self { f32::abs(self) }
         fn sqrt(self) -> Self { sqrtf(self) }
         fn floor(self) -> Self { floorf(self) }
-        fn round_even(self) -> Self { roundevenf(self) }
+        fn round_even(self) -> Self { round_even(self) }
         fn to_int(self) -> Int1 { Int1(self as i32) }
         fn from_int(value: Int1) -> Self { value.0 as f32 }
         fn bits(self) -> Int1 { Int1(self.to_bits() as i32) }

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Mul, Neg, Sub};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::Lanes;
 
@@ -110,7 +110,8 @@ macro_rules! vector {
                 self.dot(self).sqrt()
             }
 
-            /// This direction at unit length. The zero vector stays zero.
+            /// This direction at unit length. The zero vector stays zero. Squares must fit in an
+            /// `f32`, so a length below 1e-19 comes out short, and one above 1e19 gives zero.
             #[inline(always)]
             pub fn normalize(self) -> Self {
                 self * self.dot(self).max(F::splat(f32::MIN_POSITIVE)).sqrt().recip()
@@ -136,6 +137,14 @@ macro_rules! vector {
             #[inline(always)]
             fn neg(self) -> Self {
                 Self { $($c: -self.$c),* }
+            }
+        }
+
+        impl $Vector<f32> {
+            /// One lane, from whatever the public functions take.
+            #[inline(always)]
+            pub(crate) fn of(value: impl Into<$Glam>) -> Self {
+                Self::splat(value.into())
             }
         }
 
@@ -192,6 +201,14 @@ impl<F: Lanes> Vector3<F> {
     #[inline(always)]
     pub fn extend(self, w: F) -> Vector4<F> {
         Vector4::new(self.x, self.y, self.z, w)
+    }
+}
+
+impl Vector3<f32> {
+    /// The columns of `matrix`, as the formulas take them.
+    #[inline(always)]
+    pub(crate) fn columns(matrix: Mat3) -> [Self; 3] {
+        [matrix.x_axis.into(), matrix.y_axis.into(), matrix.z_axis.into()]
     }
 }
 
