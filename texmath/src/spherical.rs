@@ -93,8 +93,8 @@ pub fn uv_to_direction(uv: impl Into<Vec2>) -> Vec3 {
 /// The uv gradient to sample a panorama with, where `direction` changes by `step` to the next pixel.
 ///
 /// It has no seam, since the direction has none. Its u is measured along the ground, as at the
-/// equator, so that no blurred wedge forms at a pole. A zero direction gives a finite gradient for a
-/// finite step of up to 10.
+/// equator, so that no blurred wedge forms at a pole. A zero direction gives a huge gradient, which
+/// selects the coarsest level.
 #[inline]
 pub fn uv_gradient(direction: impl Into<Vec3>, step: impl Into<Vec3>) -> Vec2 {
     formulas::uv_gradient(Vector3::of(direction), Vector3::of(step)).into()

@@ -75,7 +75,9 @@ pub fn uv_gradient<F: Lanes>(direction: Vector3<F>, step: Vector3<F>) -> Vector2
     let radius = flat.length();
     // The meridian's heading, (cos Θ, sin Θ), with Θ = 0 at the poles.
     let pole = Vector2::splat(glam::Vec2::X);
-    let heading = Vector2::select(radius.is_above_zero(), flat * radius.recip(), pole);
+    // Below this, the radius comes from a square that has underflowed.
+    let off_pole = radius.greater_than(F::splat(1e-18));
+    let heading = Vector2::select(off_pole, flat * radius.recip(), pole);
     let inverse_length = direction.dot(direction).max(F::splat(f32::MIN_POSITIVE)).sqrt().recip();
 
     let east = step.x * heading.y - step.z * heading.x;

@@ -35,7 +35,7 @@ fn tm_uv_to_direction(uv: vec2f) -> vec3f {
 
 fn tm_uv_gradient(direction: vec3f, step: vec3f) -> vec2f {
     let radius = length(direction.xz);
-    let heading = select(vec2f(1.0, 0.0), direction.xz / radius, radius > 0.0);
+    let heading = select(vec2f(1.0, 0.0), direction.xz / radius, radius > 1e-18);
     let inverse_length = inverseSqrt(max(dot(direction, direction), 1.17549435e-38));
 
     let east = step.x * heading.y - step.z * heading.x;

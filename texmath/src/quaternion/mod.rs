@@ -58,7 +58,7 @@ impl Quaternion {
 
     /// The rotation by `angle` about `axis`, counter-clockwise as seen from its tip.
     ///
-    /// The axis need not have unit length. One that is zero, or not finite, gives the identity.
+    /// The axis has any length from 1e-18 to 1e18. One that is zero or not finite gives the identity.
     /// The angle is within ±20,000 radians; the result loses its digits beyond that.
     #[inline]
     pub fn from_axis_angle(axis: impl Into<Vec3>, angle: f32) -> Self {
@@ -78,8 +78,8 @@ impl Quaternion {
 
     /// The shortest rotation that takes the direction `start` to the direction `end`.
     ///
-    /// Neither need have unit length. Opposite directions give half a turn about some perpendicular.
-    /// A vector that is zero, or not finite, gives the identity.
+    /// Each has any length from 1e-18 to 1e18. Opposite directions give half a turn about some
+    /// perpendicular. A vector that is zero, or not finite, gives the identity.
     #[inline]
     pub fn between(start: impl Into<Vec3>, end: impl Into<Vec3>) -> Self {
         Self::from_lane(quat_between(Vector3::of(start).normalize(), Vector3::of(end).normalize()))

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 
 use crate::Packed;
 use crate::formulas::tbn::perpendicular;
-use crate::lanes::{Lanes, Vector3};
+use crate::lanes::Lanes;
 use crate::slices::as_rows;
 
 /// A mesh's tangents, from [`mesh_tangents`].
@@ -108,7 +108,9 @@ fn generate(
     }
     check_indices(indices, positions.len())?;
 
-    let normals = normals.iter().map(|&normal| Vector3::of(finite(normal)).normalize()).collect();
+    // In f64, no finite normal is too short or too long to square.
+    let unit = |&normal| Vec3::from(finite(normal)).as_dvec3().normalize_or_zero().as_vec3();
+    let normals = normals.iter().map(unit).collect();
     let mut mesh = Mesh { positions, normals, uvs, indices, corners: vec![None; indices.len()] };
     bevy_mikktspace::generate_tangents(&mut mesh).expect("its error type has no values");
     Ok(mesh.share_corners())
@@ -129,7 +131,7 @@ fn finite<const N: usize>(values: [f32; N]) -> [f32; N] {
 
 struct Mesh<'a> {
     positions: &'a [[f32; 3]],
-    normals: Vec<Vector3<f32>>,
+    normals: Vec<Vec3>,
     uvs: &'a [[f32; 2]],
     indices: &'a [u32],
     /// The tangent at each index, where the mesh gives one.
@@ -164,8 +166,8 @@ impl Mesh<'_> {
     }
 }
 
-fn any_tangent(normal: Vector3<f32>) -> Vec4 {
-    Vec3::from(perpendicular(normal)).normalize_or(Vec3::X).extend(1.0)
+fn any_tangent(normal: Vec3) -> Vec4 {
+    Vec3::from(perpendicular(normal.into())).normalize_or(Vec3::X).extend(1.0)
 }
 
 impl Geometry<Portable> for Mesh<'_> {
@@ -194,7 +196,7 @@ impl Geometry<Portable> for Mesh<'_> {
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
         // Degenerate input can leave a tangent that is zero, NaN, or nothing but rounding error.
         const SLACK: f32 = 1e-4;
-        let normal = Vec3::from(self.normals[self.vertex(face, corner)]);
+        let normal = self.normals[self.vertex(face, corner)];
         let tangent = space.map(|space| Vec4::from(space.tangent_encoded()));
         self.corners[3 * face + corner] = tangent.filter(|tangent| {
             let axis = tangent.truncate();
