@@ -1,69 +1,57 @@
 //! texmath's textures and samplers on the GPU.
 
-use texmath::{AddressMode, Filter, Format, Sampler, Texture2d};
+use std::borrow::Cow;
+
+use texmath::{Dimension, Format, Sampler, Shape, Texture};
 use wgpu::util::DeviceExt;
 
 use crate::{Gpu, GpuError};
 
 impl Gpu {
-    /// Uploads every level of `texture`.
-    pub fn texture(&self, texture: &Texture2d) -> Result<wgpu::TextureView, GpuError> {
-        let (size, limit) = (texture.size(), self.device.limits().max_texture_dimension_2d);
-        GpuError::check_limit(
-            "a texture's side in texels",
-            size.max_element().into(),
-            limit.into(),
-        )?;
-        let format = match texture.format() {
-            Format::R8 => wgpu::TextureFormat::R8Unorm,
-            Format::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
-            Format::Rgba8Srgb => wgpu::TextureFormat::Rgba8UnormSrgb,
-            Format::R16Float => wgpu::TextureFormat::R16Float,
-            other => return Err(GpuError::device(format_args!("it has no {other:?} textures"))),
+    /// Uploads every level of `texture`, in its [`upload_format`](Self::upload_format).
+    /// Shaders see a 1D texture as a `texture_2d` of one row.
+    pub fn texture<D: Dimension>(
+        &self,
+        texture: &Texture<D>,
+    ) -> Result<wgpu::TextureView, GpuError> {
+        let limits = self.device.limits();
+        let (side, limit) = match (D::SHAPE, texture.level_extent(0)) {
+            (Shape::D3, size) => (size.max_element(), limits.max_texture_dimension_3d),
+            (_, size) => (size.x.max(size.y), limits.max_texture_dimension_2d),
         };
-        let descriptor = wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: texture.level_count(),
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
+        GpuError::check_limit("a texture's side in texels", side.into(), limit.into())?;
+
+        let texture = match self.upload_format(texture.format()) {
+            format if format == texture.format() => Cow::Borrowed(texture),
+            format => Cow::Owned(texture.to_format(format).map_err(GpuError::device)?),
         };
-        let levels: Vec<_> =
-            (0..texture.level_count()).map(|level| texture.level_bytes(level)).collect();
-        let order = wgpu::util::TextureDataOrder::LayerMajor;
+        let descriptor = texture.wgpu_descriptor().map_err(GpuError::device)?;
+        let mut bytes = texture.level_bytes(0);
+        bytes.extend((1..texture.level_count()).flat_map(|level| texture.level_bytes(level)));
+        let order = wgpu::util::TextureDataOrder::MipMajor;
         let uploaded =
-            self.device.create_texture_with_data(&self.queue, &descriptor, order, &levels.concat());
-        Ok(uploaded.create_view(&Default::default()))
+            self.device.create_texture_with_data(&self.queue, &descriptor, order, &bytes);
+        let dimension = Some(D::SHAPE.into());
+        Ok(uploaded.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }))
+    }
+
+    /// The format that holds `format` on this device, with no loss. Without
+    /// `TEXTURE_FORMAT_16BIT_NORM`, 16-bit codes become `f32`, which only a device with
+    /// `FLOAT32_FILTERABLE` can filter.
+    pub fn upload_format(&self, format: Format) -> Format {
+        let has_unorm16 =
+            self.device.features().contains(wgpu::Features::TEXTURE_FORMAT_16BIT_NORM);
+        match format.for_gpu() {
+            Format::R16 if !has_unorm16 => Format::R32Float,
+            Format::Rg16 if !has_unorm16 => Format::Rg32Float,
+            Format::Rgba16 if !has_unorm16 => Format::Rgba32Float,
+            format => format,
+        }
     }
 
     /// The hardware's sampler with these settings.
     pub fn sampler(&self, sampler: &Sampler) -> wgpu::Sampler {
-        let address = |mode| match mode {
-            AddressMode::Clamp => wgpu::AddressMode::ClampToEdge,
-            AddressMode::Repeat => wgpu::AddressMode::Repeat,
-            AddressMode::Mirror => wgpu::AddressMode::MirrorRepeat,
-        };
-        let filter = |filter| match filter {
-            Filter::Nearest => wgpu::FilterMode::Nearest,
-            Filter::Linear => wgpu::FilterMode::Linear,
-        };
-        self.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: address(sampler.address_u),
-            address_mode_v: address(sampler.address_v),
-            mag_filter: filter(sampler.mag_filter),
-            min_filter: filter(sampler.min_filter),
-            mipmap_filter: match sampler.mip_filter {
-                Filter::Nearest => wgpu::MipmapFilterMode::Nearest,
-                Filter::Linear => wgpu::MipmapFilterMode::Linear,
-            },
-            lod_min_clamp: sampler.lod_min,
-            lod_max_clamp: sampler.lod_max,
-            ..Default::default()
-        })
+        self.device.create_sampler(&(*sampler).into())
     }
 
     /// A buffer that starts with `contents`.

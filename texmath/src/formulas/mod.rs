@@ -4,7 +4,9 @@
 //! order of operations. Preconditions are documented and never asserted: dead lanes hold anything.
 
 pub mod color;
+pub mod cube;
 pub mod lighting;
 pub mod quaternion;
+pub mod sampling;
 pub mod spherical;
 pub mod tbn;

@@ -1,211 +1,153 @@
-//! Textures, and how they lie in memory.
-//!
-//! Each level has a border of one texel that repeats the opposite edge. The four texels of a
-//! bilinear sample are then always two adjacent pairs, whatever the address mode.
+//! Textures of every dimension, and sampling them.
 
+mod address;
+mod convert;
+mod create;
+mod cube;
+mod dimension;
+mod error;
 mod filter;
+mod footprint;
 mod format;
+#[cfg(feature = "image")]
+mod image;
 mod mip;
+mod sample;
 mod sampler;
+mod slice;
+mod storage;
+#[cfg(feature = "wgpu-types")]
+mod wgpu;
 
-use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
+use core::marker::PhantomData;
 
-use glam::UVec2;
+use glam::UVec3;
 
+pub use cube::CubeFace;
+pub use dimension::{Cube, D1, D2, D3, Dimension, Grid, Shape};
+pub use error::TextureError;
 pub use format::{ColorSpace, Format};
 pub use sampler::{AddressMode, Filter, Sampler};
+use storage::Storage;
+#[cfg(feature = "wgpu-types")]
+pub use wgpu::NoEquivalent;
 
-/// Why a texture could not be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum TextureError {
-    /// A side is zero or past [`Texture2d::MAX_SIDE`].
-    #[error("a texture is 1 to {} texels a side, not {width}x{height}", Texture2d::MAX_SIDE)]
-    Size {
-        /// The width that was asked for.
-        width: u32,
-        /// The height that was asked for.
-        height: u32,
-    },
-    /// The buffer does not match the size and format.
-    #[error("the texture's buffer has length {actual}, but its size and format need {expected}")]
-    Length {
-        /// The length that the size and format need.
-        expected: usize,
-        /// The buffer's length.
-        actual: usize,
-    },
-}
+/// A one-dimensional texture.
+pub type Texture1d = Texture<D1>;
+/// A two-dimensional texture.
+pub type Texture2d = Texture<D2>;
+/// A three-dimensional texture.
+pub type Texture3d = Texture<D3>;
+/// A cube map, which is filtered across its edges.
+pub type TextureCube = Texture<Cube>;
 
-/// A two-dimensional texture with its mip levels.
+/// A texture with its mip levels: [`Texture1d`], [`Texture2d`], [`Texture3d`] or [`TextureCube`].
+///
+/// ```
+/// use texmath::{ColorSpace, Sampler, Texture2d};
+///
+/// let black_and_white = [0, 0, 0, 255, 255, 255, 255, 255];
+/// let texture = Texture2d::from_rgba8(2, 1, &black_and_white, ColorSpace::Srgb)?.with_mipmaps();
+///
+/// // Filtering averages light, not codes.
+/// assert_eq!(texture.sample_level(&Sampler::TRILINEAR_CLAMP, [0.5, 0.5], 0.0).x, 0.5);
+/// assert_eq!(texture.level_bytes(1), [188, 188, 188, 255]);
+/// # Ok::<(), texmath::TextureError>(())
+/// ```
+///
+/// Each sampling function has a `_lanes` form for CPU shaders, which gives the same bits.
+/// No coordinate is an error:
+///
+/// | Input | Result |
+/// |---|---|
+/// | NaN coordinate | As 0 |
+/// | Infinite or huge coordinate | The edge if clamped, and otherwise as 0 |
+/// | Zero direction | The centre of the +z face |
+/// | NaN or infinite direction | Some place on the cube |
+/// | NaN level | As the sampler's `lod_min` |
+/// | NaN bias | As 0 |
+/// | Zero or NaN gradients | The finest level that the sampler allows |
+/// | Infinite gradients | The coarsest |
 #[derive(Clone, PartialEq)]
-pub struct Texture2d {
-    format: Format,
-    levels: Vec<Level>,
-    texels: Vec<u8>,
+pub struct Texture<D> {
+    storage: Storage,
+    dimension: PhantomData<D>,
 }
 
-/// Where one mip level lies. Laid out for the sampler to fetch as four words.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Level {
-    width: f32,
-    height: f32,
-    /// The byte offset of the border's top left corner.
-    start: u32,
-    row_bytes: u32,
-}
-
-impl Texture2d {
-    /// The largest width or height.
+impl<D: Dimension> Texture<D> {
+    /// The largest width, height or depth.
     pub const MAX_SIDE: u32 = 16_384;
+    /// The most memory that a texture may take with all of its mip levels, since the sampler's
+    /// offsets have 32 bits. It is 4 GiB, or 2 GiB on a 32-bit machine.
+    pub const MAX_BYTES: u64 = if usize::BITS > 32 { u32::MAX as u64 } else { isize::MAX as u64 };
 
-    /// A texture of one level, from tightly packed rows with the top one first.
-    pub fn new(
-        width: u32,
-        height: u32,
-        format: Format,
-        bytes: &[u8],
-    ) -> Result<Self, TextureError> {
-        check_size(width, height, format.bytes_per_texel(), bytes.len())?;
-        let mut texture = Self { format, levels: Vec::new(), texels: Vec::new() };
-        texture.push_level(UVec2::new(width, height), bytes);
-        Ok(texture)
+    /// This texture with every level down to one texel that it lacks. Each texel is the mean of
+    /// the area that it covers, so every texel of an odd size counts, and sRGB is averaged as light.
+    /// Alpha is averaged as any other channel.
+    #[must_use]
+    pub fn with_mipmaps(mut self) -> Self {
+        self.storage.push_mipmaps();
+        self
     }
 
-    /// A texture of one level, from four bytes for each texel.
-    pub fn from_rgba8(
-        width: u32,
-        height: u32,
-        bytes: &[u8],
-        color_space: ColorSpace,
-    ) -> Result<Self, TextureError> {
-        let format =
-            if color_space == ColorSpace::Srgb { Format::Rgba8Srgb } else { Format::Rgba8 };
-        Self::new(width, height, format, bytes)
-    }
-
-    /// A texture of one level, from a linear value for each channel, rounded to `format`.
-    pub fn from_linear(
-        width: u32,
-        height: u32,
-        format: Format,
-        values: &[f32],
-    ) -> Result<Self, TextureError> {
-        check_size(width, height, format.channels(), values.len())?;
-        let mut bytes = vec![0; values.len() / format.channels() * format.bytes_per_texel()];
-        format.encode_row(values, &mut bytes);
-        Self::new(width, height, format, &bytes)
-    }
-
-    /// A texture from the bytes of each level, largest first. Each is half of the last, rounded down.
-    pub fn from_levels(
-        width: u32,
-        height: u32,
-        format: Format,
-        levels: &[&[u8]],
-    ) -> Result<Self, TextureError> {
-        let mut texture = Self::new(width, height, format, levels.first().copied().unwrap_or(&[]))?;
-        let mut size = UVec2::new(width, height);
-        for bytes in levels.iter().skip(1) {
-            size = mip::next_size(size).unwrap_or(UVec2::ZERO);
-            check_size(size.x, size.y, format.bytes_per_texel(), bytes.len())?;
-            texture.push_level(size, bytes);
-        }
-        Ok(texture)
+    /// This texture in another format, level by level. Each texel is its sampled colour, rounded
+    /// to `format`; grey is taken from red.
+    pub fn to_format(&self, format: Format) -> Result<Self, TextureError> {
+        self.storage.to_format(format).map(Self::from_storage)
     }
 
     /// The format of the texels.
     pub fn format(&self) -> Format {
-        self.format
+        self.storage.format
     }
 
-    /// The width and height of level 0.
-    pub fn size(&self) -> UVec2 {
+    /// The size of level 0.
+    pub fn size(&self) -> D::Size {
         self.level_size(0)
     }
 
     /// The number of mip levels, at least 1.
     pub fn level_count(&self) -> u32 {
-        self.levels.len() as u32
+        self.storage.levels.len() as u32
     }
 
-    /// The width and height of a level. Panics if there is no such level.
-    pub fn level_size(&self, level: u32) -> UVec2 {
-        let level = self.levels[level as usize];
-        UVec2::new(level.width as u32, level.height as u32)
+    /// The size of a level. Panics if there is no such level.
+    pub fn level_size(&self, level: u32) -> D::Size {
+        D::size(self.level_extent(level))
     }
 
-    /// A level as tightly packed rows of [`format`](Self::format), to upload to a GPU.
+    /// The width, height and number of slices of a level; a cube has six.
     /// Panics if there is no such level.
+    pub fn level_extent(&self, level: u32) -> UVec3 {
+        self.storage.size(level)
+    }
+
+    /// A level as tightly packed rows of [`format`](Self::format), slice after slice: exactly the
+    /// bytes that it was made from. Panics if there is no such level.
     pub fn level_bytes(&self, level: u32) -> Vec<u8> {
-        let size = self.level_size(level).to_array().map(|side| side as usize);
-        let mut values = vec![0.0; size[0] * self.format.channels()];
-        let mut bytes = vec![0; size[0] * size[1] * self.format.bytes_per_texel()];
-        for (y, row) in bytes.chunks_exact_mut(size[0] * self.format.bytes_per_texel()).enumerate()
-        {
-            self.read_row(level, y as u32, &mut values);
-            self.format.encode_row(&values, row);
-        }
-        bytes
+        self.storage.level_bytes(level)
     }
 
-    /// Writes the linear values of one row to `values`, one for each channel of each texel.
-    /// Panics if there is no such level or row, or if `values` has another length.
+    /// Writes the linear values of one row to `values`, one for each channel of each texel. Rows are
+    /// counted through all slices. Panics if there is no such level or row, or if `values` has
+    /// another length.
     pub fn read_row(&self, level: u32, y: u32, values: &mut [f32]) {
-        let size = self.level_size(level);
-        assert!(y < size.y && values.len() == size.x as usize * self.format.channels());
-        let Level { start, row_bytes, .. } = self.levels[level as usize];
-        let texel_bytes = self.format.stored_bytes_per_texel();
-        let row = start as usize + (y as usize + 1) * row_bytes as usize + texel_bytes;
-        self.format.decode_stored_row(&self.texels[row..][..size.x as usize * texel_bytes], values);
+        let size = self.level_extent(level);
+        assert!(y < size.y * size.z, "level {level} has no row {y}");
+        assert_eq!(values.len(), size.x as usize * self.format().channels(), "the row's length");
+        self.storage.read_row(level, y, values);
     }
 
-    fn push_level(&mut self, size: UVec2, bytes: &[u8]) {
-        let (width, height) = (size.x as usize, size.y as usize);
-        let texel_bytes = self.format.stored_bytes_per_texel();
-        let (start, row_bytes) = (self.texels.len(), (width + 2) * texel_bytes);
-        // The sampler reads whole words, so it may pass the last texel by two bytes.
-        self.texels.resize(start + (height + 2) * row_bytes + 2, 0);
-
-        let level = &mut self.texels[start..];
-        let srgb = format::srgb_table();
-        let rows = bytes.chunks_exact(width * self.format.bytes_per_texel());
-        for (row, stored) in rows.zip(level[row_bytes..].chunks_exact_mut(row_bytes)) {
-            self.format.store_row(row, &mut stored[texel_bytes..][..width * texel_bytes], &srgb);
-            repeat_ends(stored, width, texel_bytes);
-        }
-        repeat_ends(level, height, row_bytes);
-
-        let (start, row_bytes) = (start as u32, row_bytes as u32);
-        self.levels.push(Level { width: size.x as f32, height: size.y as f32, start, row_bytes });
+    fn from_storage(storage: Storage) -> Self {
+        Self { storage, dimension: PhantomData }
     }
 }
 
-impl fmt::Debug for Texture2d {
+impl<D: Dimension> fmt::Debug for Texture<D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (size, levels) = (self.size(), self.level_count());
-        write!(f, "Texture2d({}x{} {:?}, {levels} levels)", size.x, size.y, self.format)
+        let (UVec3 { x, y, z }, levels) = (self.level_extent(0), self.level_count());
+        write!(f, "Texture({:?} {x}x{y}x{z} {:?}, {levels} levels)", D::SHAPE, self.format())
     }
-}
-
-/// Fills the borders on both sides of `count` items with the item from the other end.
-fn repeat_ends(bytes: &mut [u8], count: usize, item_bytes: usize) {
-    bytes.copy_within(count * item_bytes..(count + 1) * item_bytes, 0);
-    bytes.copy_within(item_bytes..2 * item_bytes, (count + 1) * item_bytes);
-}
-
-fn check_size(
-    width: u32,
-    height: u32,
-    per_texel: usize,
-    actual: usize,
-) -> Result<(), TextureError> {
-    if ![width, height].iter().all(|side| (1..=Texture2d::MAX_SIDE).contains(side)) {
-        return Err(TextureError::Size { width, height });
-    }
-    let expected = width as usize * height as usize * per_texel;
-    if actual == expected { Ok(()) } else { Err(TextureError::Length { expected, actual }) }
 }

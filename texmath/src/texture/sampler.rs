@@ -24,13 +24,17 @@ pub enum AddressMode {
     Mirror,
 }
 
-/// WebGPU's sampler.
+/// WebGPU's sampler. The default is WebGPU's too: nearest and clamped.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Sampler {
     /// The address mode along u.
     pub address_u: AddressMode,
     /// The address mode along v.
     pub address_v: AddressMode,
+    /// The address mode along w, in a 3D texture.
+    pub address_w: AddressMode,
     /// The filter where the level of detail is at most 0.
     pub mag_filter: Filter,
     /// The filter where the level of detail is above 0.
@@ -39,8 +43,11 @@ pub struct Sampler {
     pub mip_filter: Filter,
     /// The lowest level of detail.
     pub lod_min: f32,
-    /// The highest level of detail.
+    /// The highest level of detail. It wins if it is below `lod_min`.
     pub lod_max: f32,
+    /// The most samples to take along a long footprint, from 1 to 16. It counts only where
+    /// gradients are given and all three filters are linear.
+    pub max_anisotropy: u16,
 }
 
 impl Sampler {
@@ -48,17 +55,40 @@ impl Sampler {
     pub const TRILINEAR_REPEAT: Self = Self::new(Filter::Linear, AddressMode::Repeat);
     /// Linear in and between levels, clamped.
     pub const TRILINEAR_CLAMP: Self = Self::new(Filter::Linear, AddressMode::Clamp);
+    /// Linear in level 0 alone, repeating.
+    pub const BILINEAR_REPEAT: Self = Self { lod_max: 0.0, ..Self::TRILINEAR_REPEAT };
+    /// Linear in level 0 alone, clamped.
+    pub const BILINEAR_CLAMP: Self = Self { lod_max: 0.0, ..Self::TRILINEAR_CLAMP };
+    /// The nearest texel of the nearest level, repeating.
+    pub const NEAREST_REPEAT: Self = Self::new(Filter::Nearest, AddressMode::Repeat);
+    /// The nearest texel of the nearest level, clamped.
+    pub const NEAREST_CLAMP: Self = Self::new(Filter::Nearest, AddressMode::Clamp);
 
     /// One filter throughout, one address mode on every axis, and all mip levels.
     pub const fn new(filter: Filter, address: AddressMode) -> Self {
         Self {
             address_u: address,
             address_v: address,
+            address_w: address,
             mag_filter: filter,
             min_filter: filter,
             mip_filter: filter,
             lod_min: 0.0,
             lod_max: 32.0,
+            max_anisotropy: 1,
         }
+    }
+
+    /// The limit on anisotropy that is in force, from 1 to 16.
+    #[inline]
+    pub fn anisotropy(&self) -> u16 {
+        let filters = [self.mag_filter, self.min_filter, self.mip_filter];
+        if filters == [Filter::Linear; 3] { self.max_anisotropy.clamp(1, 16) } else { 1 }
+    }
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self::NEAREST_CLAMP
     }
 }

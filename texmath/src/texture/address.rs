@@ -1,0 +1,64 @@
+//! From a coordinate to two neighbouring texels, on one axis.
+
+use super::AddressMode;
+use crate::lanes::{IntLanes, Lanes};
+
+/// The largest float below 1. Its product with a size is below that size.
+const BELOW_ONE: f32 = 1.0 - f32::EPSILON / 2.0;
+
+/// A coordinate on one axis, brought into one period of its address mode.
+#[derive(Clone, Copy)]
+pub(super) struct Axis<F> {
+    coordinate: F,
+    /// `None` on the face of a cube, where the border is all that lies outside.
+    mode: Option<AddressMode>,
+}
+
+impl<F: Lanes> Axis<F> {
+    #[inline(always)]
+    pub fn new(coordinate: F, mode: Option<AddressMode>) -> Self {
+        let (zero, below_one) = (F::splat(0.0), F::splat(BELOW_ONE));
+        let coordinate = match mode {
+            Some(AddressMode::Clamp) => coordinate,
+            Some(AddressMode::Repeat) => (coordinate - coordinate.floor()).clamp(zero, below_one),
+            Some(AddressMode::Mirror) => coordinate - (coordinate * 0.5).round_even() * 2.0,
+            None => coordinate.clamp(zero, below_one),
+        };
+        Self { coordinate, mode }
+    }
+
+    /// The first of the two texels to blend, counted from the border, and the weight of the second,
+    /// which is below 1. `offset` is in texels, and `nearest` has the lanes that do not blend.
+    #[inline(always)]
+    pub fn locate(self, size: F, offset: Option<f32>, nearest: Option<F::Mask>) -> (F::Int, F) {
+        let mut texels = self.coordinate * size;
+        if let Some(offset) = offset {
+            texels = texels.or_zero(texels.equals(texels)) + offset;
+        }
+        if let Some(nearest) = nearest {
+            texels = F::select(nearest, texels.floor() + 0.5, texels);
+        }
+        if offset.is_some() {
+            texels = match self.mode {
+                Some(AddressMode::Repeat) => texels - (texels / size).floor() * size,
+                Some(AddressMode::Mirror) => {
+                    texels - (texels / (size + size)).round_even() * (size + size)
+                }
+                Some(AddressMode::Clamp) | None => texels,
+            };
+        }
+        let position = match self.mode {
+            Some(AddressMode::Clamp) => (texels + 0.5).clamp(F::splat(1.0), size),
+            Some(AddressMode::Mirror) => (texels.abs() + 0.5).clamp(F::splat(1.0), size),
+            Some(AddressMode::Repeat) | None => texels + 0.5,
+        };
+        let first = position.floor();
+        (whole_to_int(first), position - first)
+    }
+}
+
+/// A whole number from 0 to 2²³, which adding 2²³ leaves in the low bits.
+#[inline(always)]
+pub(super) fn whole_to_int<F: Lanes>(whole: F) -> F::Int {
+    (whole + 8_388_608.0).bits() & F::Int::splat(0x7f_ffff)
+}

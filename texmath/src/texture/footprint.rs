@@ -1,0 +1,92 @@
+//! From a pixel's footprint to a level of detail, and anisotropic filtering.
+
+use glam::Vec3;
+
+use super::filter::{mix, out_of_line};
+use super::storage::Storage;
+use super::{Sampler, Shape};
+use crate::formulas::cube::cube_gradient;
+use crate::formulas::sampling::level_of_detail;
+use crate::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
+
+impl Storage {
+    /// The colour of the pixel that has `point` at its centre and `steps` to its neighbours.
+    #[inline(always)]
+    pub fn sample_footprint<F: Lanes>(
+        &self,
+        sampler: &Sampler,
+        point: Vector3<F>,
+        steps: [Vector3<F>; 2],
+        bias: F,
+        offset: Option<Vec3>,
+    ) -> Vector4<F> {
+        out_of_line::<F, _>(
+            #[inline(always)]
+            || {
+                // WGSL's range for a bias.
+                let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
+                let (dx, dy) = (self.in_texels(point, steps[0]), self.in_texels(point, steps[1]));
+                let lod = level_of_detail(&mut Exact, dx, dy) + bias;
+                if sampler.anisotropy() == 1 {
+                    return self.sample(sampler, point, lod, offset);
+                }
+                let (ratio, x_is_longer) = elongation(dx, dy, sampler.anisotropy());
+                let major = Vector3::select(x_is_longer, steps[0], steps[1]);
+                self.sample_along(sampler, point, major, ratio, lod - Exact.log2(ratio), offset)
+            },
+        )
+    }
+
+    /// A `step` from `point`, in texels of level 0.
+    #[inline(always)]
+    pub fn in_texels<F: Lanes>(&self, point: Vector3<F>, step: Vector3<F>) -> Vector3<F> {
+        let step = match self.shape {
+            Shape::Cube => cube_gradient(point, step).extend(F::splat(0.0)),
+            _ => step,
+        };
+        step * self.size_lanes()
+    }
+
+    /// The size of level 0 in every lane.
+    #[inline(always)]
+    pub fn size_lanes<F: Lanes>(&self) -> Vector3<F> {
+        let level = &self.levels[0];
+        Vector3::splat(Vec3::new(level.width, level.height, level.depth))
+    }
+
+    /// The mean of ⌈`ratio`⌉ samples spread along `major`, as in Vulkan's "Texel Anisotropic Filtering".
+    #[inline(always)]
+    fn sample_along<F: Lanes>(
+        &self,
+        sampler: &Sampler,
+        point: Vector3<F>,
+        major: Vector3<F>,
+        ratio: F,
+        lod: F,
+        offset: Option<Vec3>,
+    ) -> Vector4<F> {
+        let count = -(-ratio).floor();
+        let major = Vector3::select(count.greater_than(F::splat(1.0)), major, Vector3::zero());
+        let (mut mean, mut tap) = ([F::splat(0.0); 4], F::splat(1.0));
+        while tap.at_most(count).any() {
+            let at = point + major * (tap / (count + 1.0) - 0.5);
+            let color = self.sample(sampler, at, lod, offset).to_array();
+            let weight = tap.recip().or_zero(tap.at_most(count));
+            for channel in 0..4 {
+                mean[channel] = mix::<F, 32>(mean[channel], color[channel], weight);
+            }
+            tap = tap + 1.0;
+        }
+        Vector4::from_array(mean)
+    }
+}
+
+/// How many times longer than wide a footprint is, from 1 to `limit`, and whether `dx` is its length.
+///
+/// As in Direct3D, it is never narrower than a texel, so magnification takes one sample.
+#[inline(always)]
+fn elongation<F: Lanes>(dx: Vector3<F>, dy: Vector3<F>, limit: u16) -> (F, F::Mask) {
+    let (x, y, one) = (dx.dot(dx), dy.dot(dy), F::splat(1.0));
+    let ratio = (x.max(y) / x.min(y).max(one)).sqrt();
+    (ratio.clamp(one, F::splat(limit.into())), x.greater_than(y))
+}

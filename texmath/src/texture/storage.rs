@@ -1,0 +1,155 @@
+//! How texels lie in memory.
+//!
+//! Each level has a border of one texel, which repeats the opposite edge or, on a cube, the
+//! adjoining face. The four texels of a bilinear sample are then always two adjacent pairs,
+//! whatever the address mode. A 1D texture is one row high; a cube's faces are its six slices.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use glam::UVec3;
+
+use super::convert::{self, Converter};
+use super::{Format, Shape, Texture2d, TextureError};
+
+/// The sampler reads a pair of texels, as whole words, so it may pass the last one by this much.
+const OVERRUN_BYTES: usize = 16;
+
+/// The levels of a texture of any shape.
+#[derive(Clone, PartialEq)]
+pub(super) struct Storage {
+    pub shape: Shape,
+    pub format: Format,
+    pub levels: Vec<Level>,
+    pub texels: Vec<u8>,
+}
+
+/// Where one mip level lies. Laid out for the sampler to fetch as words.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Level {
+    pub width: f32,
+    pub height: f32,
+    /// The byte offset of the border's first corner.
+    start: u32,
+    row_bytes: u32,
+    pub depth: f32,
+    slice_bytes: u32,
+    /// Makes the size a power of two.
+    padding: [u32; 2],
+}
+
+impl Storage {
+    /// Storage with no levels yet, if a whole mip chain from `size` is within the limits.
+    pub fn new(shape: Shape, format: Format, size: UVec3) -> Result<Self, TextureError> {
+        for (side, texels) in ["width", "height", "depth"].into_iter().zip(size.to_array()) {
+            if !(1..=Texture2d::MAX_SIDE).contains(&texels) {
+                return Err(TextureError::Size { side, texels });
+            }
+        }
+        let storage = Self { shape, format, levels: Vec::new(), texels: Vec::new() };
+        let bytes = shape.mip_sizes(size).map(|size| storage.level_length(size)).sum();
+        if bytes > Texture2d::MAX_BYTES {
+            return Err(TextureError::TooLarge { format, bytes });
+        }
+        Ok(storage)
+    }
+
+    /// The memory that a level of `size` takes.
+    pub fn level_length(&self, size: UVec3) -> u64 {
+        let [x, y, z] = (size + 2 * self.shape.border()).to_array().map(u64::from);
+        x * y * z * self.format.stored().bytes() as u64 + OVERRUN_BYTES as u64
+    }
+
+    /// The width, height and number of slices of a level.
+    pub fn size(&self, level: u32) -> UVec3 {
+        let level = &self.levels[level as usize];
+        UVec3::new(level.width as u32, level.height as u32, level.depth as u32)
+    }
+
+    /// Adds a level from rows of the format's bytes, slice after slice.
+    pub fn push_level<'a>(&mut self, size: UVec3, rows: impl Iterator<Item = &'a [u8]>) {
+        let texel_bytes = self.format.stored().bytes() as u32;
+        let (start, row_bytes) = (self.texels.len(), (size.x + 2) * texel_bytes);
+        let level = self.levels.len() as u32;
+        self.levels.push(Level {
+            width: size.x as f32,
+            height: size.y as f32,
+            start: start as u32,
+            row_bytes,
+            depth: size.z as f32,
+            slice_bytes: (size.y + 2) * row_bytes,
+            padding: [0; 2],
+        });
+
+        // Growing row by row writes each cache line once.
+        let length = self.level_length(size) as usize;
+        self.texels.reserve_exact(length);
+        let converter = Converter::new(self.format);
+        for (index, row) in (0..).zip(rows) {
+            let range = self.row_range(level, index);
+            self.texels.resize(range.end, 0);
+            converter.store(row, &mut self.texels[range]);
+        }
+        self.texels.resize(start + length, 0);
+
+        match self.shape {
+            Shape::Cube => self.join_faces(level),
+            _ => self.repeat_edges(level),
+        }
+    }
+
+    /// Adds a level from a linear value for each channel.
+    pub fn push_values(&mut self, size: UVec3, values: &[f32]) {
+        let texel_bytes = self.format.bytes_per_texel();
+        let mut bytes = alloc::vec![0; values.len() / self.format.channels() * texel_bytes];
+        convert::encode(self.format, values, &mut bytes);
+        self.push_level(size, bytes.chunks(size.x as usize * texel_bytes));
+    }
+
+    /// A level as tightly packed rows of the format's bytes.
+    pub fn level_bytes(&self, level: u32) -> Vec<u8> {
+        let (size, converter) = (self.size(level), Converter::new(self.format));
+        let row_bytes = size.x as usize * self.format.bytes_per_texel();
+        let mut bytes = alloc::vec![0; (size.y * size.z) as usize * row_bytes];
+        for (index, row) in (0..).zip(bytes.chunks_exact_mut(row_bytes)) {
+            converter.restore(&self.texels[self.row_range(level, index)], row);
+        }
+        bytes
+    }
+
+    /// The linear values of a row, which is counted through all slices.
+    pub fn read_row(&self, level: u32, index: u32, values: &mut [f32]) {
+        convert::decode(self.format, &self.texels[self.row_range(level, index)], values);
+    }
+
+    /// The bytes of one texel, whose position is counted from the border.
+    pub fn texel_range(&self, level: u32, position: UVec3) -> Range<usize> {
+        let Level { start, row_bytes, slice_bytes, .. } = self.levels[level as usize];
+        let texel_bytes = self.format.stored().bytes();
+        let offset = start + position.dot(UVec3::new(texel_bytes as u32, row_bytes, slice_bytes));
+        offset as usize..offset as usize + texel_bytes
+    }
+
+    fn row_range(&self, level: u32, index: u32) -> Range<usize> {
+        let size = self.size(level);
+        let position = UVec3::new(0, index % size.y, index / size.y) + self.shape.border();
+        let first = self.texel_range(level, position);
+        first.start..first.start + first.len() * size.x as usize
+    }
+
+    fn repeat_edges(&mut self, level: u32) {
+        let Level { start, row_bytes, slice_bytes, .. } = self.levels[level as usize];
+        let bytes = &mut self.texels[start as usize..];
+        let end = bytes.len() - OVERRUN_BYTES;
+        let strides = [self.format.stored().bytes(), row_bytes as usize, slice_bytes as usize, end];
+        let axes = self.shape.border().element_sum() as usize;
+        for stride in strides.windows(2).take(axes) {
+            let (item, line) = (stride[0], stride[1]);
+            for bytes in bytes[..end].chunks_exact_mut(line) {
+                bytes.copy_within(line - 2 * item..line - item, 0);
+                bytes.copy_within(item..2 * item, line - item);
+            }
+        }
+    }
+}
