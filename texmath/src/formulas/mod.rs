@@ -19,8 +19,10 @@
 
 pub mod color;
 pub mod combine;
+pub mod cube;
 pub mod interpolation;
 pub mod lighting;
 pub mod quaternion;
+pub mod sampling;
 pub mod spherical;
 pub mod tbn;
