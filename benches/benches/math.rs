@@ -143,7 +143,8 @@ fn singles(run: &mut Comparisons) {
         run,
         "from_axis_angle",
         |call| Quaternion::from_axis_angle(call.direction, call.t * TAU).into(),
-        ("glam", |call| Quat::from_axis_angle(call.direction, call.t * TAU)),
+        // Ours takes an axis of any length.
+        ("glam", |call| Quat::from_axis_angle(call.direction.normalize(), call.t * TAU)),
     );
     single(
         run,

@@ -21,8 +21,11 @@ pub fn quat_from_axis_angle<F: Lanes>(
 /// Hamilton's product: the rotation `b`, and then `a`.
 #[inline(always)]
 pub fn quat_mul<F: Lanes>(a: Vector4<F>, b: Vector4<F>) -> Vector4<F> {
-    let xyz = b.xyz() * a.w + a.xyz() * b.w + a.xyz().cross(b.xyz());
-    xyz.extend(a.w * b.w - a.xyz().dot(b.xyz()))
+    // Whole vectors at a time, so that the compiler can keep one quaternion in one register.
+    let first = Vector4::new(a.x, a.y, a.z, a.x) * Vector4::new(b.w, b.w, b.w, b.x);
+    let second = Vector4::new(a.y, a.z, a.x, a.y) * Vector4::new(b.z, b.x, b.y, b.y);
+    let third = Vector4::new(a.z, a.x, a.y, a.z) * Vector4::new(b.y, b.z, b.x, b.z);
+    b * a.w - third + (first + second) * Vector4::splat(Vec4::new(1.0, 1.0, 1.0, -1.0))
 }
 
 /// Rotates `v` by `q`, which has unit length.
@@ -78,7 +81,7 @@ pub fn quat_nearest<F: Lanes>(reference: Vector4<F>, q: Vector4<F>) -> Vector4<F
 /// The normalized straight line from `a` to `b`, the short way round.
 #[inline(always)]
 pub fn quat_nlerp<F: Lanes>(a: Vector4<F>, b: Vector4<F>, t: F) -> Vector4<F> {
-    quat_normalize(a + (quat_nearest(a, b) - a) * t)
+    quat_normalize(a * t.complement() + b * (t * a.dot(b).nonzero_sign()))
 }
 
 /// From unit `a` to unit `b` at a steady speed, the short way round (Shoemake, 1985), for any `t`.

@@ -4,8 +4,10 @@ fn tm_quat_from_axis_angle(axis: vec3f, angle: f32) -> vec4f {
 }
 
 fn tm_quat_mul(a: vec4f, b: vec4f) -> vec4f {
-    let xyz = b.xyz * a.w + a.xyz * b.w + cross(a.xyz, b.xyz);
-    return vec4f(xyz, a.w * b.w - dot(a.xyz, b.xyz));
+    let first = a.xyzx * b.wwwx;
+    let second = a.yzxy * b.zxyy;
+    let third = a.zxyz * b.yzxz;
+    return b * a.w - third + (first + second) * vec4f(1.0, 1.0, 1.0, -1.0);
 }
 
 fn tm_quat_rotate(q: vec4f, v: vec3f) -> vec3f {
@@ -38,7 +40,7 @@ fn tm_quat_nearest(reference: vec4f, q: vec4f) -> vec4f {
 }
 
 fn tm_quat_nlerp(a: vec4f, b: vec4f, t: f32) -> vec4f {
-    return tm_quat_normalize(a + (tm_quat_nearest(a, b) - a) * t);
+    return tm_quat_normalize(a * (1.0 - t) + b * (t * select(1.0, -1.0, dot(a, b) < 0.0)));
 }
 
 fn tm_quat_slerp(a: vec4f, b: vec4f, t: f32) -> vec4f {

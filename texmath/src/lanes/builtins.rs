@@ -38,17 +38,20 @@ pub trait Builtins<F: Lanes> {
     fn sin_cos(&mut self, angle: F) -> (F, F) {
         const SIN: [f32; 4] = [1.0, -0.16666655, 0.008332167, -0.00019515658];
         const COS: [f32; 5] = [1.0, -0.5, 0.041666623, -0.0013886743, 2.4388368e-5];
+        // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
+        let shifted = angle * FRAC_2_PI + 12_582_912.0;
+        let (turns, quadrant) = (shifted - 12_582_912.0, shifted.bits());
         // Cody and Waite: π/2 in three parts, the first two so short that their multiples are exact.
-        let turns = (angle * FRAC_2_PI).round_even();
         let rest = angle - turns * 1.5703125 - turns * 4.837513e-4 - turns * 7.54979e-8;
         let (sin, cos) = (rest * polynomial(rest * rest, SIN), polynomial(rest * rest, COS));
 
-        let (quadrant, one, two) = (turns.to_int(), F::Int::splat(1), F::Int::splat(2));
+        let (one, two) = (F::Int::splat(1), F::Int::splat(2));
         let swap = (quadrant & one).equals(one);
         let (sin, cos) = (F::select(swap, cos, sin), F::select(swap, sin, cos));
+        // Adding to the top bit flips the sign.
         (
-            F::select((quadrant & two).equals(two), -sin, sin),
-            F::select(((quadrant + one) & two).equals(two), -cos, cos),
+            F::with_bits(sin.bits() + ((quadrant & two) << 30)),
+            F::with_bits(cos.bits() + (((quadrant + one) & two) << 30)),
         )
     }
 

@@ -15,3 +15,4 @@ mod slices;
 mod spherical;
 mod support;
 mod tbn;
+mod together;

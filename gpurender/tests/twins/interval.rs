@@ -1,0 +1,338 @@
+//! A lane that holds every value which WGSL's rules on accuracy allow ("Floating Point Accuracy").
+//!
+//! The Rust formulas are generic over lanes, so running one on these gives the bound on its twin.
+//! No formula has a tolerance of its own.
+
+use std::f64::consts::PI;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
+
+use texmath::lanes::{Builtins, IntLanes, Lanes, Mask};
+
+/// A unit in the last place is at most this share of a value.
+const ULP: f64 = f32::EPSILON as f64;
+const SMALLEST_NORMAL: f64 = f32::MIN_POSITIVE as f64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    /// What overflow, or a built-in outside its domain, may give.
+    const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
+
+    pub fn contains(self, value: f32) -> bool {
+        (self.low..=self.high).contains(&value.into())
+    }
+
+    pub fn magnitude(self) -> f64 {
+        self.low.abs().max(self.high.abs())
+    }
+
+    /// This interval with `error` more on each side. Subnormals may be flushed to zero.
+    pub fn widen(self, error: f64) -> Self {
+        let wide = Self { low: self.low - error, high: self.high + error };
+        let is_finite = wide.low >= f32::MIN.into() && wide.high <= f32::MAX.into();
+        let flush = |end: f64| if end.abs() < SMALLEST_NORMAL { 0.0 } else { end };
+        if is_finite {
+            wide.hull(Self { low: flush(wide.low), high: flush(wide.high) })
+        } else {
+            Self::ANY
+        }
+    }
+
+    fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    fn point(value: f64) -> Self {
+        if value.is_nan() { Self::ANY } else { Self { low: value, high: value } }
+    }
+
+    fn ulps(self, count: f64) -> Self {
+        self.widen(count * ULP * self.magnitude())
+    }
+
+    /// Either neighbouring float, unless the result is exact.
+    fn rounded(self, scale: f64) -> Self {
+        let is_exact = self.low == self.high && f64::from(self.low as f32) == self.low;
+        self.widen(if is_exact { 0.0 } else { ULP * scale })
+    }
+
+    fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        Self::point(rising(self.low)).hull(Self::point(rising(self.high)))
+    }
+
+    /// The range of a function that is monotonic in each argument.
+    fn corners(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
+        self.map(|a| function(a, other.low)).hull(self.map(|a| function(a, other.high)))
+    }
+}
+
+impl Add for Interval {
+    type Output = Self;
+
+    /// A sum may be reassociated, so its error goes with the size of its terms.
+    fn add(self, other: Self) -> Self {
+        self.corners(other, f64::add).rounded(self.magnitude() + other.magnitude())
+    }
+}
+
+impl Sub for Interval {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.add(-other)
+    }
+}
+
+impl Mul for Interval {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        let product = self.corners(other, f64::mul);
+        product.rounded(product.magnitude())
+    }
+}
+
+impl Div for Interval {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        let is_bounded = other.abs().low >= SMALLEST_NORMAL && other.magnitude() <= 2f64.powi(126);
+        if is_bounded { self.corners(other, f64::div).ulps(2.5) } else { Self::ANY }
+    }
+}
+
+impl Neg for Interval {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { low: -self.high, high: -self.low }
+    }
+}
+
+macro_rules! with_constant {
+    ($($Trait:ident::$method:ident),*) => {$(
+        impl $Trait<f32> for Interval {
+            type Output = Self;
+
+            fn $method(self, constant: f32) -> Self {
+                self.$method(Self::splat(constant))
+            }
+        }
+    )*};
+}
+
+with_constant!(Add::add, Sub::sub, Mul::mul, Div::div);
+
+/// Marks methods that no formula with a twin calls.
+macro_rules! without_a_twin {
+    ($(fn $name:ident $(<const $N:ident>)? ($($this:ident)? $(; $($Argument:ty),*)?) -> $Result:ty;)*) => {$(
+        fn $name $(<const $N: usize>)? ($($this,)? $($(_: $Argument),*)?) -> $Result {
+            unimplemented!("intervals have no `{}`", stringify!($name))
+        }
+    )*};
+}
+
+impl Lanes for Interval {
+    const COUNT: usize = 1;
+    type Mask = Maybe;
+    type Int = NoInt;
+
+    fn vectorize<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    fn splat(value: f32) -> Self {
+        Self::point(value.into()).widen(0.0)
+    }
+
+    fn less_than(self, other: Self) -> Maybe {
+        Maybe { surely: self.high < other.low, possibly: self.low < other.high }
+    }
+
+    fn at_most(self, other: Self) -> Maybe {
+        !other.less_than(self)
+    }
+
+    fn equals(self, other: Self) -> Maybe {
+        self.at_most(other) & other.at_most(self)
+    }
+
+    fn select(mask: Maybe, if_true: Self, if_false: Self) -> Self {
+        match mask {
+            Maybe { surely: true, .. } => if_true,
+            Maybe { possibly: false, .. } => if_false,
+            _ => if_true.hull(if_false),
+        }
+    }
+
+    fn min(self, other: Self) -> Self {
+        self.corners(other, f64::min)
+    }
+
+    fn max(self, other: Self) -> Self {
+        self.corners(other, f64::max)
+    }
+
+    fn abs(self) -> Self {
+        Self { low: self.low.max(-self.high).max(0.0), high: self.magnitude() }
+    }
+
+    /// As 1 / inverseSqrt. Only sums of squares get here, so a negative end is never reached.
+    fn sqrt(self) -> Self {
+        self.map(|x| x.max(0.0).sqrt()).ulps(2.0 + 2.5)
+    }
+
+    fn floor(self) -> Self {
+        self.map(f64::floor)
+    }
+
+    fn round_even(self) -> Self {
+        self.map(f64::round_ties_even)
+    }
+
+    /// WGSL allows either form.
+    fn mix(self, other: Self, t: Self) -> Self {
+        (self + (other - self) * t).hull(self * t.complement() + other * t)
+    }
+
+    without_a_twin! {
+        fn load(; &[f32]) -> Self;
+        fn store(self; &mut [f32]) -> ();
+        fn load_rows<const N>(; &[[f32; N]]) -> [Self; N];
+        fn store_rows<const N>(; [Self; N], &mut [[f32; N]]) -> ();
+        fn lane(self; usize) -> f32;
+        fn to_int(self) -> NoInt;
+        fn from_int(; NoInt) -> Self;
+        fn bits(self) -> NoInt;
+        fn with_bits(; NoInt) -> Self;
+    }
+}
+
+/// The built-ins, as inexact as WGSL allows.
+pub struct Specification;
+
+impl Builtins<Interval> for Specification {
+    fn atan2(&mut self, y: Interval, x: Interval) -> Interval {
+        let crosses_the_cut = y.low < 0.0 && y.high >= 0.0 && x.low <= 0.0;
+        // Adding zero makes −0 into +0, as `tm_atan2` does.
+        let angle = y.corners(x, |y, x| (y + 0.0).atan2(x + 0.0));
+        if crosses_the_cut { Interval { low: -PI, high: PI } } else { angle }.ulps(4096.0)
+    }
+
+    fn sin_cos(&mut self, angle: Interval) -> (Interval, Interval) {
+        // Neither is steeper than 1. Taking off whole turns rounds twice.
+        let reach = angle.ulps(2.0).high - angle.low + 2f64.powi(-11);
+        let (sin, cos) = angle.low.sin_cos();
+        (Interval::point(sin).widen(reach), Interval::point(cos).widen(reach))
+    }
+
+    fn log2(&mut self, x: Interval) -> Interval {
+        let exact = x.map(|x| x.max(SMALLEST_NORMAL).log2());
+        exact.ulps(3.0).hull(exact.widen(2f64.powi(-21)))
+    }
+
+    fn exp2(&mut self, x: Interval) -> Interval {
+        x.map(f64::exp2).ulps(3.0 + 2.0 * x.magnitude())
+    }
+
+    fn pow(&mut self, base: Interval, exponent: Interval) -> Interval {
+        let power = exponent * self.log2(base);
+        self.exp2(power).or_zero(base.is_above_zero())
+    }
+}
+
+/// The outcome of comparing intervals.
+#[derive(Clone, Copy, Debug)]
+pub struct Maybe {
+    surely: bool,
+    possibly: bool,
+}
+
+impl Not for Maybe {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { surely: !self.possibly, possibly: !self.surely }
+    }
+}
+
+impl BitAnd for Maybe {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self { surely: self.surely & other.surely, possibly: self.possibly & other.possibly }
+    }
+}
+
+impl BitOr for Maybe {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self { surely: self.surely | other.surely, possibly: self.possibly | other.possibly }
+    }
+}
+
+impl BitXor for Maybe {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        (self | other) & !(self & other)
+    }
+}
+
+impl Mask for Maybe {
+    fn splat(value: bool) -> Self {
+        Self { surely: value, possibly: value }
+    }
+
+    fn any(self) -> bool {
+        self.possibly
+    }
+
+    fn all(self) -> bool {
+        self.surely
+    }
+
+    without_a_twin! {
+        fn from_bitmask(; u16) -> Self;
+        fn to_bitmask(self) -> u16;
+    }
+}
+
+/// No twin computes with integers.
+#[derive(Clone, Copy, Debug)]
+pub enum NoInt {}
+
+macro_rules! no_operators {
+    ($($Trait:ident<$Other:ty>::$method:ident),*) => {$(
+        impl std::ops::$Trait<$Other> for NoInt {
+            type Output = Self;
+
+            fn $method(self, _: $Other) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+no_operators!(Add<Self>::add, Sub<Self>::sub, Mul<Self>::mul, Shl<u32>::shl, Shr<u32>::shr);
+no_operators!(BitAnd<Self>::bitand, BitOr<Self>::bitor);
+
+impl IntLanes for NoInt {
+    type Mask = Maybe;
+
+    without_a_twin! {
+        fn splat(; i32) -> Self;
+        fn load(; &[i32]) -> Self;
+        fn store(self; &mut [i32]) -> ();
+        fn lane(self; usize) -> i32;
+        fn less_than(self; Self) -> Maybe;
+        fn equals(self; Self) -> Maybe;
+        fn select(; Maybe, Self, Self) -> Self;
+        fn gather<const N>(; &[u8], Self) -> [Self; N];
+    }
+}
