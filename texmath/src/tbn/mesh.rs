@@ -73,6 +73,9 @@ pub enum MeshError {
 /// direction (equal uvs, no area, an unused vertex), it is any such vector. A coordinate that is NaN
 /// or infinite counts as 0.
 ///
+/// The time grows with the number of triangles, and with the square of the number that meet at one
+/// vertex: a single fan of 20,000 takes seconds.
+///
 /// ```
 /// use texmath::glam::Vec4;
 /// use texmath::tbn::mesh_tangents;
@@ -111,7 +114,14 @@ fn generate(
     // In f64, no finite normal is too short or too long to square.
     let unit = |&normal| Vec3::from(finite(normal)).as_dvec3().normalize_or_zero().as_vec3();
     let normals = normals.iter().map(unit).collect();
-    let mut mesh = Mesh { positions, normals, uvs, indices, corners: vec![None; indices.len()] };
+    // MikkTSpace would search the whole mesh for each triangle that has two corners in one place.
+    let has_three_corners = |&start: &usize| {
+        let [a, b, c] = [0, 1, 2].map(|at| finite(positions[indices[start + at] as usize]));
+        a != b && b != c && c != a
+    };
+    let faces = (0..indices.len()).step_by(3).filter(has_three_corners).collect();
+    let corners = vec![None; indices.len()];
+    let mut mesh = Mesh { positions, normals, uvs, indices, faces, corners };
     bevy_mikktspace::generate_tangents(&mut mesh).expect("its error type has no values");
     Ok(mesh.share_corners())
 }
@@ -134,13 +144,15 @@ struct Mesh<'a> {
     normals: Vec<Vec3>,
     uvs: &'a [[f32; 2]],
     indices: &'a [u32],
+    /// Where each triangle that MikkTSpace is shown starts in `indices`.
+    faces: Vec<usize>,
     /// The tangent at each index, where the mesh gives one.
     corners: Vec<Option<Vec4>>,
 }
 
 impl Mesh<'_> {
     fn vertex(&self, face: usize, corner: usize) -> usize {
-        self.indices[3 * face + corner] as usize
+        self.indices[self.faces[face] + corner] as usize
     }
 
     /// Gives each vertex the tangent of its first corner, and a copy for each other tangent.
@@ -172,7 +184,7 @@ fn any_tangent(normal: Vec3) -> Vec4 {
 
 impl Geometry<Portable> for Mesh<'_> {
     fn num_faces(&self) -> usize {
-        self.indices.len() / 3
+        self.faces.len()
     }
 
     fn num_vertices_of_face(&self, _: usize) -> usize {
@@ -198,7 +210,7 @@ impl Geometry<Portable> for Mesh<'_> {
         const SLACK: f32 = 1e-4;
         let normal = self.normals[self.vertex(face, corner)];
         let tangent = space.map(|space| Vec4::from(space.tangent_encoded()));
-        self.corners[3 * face + corner] = tangent.filter(|tangent| {
+        self.corners[self.faces[face] + corner] = tangent.filter(|tangent| {
             let axis = tangent.truncate();
             (axis.length_squared() - 1.0).abs() < SLACK && axis.dot(normal).abs() < SLACK
         });

@@ -55,6 +55,16 @@ fn a_mirror_line_splits_its_vertices_and_flips_the_sign() {
 }
 
 #[test]
+fn collapsed_triangles_change_nothing() {
+    let (uvs, indices) = grid(2, 2);
+    let positions: Vec<_> = uvs.iter().map(|uv| uv.extend(uv.x * uv.y)).collect();
+    let with_collapsed = [&[4, 4, 0, 8, 8, 8], &indices[..]].concat();
+    let [plain, padded] = [&indices, &with_collapsed]
+        .map(|indices| mesh_tangents(&positions, &[Vec3::Z; 9], &uvs, indices).unwrap());
+    assert_eq!((padded.tangents, padded.indices), (plain.tangents, with_collapsed));
+}
+
+#[test]
 fn three_equal_uvs_give_an_orthonormal_frame() {
     for normal in Vec3::AXES {
         let positions =
