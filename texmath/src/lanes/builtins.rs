@@ -69,9 +69,11 @@ pub trait Builtins<F: Lanes> {
         exponent + s * polynomial(s * s, LOG2)
     }
 
-    /// 2 to the power `x`, within a relative 3e-7. NaN and `x` ≤ −126 give 0, and `x` is capped at 127.
+    /// 2 to the power `x`, within a relative 3e-7. NaN and `x` ≤ −126 give 0; any other `x`
+    /// is clamped to [−125, 127].
     #[inline(always)]
     fn exp2(&mut self, x: F) -> F {
+        #[allow(clippy::approx_constant, reason = "the fit is better with its own first slope")]
         const EXP2: [f32; 6] = [1.0, 0.693147, 0.24022242, 0.055507336, 0.009671513, 0.0013264727];
         let clamped = x.clamp(F::splat(-125.0), F::splat(127.0));
         let whole = clamped.round_even();
