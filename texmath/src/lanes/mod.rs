@@ -27,6 +27,7 @@
 mod builtins;
 mod level;
 mod scalar;
+mod transpose;
 mod vector;
 mod wide;
 
@@ -74,8 +75,10 @@ pub trait Lanes:
     fn load(values: &[f32]) -> Self;
     /// Writes the first [`COUNT`](Self::COUNT) values. Panics if there are fewer.
     fn store(self, values: &mut [f32]);
-    /// Writes four numbers for each lane, as `x0 y0 z0 w0 x1 …`. Panics if `rows` is too short.
-    fn store_rows(columns: [Self; 4], rows: &mut [[f32; 4]]);
+    /// Reads 1 to 4 numbers for each lane, from `x0 y0 z0 x1 …`. Panics if `rows` is too short.
+    fn load_rows<const N: usize>(rows: &[[f32; N]]) -> [Self; N];
+    /// Writes 1 to 4 numbers for each lane, as `x0 y0 z0 x1 …`. Panics if `rows` is too short.
+    fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]);
     /// The value in one lane.
     fn lane(self, index: usize) -> f32;
 
@@ -152,6 +155,18 @@ pub trait Lanes:
     #[inline(always)]
     fn is_above_zero(self) -> Self::Mask {
         self.greater_than(Self::splat(0.0))
+    }
+
+    /// Set where the value is finite and at least 2⁻¹²⁶, and so is safe to divide by.
+    #[inline(always)]
+    fn is_normal_positive(self) -> Self::Mask {
+        self.at_least(Self::splat(f32::MIN_POSITIVE)) & self.at_most(Self::splat(f32::MAX))
+    }
+
+    /// −1 below zero, and 1 for anything else.
+    #[inline(always)]
+    fn nonzero_sign(self) -> Self {
+        Self::select(self.less_than(Self::splat(0.0)), Self::splat(-1.0), Self::splat(1.0))
     }
 
     /// `1 − self`.
