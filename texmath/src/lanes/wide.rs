@@ -178,7 +178,7 @@ impl<S: Token> IntLanes for Ints<S> {
     fn gather<const N: usize>(bytes: &[u8], offsets: Self) -> [Self; N] {
         const { assert!(matches!(N, 1 | 2 | 4)) };
         let reader = Reader::<N>::new(bytes, offsets.0.bitcast::<u32x16<S>>());
-        let mut words = [offsets; N];
+        let mut words = [Self::splat(0); N];
         if N == 1 {
             let mut values = [0; WIDTH];
             for (lane, value) in values.iter_mut().enumerate() {
@@ -186,57 +186,120 @@ impl<S: Token> IntLanes for Ints<S> {
             }
             words[0] = Self::load(&values);
         } else if N == 2 {
-            let (x, y) = reader.pairs::<S>(0).deinterleave(reader.pairs(8));
+            let (x, y) = deinterleave_blocks(reader.pairs::<S>(0), reader.pairs(2));
             words.copy_from_slice(&[Self(x), Self(y)]);
         } else {
-            let (xz_low, yw_low) = reader.quads::<S>(0).deinterleave(reader.quads(4));
-            let (xz_high, yw_high) = reader.quads::<S>(8).deinterleave(reader.quads(12));
-            let ((x, z), (y, w)) = (xz_low.deinterleave(xz_high), yw_low.deinterleave(yw_high));
+            let (xz_low, yw_low) = deinterleave_blocks(reader.quads::<S>(0), reader.quads(1));
+            let (xz_high, yw_high) = deinterleave_blocks(reader.quads::<S>(2), reader.quads(3));
+            let (x, z) = deinterleave_blocks(xz_low, xz_high);
+            let (y, w) = deinterleave_blocks(yw_low, yw_high);
             words.copy_from_slice(&[Self(x), Self(y), Self(z), Self(w)]);
         }
         words
     }
 }
 
+/// The even and the odd words of each 128-bit block of `a`, followed by those of that block of `b`.
+/// Shuffles that stay inside a block are the cheapest, but `fearless_simd` offers none.
+#[inline(always)]
+fn deinterleave_blocks<S: Token>(a: i32x16<S>, b: i32x16<S>) -> (i32x16<S>, i32x16<S>) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use core::arch::x86_64::{__m256, __m512, _mm256_shuffle_ps, _mm512_shuffle_ps};
+        use fearless_simd::f32x8;
+        const EVEN: i32 = 0b10_00_10_00;
+        const ODD: i32 = 0b11_01_11_01;
+        let (simd, level) = (S::get(), S::get().level());
+        let (a, b) = (a.bitcast::<f32x16<S>>(), b.bitcast::<f32x16<S>>());
+        if level.as_avx512().is_some() {
+            let (a, b): (__m512, __m512) = (a.into(), b.into());
+            // SAFETY: the level is proof of the instruction.
+            let (even, odd) =
+                unsafe { (_mm512_shuffle_ps(a, b, EVEN), _mm512_shuffle_ps(a, b, ODD)) };
+            return (
+                f32x16::simd_from(simd, even).bitcast(),
+                f32x16::simd_from(simd, odd).bitcast(),
+            );
+        }
+        if level.as_avx2().is_some() {
+            let ((a0, a1), (b0, b1)) = (a.split(), b.split());
+            let [a0, a1, b0, b1]: [__m256; 4] = [a0.into(), a1.into(), b0.into(), b1.into()];
+            // SAFETY: the level is proof of the instruction.
+            let [e0, e1, o0, o1]: [f32x8<S>; 4] = unsafe {
+                [
+                    _mm256_shuffle_ps(a0, b0, EVEN).simd_into(simd),
+                    _mm256_shuffle_ps(a1, b1, EVEN).simd_into(simd),
+                    _mm256_shuffle_ps(a0, b0, ODD).simd_into(simd),
+                    _mm256_shuffle_ps(a1, b1, ODD).simd_into(simd),
+                ]
+            };
+            return (e0.combine(e1).bitcast(), o0.combine(o1).bitcast());
+        }
+    }
+    let (mut even, mut odd) = (a, b);
+    for start in (0..WIDTH).step_by(4) {
+        let block = start..start + 4;
+        let a = i32x4::from_slice(S::get(), &a.as_slice()[block.clone()]);
+        let (x, y) = a.deinterleave(i32x4::from_slice(S::get(), &b.as_slice()[block.clone()]));
+        x.store_slice(&mut even.as_mut_slice()[block.clone()]);
+        y.store_slice(&mut odd.as_mut_slice()[block]);
+    }
+    (even, odd)
+}
+
+/// Two offsets in each word, which halves the loads. Aligned, so that the store can be forwarded.
+#[repr(align(64))]
+struct Offsets([u64; WIDTH / 2]);
+
 /// An offset for each lane, at each of which `bytes` holds `N` words.
 struct Reader<'a, const N: usize> {
     bytes: &'a [u8],
-    offsets: [u32; WIDTH],
+    offsets: [[u32; 2]; WIDTH / 2],
 }
 
 impl<'a, const N: usize> Reader<'a, N> {
     #[inline(always)]
     fn new<S: Token>(bytes: &'a [u8], offsets: u32x16<S>) -> Self {
-        Self { bytes, offsets: offsets.min(last_offset(bytes, N)).into() }
+        let in_memory = Offsets(offsets.min(last_offset(bytes, N)).bitcast::<u64x8<S>>().into());
+        // Extracting sixteen lanes from a register is slower than reading them back.
+        core::hint::black_box(&in_memory);
+        let mut offsets = [[0; 2]; WIDTH / 2];
+        for (pair, word) in offsets.iter_mut().zip(&in_memory.0) {
+            // SAFETY: it is a valid reference. Volatile keeps it one load of both offsets.
+            *pair = bytemuck::cast(unsafe { core::ptr::read_volatile(word) });
+        }
+        Self { bytes, offsets }
     }
 
     #[inline(always)]
     fn read<T: bytemuck::Pod>(&self, lane: usize) -> T {
         assert!(size_of::<T>() <= 4 * N);
+        #[repr(C, packed)]
+        struct Unaligned<T>(T);
+        let offset = self.offsets.as_flattened()[lane];
         // SAFETY: `new` left `N` words in bounds at each offset, and any bits make a `T`.
-        // The offset is a valid reference, read as volatile only to keep it a load from memory:
-        // extracting sixteen lanes from a register is slower.
+        // Volatile stops the compiler from merging scalar loads into a gather instruction.
         unsafe {
-            let offset = core::ptr::read_volatile(&self.offsets[lane]);
-            self.bytes.as_ptr().add(offset as usize).cast::<T>().read_unaligned()
+            let address = self.bytes.as_ptr().add(offset as usize).cast::<Unaligned<T>>();
+            if N == 4 { address.read().0 } else { address.read_volatile().0 }
         }
     }
 
-    /// Two words from each of eight lanes.
+    /// Two words from lanes `first` and `first + 1` of each block of four.
     #[inline(always)]
-    fn pairs<S: Token>(&self, first_lane: usize) -> i32x16<S> {
+    fn pairs<S: Token>(&self, first: usize) -> i32x16<S> {
         let mut pairs = [0; 8];
-        for (lane, pair) in pairs.iter_mut().enumerate() {
-            *pair = self.read(first_lane + lane);
+        for (index, pair) in pairs.iter_mut().enumerate() {
+            *pair = self.read(first + index / 2 * 4 + index % 2);
         }
         u64x8::load_array(S::get(), pairs).bitcast()
     }
 
-    /// Four words from each of four lanes.
+    /// Four words from lane `first` of each block of four.
     #[inline(always)]
-    fn quads<S: Token>(&self, first_lane: usize) -> i32x16<S> {
-        let low = self.quad::<S>(first_lane).combine(self.quad(first_lane + 1));
-        low.combine(self.quad::<S>(first_lane + 2).combine(self.quad(first_lane + 3)))
+    fn quads<S: Token>(&self, first: usize) -> i32x16<S> {
+        let low = self.quad::<S>(first).combine(self.quad(first + 4));
+        low.combine(self.quad::<S>(first + 8).combine(self.quad(first + 12)))
     }
 
     #[inline(always)]

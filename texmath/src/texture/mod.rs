@@ -12,6 +12,7 @@ mod format;
 #[cfg(feature = "image")]
 mod image;
 mod mip;
+mod patch;
 mod sample;
 mod sampler;
 mod slice;

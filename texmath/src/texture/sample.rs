@@ -120,7 +120,7 @@ impl<D: Grid> Texture<D> {
     /// [`load`](Self::load) in each lane. Both arguments are whole numbers.
     #[inline(always)]
     pub fn load_lanes<F: Lanes>(&self, texel: D::Points<F>, level: F) -> Vector4<F> {
-        let size = self.storage.level_lanes(self.storage.clamp_level(level)).size;
+        let size = self.storage.level_lanes(D::SHAPE, self.storage.clamp_level(level)).size;
         let center = D::extend(texel) + Vector3::splat(Vec3::splat(0.5));
         let point = Vector3::new(center.x / size.x, center.y / size.y, center.z / size.z);
         self.storage.sample(&Sampler::NEAREST_CLAMP, point, level, None)
@@ -136,7 +136,7 @@ impl<D: Grid> Texture<D> {
     /// The size of each lane's `level`, a whole number that is clamped to those there are.
     #[inline(always)]
     pub fn level_size_lanes<F: Lanes>(&self, level: F) -> D::Points<F> {
-        D::truncate(self.storage.level_lanes(self.storage.clamp_level(level)).size)
+        D::truncate(self.storage.level_lanes(D::SHAPE, self.storage.clamp_level(level)).size)
     }
 
     /// [`sample_level_offset`](Self::sample_level_offset) in each lane.

@@ -36,7 +36,7 @@ pub(super) struct Level {
     pub depth: f32,
     slice_bytes: u32,
     /// Makes the size a power of two.
-    padding: [u32; 2],
+    pub padding: [u32; 2],
 }
 
 impl Storage {
