@@ -10,7 +10,7 @@ use super::{IntLanes, Lanes};
 /// each result by as much as a GPU may. Pass [`Exact`] for the plain values.
 pub trait Builtins<F: Lanes> {
     /// The angle of (`x`, `y`), from −π to π, within 4e-7. It is 0 at the origin, and π on the
-    /// negative x axis whatever the sign of zero.
+    /// negative x axis whatever the sign of zero. No input gives NaN.
     #[inline(always)]
     fn atan2(&mut self, y: F, x: F) -> F {
         const ATAN: [f32; 8] = [
@@ -25,7 +25,8 @@ pub trait Builtins<F: Lanes> {
         ];
         let zero = F::splat(0.0);
         let (small, large) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
-        let ratio = (small / large).or_zero(large.is_above_zero());
+        // `max` turns the NaN of 0/0 and ∞/∞ into 0.
+        let ratio = (small / large).max(zero);
         let angle = ratio * polynomial(ratio * ratio, ATAN);
         let angle = F::select(x.abs().less_than(y.abs()), F::splat(FRAC_PI_2) - angle, angle);
         let angle = F::select(x.less_than(zero), F::splat(PI) - angle, angle);
@@ -37,17 +38,20 @@ pub trait Builtins<F: Lanes> {
     fn sin_cos(&mut self, angle: F) -> (F, F) {
         const SIN: [f32; 4] = [1.0, -0.16666655, 0.008332167, -0.00019515658];
         const COS: [f32; 5] = [1.0, -0.5, 0.041666623, -0.0013886743, 2.4388368e-5];
+        // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
+        let shifted = angle * FRAC_2_PI + 12_582_912.0;
+        let (turns, quadrant) = (shifted - 12_582_912.0, shifted.bits());
         // Cody and Waite: π/2 in three parts, the first two so short that their multiples are exact.
-        let turns = (angle * FRAC_2_PI).round_even();
         let rest = angle - turns * 1.5703125 - turns * 4.837513e-4 - turns * 7.54979e-8;
         let (sin, cos) = (rest * polynomial(rest * rest, SIN), polynomial(rest * rest, COS));
 
-        let (quadrant, one, two) = (turns.to_int(), F::Int::splat(1), F::Int::splat(2));
+        let (one, two) = (F::Int::splat(1), F::Int::splat(2));
         let swap = (quadrant & one).equals(one);
         let (sin, cos) = (F::select(swap, cos, sin), F::select(swap, sin, cos));
+        // Adding to the top bit flips the sign.
         (
-            F::select((quadrant & two).equals(two), -sin, sin),
-            F::select(((quadrant + one) & two).equals(two), -cos, cos),
+            F::with_bits(sin.bits() + ((quadrant & two) << 30)),
+            F::with_bits(cos.bits() + (((quadrant + one) & two) << 30)),
         )
     }
 
@@ -65,9 +69,11 @@ pub trait Builtins<F: Lanes> {
         exponent + s * polynomial(s * s, LOG2)
     }
 
-    /// 2 to the power `x`, within a relative 3e-7. NaN and `x` ≤ −126 give 0, and `x` is capped at 127.
+    /// 2 to the power `x`, within a relative 3e-7. NaN and `x` ≤ −126 give 0; any other `x`
+    /// is clamped to [−125, 127].
     #[inline(always)]
     fn exp2(&mut self, x: F) -> F {
+        #[allow(clippy::approx_constant, reason = "the fit is better with its own first slope")]
         const EXP2: [f32; 6] = [1.0, 0.693147, 0.24022242, 0.055507336, 0.009671513, 0.0013264727];
         let clamped = x.clamp(F::splat(-125.0), F::splat(127.0));
         let whole = clamped.round_even();
