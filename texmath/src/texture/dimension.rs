@@ -57,7 +57,7 @@ pub trait Grid: Dimension {
     type Texel;
 
     /// The coordinates as floats.
-    fn point(texel: Self::Texel) -> Self::Point;
+    fn to_floats(texel: Self::Texel) -> Self::Point;
     /// The components that this dimension has.
     fn truncate<F: Lanes>(points: Vector3<F>) -> Self::Points<F>;
 }
@@ -130,7 +130,7 @@ macro_rules! grid {
             type Texel = $Texel;
 
             #[inline(always)]
-            fn point($texel: $Texel) -> Self::Point {
+            fn to_floats($texel: $Texel) -> Self::Point {
                 $point
             }
 

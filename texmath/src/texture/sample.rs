@@ -82,7 +82,7 @@ impl<D: Grid> Texture<D> {
     /// clamped to those that there are.
     #[inline]
     pub fn load(&self, texel: impl Into<D::Texel>, level: u32) -> Vec4 {
-        self.load_lanes(D::splat(D::point(texel.into())), level as f32).into()
+        self.load_lanes(D::splat(D::to_floats(texel.into())), level as f32).into()
     }
 
     /// The level of detail: log₂ of the longer side of a pixel's footprint, in texels of level 0.
@@ -247,5 +247,5 @@ impl<D> Texture<D> {
 
 #[inline(always)]
 fn in_floats<D: Grid>(offset: D::Texel) -> Vec3 {
-    D::extend::<f32>(D::splat(D::point(offset))).into()
+    D::extend::<f32>(D::splat(D::to_floats(offset))).into()
 }
