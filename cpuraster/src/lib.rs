@@ -60,8 +60,9 @@ pub mod scene;
 mod shader;
 
 pub use texmath;
+pub use texmath::raster::{Blend, Compare, Cull, State};
 
-pub use draw::{Blend, Compare, Cull, Draw, Pass, State};
+pub use draw::{Draw, Pass};
 pub use fragment::{Fragment, Gradient};
 pub use frame::{Frame, FrameSizeError};
 pub use pipeline::{FragmentBatch, Rasterizer};

@@ -14,6 +14,7 @@ pub mod interpolation;
 pub mod lanes;
 pub mod motion;
 mod quaternion;
+pub mod raster;
 pub mod shading;
 mod slices;
 pub mod spherical;

@@ -22,6 +22,7 @@ use self::block::{BLOCKS, TILE};
 use self::geometry::Geometry;
 pub(crate) use self::interpolant::{Barycentrics, Interpolant};
 pub use self::output::FragmentBatch;
+pub(crate) use self::output::over;
 use self::tile::{DepthTile, Tile, TileJob};
 pub(crate) use self::vertex::{LOCATION_BYTES, VertexRun, Vertices};
 use crate::{Frame, Pass};

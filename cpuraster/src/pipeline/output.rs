@@ -57,7 +57,7 @@ impl<'a> FragmentBatch<'a> {
             if !live.any() {
                 return;
             }
-            color = Blend::over(color.saturate(), unpack_srgba8(stored));
+            color = over(color.saturate(), unpack_srgba8(stored));
         }
         F::Int::select(live, pack_srgba8(color), stored).store(pixels);
     }
@@ -70,12 +70,10 @@ impl ShaderWork for FragmentBatch<'_> {
     }
 }
 
-impl Blend {
-    /// [`Blend::Alpha`]: `source` over `backdrop`.
-    #[inline(always)]
-    pub(crate) fn over<F: Lanes>(source: Vector4<F>, backdrop: Vector4<F>) -> Vector4<F> {
-        backdrop.mix(source.xyz().extend(F::splat(1.0)), source.w)
-    }
+/// [`Blend::Alpha`]: `source` over `backdrop`.
+#[inline(always)]
+pub fn over<F: Lanes>(source: Vector4<F>, backdrop: Vector4<F>) -> Vector4<F> {
+    backdrop.mix(source.xyz().extend(F::splat(1.0)), source.w)
 }
 
 type BlockRow = [[u8; 4]; SIDE as usize];

@@ -8,6 +8,7 @@ use super::shading::Shaded;
 use super::spread::{Blame, Interval};
 use super::{Freedom, Precision};
 use crate::Blend;
+use crate::pipeline::over;
 
 /// A spread of colour that moves no code by more than a tenth, even where sRGB is steepest.
 const NEGLIGIBLE: f32 = 0.1 / (12.92 * 255.0);
@@ -57,8 +58,8 @@ impl Outcome {
         let darkest = decode(self.low, -precision.srgb_decode);
         let lightest = decode(self.high, precision.srgb_decode);
         let with_alpha = |alpha: f32| Interval {
-            low: Blend::over(low.xyz().extend(alpha), darkest),
-            high: Blend::over(high.xyz().extend(alpha), lightest),
+            low: over(low.xyz().extend(alpha), darkest),
+            high: over(high.xyz().extend(alpha), lightest),
         };
         blame.share_out(self.blame.0.iter().sum::<f32>() * (1.0 - low.w), &self.blame);
         Self::stored(with_alpha(low.w).hull(with_alpha(high.w)), blame, precision)

@@ -39,7 +39,6 @@ int_operators! {
 macro_rules! inlined {
     ($($function:item)*) => { $(#[inline(always)] $function)* };
 }
-pub(super) use inlined;
 
 // The compiler knows these, and can vectorize them; libm gives the same bits.
 #[cfg(feature = "std")]

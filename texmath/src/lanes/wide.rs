@@ -10,7 +10,7 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, f32x16, i32x4, i32x16, mask32x16, u32x16, u64x8};
 
-use super::scalar::{inlined, last_offset};
+use super::scalar::last_offset;
 use super::{IntLanes, Kernel, Lanes, Mask, WIDTH, transpose};
 
 /// Runs `kernel` on the instruction set that `level` is proof of.
@@ -42,7 +42,10 @@ trait Token: Simd {
 }
 
 impl Token for Fallback {
-    inlined! { fn get() -> Self { Self::new() } }
+    #[inline(always)]
+    fn get() -> Self {
+        Self::new()
+    }
 }
 
 macro_rules! tokens {
@@ -63,6 +66,18 @@ tokens!(fearless_simd::Avx512, fearless_simd::Avx2, fearless_simd::Sse4_2);
 #[cfg(target_arch = "aarch64")]
 tokens!(fearless_simd::Neon);
 
+/// Makes each operation a function of its own with the instruction set. The compiler then reduces it
+/// to an instruction once, and inlines that; pasting it in unreduced takes several times as long.
+macro_rules! leaves {
+    ($($(#[$meta:meta])* fn $name:ident $(<const $N:ident: usize>)? ($($parameter:tt)*) $(-> $Output:ty)? $body:block)*) => {$(
+        $(#[$meta])*
+        #[inline(always)]
+        fn $name $(<const $N: usize>)? ($($parameter)*) $(-> $Output)? {
+            S::get().vectorize(#[inline(always)] move || $body)
+        }
+    )*};
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Floats<S: Token>(f32x16<S>);
 
@@ -76,7 +91,7 @@ macro_rules! operators {
     ($Type:ident with $Rhs:ty, |$rhs:ident| $inner:expr; $($Trait:ident::$method:ident),*) => {$(
         impl<S: Token> $Trait<$Rhs> for $Type<S> {
             type Output = Self;
-            inlined! { fn $method(self, $rhs: $Rhs) -> Self { Self(self.0.$method($inner)) } }
+            leaves! { fn $method(self, $rhs: $Rhs) -> Self { Self(self.0.$method($inner)) } }
         }
     )*};
 }
@@ -89,17 +104,17 @@ operators!(Bools with Self, |rhs| rhs.0; BitAnd::bitand, BitOr::bitor, BitXor::b
 
 impl<S: Token> Neg for Floats<S> {
     type Output = Self;
-    inlined! { fn neg(self) -> Self { Self(-self.0) } }
+    leaves! { fn neg(self) -> Self { Self(-self.0) } }
 }
 
 impl<S: Token> Not for Bools<S> {
     type Output = Self;
-    inlined! { fn not(self) -> Self { Self(!self.0) } }
+    leaves! { fn not(self) -> Self { Self(!self.0) } }
 }
 
 impl<S: Token> Shr<u32> for Ints<S> {
     type Output = Self;
-    inlined! { fn shr(self, bits: u32) -> Self { Self((self.0.bitcast::<u32x16<S>>() >> bits).bitcast()) } }
+    leaves! { fn shr(self, bits: u32) -> Self { Self((self.0.bitcast::<u32x16<S>>() >> bits).bitcast()) } }
 }
 
 impl<S: Token> Lanes for Floats<S> {
@@ -107,7 +122,7 @@ impl<S: Token> Lanes for Floats<S> {
     type Mask = Bools<S>;
     type Int = Ints<S>;
 
-    inlined! {
+    leaves! {
         fn splat(value: f32) -> Self { Self(f32x16::splat(S::get(), value)) }
         fn load(values: &[f32]) -> Self { Self(f32x16::from_slice(S::get(), &values[..WIDTH])) }
         fn store(self, values: &mut [f32]) { self.0.store_slice(&mut values[..WIDTH]) }
@@ -151,7 +166,7 @@ impl<S: Token> Lanes for Floats<S> {
 }
 
 impl<S: Token> Mask for Bools<S> {
-    inlined! {
+    leaves! {
         fn splat(value: bool) -> Self { Self(mask32x16::splat(S::get(), value)) }
         fn from_bitmask(bits: u16) -> Self { Self(mask32x16::from_bitmask(S::get(), bits.into())) }
         fn to_bitmask(self) -> u16 { self.0.to_bitmask() as u16 }
@@ -163,7 +178,7 @@ impl<S: Token> Mask for Bools<S> {
 impl<S: Token> IntLanes for Ints<S> {
     type Mask = Bools<S>;
 
-    inlined! {
+    leaves! {
         fn splat(value: i32) -> Self { Self(i32x16::splat(S::get(), value)) }
         fn load(values: &[i32]) -> Self { Self(i32x16::from_slice(S::get(), &values[..WIDTH])) }
         fn store(self, values: &mut [i32]) { self.0.store_slice(&mut values[..WIDTH]) }

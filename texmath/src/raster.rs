@@ -1,0 +1,128 @@
+//! WebGPU's fixed-function state, so that one description serves a CPU and a GPU renderer.
+//!
+//! ```
+//! use texmath::raster::{Compare, Cull, State};
+//!
+//! let sky = State { depth_compare: Compare::LessEqual, depth_write: false, ..State::default() };
+//! assert_eq!(sky.depth_compare.outcomes(), [true, true, false]);
+//! assert!(Cull::Back.drops(false));
+//! ```
+
+/// Fixed-function state. The default draws both sides, opaquely, and keeps the nearest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct State {
+    /// Which triangles are dropped.
+    pub cull: Cull,
+    /// When a fragment passes the depth test.
+    pub depth_compare: Compare,
+    /// Whether a fragment that passes stores its depth.
+    pub depth_write: bool,
+    /// How a fragment's colour joins the frame's.
+    pub blend: Blend,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            cull: Cull::None,
+            depth_compare: Compare::Less,
+            depth_write: true,
+            blend: Blend::Replace,
+        }
+    }
+}
+
+/// Which side is not drawn. The front is counter-clockwise as seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Cull {
+    /// Both sides are drawn.
+    None,
+    /// Clockwise triangles are dropped.
+    Back,
+    /// Counter-clockwise triangles are dropped.
+    Front,
+}
+
+impl Cull {
+    /// Whether a triangle with this side showing is dropped.
+    #[inline]
+    pub fn drops(self, is_front: bool) -> bool {
+        self == if is_front { Self::Front } else { Self::Back }
+    }
+}
+
+/// A test of `new` against `stored`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[allow(missing_docs, reason = "the names say it all")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Compare {
+    Never = 0b000,
+    Less = 0b001,
+    Equal = 0b010,
+    LessEqual = 0b011,
+    Greater = 0b100,
+    NotEqual = 0b101,
+    GreaterEqual = 0b110,
+    Always = 0b111,
+}
+
+impl Compare {
+    /// Whether the test passes when the new value is less, equal and greater.
+    #[inline(always)]
+    pub fn outcomes(self) -> [bool; 3] {
+        let bits = self as u8;
+        [bits & 0b001 != 0, bits & 0b010 != 0, bits & 0b100 != 0]
+    }
+}
+
+/// How a fragment's colour joins the frame's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Blend {
+    /// It takes its place.
+    Replace,
+    /// It lies over it, by its straight alpha, in linear light.
+    Alpha,
+}
+
+#[cfg(feature = "wgpu-types")]
+mod conversions {
+    use wgpu_types as wgt;
+
+    use super::{Blend, Compare, Cull};
+
+    impl From<Cull> for Option<wgt::Face> {
+        fn from(cull: Cull) -> Self {
+            match cull {
+                Cull::None => None,
+                Cull::Back => Some(wgt::Face::Back),
+                Cull::Front => Some(wgt::Face::Front),
+            }
+        }
+    }
+
+    impl From<Compare> for wgt::CompareFunction {
+        fn from(compare: Compare) -> Self {
+            match compare {
+                Compare::Never => Self::Never,
+                Compare::Less => Self::Less,
+                Compare::Equal => Self::Equal,
+                Compare::LessEqual => Self::LessEqual,
+                Compare::Greater => Self::Greater,
+                Compare::NotEqual => Self::NotEqual,
+                Compare::GreaterEqual => Self::GreaterEqual,
+                Compare::Always => Self::Always,
+            }
+        }
+    }
+
+    impl From<Blend> for Option<wgt::BlendState> {
+        fn from(blend: Blend) -> Self {
+            (blend == Blend::Alpha).then_some(wgt::BlendState::ALPHA_BLENDING)
+        }
+    }
+}
