@@ -2,7 +2,8 @@
 //!
 //! 1. Instruction-set tokens are made from nothing, so that `F::splat` needs no argument. The types
 //!    here are private, and only [`run`] hands them out, after it has seen a real token.
-//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets.
+//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets,
+//!    and calls two shuffle instructions directly.
 #![allow(unsafe_code)]
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};

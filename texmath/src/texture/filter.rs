@@ -89,6 +89,7 @@ impl Storage {
 }
 
 /// Runs `body` in a function of its own: one copy for each lane type, however many shaders call it.
+/// The slice forms compile the SIMD copies in this crate, and other crates link to those.
 #[inline(always)]
 pub(super) fn out_of_line<F: Lanes, R>(body: impl FnOnce() -> R) -> R {
     #[inline(never)]
