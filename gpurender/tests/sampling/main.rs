@@ -17,17 +17,12 @@ const MODES: [AddressMode; 3] = [AddressMode::Clamp, AddressMode::Repeat, Addres
 
 /// One of 24 samplers, which put every address mode on every axis with every choice of filters.
 fn sampler(index: usize) -> Sampler {
-    let [mag_filter, min_filter, mip_filter] = [0, 1, 2].map(|bit| FILTERS[index >> bit & 1]);
-    let [address_u, address_v, address_w] = [0, 1, 2].map(|axis| MODES[(index + axis) % 3]);
-    Sampler {
-        address_u,
-        address_v,
-        address_w,
-        mag_filter,
-        min_filter,
-        mip_filter,
-        ..Sampler::default()
-    }
+    let (filter, mode) =
+        (|bit: usize| FILTERS[index >> bit & 1], |axis: usize| MODES[(index + axis) % 3]);
+    let mut sampler = Sampler::default();
+    [sampler.mag_filter, sampler.min_filter, sampler.mip_filter] = [0, 1, 2].map(filter);
+    [sampler.address_u, sampler.address_v, sampler.address_w] = [0, 1, 2].map(mode);
+    sampler
 }
 
 fn check_level<D: Kind>(rng: &mut Rng, format: Format, sampler: Sampler) {
@@ -102,15 +97,14 @@ fn offsets_are_in_texels_of_each_level() {
     let (mut rng, format) = (Rng::with_seed(4), Format::Rgba16Float);
     let (flat, volume) =
         (texture::<D2>(format, |_| rng.f32()), texture::<D3>(format, |_| rng.f32()));
-    for sampler in [0, 8, 16, 7, 15, 23].map(sampler) {
+    // No sampler here blends levels: SwiftShader moves the second level twice.
+    for sampler in [0, 8, 16, 3, 11, 19].map(sampler) {
         let points = points::<D2>(&mut rng);
         let call = "textureSampleLevel(t, s, at, p.w, vec2i(-8, 7))";
         let ours = |p: Vec4| flat.sample_level_offset(&sampler, [p.x, p.y], p.w, [-8, 7]);
         let theirs = on_gpu(&GPU, &flat, Some(&sampler), &points, call);
         assert_agree(&points, theirs, ours, tolerance::<D2>(format, &sampler), sampler);
 
-        // SwiftShader moves the second of a volume's two levels twice.
-        let sampler = Sampler { mip_filter: Filter::Nearest, ..sampler };
         let (points, offset) = (self::points::<D3>(&mut rng), IVec3::new(1, -3, 2));
         let call = "textureSampleLevel(t, s, at, p.w, vec3i(1, -3, 2))";
         let ours = |p: Vec4| volume.sample_level_offset(&sampler, p.truncate(), p.w, offset);

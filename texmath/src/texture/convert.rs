@@ -36,32 +36,32 @@ impl Converter {
 
     /// Turns the format's bytes into the stored form.
     pub fn store(&self, bytes: &[u8], stored: &mut [u8]) {
-        let (channels, linear) =
-            (self.format.channels(), |code| self.srgb_to_stored[code as usize]);
+        let channels = (self.format.channels(), stored_channels(self.format));
+        let linear = |code| self.srgb_to_stored[code as usize];
         let float = |code: u16| f32::from(code) * Stored::Unorm16x4.unit();
-        match (self.format.parts().1, channels) {
+        match (self.format.parts().1, self.format.channels()) {
             (Encoding::Srgb8, 1) => map(bytes, stored, |code: u8| float(linear(code))),
             (Encoding::Unorm16, 1) => map(bytes, stored, float),
-            (Encoding::Unorm8, _) => pad(channels, bytes, stored, |code: u8, _| code),
-            (Encoding::Srgb8, _) => pad(channels, bytes, stored, |code: u8, is_alpha| {
+            (Encoding::Unorm8, _) => repack(channels, bytes, stored, |code: u8, _| code),
+            (Encoding::Srgb8, _) => repack(channels, bytes, stored, |code: u8, is_alpha| {
                 if is_alpha { u16::from(code) * 257 } else { linear(code) }
             }),
-            (Encoding::Unorm16, _) => pad(channels, bytes, stored, |code: u16, _| code),
-            (Encoding::Float16, _) => pad(channels, bytes, stored, |half, _| widen_half(half)),
-            (Encoding::Float32, _) => pad(channels, bytes, stored, |bits: u32, _| bits),
+            (Encoding::Unorm16, _) => repack(channels, bytes, stored, |code: u16, _| code),
+            (Encoding::Float16, _) => repack(channels, bytes, stored, |half, _| widen_half(half)),
+            (Encoding::Float32, _) => repack(channels, bytes, stored, |bits: u32, _| bits),
         }
     }
 
     /// The exact inverse of [`store`](Self::store).
     pub fn restore(&self, stored: &[u8], bytes: &mut [u8]) {
-        let channels = self.format.channels();
+        let channels = (stored_channels(self.format), self.format.channels());
         let srgb = |linear: u16| self.srgb_from_stored[usize::from(linear >> 4)];
-        match (self.format.parts().1, channels) {
+        match (self.format.parts().1, self.format.channels()) {
             (Encoding::Srgb8, 1) => map(stored, bytes, |value| srgb(unorm16(value))),
             (Encoding::Unorm16, 1) => map(stored, bytes, unorm16),
-            (Encoding::Unorm8, _) => unpad(channels, stored, bytes, |code: u8, _| code),
+            (Encoding::Unorm8, _) => repack(channels, stored, bytes, |code: u8, _| code),
             (Encoding::Srgb8, _) => {
-                unpad(
+                repack(
                     channels,
                     stored,
                     bytes,
@@ -70,23 +70,27 @@ impl Converter {
                     },
                 )
             }
-            (Encoding::Unorm16, _) => unpad(channels, stored, bytes, |code: u16, _| code),
-            (Encoding::Float16, _) => unpad(channels, stored, bytes, |bits, _| narrow_half(bits)),
-            (Encoding::Float32, _) => unpad(channels, stored, bytes, |bits: u32, _| bits),
+            (Encoding::Unorm16, _) => repack(channels, stored, bytes, |code: u16, _| code),
+            (Encoding::Float16, _) => repack(channels, stored, bytes, |bits, _| narrow_half(bits)),
+            (Encoding::Float32, _) => repack(channels, stored, bytes, |bits: u32, _| bits),
         }
     }
 }
 
 /// Turns stored texels into a linear value for each channel of `format`.
 pub(super) fn decode(format: Format, stored: &[u8], values: &mut [f32]) {
-    let (channels, unit, values) =
-        (format.channels(), format.stored().unit(), cast_slice_mut(values));
+    let channels = (stored_channels(format), format.channels());
+    let (unit, values) = (format.stored().unit(), cast_slice_mut(values));
     match format.stored() {
         Stored::Unorm8 | Stored::Unorm8x4 => {
-            unpad(channels, stored, values, |code: u8, _| f32::from(code) * unit);
+            repack(channels, stored, values, |code: u8, _| f32::from(code) * unit);
         }
-        Stored::Unorm16x4 => unpad(channels, stored, values, |code: u16, _| f32::from(code) * unit),
-        Stored::Float32 | Stored::Float32x4 => unpad(channels, stored, values, |bits: u32, _| bits),
+        Stored::Unorm16x4 => {
+            repack(channels, stored, values, |code: u16, _| f32::from(code) * unit)
+        }
+        Stored::Float32 | Stored::Float32x4 => {
+            repack(channels, stored, values, |bits: u32, _| bits)
+        }
     }
 }
 
@@ -195,32 +199,25 @@ fn map<A: Pod, B: Pod>(from: &[u8], to: &mut [u8], convert: impl Fn(A) -> B) {
     map_texels::<A, B, 1, 1>(from, to, |value, _| convert(value));
 }
 
-/// Maps texels of `channels` to stored ones. `convert` is told whether the channel is alpha.
-fn pad<A: Pod, B: Pod>(
-    channels: usize,
-    from: &[u8],
-    to: &mut [u8],
-    convert: impl Fn(A, bool) -> B,
-) {
-    match channels {
-        1 => map_texels::<A, B, 1, 1>(from, to, convert),
-        2 => map_texels::<A, B, 2, 4>(from, to, convert),
-        3 => map_texels::<A, B, 3, 4>(from, to, convert),
-        _ => map_texels::<A, B, 4, 4>(from, to, convert),
-    }
+/// The number of channels in a stored texel.
+fn stored_channels(format: Format) -> usize {
+    if format.channels() == 1 { 1 } else { 4 }
 }
 
-/// Maps stored texels to ones of `channels`. `convert` is told whether the channel is alpha.
-fn unpad<A: Pod, B: Pod>(
-    channels: usize,
+/// Maps texels of one number of channels to those of another. `convert` is told whether the
+/// channel is alpha.
+fn repack<A: Pod, B: Pod>(
+    channels: (usize, usize),
     from: &[u8],
     to: &mut [u8],
     convert: impl Fn(A, bool) -> B,
 ) {
     match channels {
-        1 => map_texels::<A, B, 1, 1>(from, to, convert),
-        2 => map_texels::<A, B, 4, 2>(from, to, convert),
-        3 => map_texels::<A, B, 4, 3>(from, to, convert),
+        (1, _) => map_texels::<A, B, 1, 1>(from, to, convert),
+        (2, _) => map_texels::<A, B, 2, 4>(from, to, convert),
+        (3, _) => map_texels::<A, B, 3, 4>(from, to, convert),
+        (_, 2) => map_texels::<A, B, 4, 2>(from, to, convert),
+        (_, 3) => map_texels::<A, B, 4, 3>(from, to, convert),
         _ => map_texels::<A, B, 4, 4>(from, to, convert),
     }
 }

@@ -59,14 +59,16 @@ impl Storage {
         offset: Option<Vec3>,
         patches: &mut Patches<F>,
     ) {
-        let lod = lod.clamp(F::splat(sampler.lod_min), F::splat(sampler.lod_max));
+        let (low, high, one) = (sampler.lod_min, sampler.lod_max, F::splat(1.0));
+        let minifies = lod.clamp(F::splat(low), F::splat(high)).is_above_zero();
         let nearest = match (sampler.mag_filter, sampler.min_filter) {
             (Filter::Linear, Filter::Linear) => None,
             (Filter::Nearest, Filter::Nearest) => Some(F::Mask::splat(true)),
-            (Filter::Linear, Filter::Nearest) => Some(lod.is_above_zero()),
-            (Filter::Nearest, Filter::Linear) => Some(!lod.is_above_zero()),
+            (Filter::Linear, Filter::Nearest) => Some(minifies),
+            (Filter::Nearest, Filter::Linear) => Some(!minifies),
         };
-        let (lod, one) = (self.clamp_level(lod), F::splat(1.0));
+        // Every load waits for the level, so clamp the limits and not the lanes a second time.
+        let lod = lod.clamp(F::splat(self.clamp_level(low)), F::splat(self.clamp_level(high)));
         let (level, coarse_weight) = match sampler.mip_filter {
             Filter::Nearest => ((lod + 0.5).floor(), F::splat(0.0)),
             Filter::Linear => (lod.floor(), lod - lod.floor()),

@@ -100,7 +100,7 @@ impl<D: Grid> Texture<D> {
         lod: f32,
         offset: impl Into<D::Texel>,
     ) -> Vec4 {
-        self.sample_offset_lanes(sampler, D::splat(point.into()), lod, offset.into()).into()
+        self.sample_level_offset_lanes(sampler, D::splat(point.into()), lod, offset.into()).into()
     }
 
     /// [`sample_bias`](Self::sample_bias), moved by `offset` texels of each level that is read.
@@ -141,7 +141,7 @@ impl<D: Grid> Texture<D> {
 
     /// [`sample_level_offset`](Self::sample_level_offset) in each lane.
     #[inline(always)]
-    pub fn sample_offset_lanes<F: Lanes>(
+    pub fn sample_level_offset_lanes<F: Lanes>(
         &self,
         sampler: &Sampler,
         point: D::Points<F>,

@@ -69,7 +69,7 @@ impl<L: Default> From<Sampler> for wgt::SamplerDescriptor<L> {
             mag_filter: sampler.mag_filter.into(),
             min_filter: sampler.min_filter.into(),
             mipmap_filter: sampler.mip_filter.into(),
-            lod_min_clamp: sampler.lod_min.min(lod_max_clamp).max(0.0),
+            lod_min_clamp: sampler.lod_min.max(0.0).min(lod_max_clamp),
             lod_max_clamp,
             anisotropy_clamp: sampler.anisotropy(),
             ..Self::default()

@@ -78,7 +78,8 @@ struct Texels<'a, D>(&'a Texture<D>, Sampler, IVec3);
 impl<D: GridKind> Calls for Texels<'_, D> {
     fn run<F: Lanes>(self, point: Vector3<F>, [dx, dy]: [Vector3<F>; 2], lod: F) -> Vec<F> {
         let (Self(texture, sampler, offset), level) = (self, lod.floor());
-        let moved = texture.sample_offset_lanes(&sampler, D::points(point), lod, D::texel(offset));
+        let moved =
+            texture.sample_level_offset_lanes(&sampler, D::points(point), lod, D::texel(offset));
         let texel = texture.load_lanes(D::points(Vector3::repeat(point.x.floor())), level);
         let size = D::extend::<F>(texture.level_size_lanes(level));
         let lod = texture.lod_lanes::<F>(D::points(dx), D::points(dy));
