@@ -180,13 +180,13 @@ impl<S: Token> IntLanes for Ints<S> {
         const { assert!(matches!(N, 1 | 2 | 4)) };
         let reader = Reader::<N>::new(bytes, offsets.0.bitcast::<u32x16<S>>());
         let mut words = [Self::splat(0); N];
-        if N == 1 {
+        if const { N == 1 } {
             let mut values = [0; WIDTH];
             for (lane, value) in values.iter_mut().enumerate() {
                 *value = reader.read(lane);
             }
             words[0] = Self::load(&values);
-        } else if N == 2 {
+        } else if const { N == 2 } {
             let (x, y) = deinterleave_blocks(reader.pairs::<S>(0), reader.pairs(2));
             words.copy_from_slice(&[Self(x), Self(y)]);
         } else {

@@ -56,20 +56,12 @@ impl Converter {
     pub fn restore(&self, stored: &[u8], bytes: &mut [u8]) {
         let channels = (stored_channels(self.format), self.format.channels());
         let srgb = |linear: u16| self.srgb_from_stored[usize::from(linear >> 4)];
+        let srgb_or_alpha = |code: u16, is_alpha| if is_alpha { code as u8 } else { srgb(code) };
         match (self.format.parts().1, self.format.channels()) {
             (Encoding::Srgb8, 1) => map(stored, bytes, |value| srgb(unorm16(value))),
             (Encoding::Unorm16, 1) => map(stored, bytes, unorm16),
             (Encoding::Unorm8, _) => repack(channels, stored, bytes, |code: u8, _| code),
-            (Encoding::Srgb8, _) => {
-                repack(
-                    channels,
-                    stored,
-                    bytes,
-                    |code: u16, is_alpha| {
-                        if is_alpha { code as u8 } else { srgb(code) }
-                    },
-                )
-            }
+            (Encoding::Srgb8, _) => repack(channels, stored, bytes, srgb_or_alpha),
             (Encoding::Unorm16, _) => repack(channels, stored, bytes, |code: u16, _| code),
             (Encoding::Float16, _) => repack(channels, stored, bytes, |bits, _| narrow_half(bits)),
             (Encoding::Float32, _) => repack(channels, stored, bytes, |bits: u32, _| bits),

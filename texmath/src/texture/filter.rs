@@ -69,14 +69,15 @@ impl Storage {
         right_weight: F,
     ) -> [F; CHANNELS] {
         let (texels, mut words) = (&self.texels[..], [offset; 8]);
-        match BITS as usize * CHANNELS {
-            ..=16 => words[..1].copy_from_slice(&F::Int::gather::<1>(texels, offset)),
-            17..=32 => words[..2].copy_from_slice(&F::Int::gather::<2>(texels, offset)),
-            33..=64 => words[..4].copy_from_slice(&F::Int::gather::<4>(texels, offset)),
-            _ => {
-                words[..4].copy_from_slice(&F::Int::gather::<4>(texels, offset));
-                words[4..].copy_from_slice(&F::Int::gather::<4>(&texels[16..], offset));
-            }
+        if const { BITS as usize * CHANNELS <= 16 } {
+            words[..1].copy_from_slice(&F::Int::gather::<1>(texels, offset));
+        } else if const { BITS as usize * CHANNELS == 32 } {
+            words[..2].copy_from_slice(&F::Int::gather::<2>(texels, offset));
+        } else {
+            words[..4].copy_from_slice(&F::Int::gather::<4>(texels, offset));
+        }
+        if const { BITS as usize * CHANNELS == 128 } {
+            words[4..].copy_from_slice(&F::Int::gather::<4>(&texels[16..], offset));
         }
         let mut color = [right_weight; CHANNELS];
         for (channel, color) in color.iter_mut().enumerate() {
@@ -96,7 +97,8 @@ pub(super) fn out_of_line<F: Lanes, R>(body: impl FnOnce() -> R) -> R {
     fn call<R>(body: impl FnOnce() -> R) -> R {
         body()
     }
-    if F::COUNT == 1 { call(body) } else { F::vectorize(body) }
+    // Without `const`, the branch that is not taken is compiled too.
+    if const { F::COUNT == 1 } { call(body) } else { F::vectorize(body) }
 }
 
 /// [`Lanes::mix`], except that an infinite or NaN float of weight 0 does not count.
