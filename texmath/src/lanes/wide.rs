@@ -2,7 +2,8 @@
 //!
 //! 1. Instruction-set tokens are made from nothing, so that `F::splat` needs no argument. The types
 //!    here are private, and only [`run`] hands them out, after it has seen a real token.
-//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets.
+//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets,
+//!    and calls two shuffle instructions directly.
 #![allow(unsafe_code)]
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
@@ -194,13 +195,13 @@ impl<S: Token> IntLanes for Ints<S> {
         const { assert!(matches!(N, 1 | 2 | 4)) };
         let reader = Reader::<N>::new(bytes, offsets.0.bitcast::<u32x16<S>>());
         let mut words = [Self::splat(0); N];
-        if N == 1 {
+        if const { N == 1 } {
             let mut values = [0; WIDTH];
             for (lane, value) in values.iter_mut().enumerate() {
                 *value = reader.read(lane);
             }
             words[0] = Self::load(&values);
-        } else if N == 2 {
+        } else if const { N == 2 } {
             let (x, y) = deinterleave_blocks(reader.pairs::<S>(0), reader.pairs(2));
             words.copy_from_slice(&[Self(x), Self(y)]);
         } else {
