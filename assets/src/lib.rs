@@ -26,5 +26,6 @@ pub use builtin::{BUILT_IN, BuiltIn};
 pub use draw_list::{Draw, DrawList, Instance, Light, MAX_LIGHTS};
 pub use error::SceneError;
 pub use file::Setting;
+pub use file::model::Target;
 pub use mesh::Mesh;
 pub use scene::{BoundMap, Scene};

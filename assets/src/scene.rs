@@ -20,6 +20,7 @@ const MAX_DIVISIONS: u32 = 2048;
 pub struct Scene {
     name: String,
     description: String,
+    target: model::Target,
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
     textures: Named<Texture2d>,
@@ -107,6 +108,7 @@ impl Scene {
         Ok(Self {
             name: name.to_owned(),
             description: file.description,
+            target: file.target,
             meshes: meshes.chain([Mesh::screen()]).collect(),
             materials: file.materials.into_values().collect(),
             textures,
@@ -127,6 +129,11 @@ impl Scene {
     /// What it shows, in one line.
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// What it is drawn into.
+    pub fn target(&self) -> model::Target {
+        self.target
     }
 
     /// The meshes that [draws](crate::Draw) refer to.

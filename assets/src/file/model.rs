@@ -18,6 +18,7 @@ pub struct SceneFile {
     pub background: Vec3,
     pub ambient: Vec3,
     pub sky: Option<String>,
+    pub target: Target,
     pub camera: Camera,
     pub lights: Named<Light>,
     pub textures: Named<Texture>,
@@ -25,6 +26,16 @@ pub struct SceneFile {
     pub meshes: Named<Mesh>,
     pub materials: Named<Material>,
     pub nodes: Named<Node>,
+}
+
+/// What a scene is drawn into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Target {
+    /// Whether each pixel has four samples, and not one.
+    pub multisample: bool,
+    /// Whether colours are stored as linear f16, and not as 8-bit sRGB.
+    pub float16: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
