@@ -1,12 +1,18 @@
 //! The image that is drawn.
 
-use texmath::glam::UVec2;
+use std::borrow::Cow;
 
-/// An image of 8-bit sRGB pixels with linear alpha, top row first.
+use texmath::glam::{UVec2, Vec4};
+use texmath::lanes::Int1;
+
+use crate::FrameFormat;
+
+/// An image, top row first.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Frame {
     size: UVec2,
-    pixels: Vec<[u8; 4]>,
+    format: FrameFormat,
+    pub(crate) words: Vec<i32>,
 }
 
 /// A side of the frame is zero or past [`Frame::MAX_SIDE`].
@@ -18,13 +24,20 @@ impl Frame {
     /// The largest width or height.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// A transparent black frame.
+    /// A transparent black frame of 8-bit sRGB.
     pub fn new(width: u32, height: u32) -> Result<Self, FrameSizeError> {
+        Self::with_format(width, height, FrameFormat::Srgb8)
+    }
+
+    /// A transparent black frame.
+    pub fn with_format(
+        width: u32,
+        height: u32,
+        format: FrameFormat,
+    ) -> Result<Self, FrameSizeError> {
         Self::check_size(width, height)?;
-        Ok(Self {
-            size: UVec2::new(width, height),
-            pixels: vec![[0; 4]; (width * height) as usize],
-        })
+        let words = vec![0; (width * height) as usize * format.words()];
+        Ok(Self { size: UVec2::new(width, height), format, words })
     }
 
     /// Fails as [`new`](Self::new) would, without making a frame.
@@ -38,30 +51,79 @@ impl Frame {
         self.size
     }
 
-    /// Red, green, blue and alpha at one pixel. Panics outside the frame.
-    pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
-        assert!(x < self.size.x, "column {x} is outside the frame");
-        self.pixels[y as usize * self.size.x as usize + x as usize]
+    /// How its pixels are stored.
+    pub fn format(&self) -> FrameFormat {
+        self.format
     }
 
-    /// Every pixel, row by row.
-    pub fn pixels(&self) -> &[[u8; 4]] {
-        &self.pixels
-    }
-
-    /// Every pixel, row by row, to change.
-    pub fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
-        &mut self.pixels
-    }
-
-    /// Every pixel as four bytes, row by row.
+    /// Every pixel in that format, row by row.
     pub fn bytes(&self) -> &[u8] {
-        self.pixels.as_flattened()
+        bytemuck::cast_slice(&self.words)
+    }
+
+    /// Every pixel in that format, row by row, to change.
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        bytemuck::cast_slice_mut(&mut self.words)
+    }
+
+    /// The coordinates of every pixel, row by row.
+    pub fn coordinates(&self) -> impl Iterator<Item = UVec2> + use<> {
+        let size = self.size;
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
+    }
+
+    /// A pixel's channels as whole numbers, which are one apart for neighbouring values: the bytes of
+    /// an 8-bit frame. [`FrameFormat::number`] reads those of a float one. Panics outside the frame.
+    #[inline]
+    pub fn codes(&self, pixel: UVec2) -> [u16; 4] {
+        self.format.codes(self.words_at(pixel))
+    }
+
+    /// A pixel's linear colour. Panics outside the frame.
+    pub fn color(&self, pixel: UVec2) -> Vec4 {
+        self.format.unpack::<f32>(self.words_at(pixel)).into()
+    }
+
+    /// Rounds a linear colour into a pixel. Panics outside the frame.
+    pub fn set_color(&mut self, pixel: UVec2, color: Vec4) {
+        let (start, packed) = (self.start(pixel), self.format.pack::<f32>(color.into()));
+        self.words[start..][..self.format.words()]
+            .iter_mut()
+            .zip(packed)
+            .for_each(|(word, new)| *word = new.0);
+    }
+
+    /// This frame in 8-bit sRGB.
+    pub fn to_srgb8(&self) -> Cow<'_, Self> {
+        self.to_format(FrameFormat::Srgb8)
+    }
+
+    /// This frame, rounded to `format`.
+    pub fn to_format(&self, format: FrameFormat) -> Cow<'_, Self> {
+        if format == self.format {
+            return Cow::Borrowed(self);
+        }
+        let mut frame =
+            Self::with_format(self.size.x, self.size.y, format).expect("the size is this frame's");
+        self.coordinates().for_each(|pixel| frame.set_color(pixel, self.color(pixel)));
+        Cow::Owned(frame)
+    }
+
+    #[inline]
+    fn start(&self, pixel: UVec2) -> usize {
+        assert!(pixel.cmplt(self.size).all(), "{pixel} is outside the frame");
+        (pixel.y * self.size.x + pixel.x) as usize * self.format.words()
+    }
+
+    #[inline]
+    fn words_at(&self, pixel: UVec2) -> [Int1; 2] {
+        let start = self.start(pixel);
+        [Int1(self.words[start]), Int1(self.words[start + self.format.words() - 1])]
     }
 }
 
 impl std::fmt::Debug for Frame {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Frame({}x{})", self.size.x, self.size.y)
+        write!(f, "Frame({}x{} {:?})", self.size.x, self.size.y, self.format)
     }
 }

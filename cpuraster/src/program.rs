@@ -5,11 +5,10 @@ use texmath::lanes::{Kernel, Lanes, SimdLevel};
 
 use crate::pipeline::VertexRun;
 use crate::replay::{FragmentTrials, VertexTrials};
-use crate::{FragmentBatch, Shader};
+use crate::{FragmentBatch, Needs, Shader};
 
 pub(crate) trait Program: Sync {
-    fn varying_count(&self) -> usize;
-    fn needs_whole_quads(&self) -> bool;
+    fn needs(&self) -> Needs;
     fn shade_vertices(&self, simd: SimdLevel, work: &mut VertexRun);
     fn shade_fragments(&self, simd: SimdLevel, work: &mut FragmentBatch);
     fn replay_vertices(&self, simd: SimdLevel, work: &mut VertexTrials);
@@ -33,12 +32,8 @@ impl<S: Shader, W: ShaderWork> Kernel for Job<'_, S, W> {
 }
 
 impl<S: Shader> Program for S {
-    fn varying_count(&self) -> usize {
-        Shader::varying_count(self)
-    }
-
-    fn needs_whole_quads(&self) -> bool {
-        Shader::needs_whole_quads(self)
+    fn needs(&self) -> Needs {
+        Shader::needs(self)
     }
 
     fn shade_vertices(&self, simd: SimdLevel, work: &mut VertexRun) {

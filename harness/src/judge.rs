@@ -3,7 +3,7 @@
 use assets::{DrawList, Scene};
 use cpuraster::replay::{Freedom, Outcome, Replay};
 use cpuraster::scene::Shaders;
-use cpuraster::{Frame, Rasterizer};
+use cpuraster::{DrawStatistics, Frame, Rasterizer};
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
@@ -33,32 +33,40 @@ impl Cpu {
         self.rasterizer.render(&Shaders::new(scene, list).pass(), frame);
     }
 
+    /// What each stage of each draw takes in and passes on.
+    pub fn statistics(&self, shot: &Shot) -> Vec<DrawStatistics> {
+        let mut counting =
+            Self { rasterizer: Rasterizer::new(self.rasterizer.simd()).with_statistics() };
+        counting.render(shot);
+        counting.rasterizer.statistics().to_vec()
+    }
+
     /// Finds the cause of each pixel of `judged`, which some renderer with `profile` drew of `shot`.
+    /// That renderer's target is taken to be of the frame's format.
     ///
     /// # Panics
     /// If the frame is not of the shot's size.
     pub fn judge(&mut self, shot: &Shot, judged: Frame, profile: &Profile) -> Verdict {
         assert_eq!(judged.size(), shot.size(), "the frame to judge is not of the shot's size");
-        let (list, mut reference) = (shot.draw_list(), shot.blank_frame());
+        let (list, mut reference, width) = (shot.draw_list(), judged.clone(), shot.size().x);
         let shaders = Shaders::new(shot.scene(), &list);
         let pass = shaders.pass();
         self.rasterizer.render(&pass, &mut reference);
 
-        let pairs = reference.pixels().par_iter().zip(judged.pixels());
-        let mut causes: Vec<_> = pairs.map(|(&cpu, &gpu)| cause_at_a_glance(cpu, gpu)).collect();
-        let index = |pixel: UVec2| (pixel.y * shot.size().x + pixel.x) as usize;
+        let pixels = (0..shot.size().element_product())
+            .into_par_iter()
+            .map(|index| UVec2::new(index % width, index / width));
+        let mut causes: Vec<_> = pixels
+            .map(|pixel| cause_at_a_glance(reference.codes(pixel), judged.codes(pixel)))
+            .collect();
+        let index = |pixel: UVec2| (pixel.y * width + pixel.x) as usize;
         let replayed =
             Replay { pass: &pass, precision: &profile.precision, simd: self.rasterizer.simd() }
                 .pixels(
                     &reference,
                     |pixel| causes[index(pixel)] == Cause::Unexplained,
                     |pixel, outcomes| {
-                        explain(
-                            pixel,
-                            reference.pixels()[index(pixel)],
-                            judged.pixels()[index(pixel)],
-                            outcomes,
-                        )
+                        explain(pixel, reference.codes(pixel), judged.codes(pixel), outcomes)
                     },
                 );
         for (pixel, explained) in &replayed {
@@ -73,7 +81,7 @@ impl Cpu {
 }
 
 /// The specifications let a value round to either neighbouring code, so two renderers may be one apart.
-fn cause_at_a_glance(cpu: [u8; 4], gpu: [u8; 4]) -> Cause {
+fn cause_at_a_glance(cpu: [u16; 4], gpu: [u16; 4]) -> Cause {
     match distance(gpu, [cpu, cpu]) {
         0 => Cause::Identical,
         1 => Cause::Allowed(Freedom::Rounding),
@@ -83,8 +91,8 @@ fn cause_at_a_glance(cpu: [u8; 4], gpu: [u8; 4]) -> Cause {
 
 fn explain(
     pixel: UVec2,
-    cpu: [u8; 4],
-    gpu: [u8; 4],
+    cpu: [u16; 4],
+    gpu: [u16; 4],
     outcomes: &[Outcome],
 ) -> Result<Freedom, Miss> {
     let fitting = || outcomes.iter().filter(|outcome| outcome.admits(gpu));
@@ -99,8 +107,8 @@ fn explain(
 }
 
 /// How many codes `pixel` lies outside a range, in its worst channel.
-fn distance(pixel: [u8; 4], [low, high]: [[u8; 4]; 2]) -> u8 {
+fn distance(pixel: [u16; 4], [low, high]: [[u16; 4]; 2]) -> u16 {
     (0..4)
         .map(|i| low[i].saturating_sub(pixel[i]).max(pixel[i].saturating_sub(high[i])))
-        .fold(0, u8::max)
+        .fold(0, u16::max)
 }

@@ -36,6 +36,8 @@ impl Cause {
             Self::Allowed(Freedom::Texel) => "texel",
             Self::Allowed(Freedom::Lod) => "lod",
             Self::Allowed(Freedom::Math) => "math",
+            Self::Allowed(Freedom::Anisotropy) => "anisotropy",
+            Self::Allowed(Freedom::Line) => "line",
             Self::Unexplained => "unexplained",
         }
     }
@@ -46,10 +48,10 @@ impl Cause {
 pub struct Miss {
     /// Where it is.
     pub pixel: UVec2,
-    /// The least and the greatest codes of the permitted range that is nearest.
-    pub range: [[u8; 4]; 2],
+    /// The least and the greatest [codes](Frame::codes) of the permitted range that is nearest.
+    pub range: [[u16; 4]; 2],
     /// How many codes it lies outside that range, in its worst channel.
-    pub distance: u8,
+    pub distance: u16,
 }
 
 /// The judgement of one frame.
@@ -79,15 +81,20 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(Miss { pixel: UVec2 { x, y }, range: [low, high], .. }) = self.worst else {
+        let Some(Miss { pixel: pixel @ UVec2 { x, y }, range, .. }) = self.worst else {
             return f.write_str("every pixel is explained");
         };
-        let (count, judged, cpu) =
-            (self.count(Cause::Unexplained), self.judged.pixel(x, y), self.reference.pixel(x, y));
+        let numbers = |codes: [u16; 4]| {
+            let [r, g, b, a] = codes.map(|code| self.judged.format().number(code));
+            format!("[{r}, {g}, {b}, {a}]")
+        };
+        let (count, [low, high]) = (self.count(Cause::Unexplained), range.map(numbers));
+        let [judged, cpu] =
+            [&self.judged, &self.reference].map(|frame| numbers(frame.codes(pixel)));
         write!(
             f,
-            "{count} of {} pixels unexplained. The worst, at ({x}, {y}), is {judged:?}; \
-             the CPU drew {cpu:?}, and the nearest permitted range is {low:?} to {high:?}",
+            "{count} of {} pixels unexplained. The worst, at ({x}, {y}), is {judged}; \
+             the CPU drew {cpu}, and the nearest permitted range is {low} to {high}",
             self.causes.len()
         )
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use texmath::glam::UVec2;
 
 use super::block::TILE;
-use super::setup::Triangle;
+use super::triangle::Triangle;
 
 /// Indices of triangles, grouped by tile and in draw order within each.
 #[derive(Default)]

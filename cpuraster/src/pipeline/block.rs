@@ -1,6 +1,6 @@
 //! How pixels are grouped: a frame is 64×64 tiles, and a tile is 4×4 blocks, one pixel to a lane.
 
-use texmath::glam::UVec2;
+use texmath::glam::{IVec2, UVec2, ivec2};
 use texmath::lanes::WIDTH;
 
 /// The side of a tile, in pixels. Its colour, depth and visibility fit in a first-level cache.
@@ -22,6 +22,25 @@ pub const LANE_X: [i32; WIDTH] = [0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3
 pub const LANE_Y: [i32; WIDTH] = [0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3];
 /// The lanes of each 2×2 quad: top left, top right, bottom left, bottom right.
 pub const QUADS: [[usize; 4]; 4] = [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]];
+
+/// Positions snap to 2 to this many parts of a pixel.
+pub const SUBPIXEL_BITS: u32 = 8;
+pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
+pub const MAX_SAMPLES: usize = 4;
+
+/// A pixel's samples, in sub-pixels from its centre: WebGPU's standard positions.
+#[inline(always)]
+pub fn samples(multisample: bool) -> &'static [IVec2] {
+    const FOUR: [IVec2; MAX_SAMPLES] =
+        [ivec2(-32, -96), ivec2(96, -32), ivec2(-96, 32), ivec2(32, 96)];
+    if multisample { &FOUR } else { &[IVec2::ZERO] }
+}
+
+/// How far on either axis a sample lies from its pixel's centre, at most, in sub-pixels.
+#[inline(always)]
+pub fn sample_reach(multisample: bool) -> i32 {
+    samples(multisample)[0].abs().max_element()
+}
 
 /// A value for each lane, in one cache line.
 #[derive(Clone, Copy, Debug, Default)]

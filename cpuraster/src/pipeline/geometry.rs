@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use texmath::glam::UVec2;
 use texmath::lanes::{SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
 use super::chunk::{BATCH_BITS, Chunk};
-use super::setup::{Corner, Project, Setup, Triangle};
-use super::{Interpolant, VertexRun, Vertices, block};
+use super::project::{Corner, Positions, Project};
+use super::setup::{Primitive, Setup};
+use super::triangle::{Dropped, Triangle, Viewport};
+use super::{DrawStatistics, Interpolant, VertexRun, Vertices, block};
 use crate::Draw;
 
-/// One batch, set up. A triangle's id is its index in `interpolants`, and above [`BATCH_BITS`]
+/// One batch, set up. A primitive's id is its index in `interpolants`, and above [`BATCH_BITS`]
 /// its draw's index in `draws`.
 #[derive(Default)]
 pub struct Geometry {
@@ -30,6 +31,7 @@ struct Binned {
     draw: usize,
     triangles: Vec<Triangle>,
     bins: Bins,
+    counts: DrawStatistics,
 }
 
 /// A chunk's share of the batch's memory.
@@ -45,23 +47,28 @@ struct Task<'a> {
 
 #[derive(Default)]
 struct Scratch {
-    positions: Vec<[[f32; WIDTH]; 4]>,
+    positions: Vec<Positions>,
     corners: Vec<Corner>,
     binner: Binner,
 }
 
 impl Geometry {
-    pub fn process(&mut self, simd: SimdLevel, draws: &[Draw], size: UVec2, batch: Vec<Chunk>) {
+    pub fn process(
+        &mut self,
+        simd: SimdLevel,
+        draws: &[Draw],
+        viewport: Viewport,
+        batch: &[Chunk],
+    ) {
         let vertices: Vec<_> =
             batch.par_iter().map(|chunk| Vertices::of(chunk, &draws[chunk.draw])).collect();
-        let varying_rows = |vertices: &Vertices| vertices.slot_count() * vertices.varying_count;
-        grow(&mut self.interpolants, batch.iter().map(Chunk::triangle_count).sum());
-        grow(&mut self.varyings, vertices.iter().map(varying_rows).sum::<usize>().max(1));
+        grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
+        grow(&mut self.varyings, vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1));
         self.chunks.resize_with(batch.len().max(self.chunks.len()), Binned::default);
         self.draws.clear();
 
         let (mut interpolants, mut varyings) = (&mut self.interpolants[..], &mut self.varyings[..]);
-        let (mut first_triangle, mut first_varying) = (0, 0);
+        let (mut first_primitive, mut first_varying) = (0, 0);
         let mut tasks = Vec::with_capacity(batch.len());
         for ((chunk, vertices), output) in batch.iter().zip(vertices).zip(&mut self.chunks) {
             if self.draws.last() != Some(&chunk.draw) {
@@ -71,22 +78,22 @@ impl Geometry {
             tasks.push(Task {
                 draw: &draws[chunk.draw],
                 vertices,
-                first_id: ((self.draws.len() - 1) << BATCH_BITS | first_triangle) as i32,
+                first_id: ((self.draws.len() - 1) << BATCH_BITS | first_primitive) as i32,
                 first_varying,
                 interpolants: interpolants
-                    .split_off_mut(..chunk.triangle_count())
+                    .split_off_mut(..chunk.primitive_count())
                     .expect("grown to fit"),
-                varyings: varyings.split_off_mut(..varying_rows(&vertices)).expect("grown to fit"),
+                varyings: varyings.split_off_mut(..vertices.varying_rows()).expect("grown to fit"),
                 output,
             });
-            first_triangle += chunk.triangle_count();
-            first_varying += varying_rows(&vertices);
+            first_primitive += chunk.primitive_count();
+            first_varying += vertices.varying_rows();
         }
         tasks
             .into_par_iter()
-            .for_each_init(Scratch::default, |scratch, task| task.run(simd, size, scratch));
+            .for_each_init(Scratch::default, |scratch, task| task.run(simd, viewport, scratch));
 
-        self.tiles.resize_with(block::grid(size).element_product() as usize, Vec::new);
+        self.tiles.resize_with(block::grid(viewport.size).element_product() as usize, Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
         for (index, chunk) in self.chunks[..batch.len()].iter().enumerate() {
             for (tile, members) in &chunk.bins.tiles {
@@ -98,12 +105,17 @@ impl Geometry {
     /// The triangles that touch a tile, in order, in runs that share a draw.
     pub fn in_tile(&self, tile: usize) -> impl ExactSizeIterator<Item = Run<'_>> {
         self.tiles[tile].iter().map(|(chunk, members)| {
-            let Binned { draw, triangles, bins } = &self.chunks[*chunk];
+            let Binned { draw, triangles, bins, .. } = &self.chunks[*chunk];
             Run { draw: *draw, triangles, members: &bins.members[members.clone()] }
         })
     }
 
-    /// The index in the pass of the draw that the triangle `id` belongs to.
+    /// Adds the counts of the batch's first `chunks` chunks to those of their draws.
+    pub fn count(&self, chunks: usize, statistics: &mut [DrawStatistics]) {
+        self.chunks[..chunks].iter().for_each(|chunk| statistics[chunk.draw] += chunk.counts);
+    }
+
+    /// The index in the pass of the draw that the primitive `id` belongs to.
     pub fn draw_of(&self, id: i32) -> usize {
         self.draws[id as usize >> BATCH_BITS]
     }
@@ -120,26 +132,40 @@ impl Task<'_> {
     fn run(
         self,
         simd: SimdLevel,
-        size: UVec2,
+        viewport: Viewport,
         Scratch { positions, corners, binner }: &mut Scratch,
     ) {
-        let Self { vertices, varyings, output: Binned { triangles, bins, .. }, .. } = self;
+        let Self {
+            draw, vertices, varyings, output: Binned { triangles, bins, counts, .. }, ..
+        } = self;
         positions.resize(vertices.slot_count() / WIDTH, Default::default());
         corners.resize(vertices.slot_count(), Corner::default());
-        self.draw.program.shade_vertices(simd, &mut VertexRun { vertices, positions, varyings });
-        simd.run(Project { size, positions, corners });
+        draw.program.shade_vertices(simd, &mut VertexRun { vertices, positions, varyings });
+        simd.run(Project { size: viewport.size, positions, corners });
 
         triangles.clear();
-        let mut setup = Setup { size, cull: self.draw.state.cull, positions, corners, triangles };
-        let mut kept = 0;
+        let (topology, cull) = (draw.topology, draw.state.cull);
+        let mut setup =
+            Setup { viewport, topology, cull, positions, corners, triangles, clipped: 0 };
+        let (mut kept, mut dropped) = (0, [0; 3]);
         vertices.assemble(|slots| {
-            if let Some((barycentrics, origin)) = setup.add(slots, self.first_id + kept as i32) {
-                let rows = slots.map(|slot| self.first_varying + vertices.varying_row(slot));
-                self.interpolants[kept] = Interpolant::new(&barycentrics, origin, rows);
-                kept += 1;
+            let varying_rows = slots.map(|slot| self.first_varying + vertices.varying_row(slot));
+            match setup.add(Primitive { slots, varying_rows, id: self.first_id + kept as i32 }) {
+                Ok(interpolant) => (self.interpolants[kept], kept) = (interpolant, kept + 1),
+                Err(reason) => dropped[reason as usize] += 1,
             }
         });
-        binner.fill(bins, triangles, block::grid(size));
+        *counts = DrawStatistics {
+            vertices: vertices.count() as u64,
+            primitives: self.interpolants.len() as u64,
+            outside: dropped[Dropped::Outside as usize],
+            culled: dropped[Dropped::Culled as usize],
+            empty: dropped[Dropped::Empty as usize],
+            clipped: setup.clipped,
+            rasterized: kept as u64,
+            ..DrawStatistics::default()
+        };
+        binner.fill(bins, triangles, block::grid(viewport.size));
     }
 }
 

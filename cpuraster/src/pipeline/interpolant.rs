@@ -36,13 +36,15 @@ impl Barycentrics {
     }
 }
 
-/// What the fragment stage needs of a triangle: a cache line, read as four rows of four words.
+/// What the fragment stage needs of a primitive: a cache line, read as four rows of four words.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Interpolant {
     /// Corner 1's weight over w, corner 2's, and 1/w, each with the byte offset of one corner's varyings.
-    rows: [Row; 3],
-    origin: [f32; 4],
+    weights: [Row; 3],
+    /// The pixel that the functions are relative to: x in the low half, and y in the high.
+    origin: u32,
+    pub depth: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
@@ -61,37 +63,59 @@ pub struct Planes<F> {
 }
 
 impl Interpolant {
-    /// `corner_rows` say where each corner's first varying is.
+    /// `corners` are as for [`Barycentrics`], and `corner_rows` say where each one's first varying is.
     #[inline(always)]
-    pub fn new(barycentrics: &Barycentrics, origin: UVec2, corner_rows: [usize; 3]) -> Self {
+    pub fn new(corners: &[DVec4; 3], origin: UVec2, corner_rows: [usize; 3]) -> Self {
+        let barycentrics = Barycentrics::new(corners, origin);
         let ([a, b, c], scale) = (barycentrics.edges, barycentrics.determinant.recip());
         let row = |function: DVec3, corner: usize| Row {
             function: (function * scale).as_vec3(),
             corner: (corner_rows[corner] * size_of::<[f32; 4]>()) as u32,
         };
         Self {
-            rows: [row(b, 0), row(c, 1), row(a + b + c, 2)],
-            origin: [origin.x as f32, origin.y as f32, 0.0, 0.0],
+            weights: [row(b, 0), row(c, 1), row(a + b + c, 2)],
+            origin: origin.x | origin.y << 16,
+            depth: barycentrics.over_w([corners[0].z, corners[1].z, corners[2].z]).as_vec3(),
         }
     }
 
     /// Each lane's planes, and the byte offsets of its corners' varyings.
     #[inline(always)]
     pub fn gather<F: Lanes>(all: &[Self], index: F::Int) -> (Planes<F>, [F::Int; 3]) {
-        let (bytes, start) = (bytemuck::cast_slice(all), index << size_of::<Self>().ilog2());
-        let next = F::Int::splat(size_of::<Row>() as i32);
-        let a = F::Int::gather_coherent::<4>(bytes, start);
-        let b = F::Int::gather_coherent::<4>(bytes, start + next);
-        let c = F::Int::gather_coherent::<4>(bytes, start + next + next);
-        let [x, y] = F::Int::gather_coherent(bytes, start + next + next + next);
+        let (a, b, c) = (
+            Self::row::<F, 4>(all, index, 0),
+            Self::row::<F, 4>(all, index, 1),
+            Self::row::<F, 4>(all, index, 2),
+        );
+        let [origin] = Self::row::<F, 1>(all, index, 3);
         let planes = Planes {
-            origin: Vector2::new(F::with_bits(x), F::with_bits(y)),
+            origin: unpack_origin(origin),
             dx: Vector3::new(F::with_bits(a[0]), F::with_bits(b[0]), F::with_bits(c[0])),
             dy: Vector3::new(F::with_bits(a[1]), F::with_bits(b[1]), F::with_bits(c[1])),
             constant: Vector3::new(F::with_bits(a[2]), F::with_bits(b[2]), F::with_bits(c[2])),
         };
         (planes, [a[3], b[3], c[3]])
     }
+
+    /// Each lane's depth at a position, in pixels from the centre of the frame's first.
+    #[inline(always)]
+    pub fn depth<F: Lanes>(all: &[Self], index: F::Int, position: Vector2<F>) -> F {
+        let [origin, dx, dy, constant] = Self::row::<F, 4>(all, index, 3);
+        F::with_bits(constant)
+            + Vector2::new(F::with_bits(dx), F::with_bits(dy)).dot(position - unpack_origin(origin))
+    }
+
+    #[inline(always)]
+    fn row<F: Lanes, const N: usize>(all: &[Self], index: F::Int, row: usize) -> [F::Int; N] {
+        let offset =
+            (index << size_of::<Self>().ilog2()) + F::Int::splat((row * size_of::<Row>()) as i32);
+        F::Int::gather_coherent(bytemuck::cast_slice(all), offset)
+    }
+}
+
+#[inline(always)]
+fn unpack_origin<F: Lanes>(origin: F::Int) -> Vector2<F> {
+    Vector2::new(F::from_int(origin & F::Int::splat(0xffff)), F::from_int(origin >> 16))
 }
 
 impl<F: Lanes> Planes<F> {

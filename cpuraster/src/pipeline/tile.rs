@@ -1,244 +1,348 @@
 //! The second phase of a batch: visibility in one tile, and the queue of blocks to shade.
 //!
-//! Rasterizing only records each pixel's triangle. A block is queued for shading when the tile is
-//! done, or when a blended triangle is about to cover a pixel that has not been shaded yet. So an
-//! opaque pixel is shaded once, and a blended layer shades its small triangles together.
+//! Rasterizing only records each sample's primitive. A block is queued for shading when the tile is
+//! done, or when a primitive that may not hide it is about to cover a sample that has not been shaded.
+//! So an opaque pixel is shaded once, and a blended layer shades its small triangles together.
+
+use std::sync::Mutex;
 
 use texmath::glam::{IVec2, UVec2};
 use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH};
 
-use super::block::{ACROSS, BLOCKS, Block, LANE_X, LANE_Y, QUADS, SIDE, TILE};
+use super::attachments::Attachments;
+use super::block::{
+    self, ACROSS, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, SIDE, SUBPIXELS, TILE,
+};
 use super::chunk::BATCH_BITS;
-use super::geometry::Geometry;
-use super::output::{self, FragmentBatch, Packet};
-use super::setup::{Edge, Triangle};
-use crate::{Blend, Compare, Draw, State};
+use super::geometry::{Geometry, Run};
+use super::packet::Packet;
+use super::shade::{Columns, GROUP, Shading};
+use super::triangle::{Edge, Triangle};
+use super::{DrawStatistics, depth};
+use crate::fragment::Source;
+use crate::{Blend, FrameFormat, Pass, State};
 
-pub type DepthTile = [Block<f32>; BLOCKS];
-
-/// The id of a pixel with nothing left to shade.
+/// The id of a sample with nothing left to shade.
 const NOTHING: i32 = -1;
 
 /// Working memory for one tile at a time.
+#[derive(Default)]
 pub struct Tile {
-    color: [Block<i32>; BLOCKS],
-    depth: DepthTile,
-    /// The triangle that each pixel waits to be shaded with.
-    pending: [Block<i32>; BLOCKS],
+    attachments: Attachments,
+    /// For each sample, the primitive that it waits to be shaded with. Empty between tiles.
+    pending: Vec<[Block<i32>; BLOCKS]>,
     queue: Vec<Packet>,
+    quads: Vec<Packet>,
+    columns: Box<Columns>,
 }
 
-/// One tile's part in one batch.
-pub struct TileJob<'a, 'b> {
+/// What all tiles of a batch share.
+pub struct Batch<'a> {
+    pub simd: SimdLevel,
+    pub pass: &'a Pass<'a>,
+    pub format: FrameFormat,
     pub geometry: &'a Geometry,
-    pub draws: &'a [Draw<'a>],
-    pub index: usize,
-    pub origin: UVec2,
-    /// The pixel to start from. Later batches start from `rows` and `depth`.
-    pub clear: Option<i32>,
-    pub rows: &'a mut [&'b mut [[u8; 4]]],
-    /// Where depth is kept between batches, if there are several.
-    pub depth: Option<&'a mut DepthTile>,
+    pub grid: UVec2,
+    pub is_last: bool,
+    /// One for each draw, if they are wanted.
+    pub statistics: Option<&'a Mutex<Vec<DrawStatistics>>>,
 }
 
 impl Tile {
-    pub fn new() -> Box<Self> {
-        let (color, depth) = ([Block::default(); BLOCKS], [Block::default(); BLOCKS]);
-        Box::new(Self {
-            color,
-            depth,
-            pending: [Block([NOTHING; WIDTH]); BLOCKS],
-            queue: Vec::new(),
-        })
+    /// Draws the tile at `index`, which is `saved` between batches and goes into `rows` after the last.
+    pub fn draw(
+        &mut self,
+        batch: &Batch,
+        index: usize,
+        saved: &mut Option<Attachments>,
+        rows: &mut [&mut [i32]],
+    ) {
+        if batch.geometry.in_tile(index).len() == 0 && saved.is_none() {
+            if batch.is_last {
+                let [low, high] = batch.format.pack::<f32>(batch.pass.clear_color.into());
+                let pair = [low.0, [low.0, high.0][batch.format.words() - 1]];
+                let filled = [pair; TILE as usize];
+                rows.iter_mut()
+                    .for_each(|row| row.copy_from_slice(&filled.as_flattened()[..row.len()]));
+            }
+            return;
+        }
+        let origin = block::tile_origin(batch.grid, index);
+        match batch.pass.multisample {
+            false => batch.simd.run(Drawing::<1> { tile: self, batch, index, origin, saved, rows }),
+            true => batch.simd.run(Drawing::<MAX_SAMPLES> {
+                tile: self,
+                batch,
+                index,
+                origin,
+                saved,
+                rows,
+            }),
+        }
     }
 
-    pub fn draw(&mut self, simd: SimdLevel, job: TileJob) {
-        simd.run(Drawing { simd, tile: self, job });
+    /// Shades and merges all that is queued.
+    #[inline(always)]
+    fn shade_queue<F: Lanes>(&mut self, batch: &Batch, origin: UVec2) {
+        F::vectorize(
+            #[inline(always)]
+            || {
+                for mut packets in self.queue.chunk_by(Packet::shares_draw) {
+                    let index = batch.geometry.draw_of(packets[0].ids[0]);
+                    let (draw, Geometry { interpolants, varyings, .. }) =
+                        (&batch.pass.draws[index], batch.geometry);
+                    let source = Source { interpolants, varyings, needs: draw.program.needs() };
+                    if source.needs.whole_quads {
+                        self.quads.clear();
+                        packets.iter().for_each(|packet| packet.split_into_quads(&mut self.quads));
+                        packets = &self.quads;
+                    }
+                    let (columns, attachments, counts) =
+                        (&mut self.columns, &mut self.attachments, Default::default());
+                    let mut shading = Shading {
+                        simd: batch.simd,
+                        draw,
+                        source,
+                        origin,
+                        columns,
+                        attachments,
+                        counts,
+                    };
+                    for group in packets.chunks(GROUP) {
+                        shading.group::<F>(group);
+                    }
+                    batch.count(index, shading.counts);
+                }
+                self.queue.clear();
+            },
+        );
     }
 }
 
-struct Drawing<'a, 'b> {
-    simd: SimdLevel,
+impl Batch<'_> {
+    fn count(&self, draw: usize, counts: DrawStatistics) {
+        if let Some(statistics) = self.statistics {
+            statistics.lock().expect("counting does not panic")[draw] += counts;
+        }
+    }
+}
+
+struct Drawing<'a, 'b, const SAMPLES: usize> {
     tile: &'a mut Tile,
-    job: TileJob<'a, 'b>,
+    batch: &'a Batch<'a>,
+    index: usize,
+    origin: UVec2,
+    saved: &'a mut Option<Attachments>,
+    rows: &'a mut [&'b mut [i32]],
 }
 
-impl Kernel for Drawing<'_, '_> {
+/// What happens to a covered sample.
+#[derive(Clone, Copy, PartialEq)]
+struct Mode {
+    state: State,
+    /// The depth test waits for the shader.
+    tests_late: bool,
+    is_counted: bool,
+}
+
+impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(mut self) {
-        let runs = self.job.geometry.in_tile(self.job.index);
-        match (self.job.clear, &self.job.depth) {
-            (Some(clear), None) if runs.len() == 0 => {
-                return self.job.rows.iter_mut().for_each(|row| row.fill(clear.to_le_bytes()));
-            }
-            (None, _) if runs.len() == 0 => return,
-            (Some(clear), _) => {
-                self.tile.color.fill(Block([clear; WIDTH]));
-                self.tile.depth.fill(Block([1.0; WIDTH]));
-            }
-            (None, depth) => {
-                output::load(self.job.rows, &mut self.tile.color);
-                self.tile.depth = **depth.as_ref().expect("depth is kept between batches");
+        let Batch { pass, format, geometry, statistics, .. } = *self.batch;
+        match self.saved.take() {
+            Some(saved) => self.tile.attachments = saved,
+            None => {
+                self.tile.attachments.clear(format, SAMPLES, pass.clear_color, pass.clear_depth)
             }
         }
+        self.tile.pending.resize_with(SAMPLES, || [Block([NOTHING; WIDTH]); BLOCKS]);
 
-        for run in runs {
-            let state = self.job.draws[run.draw].state;
-            let usual = State { cull: state.cull, ..State::default() };
-            for &member in run.members {
-                // The usual state gets its own copy of the loop, with the choices folded away.
-                if state == usual {
-                    self.rasterize::<F>(&run.triangles[member as usize], usual);
-                } else {
-                    self.rasterize::<F>(&run.triangles[member as usize], state);
-                    if self.tile.queue.len() > 4 * BLOCKS {
-                        self.shade_queue();
-                    }
-                }
+        let mut depth_is_behind = false;
+        for run in geometry.in_tile(self.index) {
+            let draw = &pass.draws[run.draw];
+            let mode = Mode {
+                state: draw.state,
+                tests_late: draw.program.needs().tests_late(),
+                is_counted: statistics.is_some(),
+            };
+            if depth_is_behind && !mode.tests_late {
+                self.finish::<F>();
+            }
+            depth_is_behind = mode.tests_late;
+            // The usual mode gets its own copy of the loop, with the choices folded away.
+            let usual = Mode {
+                state: State { cull: draw.state.cull, ..State::default() },
+                tests_late: false,
+                is_counted: false,
+            };
+            if mode == usual {
+                self.draw_run::<F>(run, usual)
+            } else {
+                self.draw_run::<F>(run, mode)
             }
         }
-        for block in 0..BLOCKS {
-            self.enqueue::<F>(block);
-        }
-        self.shade_queue();
+        self.finish::<F>();
 
-        output::store(&self.tile.color, self.job.rows);
-        if let Some(depth) = self.job.depth {
-            *depth = self.tile.depth;
+        if !self.batch.is_last {
+            *self.saved = Some(std::mem::take(&mut self.tile.attachments));
+            return;
         }
+        if SAMPLES > 1 {
+            self.tile.attachments.resolve::<F>();
+        }
+        self.tile.attachments.write(self.rows);
     }
 }
 
-impl Drawing<'_, '_> {
+impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     #[inline(always)]
-    fn rasterize<F: Lanes>(&mut self, triangle: &Triangle, state: State) {
-        let origin = self.job.origin;
+    fn draw_run<F: Lanes>(&mut self, run: Run, mode: Mode) {
+        let mut counts = DrawStatistics::default();
+        for &member in run.members {
+            for sample in 0..SAMPLES {
+                self.rasterize::<F>(&run.triangles[member as usize], sample, mode, &mut counts);
+            }
+            if self.tile.queue.len() > 4 * BLOCKS {
+                self.tile.shade_queue::<F>(self.batch, self.origin);
+            }
+        }
+        if mode.is_counted {
+            self.batch.count(run.draw, counts);
+        }
+    }
+
+    #[inline(always)]
+    fn rasterize<F: Lanes>(
+        &mut self,
+        triangle: &Triangle,
+        sample: usize,
+        mode: Mode,
+        counts: &mut DrawStatistics,
+    ) {
+        let (origin, offset) = (self.origin, block::samples(SAMPLES > 1)[sample]);
         let first = triangle.first_pixel().saturating_sub(origin) / SIDE;
         let last = (triangle.last_pixel() - origin).min(UVec2::splat(TILE - 1)) / SIDE;
-        let lane = [F::Int::load(&LANE_X), F::Int::load(&LANE_Y)];
-        let [a, b, c] = triangle.edges(origin);
-        let edges = [in_block::<F>(a, lane), in_block::<F>(b, lane), in_block::<F>(c, lane)];
-        let from_first = origin.as_ivec2() - triangle.first_pixel().as_ivec2();
-        let depth_in_block =
-            F::from_int(lane[0]) * triangle.depth.x + F::from_int(lane[1]) * triangle.depth.y;
+        let [a, b, c] = triangle.edges(origin, offset);
+        let x = F::Int::load(&LANE_X) + F::Int::splat((first.x * SIDE) as i32);
+        let y = F::Int::load(&LANE_Y) + F::Int::splat((first.y * SIDE) as i32);
+        let mut row = [evaluate::<F>(a, x, y), evaluate::<F>(b, x, y), evaluate::<F>(c, x, y)];
+        let from_first = (origin.as_ivec2() - triangle.first_pixel().as_ivec2()).as_vec2()
+            + offset.as_vec2() / SUBPIXELS as f32;
+        let (left, mut down) = (F::from_int(x) + from_first.x, F::from_int(y) + from_first.y);
 
+        let Tile { attachments, pending, queue, .. } = &mut *self.tile;
+        let depths = &mut attachments.depth[sample];
+        let pending: &mut [_; SAMPLES] =
+            (&mut pending[..]).try_into().expect("a plane for each sample");
         for y in first.y..last.y + 1 {
+            let (mut edges, mut across, row_depth) =
+                (row, left, down * triangle.depth.y + triangle.depth.z);
             for x in first.x..last.x + 1 {
-                let (block, pixel) = (
-                    (y as usize * ACROSS + x as usize) % BLOCKS,
-                    (UVec2::new(x, y) * SIDE).as_ivec2(),
-                );
-                let signs = (edges[0] + F::Int::splat(a.step.dot(pixel)))
-                    | (edges[1] + F::Int::splat(b.step.dot(pixel)))
-                    | (edges[2] + F::Int::splat(c.step.dot(pixel)));
-                let covered = F::Int::splat(-1).less_than(signs);
-                let depth = (depth_in_block + depth_at(triangle, from_first + pixel)).saturate();
-                let stored = F::load(&self.tile.depth[block].0);
-                let live = covered & passes(state.depth_compare, depth, stored);
-
-                if state.blend != Blend::Replace
-                    && (live & is_pending::<F>(self.pending::<F>(block))).any()
+                let block = (y as usize * ACROSS + x as usize) % BLOCKS;
+                let mut live = F::Int::splat(-1).less_than(edges[0] | edges[1] | edges[2]);
+                if mode.is_counted {
+                    live = live
+                        & within::<F>(triangle.last_pixel() - origin - block::block_origin(block));
+                }
+                if !mode.tests_late {
+                    let covered = live;
+                    live = depth::test(
+                        mode.state,
+                        covered,
+                        row_depth + across * triangle.depth.x,
+                        &mut depths[block],
+                    );
+                    if mode.is_counted {
+                        counts.samples_tested += u64::from(covered.to_bitmask().count_ones());
+                        counts.samples_passed += u64::from(live.to_bitmask().count_ones());
+                    }
+                }
+                let hides = mode.state.blend == Blend::Replace && !mode.tests_late;
+                if !hides && (live & is_pending::<F>(F::Int::load(&pending[sample][block].0))).any()
                 {
-                    self.enqueue::<F>(block);
+                    enqueue::<F, SAMPLES>(pending, block, queue);
                 }
-                F::Int::select(live, F::Int::splat(triangle.id), self.pending::<F>(block))
-                    .store(&mut self.tile.pending[block].0);
-                if state.depth_write {
-                    F::select(live, depth, stored).store(&mut self.tile.depth[block].0);
-                }
+                let ids = &mut pending[sample][block].0;
+                F::Int::select(live, F::Int::splat(triangle.id), F::Int::load(ids)).store(ids);
+                (edges, across) = (advance::<F>(edges, [a, b, c], IVec2::X), across + SIDE as f32);
             }
+            (row, down) = (advance::<F>(row, [a, b, c], IVec2::Y), down + SIDE as f32);
         }
     }
 
+    /// Shades all that is pending.
     #[inline(always)]
-    fn pending<F: Lanes>(&self, block: usize) -> F::Int {
-        F::Int::load(&self.tile.pending[block].0)
-    }
-
-    /// Moves a block's pending pixels to the queue, as one packet for each draw among them.
-    #[inline(always)]
-    fn enqueue<F: Lanes>(&mut self, block: usize) {
-        let ids = self.pending::<F>(block);
-        let mut left = is_pending::<F>(ids);
-        while left.any() {
-            let id =
-                self.tile.pending[block].0[left.to_bitmask().trailing_zeros() as usize % WIDTH];
-            let live = (ids >> BATCH_BITS).equals(F::Int::splat(id >> BATCH_BITS));
-            let mut packet =
-                Packet { ids: [0; WIDTH], live: live.to_bitmask(), block: block as u16 };
-            // Dead lanes borrow a live triangle, so that a packet of one triangle is seen as such.
-            F::Int::select(live, ids, F::Int::splat(id)).store(&mut packet.ids);
-            self.tile.queue.push(packet);
-            left = left & !live;
+    fn finish<F: Lanes>(&mut self) {
+        let pending: &mut [_; SAMPLES] =
+            (&mut self.tile.pending[..]).try_into().expect("a plane for each sample");
+        for block in 0..BLOCKS {
+            enqueue::<F, SAMPLES>(pending, block, &mut self.tile.queue);
         }
-        self.tile.pending[block] = Block([NOTHING; WIDTH]);
-    }
-
-    fn shade_queue(&mut self) {
-        let TileJob { geometry, draws, origin, .. } = self.job;
-        let mut quads = Vec::new();
-        for mut packets in
-            self.tile.queue.chunk_by(|a, b| a.ids[0] >> BATCH_BITS == b.ids[0] >> BATCH_BITS)
-        {
-            let Draw { program, state, .. } = draws[geometry.draw_of(packets[0].ids[0])];
-            let whole_quads = program.needs_whole_quads();
-            if whole_quads {
-                quads.clear();
-                packets.iter().for_each(|packet| split_into_quads(*packet, &mut quads));
-                packets = &quads;
-            }
-            let (color, blend) = (&mut self.tile.color, state.blend);
-            let mut batch = FragmentBatch { geometry, packets, origin, whole_quads, blend, color };
-            program.shade_fragments(self.simd, &mut batch);
-        }
-        self.tile.queue.clear();
+        self.tile.shade_queue::<F>(self.batch, self.origin);
     }
 }
 
-/// An edge's function in each lane of the tile's first block.
+/// Moves a block's pending samples to the queue, in packets of one draw and one primitive to a lane.
 #[inline(always)]
-fn in_block<F: Lanes>(edge: Edge, [x, y]: [F::Int; 2]) -> F::Int {
+fn enqueue<F: Lanes, const SAMPLES: usize>(
+    pending: &mut [[Block<i32>; BLOCKS]; SAMPLES],
+    block: usize,
+    queue: &mut Vec<Packet>,
+) {
+    let mut samples = [F::Int::splat(NOTHING); SAMPLES];
+    for (ids, plane) in samples.iter_mut().zip(pending) {
+        *ids = F::Int::load(&std::mem::replace(&mut plane[block], Block([NOTHING; WIDTH])).0);
+    }
+    loop {
+        let mut ids = samples[0];
+        for &others in &samples[1..] {
+            ids = F::Int::select(is_pending::<F>(ids), ids, others);
+        }
+        let mut id = ids.lane(0);
+        if id == NOTHING {
+            match is_pending::<F>(ids).to_bitmask() {
+                0 => return,
+                lanes => id = ids.lane(lanes.trailing_zeros() as usize % WIDTH),
+            }
+        }
+        let chosen = (ids >> BATCH_BITS).equals(F::Int::splat(id >> BATCH_BITS));
+        let mut packet = Packet { ids: [0; WIDTH], live: [0; MAX_SAMPLES], block: block as u16 };
+        F::Int::select(chosen, ids, F::Int::splat(id)).store(&mut packet.ids);
+        for (sample, live) in samples.iter_mut().zip(&mut packet.live) {
+            let taken = chosen & sample.equals(ids);
+            (*live, *sample) =
+                (taken.to_bitmask() as u16, F::Int::select(taken, F::Int::splat(NOTHING), *sample));
+        }
+        queue.push(packet);
+    }
+}
+
+/// An edge's function at each lane's pixel of the tile.
+#[inline(always)]
+fn evaluate<F: Lanes>(edge: Edge, x: F::Int, y: F::Int) -> F::Int {
     F::Int::splat(edge.at_origin) + x * F::Int::splat(edge.step.x) + y * F::Int::splat(edge.step.y)
 }
 
+/// The edges' functions one block further along an `axis`.
 #[inline(always)]
-fn depth_at(triangle: &Triangle, from_first: IVec2) -> f32 {
-    triangle.depth.z
-        + triangle.depth.y * from_first.y as f32
-        + triangle.depth.x * from_first.x as f32
+fn advance<F: Lanes>(mut values: [F::Int; 3], edges: [Edge; 3], axis: IVec2) -> [F::Int; 3] {
+    for index in 0..3 {
+        values[index] = values[index] + F::Int::splat(edges[index].step.dot(axis) * SIDE as i32);
+    }
+    values
+}
+
+/// The lanes of a block up to its pixel `last`. Others may be outside the frame, and are never seen.
+#[inline(always)]
+fn within<F: Lanes>(last: UVec2) -> F::Mask {
+    let end = last.as_ivec2() + 1;
+    F::Int::load(&LANE_X).less_than(F::Int::splat(end.x))
+        & F::Int::load(&LANE_Y).less_than(F::Int::splat(end.y))
 }
 
 #[inline(always)]
 fn is_pending<F: Lanes>(ids: F::Int) -> F::Mask {
     F::Int::splat(NOTHING).less_than(ids)
-}
-
-#[inline(always)]
-fn passes<F: Lanes>(compare: Compare, new: F, stored: F) -> F::Mask {
-    let [less, equal, greater] = compare.outcomes();
-    new.less_than(stored) & F::Mask::splat(less)
-        | new.equals(stored) & F::Mask::splat(equal)
-        | new.greater_than(stored) & F::Mask::splat(greater)
-}
-
-/// Splits a packet into as few as leave one triangle in each quad. Its other lanes become helpers.
-fn split_into_quads(packet: Packet, output: &mut Vec<Packet>) {
-    if packet.ids == [packet.ids[0]; WIDTH] {
-        return output.push(packet);
-    }
-    let mut left = packet.live;
-    while left != 0 {
-        let mut layer = Packet { live: 0, ..packet };
-        for quad in QUADS {
-            let chosen = quad.into_iter().find(|lane| left >> lane & 1 != 0).unwrap_or(quad[0]);
-            for lane in quad {
-                layer.ids[lane] = packet.ids[chosen];
-                layer.live |= left & u16::from(packet.ids[lane] == packet.ids[chosen]) << lane;
-            }
-        }
-        left &= !layer.live;
-        output.push(layer);
-    }
 }

@@ -15,12 +15,24 @@ pub enum Freedom {
     Lod,
     /// The accuracy of built-in functions and of interpolation.
     Math,
+    /// The scheme of anisotropic filtering, which no specification fixes. Its size is empirical.
+    Anisotropy,
+    /// The scheme that turns a line into pixels. Its size is empirical.
+    Line,
 }
 
 impl Freedom {
     /// Every freedom, in the order of their declaration.
-    pub const ALL: [Self; 6] =
-        [Self::Rounding, Self::Edge, Self::Depth, Self::Texel, Self::Lod, Self::Math];
+    pub const ALL: [Self; 8] = [
+        Self::Rounding,
+        Self::Edge,
+        Self::Depth,
+        Self::Texel,
+        Self::Lod,
+        Self::Math,
+        Self::Anisotropy,
+        Self::Line,
+    ];
 }
 
 /// The relative error of a few f32 operations in a row: γ₄, for four roundings to nearest
@@ -44,6 +56,10 @@ pub struct Precision {
     pub lod_below: f32,
     /// How far it may be too high, in levels.
     pub lod_above: f32,
+    /// How far the level of detail of a cube map may be too low, in levels.
+    pub cube_lod_below: f32,
+    /// How far it may be too high, in levels.
+    pub cube_lod_above: f32,
     /// The blend between mip levels at an explicit level of detail, in levels.
     pub mip_weight: f32,
     /// Decoding sRGB, in codes.
@@ -62,12 +78,12 @@ pub struct Precision {
 
 impl Precision {
     /// Each size with its name.
-    pub fn sizes(mut self) -> [(&'static str, f32); 13] {
+    pub fn sizes(mut self) -> [(&'static str, f32); 15] {
         self.sizes_mut().map(|(name, size)| (name, *size))
     }
 
     /// Each size with its name, to change.
-    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 13] {
+    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 15] {
         [
             ("snap", &mut self.snap),
             ("texel", &mut self.texel),
@@ -75,6 +91,8 @@ impl Precision {
             ("filter_relative", &mut self.filter_relative),
             ("lod_below", &mut self.lod_below),
             ("lod_above", &mut self.lod_above),
+            ("cube_lod_below", &mut self.cube_lod_below),
+            ("cube_lod_above", &mut self.cube_lod_above),
             ("mip_weight", &mut self.mip_weight),
             ("srgb_decode", &mut self.srgb_decode),
             ("encode", &mut self.encode),

@@ -18,19 +18,30 @@ impl<F: Lanes> Blame<F> {
     #[inline(always)]
     pub fn only(freedom: Freedom, amount: F) -> Self {
         let mut blame = Self::none();
-        blame.0[freedom as usize] = amount;
+        blame.add(freedom, amount);
         blame
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, freedom: Freedom, amount: F) {
+        self.0[freedom as usize] = self.0[freedom as usize] + amount;
+    }
+
+    #[inline(always)]
+    pub fn total(&self) -> F {
+        let mut total = F::splat(0.0);
+        for amount in self.0 {
+            total = total + amount;
+        }
+        total
     }
 
     /// Adds `amount`, divided among the freedoms in the proportions of `shares`.
     #[inline(always)]
     pub fn share_out(&mut self, amount: F, shares: &Self) {
-        let mut total = F::splat(f32::MIN_POSITIVE);
-        for share in shares.0 {
-            total = total + share;
-        }
+        let scale = shares.total().max(F::splat(f32::MIN_POSITIVE)).recip();
         for (sum, share) in self.0.iter_mut().zip(shares.0) {
-            *sum = *sum + amount * (share / total);
+            *sum = *sum + amount * (share * scale);
         }
     }
 }

@@ -4,7 +4,7 @@ use assets::material::Atmosphere;
 use texmath::lanes::{Lanes, Vector3, Vector4};
 
 use super::Inputs;
-use crate::{Context, Fragment, Shader, Vertex};
+use crate::{Context, Fragment, Needs, Shader, Vertex};
 
 pub struct AtmosphereShader<'a> {
     pub(super) inputs: Inputs<'a>,
@@ -12,12 +12,8 @@ pub struct AtmosphereShader<'a> {
 }
 
 impl Shader for AtmosphereShader<'_> {
-    fn varying_count(&self) -> usize {
-        2
-    }
-
-    fn needs_whole_quads(&self) -> bool {
-        false
+    fn needs(&self) -> Needs {
+        Needs { whole_quads: false, ..Needs::varyings(2) }
     }
 
     #[inline(always)]
@@ -39,7 +35,11 @@ impl Shader for AtmosphereShader<'_> {
     }
 
     #[inline(always)]
-    fn fragment<F: Lanes>(&self, _: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+    fn fragment<F: Lanes>(
+        &self,
+        _: &mut impl Context<F>,
+        fragment: &mut Fragment<F>,
+    ) -> Vector4<F> {
         let to_eye = self.inputs.to_eye(fragment.varying(0).xyz());
         let normal = fragment.varying(1).xyz().normalize();
         // The line of sight's closest point to the centre, in units of the shell's radius.

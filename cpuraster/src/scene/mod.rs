@@ -91,7 +91,12 @@ impl<'a> Shaders<'a> {
             let state = state(self.scene.materials()[draw.material].layer(), draw.faces);
             geometry.with_instances(draw.instances.len() as u32).with_state(state)
         });
-        Pass { clear_color: self.list.background.extend(1.0), draws: draws.collect() }
+        Pass {
+            clear_color: self.list.background.extend(1.0),
+            draws: draws.collect(),
+            multisample: self.scene.target().multisample,
+            ..Pass::default()
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 mod support;
 
 use fastrand::Rng;
-use gpurender::{Gpu, wgpu};
+use gpurender::wgpu;
 use support::{GPU, Kind, POINTS, UNFILTERED, assert_agree, on_gpu, points, texture, tolerance};
 use texmath::glam::{IVec2, IVec3, Vec2, Vec3, Vec4};
 use texmath::{AddressMode, Cube, D2, D3, Filter, Format, Sampler, Shape, Texture, Texture2d};
@@ -78,15 +78,14 @@ for_each_dimension!(every_filter_and_address_mode);
 
 #[test]
 fn every_format_loads() {
-    // With no optional features, so that 16-bit codes take their other path.
-    let (gpu, mut rng) = (Gpu::open(None).unwrap(), Rng::with_seed(3));
+    let (gpu, mut rng) = (&*GPU, Rng::with_seed(3));
     for &format in Format::ALL {
         let volume = texture::<D3>(format, |_| rng.f32());
         // One level for each band of pixels: on GL, llvmpipe checks bounds for a block at a time.
         let mut texel = |level| volume.level_size(level).map(|side| rng.u32(..side)).extend(level);
         let points: Vec<_> =
             (0..POINTS as u32).map(|index| texel(index / 64 % 3).as_vec4()).collect();
-        let theirs = on_gpu(&gpu, &volume, None, &points, "textureLoad(t, vec3i(at), i32(p.w))");
+        let theirs = on_gpu(gpu, &volume, None, &points, "textureLoad(t, vec3i(at), i32(p.w))");
         let ours = |p: Vec4| volume.load(p.truncate().as_ivec3(), p.w as u32);
         assert_agree(&points, theirs, ours, tolerance::<D3>(format, &sampler(0)), format);
     }

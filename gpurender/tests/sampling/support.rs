@@ -8,7 +8,6 @@ use texmath::glam::{UVec2, UVec3, Vec3, Vec4};
 use texmath::{
     Cube, CubeFace, D1, D2, D3, Dimension, Filter, Format, Sampler, Shape, Texture, Texture2d,
 };
-use wgpu::Features;
 
 /// Direct3D and Vulkan 1.4 keep 8 bits of a bilinear weight.
 const WEIGHT_STEP: f32 = 1.0 / 256.0;
@@ -23,23 +22,7 @@ const MARGIN: f32 = 4.0 * WEIGHT_STEP;
 
 pub const POINTS: usize = 256;
 
-/// The usual adapter, with whichever of the optional texture features it has.
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| {
-    let mut gpu = Gpu::open(None).unwrap();
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapters = pollster::block_on(instance.enumerate_adapters(gpu.info.backend.into()));
-    let adapter = adapters.iter().find(|adapter| adapter.get_info() == gpu.info).unwrap();
-    let wanted = Features::TEXTURE_FORMAT_16BIT_NORM | Features::FLOAT32_FILTERABLE;
-    let required_features = adapter.features() & wanted;
-    let descriptor = wgpu::DeviceDescriptor {
-        required_features,
-        required_limits: adapter.limits(),
-        ..Default::default()
-    };
-    (gpu.device, gpu.queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    gpu
-});
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(None).unwrap());
 
 /// What lets one test serve every dimension.
 pub trait Kind: Dimension {

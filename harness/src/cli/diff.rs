@@ -49,11 +49,11 @@ impl Diff {
         let [name] = &self.scenes[..] else {
             bail!("--image needs exactly one scene: the one that it is a picture of")
         };
-        let frame =
-            picture::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let scene = self.view.load(name)?;
+        let frame = picture::read(path, Shot::format_of(&scene))
+            .with_context(|| format!("cannot read {}", path.display()))?;
         let (profile, size) = (Profile::common(), frame.size());
         let judge = || {
-            let scene = self.view.load(name)?;
             Ok((
                 self.machine.cpu().judge(
                     &Shot::new(&scene, size, self.view.time)?,

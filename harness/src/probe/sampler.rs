@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use gpurender::{Gpu, GpuError};
 use half::f16;
 use texmath::glam::{Vec2, Vec4, Vec4Swizzles, vec4};
-use texmath::{Format, Sampler, Texture2d};
+use texmath::{Format, Sampler, Texture2d, TextureCube};
 
 use super::{evaluate, pad, spread, srgb_code};
 
@@ -103,10 +103,11 @@ pub fn level_of_detail(gpu: &Gpu) -> Result<[f32; 3], GpuError> {
             if t.w < 0.5 { Vec4::from((long, short)) } else { Vec4::from((short, long)) }
         })
         .collect();
+    // Mesa 22.3 takes one level for many pixels if the coordinate is a constant, so it is not.
     let expression = "vec4f(
         textureSample(map, filtering, input.xy * corner.x + input.zw * corner.y).x,
-        textureSampleGrad(map, filtering, vec2f(), input.xy, input.zw).x,
-        textureSampleLevel(map, filtering, vec2f(), log2(max(length(input.xy), length(input.zw)) * 16.0)).x,
+        textureSampleGrad(map, filtering, input.xy, input.xy, input.zw).x,
+        textureSampleLevel(map, filtering, input.xy, log2(max(length(input.xy), length(input.zw)) * 16.0)).x,
         0.0)";
 
     // Each level is a quarter brighter than the last. Filtering floats rounds least.
@@ -132,6 +133,39 @@ pub fn level_of_detail(gpu: &Gpu) -> Result<[f32; 3], GpuError> {
         pad(errors.iter().map(|error| error.x.max(error.y))) + coarse_weight,
         pad(errors.iter().map(|error| error.z.abs())).max(coarse_weight),
     ])
+}
+
+/// How far a cube map's level of detail is too low and too high, all over its faces and edges.
+pub fn cube_level_of_detail(gpu: &Gpu) -> Result<[f32; 2], GpuError> {
+    const SIDE: u32 = 128;
+    let level = |level: u32| {
+        f16::from_f32(level as f32 / 8.0).to_ne_bytes().repeat(6 * (SIDE >> level).pow(2) as usize)
+    };
+    let levels: Vec<_> = (0..8).map(level).collect();
+    let steps = TextureCube::from_levels(
+        SIDE,
+        Format::R16Float,
+        &levels.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+    )
+    .expect("each level has its size");
+    let (direction, dx, dy) = (
+        "(input.xyz - 0.5)",
+        "(fract(input.wxy * 37.0) - 0.5) / 16.0",
+        "(fract(input.zwx * 59.0) - 0.5) / 16.0",
+    );
+    let at = format!("normalize({direction}) + {dx} * corner.x + {dy} * corner.y");
+    let exact = format!(
+        "log2({SIDE}.0 * max(length(tm_cube_gradient({at}, {dx})), length(tm_cube_gradient({at}, {dy}))))"
+    );
+    let expression =
+        format!("vec4f(8.0 * textureSample(map, filtering, {at}).x - max({exact}, 0.0))");
+    let errors = evaluate(
+        gpu,
+        &expression,
+        &spread(8192).collect::<Vec<_>>(),
+        Some((&steps, Sampler::TRILINEAR_CLAMP)),
+    )?;
+    Ok([-1.0, 1.0].map(|sign| pad(errors.iter().map(|error| sign * f64::from(error.x)))))
 }
 
 /// The error, in codes, of reading each sRGB code.

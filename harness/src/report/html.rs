@@ -47,8 +47,8 @@ pub fn page(report: &DiffReport) -> Result<String, Error> {
 }
 
 fn cause_map(verdict: &Verdict) -> Frame {
-    let mut map = verdict.reference.clone();
-    for (pixel, &cause) in map.pixels_mut().iter_mut().zip(&verdict.causes) {
+    let mut map = verdict.reference.to_srgb8().into_owned();
+    for (pixel, &cause) in map.bytes_mut().as_chunks_mut().0.iter_mut().zip(&verdict.causes) {
         *pixel = (color(cause) << 8 | 0xff).to_be_bytes();
     }
     map
@@ -64,6 +64,8 @@ fn color(cause: Cause) -> u32 {
         Cause::Allowed(Freedom::Texel) => 0x009e73,
         Cause::Allowed(Freedom::Lod) => 0x0072b2,
         Cause::Allowed(Freedom::Math) => 0xf0e442,
+        Cause::Allowed(Freedom::Anisotropy) => 0xe69f00,
+        Cause::Allowed(Freedom::Line) => 0xffffff,
         Cause::Unexplained => 0xd55e00,
     }
 }

@@ -39,10 +39,14 @@ fn run_with<S: Token, K: Kernel>(_proof: S, kernel: K) -> K::Output {
 }
 
 trait Token: Simd {
+    type Interleaved: Lanes;
+
     fn get() -> Self;
 }
 
 impl Token for Fallback {
+    type Interleaved = Floats<Self>;
+
     #[inline(always)]
     fn get() -> Self {
         Self::new()
@@ -50,8 +54,10 @@ impl Token for Fallback {
 }
 
 macro_rules! tokens {
-    ($($token:ty),*) => {$(
+    ($($token:ty => $Interleaved:ty),*) => {$(
         impl Token for $token {
+            type Interleaved = $Interleaved;
+
             #[inline(always)]
             #[allow(unused_unsafe, reason = "safe where the target always has the instructions")]
             fn get() -> Self {
@@ -63,9 +69,13 @@ macro_rules! tokens {
 }
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-tokens!(fearless_simd::Avx512, fearless_simd::Avx2, fearless_simd::Sse4_2);
+tokens!(
+    fearless_simd::Avx512 => super::twice::Twice<Floats<Self>>,
+    fearless_simd::Avx2 => Floats<Self>,
+    fearless_simd::Sse4_2 => Floats<Self>
+);
 #[cfg(target_arch = "aarch64")]
-tokens!(fearless_simd::Neon);
+tokens!(fearless_simd::Neon => Floats<Self>);
 
 /// Makes each operation a function of its own with the instruction set. The compiler then reduces it
 /// to an instruction once, and inlines that; pasting it in unreduced takes several times as long.
@@ -122,6 +132,7 @@ impl<S: Token> Lanes for Floats<S> {
     const COUNT: usize = WIDTH;
     type Mask = Bools<S>;
     type Int = Ints<S>;
+    type Interleaved = S::Interleaved;
 
     leaves! {
         fn splat(value: f32) -> Self { Self(f32x16::splat(S::get(), value)) }
@@ -140,6 +151,17 @@ impl<S: Token> Lanes for Floats<S> {
         fn from_int(value: Ints<S>) -> Self { Self(value.0.to_float()) }
         fn bits(self) -> Ints<S> { Ints(self.0.bitcast()) }
         fn with_bits(bits: Ints<S>) -> Self { Self(bits.0.bitcast()) }
+    }
+
+    // x86 defines these as the compare-and-select that they stand for. Other machines differ on NaN.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    leaves! {
+        fn min(self, other: Self) -> Self {
+            if S::get().level().is_fallback() { Self::select(self.less_than(other), self, other) } else { Self(self.0.min(other.0)) }
+        }
+        fn max(self, other: Self) -> Self {
+            if S::get().level().is_fallback() { Self::select(other.less_than(self), self, other) } else { Self(self.0.max(other.0)) }
+        }
     }
 
     #[inline(never)]
@@ -169,8 +191,8 @@ impl<S: Token> Lanes for Floats<S> {
 impl<S: Token> Mask for Bools<S> {
     leaves! {
         fn splat(value: bool) -> Self { Self(mask32x16::splat(S::get(), value)) }
-        fn from_bitmask(bits: u16) -> Self { Self(mask32x16::from_bitmask(S::get(), bits.into())) }
-        fn to_bitmask(self) -> u16 { self.0.to_bitmask() as u16 }
+        fn from_bitmask(bits: u32) -> Self { Self(mask32x16::from_bitmask(S::get(), bits.into())) }
+        fn to_bitmask(self) -> u32 { self.0.to_bitmask() as u32 }
         fn any(self) -> bool { self.0.any_true() }
         fn all(self) -> bool { self.0.all_true() }
     }

@@ -139,7 +139,7 @@ impl Kernel for EncodeSrgb<'_> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let is_alpha = F::Mask::from_bitmask(self.alpha_lanes);
+        let is_alpha = F::Mask::from_bitmask(self.alpha_lanes.into());
         let ((values, last_values), (bytes, last_bytes)) =
             (self.values.as_chunks::<WIDTH>(), self.bytes.as_chunks_mut::<WIDTH>());
         let (mut padded_values, mut padded_bytes) = ([0.0; WIDTH], [0; WIDTH]);

@@ -151,9 +151,9 @@ impl Kernel for Masks {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let mask = F::Mask::from_bitmask(self.0);
+        let mask = F::Mask::from_bitmask(self.0.into());
         assert_eq!(
-            (mask.to_bitmask(), mask.any(), mask.all()),
+            (mask.to_bitmask() as u16, mask.any(), mask.all()),
             (self.0, self.0 != 0, self.0 == !0)
         );
         for lane in 0..WIDTH {

@@ -1,0 +1,34 @@
+//! Lines and points, in the terms of triangles.
+
+use texmath::glam::{DVec2, DVec4, UVec2, Vec4, Vec4Swizzles};
+use texmath::interpolation::clip_segment;
+
+use super::Barycentrics;
+
+/// The part of a line, or the point, that is inside the view volume.
+#[derive(Clone, Copy, Debug)]
+pub struct Stroke {
+    /// In pixels. A point's are the same.
+    pub ends: [DVec2; 2],
+    /// The w of each.
+    pub end_w: [f64; 2],
+    /// A triangle for [`Barycentrics`] whose values are the stroke's, and do not change across it.
+    /// Its third corner, and a point's second, go with the first vertex's varyings.
+    pub stand_in: [DVec4; 3],
+}
+
+impl Stroke {
+    /// From clip positions. A point is given twice.
+    pub fn new(clip: [Vec4; 2], size: UVec2) -> Option<Self> {
+        let in_viewport = |position: Vec4| Barycentrics::to_viewport(position.as_dvec4(), size);
+        let clipped = clip_segment(clip)?.map(|end| in_viewport(end.position));
+        let (ends, [a, b]) = (clipped.map(|end| end.xy() / end.w), clip.map(in_viewport));
+        let aside = |direction: DVec2| a + direction.extend(0.0).extend(0.0) * clipped[0].w;
+        let stand_in = match (ends[1] - ends[0]).try_normalize() {
+            Some(along) => [a, b, aside(along.perp())],
+            None if clip[0] == clip[1] => [a, aside(DVec2::X), aside(DVec2::Y)],
+            None => return None,
+        };
+        ends[0].is_finite().then_some(Self { ends, end_w: clipped.map(|end| end.w), stand_in })
+    }
+}
