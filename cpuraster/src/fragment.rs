@@ -61,6 +61,8 @@ pub struct Fragment<'a, F: Lanes> {
     source: Source<'a>,
     primitive: F::Int,
     corners: [F::Int; 3],
+    /// The rows of the corners' varyings, if every lane has the same primitive.
+    shared: Option<[usize; 3]>,
     /// The weights of corners 1 and 2 over w, and 1/w.
     over_w: Gradient<Vector3<F>>,
     /// The weights of corners 1 and 2.
@@ -79,7 +81,16 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         pixel: Vector2<F>,
         nudge: Option<Nudge<F>>,
     ) -> Self {
-        let (planes, corners) = Interpolant::gather::<F>(source.interpolants, primitive);
+        let first = primitive.lane(0);
+        let only = primitive
+            .equals(F::Int::splat(first))
+            .all()
+            .then(|| &source.interpolants[first as usize]);
+        let (planes, corners) = match only {
+            Some(only) => (only.splat(), [primitive; 3]),
+            None => Interpolant::gather::<F>(source.interpolants, primitive),
+        };
+        let shared = only.map(Interpolant::corner_rows);
         let in_quad = Vector2::new(parity(pixel.x), parity(pixel.y));
         let (mut here, mut to_row, mut to_column) = (pixel - planes.origin, in_quad, in_quad);
         if let Some(nudge) = nudge {
@@ -105,6 +116,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
             source,
             primitive,
             corners,
+            shared,
             over_w,
             weights,
             nudge,
@@ -148,7 +160,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     #[inline(always)]
     pub fn flat_varying(&self, location: usize) -> Vector4<F> {
         self.check(location, false);
-        self.corner(0, location)
+        self.corners(location)[0]
     }
 
     /// The depth at the pixel's centre, from 0 to 1.
@@ -194,8 +206,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     #[inline(always)]
     fn basis(&self, location: usize, is_affine: bool) -> [Vector4<F>; 3] {
         self.check(location, is_affine);
-        let (a, b, c) =
-            (self.corner(0, location), self.corner(1, location), self.corner(2, location));
+        let [a, b, c] = self.corners(location);
         match self.nudge {
             Some(nudge) => {
                 [a + a.abs().max(b.abs()).max(c.abs()) * F::splat(nudge.rounding), b - a, c - a]
@@ -215,11 +226,28 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     }
 
     #[inline(always)]
-    fn corner(&self, corner: usize, location: usize) -> Vector4<F> {
-        let offsets = self.corners[corner] + F::Int::splat((location * LOCATION_BYTES) as i32);
-        let [x, y, z, w] =
-            F::Int::gather_coherent(bytemuck::cast_slice(self.source.varyings), offsets);
-        Vector4::new(F::with_bits(x), F::with_bits(y), F::with_bits(z), F::with_bits(w))
+    fn corners(&self, location: usize) -> [Vector4<F>; 3] {
+        let mut values = [Vector4::zero(); 3];
+        if let Some(rows) = self.shared {
+            for (value, row) in values.iter_mut().zip(rows) {
+                let [x, y, z, w] = &self.source.varyings[row + location * WIDTH];
+                *value = Vector4::new(F::splat(*x), F::splat(*y), F::splat(*z), F::splat(*w));
+            }
+        } else {
+            for (corner, value) in values.iter_mut().enumerate() {
+                let offsets =
+                    self.corners[corner] + F::Int::splat((location * LOCATION_BYTES) as i32);
+                let [x, y, z, w] =
+                    F::Int::gather_coherent(bytemuck::cast_slice(self.source.varyings), offsets);
+                *value = Vector4::new(
+                    F::with_bits(x),
+                    F::with_bits(y),
+                    F::with_bits(z),
+                    F::with_bits(w),
+                );
+            }
+        }
+        values
     }
 }
 

@@ -79,6 +79,24 @@ impl Interpolant {
         }
     }
 
+    /// Where each corner's first varying is.
+    #[inline(always)]
+    pub fn corner_rows(&self) -> [usize; 3] {
+        self.weights.map(|row| row.corner as usize / size_of::<[f32; 4]>())
+    }
+
+    /// Its planes in every lane.
+    #[inline(always)]
+    pub fn splat<F: Lanes>(&self) -> Planes<F> {
+        let [a, b, c] = &self.weights;
+        let (a, b, c) = (
+            Vector3::<F>::splat(a.function),
+            Vector3::<F>::splat(b.function),
+            Vector3::<F>::splat(c.function),
+        );
+        Planes::new(F::Int::splat(self.origin as i32), [a, b, c])
+    }
+
     /// Each lane's planes, and the byte offsets of its corners' varyings.
     #[inline(always)]
     pub fn gather<F: Lanes>(all: &[Self], index: F::Int) -> (Planes<F>, [F::Int; 3]) {
@@ -88,13 +106,11 @@ impl Interpolant {
             Self::row::<F, 4>(all, index, 2),
         );
         let [origin] = Self::row::<F, 1>(all, index, 3);
-        let planes = Planes {
-            origin: unpack_origin(origin),
-            dx: Vector3::new(F::with_bits(a[0]), F::with_bits(b[0]), F::with_bits(c[0])),
-            dy: Vector3::new(F::with_bits(a[1]), F::with_bits(b[1]), F::with_bits(c[1])),
-            constant: Vector3::new(F::with_bits(a[2]), F::with_bits(b[2]), F::with_bits(c[2])),
-        };
-        (planes, [a[3], b[3], c[3]])
+        let mut functions = [Vector3::zero(); 3];
+        for (function, [x, y, z, _]) in functions.iter_mut().zip([a, b, c]) {
+            *function = Vector3::new(F::with_bits(x), F::with_bits(y), F::with_bits(z));
+        }
+        (Planes::new(origin, functions), [a[3], b[3], c[3]])
     }
 
     /// Each lane's depth at a position, in pixels from the centre of the frame's first.
@@ -119,6 +135,16 @@ fn unpack_origin<F: Lanes>(origin: F::Int) -> Vector2<F> {
 }
 
 impl<F: Lanes> Planes<F> {
+    #[inline(always)]
+    fn new(origin: F::Int, [a, b, c]: [Vector3<F>; 3]) -> Self {
+        Self {
+            origin: unpack_origin(origin),
+            dx: Vector3::new(a.x, b.x, c.x),
+            dy: Vector3::new(a.y, b.y, c.y),
+            constant: Vector3::new(a.z, b.z, c.z),
+        }
+    }
+
     /// The functions' values at an offset from the origin.
     #[inline(always)]
     pub fn at(&self, offset: Vector2<F>) -> Vector3<F> {

@@ -56,7 +56,7 @@ pub struct Precision {
     pub lod_below: f32,
     /// How far it may be too high, in levels.
     pub lod_above: f32,
-    /// How far the level of detail of a cube map may be too low, in levels.
+    /// How far the level of detail inside a cube map's face may be too low, in levels.
     pub cube_lod_below: f32,
     /// How far it may be too high, in levels.
     pub cube_lod_above: f32,

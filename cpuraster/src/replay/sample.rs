@@ -6,7 +6,8 @@
 
 use core::f32::consts::LN_2;
 
-use texmath::lanes::{Builtins, Exact, Lanes, Vector3, Vector4};
+use texmath::formulas::cube::cube_face;
+use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{AddressMode, Shape};
 
 use super::lookup::{Detail, Image, Lookup};
@@ -97,8 +98,16 @@ impl<F: Lanes> Sample<F> {
     fn lod_error(&self, lookup: &Lookup<F>, precision: &Precision) -> [F; 2] {
         let [below, above] = match (lookup.detail, self.image.shape) {
             (Detail::Level(_), _) => return [F::splat(precision.mip_weight); 2],
-            (_, Shape::Cube) => [precision.cube_lod_below, precision.cube_lod_above],
-            _ => [precision.lod_below, precision.lod_above],
+            (Detail::Gradients([dx, dy], _), Shape::Cube) => {
+                // A quad on two faces may project its derivatives onto either.
+                let (face, mut straddles) = (cube_face(self.point), F::Mask::splat(false));
+                for step in [dx + dy, dx - dy, dy - dx, -dx - dy] {
+                    straddles = straddles | !cube_face(self.point + step).equals(face);
+                }
+                let other_face = F::splat(1.0).or_zero(straddles);
+                [other_face + precision.cube_lod_below, other_face + precision.cube_lod_above]
+            }
+            _ => [F::splat(precision.lod_below), F::splat(precision.lod_above)],
         };
         // A GPU subtracts rounded coordinates. That matters where they are large, and not when magnifying.
         let rounding = (lookup.on_chart() * Vector3::splat(self.image.size())).length() * F32_ERROR;

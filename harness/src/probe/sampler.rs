@@ -135,7 +135,7 @@ pub fn level_of_detail(gpu: &Gpu) -> Result<[f32; 3], GpuError> {
     ])
 }
 
-/// How far a cube map's level of detail is too low and too high, all over its faces and edges.
+/// How far a cube map's level of detail is too low and too high, where a quad is on one face.
 pub fn cube_level_of_detail(gpu: &Gpu) -> Result<[f32; 2], GpuError> {
     const SIDE: u32 = 128;
     let level = |level: u32| {
@@ -157,15 +157,18 @@ pub fn cube_level_of_detail(gpu: &Gpu) -> Result<[f32; 2], GpuError> {
     let exact = format!(
         "log2({SIDE}.0 * max(length(tm_cube_gradient({at}, {dx})), length(tm_cube_gradient({at}, {dy}))))"
     );
-    let expression =
-        format!("vec4f(8.0 * textureSample(map, filtering, {at}).x - max({exact}, 0.0))");
+    let error = format!("8.0 * textureSample(map, filtering, {at}).x - max({exact}, 0.0)");
+    let straddles = format!("fwidthFine(tm_cube_face({at}))");
+    let expression = format!("vec4f({error}, {straddles} + fwidthFine({straddles}), 0.0, 0.0)");
     let errors = evaluate(
         gpu,
         &expression,
         &spread(8192).collect::<Vec<_>>(),
         Some((&steps, Sampler::TRILINEAR_CLAMP)),
     )?;
-    Ok([-1.0, 1.0].map(|sign| pad(errors.iter().map(|error| sign * f64::from(error.x)))))
+    Ok([-1.0, 1.0].map(|sign| {
+        pad(errors.iter().filter(|error| error.y == 0.0).map(|error| sign * f64::from(error.x)))
+    }))
 }
 
 /// The error, in codes, of reading each sRGB code.

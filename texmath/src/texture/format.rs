@@ -51,6 +51,7 @@ macro_rules! formats {
             /// Every format.
             pub const ALL: &[Self] = &[$(Self::$Name),*];
 
+            #[inline]
             pub(super) const fn parts(self) -> (Channels, Encoding) {
                 match self {
                     $(Self::$Name => (Channels::$channels, Encoding::$encoding),)*
@@ -124,11 +125,13 @@ pub(super) enum Stored {
 
 impl Format {
     /// The number of channels.
+    #[inline]
     pub const fn channels(self) -> usize {
         self.parts().0.sources().len()
     }
 
     /// The size of a texel.
+    #[inline]
     pub const fn bytes_per_texel(self) -> usize {
         self.channels()
             * match self.parts().1 {
@@ -140,6 +143,7 @@ impl Format {
 
     /// The smallest format that a GPU has which holds this one with no loss: the format itself,
     /// or RGBA in place of RGB, grey and alpha-only.
+    #[inline]
     pub const fn for_gpu(self) -> Self {
         match self.parts() {
             (Channels::R | Channels::Rg | Channels::Rgba, _) => self,
@@ -151,6 +155,7 @@ impl Format {
         }
     }
 
+    #[inline]
     pub(super) const fn stored(self) -> Stored {
         match (self.parts().1, self.channels()) {
             (Encoding::Unorm8, 1) => Stored::Unorm8,
@@ -197,6 +202,7 @@ impl Channels {
 
 impl Stored {
     /// The size of a texel.
+    #[inline]
     pub const fn bytes(self) -> usize {
         match self {
             Self::Unorm8 => 1,
@@ -207,6 +213,7 @@ impl Stored {
     }
 
     /// The linear value of a stored 1.
+    #[inline]
     pub const fn unit(self) -> f32 {
         match self {
             Self::Unorm8 | Self::Unorm8x4 => 1.0 / 255.0,
