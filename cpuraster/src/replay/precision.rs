@@ -39,8 +39,8 @@ impl Freedom {
 /// (Higham, *Accuracy and Stability of Numerical Algorithms*, §3.1).
 pub(super) const F32_ERROR: f32 = 2.0 * f32::EPSILON;
 
-/// How far a GPU strays from the exact result. Each number is the largest error.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How far a GPU strays from the exact result. Each number is the largest error, and 0 by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Precision {

@@ -8,10 +8,10 @@ mod raster;
 mod sampler;
 
 use cpuraster::replay::Precision;
-use gpurender::wgpu::{BindingResource, BufferUsages};
+use gpurender::wgpu::BindingResource;
 use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
-use texmath::{Dimension, Sampler, Shape, Texture};
+use texmath::{Dimension, Format, Sampler, Shape, Texture, Texture2d};
 
 pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
     let texel = sampler::texel_step(gpu)?;
@@ -52,7 +52,7 @@ fn spread(count: u32) -> impl Iterator<Item = Vec4> {
     (1..=count).map(move |index| (step * f64::from(index)).fract().as_vec4())
 }
 
-/// The value of a WGSL `expression` of type `vec4f` for each `input`.
+/// The value of a WGSL `expression` of type `vec4f` for each `input`, a multiple of 128 in number.
 ///
 /// Each input is given to a whole 2×2 quad, in which `corner` runs from (0, 0) to (1, 1). The result is
 /// that of the last pixel, which is furthest from the first that drivers often work from. With a
@@ -66,31 +66,33 @@ fn evaluate<D: Dimension>(
     const ACROSS: usize = 128;
     let wgsl = format!(
         "{twins}
-        @group(0) @binding(0) var<storage> inputs: array<vec4f>;
+        @group(0) @binding(0) var inputs: texture_2d<f32>;
         @group(0) @binding(1) var map: texture_{kind}<f32>;
         @group(0) @binding(2) var filtering: sampler;
 
         @fragment
         fn probe(@builtin(position) position: vec4f) -> @location(0) vec4u {{
             let pixel = vec2u(position.xy);
-            let input = inputs[min(pixel.y / 2u * {ACROSS}u + pixel.x / 2u, {last}u)];
+            let input = textureLoad(inputs, pixel / 2u, 0);
             let corner = vec2f(pixel % 2u);
             return bitcast<vec4u>({expression});
         }}",
-        last = inputs.len() - 1,
         kind = if D::SHAPE == Shape::Cube { "cube" } else { "2d" },
         twins = texmath::wgsl::ALL
     );
-    let buffer = gpu.buffer(inputs, BufferUsages::STORAGE)?;
+    // A texture, since Mesa 22.3 reads a storage buffer as zero in helper lanes.
+    let rows = UVec2::new(ACROSS as u32, (inputs.len() / ACROSS) as u32);
+    let table = Texture2d::new(rows.x, rows.y, Format::Rgba32Float, bytemuck::cast_slice(inputs));
+    let table = gpu.texture(&table.expect("the inputs fill whole rows"))?;
     let map = texture
         .map(|(texture, sampler)| Ok::<_, GpuError>((gpu.texture(texture)?, gpu.sampler(&sampler))))
         .transpose()?;
-    let mut resources = vec![buffer.as_entire_binding()];
+    let mut resources = vec![BindingResource::TextureView(&table)];
     if let Some((view, sampler)) = &map {
         resources.extend([BindingResource::TextureView(view), BindingResource::Sampler(sampler)]);
     }
 
-    let size = UVec2::new(ACROSS as u32, inputs.len().div_ceil(ACROSS) as u32) * 2;
+    let size = rows * 2;
     let pixels =
         Experiment { wgsl: &wgsl, size, vertex_count: None, resources: &resources }.floats(gpu)?;
     Ok((0..inputs.len())

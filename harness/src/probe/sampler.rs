@@ -103,7 +103,6 @@ pub fn level_of_detail(gpu: &Gpu) -> Result<[f32; 3], GpuError> {
             if t.w < 0.5 { Vec4::from((long, short)) } else { Vec4::from((short, long)) }
         })
         .collect();
-    // Mesa 22.3 takes one level for many pixels if the coordinate is a constant, so it is not.
     let expression = "vec4f(
         textureSample(map, filtering, input.xy * corner.x + input.zw * corner.y).x,
         textureSampleGrad(map, filtering, input.xy, input.xy, input.zw).x,

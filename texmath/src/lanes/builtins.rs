@@ -94,12 +94,18 @@ pub struct Exact;
 
 impl<F: Lanes> Builtins<F> for Exact {}
 
-/// `coefficients[0] + coefficients[1] * x + …`, by Horner's rule.
+/// `coefficients[0] + coefficients[1] * x + …`, by Horner's rule on the even and the odd
+/// terms apart, which halves the chain of dependent operations.
 #[inline(always)]
 pub fn polynomial<F: Lanes, const N: usize>(x: F, coefficients: [f32; N]) -> F {
-    let mut sum = F::splat(coefficients[N - 1]);
-    for index in (0..N - 1).rev() {
-        sum = sum * x + coefficients[index];
+    let (square, mut sums) = (x * x, [F::splat(0.0); 2]);
+    for index in (0..N).rev() {
+        let sum = &mut sums[index % 2];
+        *sum = if index + 2 < N {
+            *sum * square + coefficients[index]
+        } else {
+            F::splat(coefficients[index])
+        };
     }
-    sum
+    sums[0] + sums[1] * x
 }

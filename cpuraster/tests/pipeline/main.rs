@@ -1,0 +1,7 @@
+//! The pipeline and its replay, through the public API alone.
+
+mod coverage;
+mod interpolation;
+mod output;
+mod replay;
+mod support;
