@@ -29,7 +29,8 @@ impl Cpu {
         frame
     }
 
-    pub(crate) fn draw(&mut self, scene: &Scene, list: &DrawList, frame: &mut Frame) {
+    /// Draws `list`, a moment of `scene`, into a frame that is kept from call to call.
+    pub fn draw(&mut self, scene: &Scene, list: &DrawList, frame: &mut Frame) {
         self.rasterizer.render(&Shaders::new(scene, list).pass(), frame);
     }
 

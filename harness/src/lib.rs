@@ -12,6 +12,7 @@
 //! ```
 
 mod judge;
+pub mod output;
 pub mod picture;
 mod probe;
 mod profile;

@@ -4,13 +4,12 @@ mod cli;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use harness::report::Status;
 
 fn main() -> ExitCode {
-    let status = cli::Arguments::parse().run().unwrap_or_else(|error| {
+    let status = cli::Arguments::from_process().run().unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
-        Status::Error as u8
+        Status::Error
     });
-    ExitCode::from(status)
+    ExitCode::from(status as u8)
 }

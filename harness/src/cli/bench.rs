@@ -1,12 +1,13 @@
 //! `harness bench`.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use gpurender::{Gpu, Renderer};
-use harness::Timing;
 use harness::report::{BenchReport, BenchRow};
+use harness::{Cpu, Timing};
 
 use super::options::{Machine, View, scenes_or_all};
+use super::progress::Progress;
 
 #[derive(Args)]
 pub struct Bench {
@@ -22,16 +23,19 @@ pub struct Bench {
     #[command(flatten)]
     view: View,
     #[command(flatten)]
-    pub machine: Machine,
+    machine: Machine,
 }
 
 impl Bench {
     pub fn run(&self) -> Result<()> {
-        let gpu = self.machine.gpu()?;
-        let scenes = scenes_or_all(&self.scenes)
+        let (gpu, mut cpu) = (self.machine.gpu()?, self.machine.cpu()?);
+        let names = scenes_or_all(&self.scenes);
+        let progress = Progress::new("Timing", names.len());
+        let scenes = names
             .into_iter()
-            .map(|name| self.time(name, &gpu))
+            .map(|name| progress.step(name, || self.time(name, &mut cpu, &gpu)))
             .collect::<Result<_>>()?;
+        drop(progress);
         let threads = rayon::current_num_threads();
         let report =
             BenchReport { adapter: (&gpu).into(), simd: self.machine.simd, threads, scenes };
@@ -42,7 +46,7 @@ impl Bench {
         }
     }
 
-    fn time(&self, name: &str, gpu: &Gpu) -> Result<BenchRow> {
+    fn time(&self, name: &str, cpu: &mut Cpu, gpu: &Gpu) -> Result<BenchRow> {
         let (scene, load_ms) = Timing::of(|| self.view.load(name));
         let scene = scene?;
         let shot = self.view.shot(&scene)?;
@@ -50,7 +54,8 @@ impl Bench {
             let mut renderer = Renderer::new(gpu, &scene, shot.size())?;
             renderer.render(&shot.draw_list()).map(|()| renderer)
         });
-        let timing = Timing::measure(&shot, &mut self.machine.cpu(), &mut renderer?, self.frames)?;
+        let timing =
+            Timing::measure(&shot, cpu, &mut renderer.context(name.to_owned())?, self.frames)?;
         Ok(BenchRow {
             name: name.to_owned(),
             width: shot.size().x,

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use gpurender::{Gpu, Renderer};
-use harness::report::{DiffReport, DiffRow, Status};
+use harness::report::{DiffReport, DiffRow, ReportFolder, Status};
 use harness::{Cpu, Profile, Shot, Timing, Verdict, picture};
 use texmath::glam::UVec2;
 
 use super::options::{Machine, View, scenes_or_all};
+use super::progress::Progress;
 
 /// Enough for a median; `bench` takes more.
 const TIMED_FRAMES: u32 = 5;
@@ -28,20 +29,18 @@ pub struct Diff {
     #[command(flatten)]
     view: View,
     #[command(flatten)]
-    pub machine: Machine,
+    machine: Machine,
 }
 
 impl Diff {
     pub fn run(&self) -> Result<Status> {
+        let folder = ReportFolder::prepare(&self.out)?;
         let report = match &self.image {
             Some(path) => self.judge_image(path)?,
             None => self.judge_adapter(&self.machine.gpu()?)?,
         };
         super::print(&report)?;
-        let page = report
-            .write(&self.out)
-            .with_context(|| format!("cannot write the report to {}", self.out.display()))?;
-        super::print(format_args!("\nReport: {}\n", page.display()))?;
+        super::print(format_args!("Report: {}\n", folder.write(&report)?.display()))?;
         Ok(report.status())
     }
 
@@ -49,30 +48,26 @@ impl Diff {
         let [name] = &self.scenes[..] else {
             bail!("--image needs exactly one scene: the one that it is a picture of")
         };
+        let (profile, mut cpu) = (Profile::common(), self.machine.cpu()?);
         let frame =
             picture::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let (profile, size) = (Profile::common(), frame.size());
+        let size = frame.size();
         let judge = || {
             let scene = self.view.load(name)?;
-            Ok((
-                self.machine.cpu().judge(
-                    &Shot::new(&scene, size, self.view.time)?,
-                    frame,
-                    &profile,
-                ),
-                None,
-            ))
+            Ok((cpu.judge(&Shot::new(&scene, size, self.view.time)?, frame, &profile), None))
         };
         Ok(DiffReport { adapter: None, scenes: vec![row(name, size, judge())], profile })
     }
 
     fn judge_adapter(&self, gpu: &Gpu) -> Result<DiffReport> {
-        let (profile, mut cpu) = (Profile::probe(gpu)?, self.machine.cpu());
-        let rows = scenes_or_all(&self.scenes).into_iter();
-        let scenes = rows
-            .map(|name| row(name, self.view.size, self.judge_scene(name, &mut cpu, gpu, &profile)))
-            .collect();
-        Ok(DiffReport { adapter: Some(gpu.into()), profile, scenes })
+        let (mut cpu, profile) = (self.machine.cpu()?, Profile::probe(gpu)?);
+        let names = scenes_or_all(&self.scenes);
+        let progress = Progress::new("Judging", names.len());
+        let scenes = names.into_iter().map(|name| {
+            let result = progress.step(name, || self.judge_scene(name, &mut cpu, gpu, &profile));
+            progress.aside(|| row(name, self.view.size, result))
+        });
+        Ok(DiffReport { scenes: scenes.collect(), adapter: Some(gpu.into()), profile })
     }
 
     fn judge_scene(

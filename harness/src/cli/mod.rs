@@ -2,13 +2,17 @@
 
 mod bench;
 mod diff;
+#[cfg(unix)]
+mod mesa;
 mod options;
+mod progress;
 mod render;
 
+use std::ffi::OsString;
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use harness::report::Status;
 use serde_json::{Value, json};
 
@@ -18,7 +22,7 @@ Examples:
   harness earth --size 1920x1080 --time 12  Judge one, at another size and time
   harness diff koch --image mine.png        Judge a frame from another renderer
   harness render earth --on cpu -o earth.png
-  harness bench --set camera.fov_degrees=30
+  harness bench koch --threads 1 --set camera.fov_degrees=30
 
 Exit status: 0 if all passed, 1 if a scene failed, 2 if it could not be judged.";
 
@@ -52,26 +56,43 @@ struct List {
 }
 
 impl Arguments {
-    /// Returns the exit status.
-    pub fn run(self) -> Result<u8> {
-        let command = self.command.unwrap_or(Command::Diff(self.diff));
-        let machine = match &command {
-            Command::Diff(diff) => Some(&diff.machine),
-            Command::Render(render) => Some(&render.machine),
-            Command::Bench(bench) => Some(&bench.machine),
-            Command::List(_) => None,
-        };
-        if let Some(status) = machine.map(options::Machine::limit_threads).transpose()?.flatten() {
-            return Ok(status);
-        }
-        let status = match command {
-            Command::Diff(diff) => diff.run()?,
-            Command::Render(render) => render.run().map(|()| Status::Pass)?,
-            Command::Bench(bench) => bench.run().map(|()| Status::Pass)?,
-            Command::List(list) => list.run().map(|()| Status::Pass)?,
-        };
-        Ok(status as u8)
+    /// Parses the process's arguments, or else prints the help or the mistake and exits.
+    pub fn from_process() -> Self {
+        Self::parse_from(command_first(std::env::args_os().collect()))
     }
+
+    pub fn run(self) -> Result<Status> {
+        match self.command.unwrap_or(Command::Diff(self.diff)) {
+            Command::Diff(diff) => return diff.run(),
+            Command::Render(render) => render.run()?,
+            Command::Bench(bench) => bench.run()?,
+            Command::List(list) => list.run()?,
+        }
+        Ok(Status::Pass)
+    }
+}
+
+/// Moves a command in front of its options. In `--threads 1 bench`, clap would take it for a scene.
+fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    let root = Arguments::command();
+    let takes_value = |word: &str| {
+        let options = root.get_subcommands().flat_map(clap::Command::get_arguments);
+        options.filter(|option| option.get_action().takes_values()).any(|option| {
+            option.get_long().is_some_and(|name| word == format!("--{name}"))
+                || option.get_short().is_some_and(|name| word == format!("-{name}"))
+        })
+    };
+    let mut index = 1;
+    while let Some(word) = words.get(index).map(|word| word.to_string_lossy()) {
+        if word == "--" || !word.starts_with('-') {
+            if root.find_subcommand(&*word).is_some() {
+                words[1..=index].rotate_right(1);
+            }
+            break;
+        }
+        index += if takes_value(&word) { 2 } else { 1 };
+    }
+    words
 }
 
 impl List {

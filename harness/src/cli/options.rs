@@ -1,12 +1,10 @@
 //! The options that commands share.
 
-use std::process::Command;
-
-use anyhow::Result;
+use anyhow::{Context, Result};
 use assets::{BUILT_IN, Scene, SceneError, Setting};
 use clap::Args;
 use cpuraster::{Frame, FrameSizeError};
-use gpurender::{Gpu, GpuError};
+use gpurender::Gpu;
 use harness::{Cpu, Shot};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
@@ -22,7 +20,7 @@ pub struct View {
     pub time: f64,
     /// Change a value of the scene file; may be repeated
     #[arg(long = "set", value_name = "KEY.PATH=VALUE")]
-    settings: Vec<Setting>,
+    pub settings: Vec<Setting>,
 }
 
 impl View {
@@ -58,29 +56,18 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub fn cpu(&self) -> Cpu {
-        Cpu::new(self.simd)
+    /// Call this once, before a scene is loaded: it starts the threads.
+    pub fn cpu(&self) -> Result<Cpu> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        pool.build_global().context("cannot start the threads")?;
+        Ok(Cpu::new(self.simd))
     }
 
-    pub fn gpu(&self) -> Result<Gpu, GpuError> {
-        Gpu::open(self.adapter.as_deref())
-    }
-
-    /// Applies `--threads`. Mesa takes its count from the environment, which a process cannot safely
-    /// change for itself, so this may run the command again as a child and return its exit status.
-    pub fn limit_threads(&self) -> Result<Option<u8>> {
-        const MESA_THREADS: &str = "LP_NUM_THREADS";
-        let Some(threads) = self.threads else { return Ok(None) };
-        if std::env::var_os(MESA_THREADS).is_some() {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-            return Ok(None);
-        }
-        let mut child = Command::new(std::env::current_exe()?);
-        let status = child
-            .args(std::env::args_os().skip(1))
-            .env(MESA_THREADS, threads.to_string())
-            .status()?;
-        Ok(Some(status.code().ok_or_else(|| anyhow::anyhow!("the run ended with {status}"))? as u8))
+    /// Call this before any work or output: it may start the command afresh.
+    pub fn gpu(&self) -> Result<Gpu> {
+        #[cfg(unix)]
+        super::mesa::configure(self.threads)?;
+        Ok(Gpu::open(self.adapter.as_deref())?)
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use harness::output::Output;
 use harness::picture::Encoding;
 
 use super::options::{Machine, View};
@@ -21,10 +22,10 @@ pub struct Render {
     #[command(flatten)]
     view: View,
     #[command(flatten)]
-    pub machine: Machine,
+    machine: Machine,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Side {
     Cpu,
     Gpu,
@@ -32,14 +33,17 @@ enum Side {
 
 impl Render {
     pub fn run(&self) -> Result<()> {
-        let cannot_write = || format!("cannot write {}", self.output.display());
-        let encoding = Encoding::of(&self.output).with_context(cannot_write)?;
+        let encoding = Encoding::of(&self.output)
+            .with_context(|| format!("cannot write {}", self.output.display()))?;
+        let output = Output::check(&self.output)?;
+        let gpu = (self.on == Side::Gpu).then(|| self.machine.gpu()).transpose()?;
+        let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
         let shot = self.view.shot(&scene)?;
-        let frame = match self.on {
-            Side::Cpu => self.machine.cpu().render(&shot),
-            Side::Gpu => shot.on_gpu(&self.machine.gpu()?)?,
+        let frame = match gpu {
+            Some(gpu) => shot.on_gpu(&gpu)?,
+            None => cpu.render(&shot),
         };
-        std::fs::write(&self.output, encoding.encode(&frame)?).with_context(cannot_write)
+        Ok(output.write(&encoding.encode(&frame)?)?)
     }
 }

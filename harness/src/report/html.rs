@@ -5,6 +5,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use cpuraster::Frame;
 use cpuraster::replay::Freedom;
 use rayon::prelude::*;
+use texmath::glam::Vec2;
 
 use super::{DiffReport, DiffRow};
 use crate::picture::Encoding;
@@ -47,7 +48,8 @@ pub fn page(report: &DiffReport) -> Result<String, Error> {
 }
 
 fn cause_map(verdict: &Verdict) -> Frame {
-    let mut map = verdict.reference.clone();
+    let size = verdict.reference.size();
+    let mut map = Frame::new(size.x, size.y).expect("a frame has this size");
     for (pixel, &cause) in map.pixels_mut().iter_mut().zip(&verdict.causes) {
         *pixel = (color(cause) << 8 | 0xff).to_be_bytes();
     }
@@ -68,11 +70,31 @@ fn color(cause: Cause) -> u32 {
     }
 }
 
+impl Page<'_> {
+    fn causes(&self) -> impl Iterator<Item = &'static str> {
+        Cause::all().map(Cause::name)
+    }
+}
+
 impl Section<'_> {
     /// Each cause's name, colour and pixel count.
-    fn legend(&self) -> impl Iterator<Item = (&'static str, String, usize)> {
-        self.row
-            .counts()
-            .map(|(cause, count)| (cause.name(), format!("#{:06x}", color(cause)), count))
+    fn legend(&self) -> impl Iterator<Item = (&'static str, String, String)> {
+        let entry = |(cause, count): (Cause, _)| {
+            (cause.name(), format!("#{:06x}", color(cause)), in_thousands(count))
+        };
+        self.row.counts().map(entry)
+    }
+
+    /// Where the worst pixel is, in percent of the frame. A lone pixel is lost in a shrunken picture.
+    fn worst_place(&self) -> Option<Vec2> {
+        let pixel = self.row.verdict.as_ref().ok()?.worst?.pixel;
+        Some((pixel.as_vec2() + 0.5) / self.row.size.as_vec2() * 100.0)
+    }
+}
+
+fn in_thousands(count: usize) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        _ => format!("{},{:03}", in_thousands(count / 1000), count % 1000),
     }
 }

@@ -1,12 +1,11 @@
 //! The results of a run, for a terminal, a browser and other programs.
 
 mod bench;
+mod folder;
 mod html;
 mod table;
 
 use std::fmt;
-use std::io;
-use std::path::{Path, PathBuf};
 
 use gpurender::Gpu;
 use serde::Serialize;
@@ -14,6 +13,7 @@ use serde_json::{Value, json};
 use texmath::glam::UVec2;
 
 pub use self::bench::{BenchReport, BenchRow};
+pub use self::folder::ReportFolder;
 use crate::{Cause, Profile, Timing, Verdict};
 
 /// The version of the JSON formats. They gain fields without a new version.
@@ -135,13 +135,18 @@ impl DiffReport {
         json!({ "version": JSON_VERSION, "adapter": self.adapter, "profile": self.profile, "scenes": scenes })
     }
 
-    /// Writes `report.json` and `index.html` into `folder`, and returns the path of the latter.
-    pub fn write(&self, folder: &Path) -> io::Result<PathBuf> {
-        let (page, path) = (html::page(self).map_err(io::Error::other)?, folder.join("index.html"));
-        std::fs::create_dir_all(folder)?;
-        std::fs::write(folder.join("report.json"), format!("{:#}\n", self.to_json()))?;
-        std::fs::write(&path, page)?;
-        Ok(path)
+    /// How many scenes ended in each way, such as "2 passed, 1 failed".
+    fn tally(&self) -> String {
+        let endings = [
+            (Status::Pass, "passed"),
+            (Status::Fail, "failed"),
+            (Status::Error, "could not be judged"),
+        ];
+        let parts = endings.into_iter().filter_map(|(status, ending)| {
+            let count = self.scenes.iter().filter(|row| row.status() == status).count();
+            (count > 0).then(|| format!("{count} {ending}"))
+        });
+        parts.collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -174,6 +179,6 @@ impl fmt::Display for DiffReport {
                 writeln!(f, "\n{}: {verdict}.", row.name)?;
             }
         }
-        Ok(())
+        writeln!(f, "\n{}.", self.tally())
     }
 }
