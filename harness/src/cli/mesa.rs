@@ -2,7 +2,6 @@
 
 use std::env;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -11,7 +10,7 @@ use anyhow::{Context, Result};
 /// be replaced by itself with the same arguments, keeping its id, its streams and its signals.
 pub fn configure(threads: Option<u16>) -> Result<()> {
     const THREADS: &str = "LP_NUM_THREADS";
-    const RUNTIME_FOLDER: &str = "XDG_RUNTIME_DIR";
+    const NO_ORDERING: &str = "NODEVICE_SELECT";
 
     let mut again = Command::new(env::current_exe().context("cannot find this program")?);
     if let Some(count) = threads.map(|count| count.to_string())
@@ -19,10 +18,11 @@ pub fn configure(threads: Option<u16>) -> Result<()> {
     {
         again.env(THREADS, count);
     }
-    // Mesa looks for a Wayland display, and prints "error: …" if there is no folder to look in.
-    // It finds none below /dev/null either, but says nothing.
-    if env::var_os(RUNTIME_FOLDER).is_none_or(|folder| Path::new(&folder).is_relative()) {
-        again.env(RUNTIME_FOLDER, "/dev/null");
+    // Mesa's layer that orders adapters looks for a Wayland display, and prints "error: …" if there
+    // is no folder to look in. It is not needed unless the user has given it an order.
+    let reasons_to_leave = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME", NO_ORDERING];
+    if reasons_to_leave.iter().all(|name| env::var_os(name).is_none()) {
+        again.env(NO_ORDERING, "1");
     }
     if again.get_envs().len() == 0 {
         return Ok(());
