@@ -1,26 +1,45 @@
-//! What to draw, and the fixed-function state to draw it with.
+//! What to draw.
 
 use texmath::glam::Vec4;
 
 use crate::program::Program;
 use crate::{MAX_VARYINGS, Shader, State};
 
-/// The draws of one frame, in order. Depth starts at 1.
+/// The draws of one frame, in order. The default starts from opaque black at depth 1.
 #[derive(Clone)]
 pub struct Pass<'a> {
     /// The linear colour that the frame starts with.
     pub clear_color: Vec4,
+    /// The depth that it starts with.
+    pub clear_depth: f32,
+    /// Whether coverage and depth have four samples in each pixel, whose colours are averaged.
+    pub multisample: bool,
     /// The draws.
     pub draws: Vec<Draw<'a>>,
 }
 
-/// An indexed, instanced list of triangles.
+impl Default for Pass<'_> {
+    fn default() -> Self {
+        Self { clear_color: Vec4::W, clear_depth: 1.0, multisample: false, draws: Vec::new() }
+    }
+}
+
+/// An indexed, instanced list of triangles, lines or points.
 #[derive(Clone, Copy)]
 pub struct Draw<'a> {
     pub(crate) program: &'a dyn Program,
-    pub(crate) triangles: &'a [[u32; 3]],
+    pub(crate) topology: Topology,
+    pub(crate) indices: &'a [u32],
     pub(crate) instances: u32,
     pub(crate) state: State,
+}
+
+/// The number is that of the indices in each primitive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topology {
+    Points = 1,
+    Lines = 2,
+    Triangles = 3,
 }
 
 impl<'a> Draw<'a> {
@@ -29,9 +48,23 @@ impl<'a> Draw<'a> {
     /// # Panics
     /// If the shader has more than [`MAX_VARYINGS`].
     pub fn new(shader: &'a impl Shader, triangles: &'a [[u32; 3]]) -> Self {
-        let count = shader.varying_count();
+        Self::of(shader, Topology::Triangles, triangles.as_flattened())
+    }
+
+    /// As [`new`](Self::new), for lines one pixel wide. They are never culled.
+    pub fn lines(shader: &'a impl Shader, lines: &'a [[u32; 2]]) -> Self {
+        Self::of(shader, Topology::Lines, lines.as_flattened())
+    }
+
+    /// As [`new`](Self::new), for points one pixel across. They are never culled.
+    pub fn points(shader: &'a impl Shader, points: &'a [u32]) -> Self {
+        Self::of(shader, Topology::Points, points)
+    }
+
+    fn of(shader: &'a impl Shader, topology: Topology, indices: &'a [u32]) -> Self {
+        let count = shader.needs().varyings;
         assert!(count <= MAX_VARYINGS, "a shader has at most {MAX_VARYINGS} varyings, not {count}");
-        Self { program: shader, triangles, instances: 1, state: State::default() }
+        Self { program: shader, topology, indices, instances: 1, state: State::default() }
     }
 
     /// This draw, repeated for [instances](crate::Vertex::instance) 0 to `count` − 1.
@@ -44,5 +77,10 @@ impl<'a> Draw<'a> {
     #[must_use]
     pub fn with_state(self, state: State) -> Self {
         Self { state, ..self }
+    }
+
+    /// How many primitives one instance has.
+    pub(crate) fn primitive_count(&self) -> usize {
+        self.indices.len() / self.topology as usize
     }
 }

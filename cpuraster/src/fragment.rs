@@ -1,7 +1,8 @@
 //! What the fragment stage is given: perspective-correct varyings and their derivatives.
 
-use texmath::lanes::{IntLanes, Lanes, Vector2, Vector3, Vector4, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, Mask, Vector2, Vector3, Vector4, WIDTH};
 
+use crate::Needs;
 use crate::pipeline::{Interpolant, LOCATION_BYTES, block};
 
 /// A value and how it changes to the next pixel. As on most GPUs, both changes are measured from
@@ -33,42 +34,54 @@ impl<F: Lanes> Gradient<Vector4<F>> {
 /// One of the ways in which another rasterizer's inputs to the fragment stage may differ.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nudge<F> {
-    /// Moves the triangle under the pixel, in pixels.
+    /// Moves the varyings under the pixel, in pixels.
     pub shift: Vector2<F>,
-    /// Scales the derivatives of varyings.
+    /// Scales their derivatives.
     pub stretch: F,
     /// Is added to each varying, in units of its largest magnitude at a corner.
     pub rounding: f32,
+    /// Is added to the depth.
+    pub depth: F,
     /// Takes derivatives along the pixel's own row and column.
     pub fine: bool,
 }
 
-/// One pixel of some triangle in each lane.
+/// What fragments are interpolated from.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub interpolants: &'a [Interpolant],
+    pub varyings: &'a [[f32; 4]],
+    pub needs: Needs,
+}
+
+/// One pixel of some primitive in each lane.
 pub struct Fragment<'a, F: Lanes> {
     /// The pixel's centre, in pixels from the top left.
     pub position: Vector2<F>,
-    /// The barycentric weights of corners 1 and 2.
-    weights: Gradient<Vector2<F>>,
+    source: Source<'a>,
+    primitive: F::Int,
     corners: [F::Int; 3],
-    varyings: &'a [u8],
-    whole_quads: bool,
+    /// The weights of corners 1 and 2 over w, and 1/w.
+    over_w: Gradient<Vector3<F>>,
+    /// The weights of corners 1 and 2.
+    weights: Gradient<Vector2<F>>,
     nudge: Option<Nudge<F>>,
+    pub(crate) discarded: F::Mask,
+    pub(crate) new_depth: Option<F>,
 }
 
 impl<'a, F: Lanes> Fragment<'a, F> {
-    /// The fragment of each lane's `triangle`, an index into `interpolants`, at its `pixel`.
+    /// The fragment of each lane's `primitive`, an index of an interpolant, at its `pixel`.
     #[inline(always)]
     pub(crate) fn new(
-        (interpolants, varyings): (&[Interpolant], &'a [[f32; 4]]),
-        triangle: F::Int,
+        source: Source<'a>,
+        primitive: F::Int,
         pixel: Vector2<F>,
-        whole_quads: bool,
         nudge: Option<Nudge<F>>,
     ) -> Self {
-        let (planes, corners) = Interpolant::gather::<F>(interpolants, triangle);
-        let mut here = pixel - planes.origin;
+        let (planes, corners) = Interpolant::gather::<F>(source.interpolants, primitive);
         let in_quad = Vector2::new(parity(pixel.x), parity(pixel.y));
-        let (mut to_row, mut to_column) = (in_quad, in_quad);
+        let (mut here, mut to_row, mut to_column) = (pixel - planes.origin, in_quad, in_quad);
         if let Some(nudge) = nudge {
             here = here + nudge.shift;
             if nudge.fine {
@@ -76,22 +89,27 @@ impl<'a, F: Lanes> Fragment<'a, F> {
             }
         }
 
+        let mut over_w = Gradient { value: planes.at(here), dx: planes.dx, dy: planes.dy };
         let mut weights = Gradient {
-            value: divide(planes.at(here)),
+            value: divide(over_w.value),
             dx: difference(planes.at(here - to_row), planes.dx),
             dy: difference(planes.at(here - to_column), planes.dy),
         };
-        if let Some(nudge) = nudge {
-            (weights.dx, weights.dy) = (weights.dx * nudge.stretch, weights.dy * nudge.stretch);
+        if let Some(Nudge { stretch, .. }) = nudge {
+            (weights.dx, weights.dy) = (weights.dx * stretch, weights.dy * stretch);
+            (over_w.dx, over_w.dy) = (over_w.dx * stretch, over_w.dy * stretch);
         }
-        let position = pixel + Vector2::repeat(F::splat(0.5));
+        let (position, discarded) = (pixel + Vector2::repeat(F::splat(0.5)), F::Mask::splat(false));
         Self {
             position,
-            weights,
+            source,
+            primitive,
             corners,
-            varyings: bytemuck::cast_slice(varyings),
-            whole_quads,
+            over_w,
+            weights,
             nudge,
+            discarded,
+            new_depth: None,
         }
     }
 
@@ -104,27 +122,65 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     /// A varying and its derivatives. This needs no whole quads.
     #[inline(always)]
     pub fn varying_with_gradient(&self, location: usize) -> Gradient<Vector4<F>> {
-        let (a, b, c) =
-            (self.corner(0, location), self.corner(1, location), self.corner(2, location));
-        let (to_b, to_c, Gradient { value, dx, dy }) = (b - a, c - a, self.weights);
-        let mut value = a + to_b * value.x + to_c * value.y;
-        if let Some(nudge) = self.nudge {
-            value = value + a.abs().max(b.abs()).max(c.abs()) * F::splat(nudge.rounding);
+        let ([first, to_second, to_third], Gradient { value, dx, dy }) =
+            (self.basis(location, false), self.weights);
+        Gradient {
+            value: first + to_second * value.x + to_third * value.y,
+            dx: to_second * dx.x + to_third * dx.y,
+            dy: to_second * dy.x + to_third * dy.y,
         }
-        Gradient { value, dx: to_b * dx.x + to_c * dx.y, dy: to_b * dy.x + to_c * dy.y }
+    }
+
+    /// A varying that is interpolated on the screen, with no perspective: WGSL's `linear`.
+    #[inline(always)]
+    pub fn affine_varying(&self, location: usize) -> Gradient<Vector4<F>> {
+        // It was stored times w.
+        let ([first, to_second, to_third], Gradient { value, dx, dy }) =
+            (self.basis(location, true), self.over_w);
+        Gradient {
+            value: first * value.z + to_second * value.x + to_third * value.y,
+            dx: first * dx.z + to_second * dx.x + to_third * dx.y,
+            dy: first * dy.z + to_second * dy.x + to_third * dy.y,
+        }
+    }
+
+    /// A varying as the primitive's first vertex left it: WGSL's `flat`.
+    #[inline(always)]
+    pub fn flat_varying(&self, location: usize) -> Vector4<F> {
+        self.check(location, false);
+        self.corner(0, location)
+    }
+
+    /// The depth at the pixel's centre, from 0 to 1.
+    #[inline(always)]
+    pub fn depth(&self) -> F {
+        let pixel = self.position - Vector2::repeat(F::splat(0.5));
+        let depth = Interpolant::depth(self.source.interpolants, self.primitive, pixel);
+        if let Some(nudge) = self.nudge { depth + nudge.depth } else { depth }.saturate()
+    }
+
+    /// Replaces the depth that is tested and stored. It is clamped to [0, 1].
+    #[inline(always)]
+    pub fn set_depth(&mut self, depth: F) {
+        assert!(self.source.needs.depth, "a shader that sets depth must say so in its Needs");
+        self.new_depth = Some(depth.saturate());
+    }
+
+    /// Drops the lanes in `mask`. They still serve their neighbours' derivatives.
+    #[inline(always)]
+    pub fn discard(&mut self, mask: F::Mask) {
+        assert!(self.source.needs.discard, "a shader that discards must say so in its Needs");
+        self.discarded = self.discarded | mask;
     }
 
     /// WGSL's `dpdx` and `dpdy` of any value: its differences inside the 2×2 quad.
-    ///
-    /// # Panics
-    /// Unless the shader [needs whole quads](crate::Shader::needs_whole_quads).
     #[inline(always)]
     pub fn derivatives(&self, value: F) -> Gradient<F> {
-        assert!(self.whole_quads, "a shader that takes derivatives needs whole quads");
+        assert!(self.source.needs.whole_quads, "a shader that takes derivatives needs whole quads");
         let fine = self.nudge.is_some_and(|nudge| nudge.fine);
-        let (mut values, mut dx, mut dy) = ([0.0; WIDTH], [0.0; WIDTH], [0.0; WIDTH]);
+        let [mut values, mut dx, mut dy] = [[0.0; 2 * WIDTH]; 3];
         value.store(&mut values);
-        for lane in 0..WIDTH {
+        for lane in 0..F::COUNT {
             let first = lane & !(block::RIGHT | block::BELOW);
             let (left, top) =
                 if fine { (lane & !block::RIGHT, lane & !block::BELOW) } else { (first, first) };
@@ -134,10 +190,35 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         Gradient { value, dx: F::load(&dx), dy: F::load(&dy) }
     }
 
+    /// A varying at the first corner, and the steps from there to the other two.
+    #[inline(always)]
+    fn basis(&self, location: usize, is_affine: bool) -> [Vector4<F>; 3] {
+        self.check(location, is_affine);
+        let (a, b, c) =
+            (self.corner(0, location), self.corner(1, location), self.corner(2, location));
+        match self.nudge {
+            Some(nudge) => {
+                [a + a.abs().max(b.abs()).max(c.abs()) * F::splat(nudge.rounding), b - a, c - a]
+            }
+            None => [a, b - a, c - a],
+        }
+    }
+
+    #[inline(always)]
+    fn check(&self, location: usize, is_affine: bool) {
+        let Needs { varyings, affine, .. } = self.source.needs;
+        let is_declared = location < varyings && (affine >> location & 1 != 0) == is_affine;
+        assert!(
+            is_declared,
+            "a varying is read that is not in the shader's Needs, or not as it is there"
+        );
+    }
+
     #[inline(always)]
     fn corner(&self, corner: usize, location: usize) -> Vector4<F> {
         let offsets = self.corners[corner] + F::Int::splat((location * LOCATION_BYTES) as i32);
-        let [x, y, z, w] = F::Int::gather_coherent(self.varyings, offsets);
+        let [x, y, z, w] =
+            F::Int::gather_coherent(bytemuck::cast_slice(self.source.varyings), offsets);
         Vector4::new(F::with_bits(x), F::with_bits(y), F::with_bits(z), F::with_bits(w))
     }
 }

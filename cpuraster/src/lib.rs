@@ -7,7 +7,7 @@
 //! ```
 //! use cpuraster::texmath::glam::{Vec4, vec4};
 //! use cpuraster::texmath::lanes::{Lanes, Vector4};
-//! use cpuraster::{Context, Draw, Fragment, Frame, Pass, Rasterizer, Shader, Vertex};
+//! use cpuraster::{Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, Vertex};
 //!
 //! struct Gradient {
 //!     positions: [Vec4; 3],
@@ -15,8 +15,8 @@
 //! }
 //!
 //! impl Shader for Gradient {
-//!     fn varying_count(&self) -> usize {
-//!         1
+//!     fn needs(&self) -> Needs {
+//!         Needs::varyings(1)
 //!     }
 //!
 //!     #[inline(always)]
@@ -31,7 +31,7 @@
 //!     }
 //!
 //!     #[inline(always)]
-//!     fn fragment<F: Lanes>(&self, _: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+//!     fn fragment<F: Lanes>(&self, _: &mut impl Context<F>, fragment: &mut Fragment<F>) -> Vector4<F> {
 //!         fragment.varying(0)
 //!     }
 //! }
@@ -40,16 +40,17 @@
 //!     positions: [vec4(-1.0, -1.0, 0.0, 1.0), vec4(1.0, -1.0, 0.0, 1.0), vec4(0.0, 1.0, 0.0, 1.0)],
 //!     colors: [Vec4::X + Vec4::W, Vec4::Y + Vec4::W, Vec4::Z + Vec4::W],
 //! };
-//! let pass = Pass { clear_color: Vec4::W, draws: vec![Draw::new(&shader, &[[0, 1, 2]])] };
+//! let pass = Pass { draws: vec![Draw::new(&shader, &[[0, 1, 2]])], ..Pass::default() };
 //! let mut frame = Frame::new(64, 64)?;
 //! Rasterizer::default().render(&pass, &mut frame);
 //!
-//! let [red, _, blue, _] = frame.pixel(32, 4);
+//! let [red, _, blue, _] = frame.codes([32, 4].into());
 //! assert!(blue > red);
 //! # Ok::<(), cpuraster::FrameSizeError>(())
 //! ```
 
 mod draw;
+mod format;
 mod fragment;
 mod frame;
 mod pipeline;
@@ -63,7 +64,8 @@ pub use texmath;
 pub use texmath::raster::{Blend, Compare, Cull, State};
 
 pub use draw::{Draw, Pass};
+pub use format::FrameFormat;
 pub use fragment::{Fragment, Gradient};
 pub use frame::{Frame, FrameSizeError};
-pub use pipeline::{FragmentBatch, Rasterizer};
-pub use shader::{Attribute, Context, MAX_VARYINGS, Shader, Vertex};
+pub use pipeline::{DrawStatistics, FragmentBatch, Rasterizer};
+pub use shader::{Attribute, Context, MAX_VARYINGS, Needs, Shader, Vertex};

@@ -2,7 +2,7 @@
 
 use texmath::glam::{Mat4, Vec2, Vec3, Vec4};
 use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, Vector2, Vector3, Vector4};
-use texmath::{Sampler, Texture2d};
+use texmath::{Dimension, Grid, Sampler, Texture};
 
 use crate::{Fragment, FragmentBatch, Gradient};
 
@@ -11,18 +11,12 @@ pub const MAX_VARYINGS: usize = 16;
 
 /// A vertex and a fragment shader. Its fields are its uniforms, buffers and textures.
 ///
-/// Both stages run on sixteen lanes at once. Mark them, and all that they call, `#[inline(always)]`:
+/// Both stages run on many lanes at once. Mark them, and all that they call, `#[inline(always)]`:
 /// see [`texmath::lanes`]. Some lanes are dead and may hold anything, and no lane's result may
 /// depend on another's, except through derivatives.
 pub trait Shader: Sync {
-    /// How many four-component varyings pass from one stage to the other, up to [`MAX_VARYINGS`].
-    fn varying_count(&self) -> usize;
-
-    /// Whether the fragment stage calls [`Fragment::derivatives`]. If it does not, return false:
-    /// pixels of different triangles are then shaded together, which is faster on fine meshes.
-    fn needs_whole_quads(&self) -> bool {
-        true
-    }
+    /// What it asks of the pipeline. This must not change during a frame.
+    fn needs(&self) -> Needs;
 
     /// Fills in `varyings` and returns the position in clip space, with depth from 0 to w.
     fn vertex<F: Lanes>(
@@ -33,15 +27,48 @@ pub trait Shader: Sync {
     ) -> Vector4<F>;
 
     /// Returns a linear colour with straight alpha.
-    fn fragment<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F>;
+    fn fragment<F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: &mut Fragment<F>,
+    ) -> Vector4<F>;
 
-    /// Shades many blocks. A shader with a cost for each call, such as an interpreter, can replace this.
+    /// Shades many vectors. A shader with a cost for each call, such as an interpreter, can replace this.
     #[inline(always)]
     fn fragments<F: Lanes>(&self, cx: &mut impl Context<F>, batch: &mut FragmentBatch) {
-        for index in 0..batch.block_count() {
-            let color = self.fragment(cx, &batch.fragment(index));
-            batch.write(index, color);
+        for index in 0..batch.vector_count::<F>() {
+            let mut fragment = batch.fragment(index);
+            let color = self.fragment(cx, &mut fragment);
+            batch.finish(index, &fragment, color);
         }
+    }
+}
+
+/// What a shader asks of the pipeline. Using something that it did not ask for is a panic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Needs {
+    /// How many four-component varyings pass from one stage to the other, up to [`MAX_VARYINGS`].
+    pub varyings: usize,
+    /// A bit for each varying that is read with [`Fragment::affine_varying`], and only so.
+    pub affine: u16,
+    /// For [`Fragment::derivatives`]. Without it, pixels of different triangles are shaded together,
+    /// which is faster on fine meshes.
+    pub whole_quads: bool,
+    /// For [`Fragment::discard`]. Hidden fragments are then shaded too.
+    pub discard: bool,
+    /// For [`Fragment::set_depth`]. Hidden fragments are then shaded too.
+    pub depth: bool,
+}
+
+impl Needs {
+    /// This many varyings, whole quads, and nothing else.
+    pub const fn varyings(count: usize) -> Self {
+        Self { varyings: count, affine: 0, whole_quads: true, discard: false, depth: false }
+    }
+
+    /// Whether the depth test has to wait for the fragment stage.
+    pub(crate) fn tests_late(self) -> bool {
+        self.discard || self.depth
     }
 }
 
@@ -49,20 +76,30 @@ pub trait Shader: Sync {
 /// [replay](crate::replay) passes a context that moves each result as far as a GPU may.
 pub trait Context<F: Lanes>: Builtins<F> {
     /// WGSL's `textureSample` and `textureSampleGrad`.
-    fn sample(
+    fn sample<D: Dimension>(
         &mut self,
-        texture: &Texture2d,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        uv: Gradient<Vector2<F>>,
+        point: Gradient<D::Points<F>>,
     ) -> Vector4<F>;
 
     /// WGSL's `textureSampleLevel`.
-    fn sample_level(
+    fn sample_level<D: Dimension>(
         &mut self,
-        texture: &Texture2d,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        uv: Vector2<F>,
+        point: D::Points<F>,
         lod: F,
+    ) -> Vector4<F>;
+
+    /// WGSL's `textureSampleLevel` with an offset in texels.
+    fn sample_level_offset<D: Grid>(
+        &mut self,
+        texture: &Texture<D>,
+        sampler: &Sampler,
+        point: D::Points<F>,
+        lod: F,
+        offset: D::Texel,
     ) -> Vector4<F>;
 
     /// `matrix * vector`, which a GPU may sum in any order. Use it on the way to the clip position,
@@ -72,24 +109,36 @@ pub trait Context<F: Lanes>: Builtins<F> {
 
 impl<F: Lanes> Context<F> for Exact {
     #[inline(always)]
-    fn sample(
+    fn sample<D: Dimension>(
         &mut self,
-        texture: &Texture2d,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        uv: Gradient<Vector2<F>>,
+        point: Gradient<D::Points<F>>,
     ) -> Vector4<F> {
-        texture.sample_lanes(sampler, uv.value, texture.lod_lanes(uv.dx, uv.dy))
+        texture.sample_grad_lanes(sampler, point.value, point.dx, point.dy)
     }
 
     #[inline(always)]
-    fn sample_level(
+    fn sample_level<D: Dimension>(
         &mut self,
-        texture: &Texture2d,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        uv: Vector2<F>,
+        point: D::Points<F>,
         lod: F,
     ) -> Vector4<F> {
-        texture.sample_lanes(sampler, uv, lod)
+        texture.sample_lanes(sampler, point, lod)
+    }
+
+    #[inline(always)]
+    fn sample_level_offset<D: Grid>(
+        &mut self,
+        texture: &Texture<D>,
+        sampler: &Sampler,
+        point: D::Points<F>,
+        lod: F,
+        offset: D::Texel,
+    ) -> Vector4<F> {
+        texture.sample_level_offset_lanes(sampler, point, lod, offset)
     }
 
     #[inline(always)]

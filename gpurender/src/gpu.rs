@@ -5,6 +5,10 @@ use wgpu::{AdapterInfo, Backend, DeviceType};
 
 use crate::GpuError;
 
+/// What lets 16-bit and `f32` textures be filtered, where the adapter has it.
+const WIDE_FORMATS: wgpu::Features =
+    wgpu::Features::TEXTURE_FORMAT_16BIT_NORM.union(wgpu::Features::FLOAT32_FILTERABLE);
+
 /// An open adapter.
 #[derive(Clone, Debug)]
 pub struct Gpu {
@@ -39,8 +43,11 @@ impl Gpu {
             return Err(GpuError::NoMatch { wanted: wanted.to_owned(), available });
         };
 
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & WIDE_FORMATS,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) =
             block_on(adapter.request_device(&descriptor)).map_err(GpuError::device)?;
         Ok(Self { device, queue, info: adapter.get_info() })

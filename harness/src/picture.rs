@@ -3,11 +3,9 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use cpuraster::{Frame, FrameSizeError};
+use cpuraster::{Frame, FrameFormat, FrameSizeError};
 use image::{ColorType, ExtendedColorType, ImageError, ImageFormat, ImageReader};
-use texmath::formulas::color::{pack_srgba8, unpack_srgba8};
 use texmath::glam::Vec4;
-use texmath::lanes::Int1;
 
 /// Why a picture could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -26,9 +24,9 @@ pub enum PictureError {
 /// A format that frames are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
-    /// The frame's own sRGB bytes.
+    /// 8-bit sRGB.
     Png,
-    /// Those bytes, decoded to linear floats.
+    /// Linear floats.
     Exr,
 }
 
@@ -49,11 +47,11 @@ impl Encoding {
             image::write_buffer_with_format(&mut file, bytes, size.x, size.y, color, format)
         };
         match self {
-            Self::Png => write(frame.bytes(), ExtendedColorType::Rgba8, ImageFormat::Png)?,
+            Self::Png => {
+                write(frame.to_srgb8().bytes(), ExtendedColorType::Rgba8, ImageFormat::Png)?
+            }
             Self::Exr => {
-                let linear =
-                    |&pixel| Vec4::from(unpack_srgba8::<f32>(Int1(i32::from_le_bytes(pixel))));
-                let pixels: Vec<_> = frame.pixels().iter().map(linear).collect();
+                let pixels: Vec<_> = frame.coordinates().map(|pixel| frame.color(pixel)).collect();
                 write(
                     bytemuck::cast_slice(&pixels),
                     ExtendedColorType::Rgba32F,
@@ -65,19 +63,22 @@ impl Encoding {
     }
 }
 
-/// Reads a picture. Floats are taken as linear, and whole numbers as sRGB.
-pub fn read(path: &Path) -> Result<Frame, PictureError> {
+/// Reads a picture that was drawn in a `target` of some format. Whole numbers are taken as 8-bit sRGB.
+/// Floats are taken as linear, and are rounded to the target's format.
+pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
     let image = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
         .map_err(ImageError::from)?
         .decode()?;
-    let mut frame = Frame::new(image.width(), image.height())?;
-    if matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F) {
-        for (pixel, linear) in frame.pixels_mut().iter_mut().zip(image.into_rgba32f().pixels()) {
-            *pixel = pack_srgba8::<f32>(Vec4::from(linear.0).into()).0.to_le_bytes();
-        }
-    } else {
-        frame.pixels_mut().as_flattened_mut().copy_from_slice(&image.into_rgba8());
+    let (width, height) = (image.width(), image.height());
+    if !matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F) {
+        let mut frame = Frame::new(width, height)?;
+        frame.bytes_mut().copy_from_slice(&image.into_rgba8());
+        return Ok(frame);
+    }
+    let mut frame = Frame::with_format(width, height, target)?;
+    for (pixel, linear) in frame.coordinates().zip(image.into_rgba32f().pixels()) {
+        frame.set_color(pixel, Vec4::from(linear.0));
     }
     Ok(frame)
 }

@@ -1,7 +1,7 @@
 //! One frame to be drawn.
 
 use assets::{DrawList, Scene};
-use cpuraster::{Frame, FrameSizeError};
+use cpuraster::{Frame, FrameFormat, FrameSizeError};
 use gpurender::{Gpu, GpuError, Renderer};
 use texmath::glam::UVec2;
 
@@ -30,6 +30,11 @@ impl<'a> Shot<'a> {
         self.size
     }
 
+    /// The format of a scene's frames.
+    pub fn format_of(scene: &Scene) -> FrameFormat {
+        if scene.target().float16 { FrameFormat::Float16 } else { FrameFormat::Srgb8 }
+    }
+
     /// The same view, some `seconds` later.
     #[must_use]
     pub fn later(self, seconds: f64) -> Self {
@@ -50,11 +55,12 @@ impl<'a> Shot<'a> {
     pub fn on_renderer(&self, renderer: &mut Renderer) -> Result<Frame, GpuError> {
         renderer.render(&self.draw_list())?;
         let mut frame = self.blank_frame();
-        frame.pixels_mut().as_flattened_mut().copy_from_slice(&renderer.read()?);
+        frame.bytes_mut().copy_from_slice(&renderer.read()?);
         Ok(frame)
     }
 
     pub(crate) fn blank_frame(&self) -> Frame {
-        Frame::new(self.size.x, self.size.y).expect("the size was checked")
+        Frame::with_format(self.size.x, self.size.y, Self::format_of(self.scene))
+            .expect("the size was checked")
     }
 }

@@ -4,8 +4,9 @@ use texmath::glam::Vec4;
 use texmath::lanes::{Exact, IntLanes, Lanes, Vector4, WIDTH};
 
 use super::chunk::Chunk;
+use crate::draw::Topology;
 use crate::program::ShaderWork;
-use crate::{Draw, MAX_VARYINGS, Shader, Vertex};
+use crate::{Draw, MAX_VARYINGS, Needs, Shader, Vertex};
 
 /// From one of a vertex's varyings to its next. Sixteen vertices are stored together, as shaded.
 pub const LOCATION_BYTES: usize = WIDTH * size_of::<Vec4>();
@@ -13,31 +14,44 @@ pub const LOCATION_BYTES: usize = WIDTH * size_of::<Vec4>();
 /// Which vertices a chunk needs. Each gets a slot, and each instance a whole number of vectors.
 #[derive(Clone, Copy)]
 pub struct Vertices<'a> {
-    pub triangles: &'a [[u32; 3]],
+    indices: &'a [u32],
+    topology: Topology,
     first_instance: u32,
     instance_count: usize,
     /// The lowest index, if the slots hold the range from there. If the indices are too scattered
-    /// for that, each corner of each triangle has a slot.
+    /// for that, each of them has a slot.
     first_index: Option<u32>,
     index_count: usize,
-    pub varying_count: usize,
+    pub needs: Needs,
 }
 
 impl<'a> Vertices<'a> {
     pub fn of(chunk: &Chunk, draw: &Draw<'a>) -> Self {
-        let triangles = &draw.triangles[chunk.triangles.clone()];
-        let corners = triangles.as_flattened();
+        let corners = draw.topology as usize;
+        let indices =
+            &draw.indices[chunk.primitives.start * corners..chunk.primitives.end * corners];
         let (low, high) =
-            corners.iter().fold((u32::MAX, 0), |(low, high), &i| (low.min(i), high.max(i)));
-        let is_compact = ((high - low) as usize) < corners.len();
+            indices.iter().fold((u32::MAX, 0), |(low, high), &i| (low.min(i), high.max(i)));
+        let is_compact = ((high - low) as usize) < indices.len();
         Self {
-            triangles,
+            indices,
+            topology: draw.topology,
             first_instance: chunk.instances.start,
             instance_count: chunk.instances.len(),
             first_index: is_compact.then_some(low),
-            index_count: if is_compact { (high - low) as usize + 1 } else { corners.len() },
-            varying_count: draw.program.varying_count(),
+            index_count: if is_compact { (high - low) as usize + 1 } else { indices.len() },
+            needs: draw.program.needs(),
         }
+    }
+
+    /// How many vertices are shaded, spare lanes aside.
+    pub fn count(&self) -> usize {
+        self.instance_count * self.index_count
+    }
+
+    /// How many rows of four floats their varyings take.
+    pub fn varying_rows(&self) -> usize {
+        self.slot_count() * self.needs.varyings
     }
 
     fn slots_per_instance(&self) -> usize {
@@ -48,16 +62,20 @@ impl<'a> Vertices<'a> {
         self.instance_count * self.slots_per_instance()
     }
 
-    /// Calls `visit` with the slots of each triangle's corners, in draw order.
+    /// Calls `visit` with the slots of each primitive's corners, in draw order. The first slot stands
+    /// in for those that a line or a point lacks.
     #[inline(always)]
     pub fn assemble(&self, mut visit: impl FnMut([usize; 3])) {
+        let corners = self.topology as usize;
+        let (second, third) = (1 % corners, 2 % corners);
         for base in (0..self.slot_count()).step_by(self.slots_per_instance()) {
-            for (number, &[a, b, c]) in (0..).zip(self.triangles) {
-                let [a, b, c] = match self.first_index {
-                    Some(first) => [a - first, b - first, c - first],
-                    None => [3 * number, 3 * number + 1, 3 * number + 2],
-                };
-                visit([base + a as usize, base + b as usize, base + c as usize]);
+            let slot = |place: usize| {
+                base + self
+                    .first_index
+                    .map_or(place, |first| (self.indices[place] - first) as usize)
+            };
+            for first in (0..self.indices.len() / corners).map(|primitive| primitive * corners) {
+                visit([slot(first), slot(first + second), slot(first + third)]);
             }
         }
     }
@@ -65,7 +83,7 @@ impl<'a> Vertices<'a> {
     /// Where a slot's first varying is, among the chunk's. The next is [`WIDTH`] further on.
     #[inline(always)]
     pub fn varying_row(&self, slot: usize) -> usize {
-        slot / WIDTH * WIDTH * self.varying_count + slot % WIDTH
+        slot / WIDTH * WIDTH * self.needs.varyings + slot % WIDTH
     }
 
     /// The vertices for the vector of slots from `slot`. Spare lanes repeat the last vertex.
@@ -78,10 +96,10 @@ impl<'a> Vertices<'a> {
         }
         let index = match self.first_index {
             Some(first) => F::Int::load(&indices) + F::Int::splat(first as i32),
-            None => F::Int::gather::<1>(
-                bytemuck::cast_slice(self.triangles),
-                F::Int::load(&indices) << 2,
-            )[0],
+            None => {
+                F::Int::gather::<1>(bytemuck::cast_slice(self.indices), F::Int::load(&indices) << 2)
+                    [0]
+            }
         };
         Vertex { index, instance: self.first_instance + slot / slots }
     }
@@ -99,7 +117,7 @@ impl ShaderWork for VertexRun<'_> {
     #[inline(always)]
     fn run<F: Lanes>(&mut self, shader: &impl Shader) {
         let mut varyings = [Vector4::<F>::zero(); MAX_VARYINGS];
-        let varyings = &mut varyings[..self.vertices.varying_count];
+        let varyings = &mut varyings[..self.vertices.needs.varyings];
         let mut rows = self.varyings.chunks_exact_mut(WIDTH);
         for (vector, output) in self.positions.iter_mut().enumerate() {
             let position =
@@ -107,7 +125,10 @@ impl ShaderWork for VertexRun<'_> {
             for (component, output) in position.to_array().into_iter().zip(output) {
                 component.store(output);
             }
-            for (varying, rows) in varyings.iter().zip(&mut rows) {
+            for (location, (&varying, rows)) in varyings.iter().zip(&mut rows).enumerate() {
+                // Interpolating divides by w, so this leaves an affine varying with no perspective.
+                let is_affine = self.vertices.needs.affine >> location & 1 != 0;
+                let varying = if is_affine { varying * position.w } else { varying };
                 F::store_rows(varying.to_array(), rows);
             }
         }

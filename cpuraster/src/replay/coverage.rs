@@ -1,251 +1,206 @@
-//! Which triangles may cover a pixel, on a GPU that moves each vertex a little.
+//! Which samples a primitive may cover, on a GPU that moves each vertex a little.
 //!
 //! A point inside the moved triangle is a point of the true one, shifted by no more than the
-//! vertices were. So a square about the pixel's centre stands for every way of moving them: coverage
-//! is possible if the square touches the true triangle, and certain if it lies inside.
+//! vertices were. So a square about the sample stands for every way of moving them: coverage is
+//! possible if the square touches the true triangle, and certain if it lies inside.
 
-use rayon::prelude::*;
-use texmath::glam::{DVec2, DVec3, DVec4, UVec2, Vec2, Vec4, Vec4Swizzles};
-use texmath::lanes::WIDTH;
+use texmath::glam::{DVec2, DVec3, UVec2, Vec2};
 
-use super::precision::F32_ERROR;
-use super::{Replay, VertexTrials};
-use crate::Cull;
-use crate::pipeline::block::{self, TILE};
-use crate::pipeline::chunk::Chunk;
-use crate::pipeline::clip::Polygon;
-use crate::pipeline::{Barycentrics, VertexRun, Vertices, setup};
-
-const ERROR: f64 = F32_ERROR as f64;
-
-/// The pixels to replay: a word for each row of each tile.
-pub struct Wanted {
-    size: UVec2,
-    words: Vec<u64>,
-}
-
-impl Wanted {
-    pub fn new(size: UVec2, is_wanted: impl Fn(UVec2) -> bool + Sync) -> Self {
-        let across = block::grid(size).x;
-        let words = (0..across * size.y).into_par_iter().map(|index| {
-            let (left, y) = (index % across * TILE, index / across);
-            let columns = left..size.x.min(left + TILE);
-            columns.fold(0, |word, x| word | u64::from(is_wanted(UVec2::new(x, y))) << (x - left))
-        });
-        Self { size, words: words.collect() }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.words.iter().all(|&word| word == 0)
-    }
-
-    /// The wanted pixels from `first` to `last`, which share a tile, row by row.
-    pub fn within(&self, first: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> {
-        let (across, column) = (block::grid(self.size).x, first.x / TILE);
-        let span = u64::MAX << (first.x % TILE) & u64::MAX >> (TILE - 1 - last.x % TILE);
-        (first.y..self.size.y.min(last.y + 1)).flat_map(move |y| {
-            let mut word = self.words[(y * across + column) as usize] & span;
-            std::iter::from_fn(move || {
-                let bit = (word != 0).then(|| word.trailing_zeros())?;
-                word &= word - 1;
-                Some(UVec2::new(column * TILE + bit, y))
-            })
-        })
-    }
-}
-
-/// A triangle that may cover some wanted pixel, as the vertex stage left it.
-pub struct Nearby {
-    pub draw: usize,
-    pub instance: u32,
-    /// With x and y in pixels times w.
-    pub corners: [DVec4; 3],
-    /// Those of the first corner, then the second's and the third's.
-    pub varyings: Vec<[f32; 4]>,
-    cull: Cull,
-    first_pixel: UVec2,
-    last_pixel: UVec2,
-    /// Snapping, and the rounding of pixel coordinates, in pixels.
-    snap: DVec2,
-    /// How far x, y and depth may be off before that, times w.
-    error: DVec3,
-    /// The bounds of that error after the divide.
-    error_range: [DVec3; 2],
-    /// Whether it may reach past the near plane, and past the far one.
-    may_cross: [bool; 2],
-}
+use super::nearby::{LINE_REACH, Nearby, Shape};
+use super::spread::Interval;
+use super::wanted::Wanted;
+use crate::pipeline::Barycentrics;
+use crate::pipeline::block::{self, MAX_SAMPLES, SUBPIXELS, TILE};
 
 /// A fragment that a GPU may have made.
 pub struct Candidate<'a> {
-    pub triangle: &'a Nearby,
+    pub primitive: &'a Nearby,
     pub pixel: UVec2,
-    /// The least and the greatest depth.
-    pub depth: [f32; 2],
-    /// The function of each edge that may pass on either side of the pixel's centre.
-    /// The triangle across that edge has the same function, negated.
-    pub near_edges: [Option<DVec3>; 3],
-    /// Whether it may be missing even inside all edges: culled, or clipped in depth.
-    pub is_doubtful: bool,
-    /// How far the triangle may move under the pixel.
+    pub samples: [Option<Hit>; MAX_SAMPLES],
+    /// The functions of a triangle's edges. The triangle across one has the same function, negated.
+    pub edges: [DVec3; 3],
+    /// How far the primitive may move under the pixel.
     pub shift: Vec2,
     /// How far derivatives may change, relative to the largest.
     pub stretch: f32,
+    pub depth_error: f32,
+}
+
+/// A sample that a fragment may cover.
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// The least and the greatest depth.
+    pub depth: [f32; 2],
+    /// Which edges may pass on either side of the sample.
+    pub near_edges: [bool; 3],
+    /// Whether it may be missing even inside all edges: culled, clipped in depth, or discarded.
+    pub is_doubtful: bool,
+}
+
+impl Candidate<'_> {
+    /// Takes in what the shader may do: x is 1 if it discards, y is 1 if it sets the depth, and z is that.
+    pub fn apply(&mut self, Interval { low, high }: Interval<f32>) {
+        for sample in &mut self.samples {
+            *sample = sample.filter(|_| low.x < 1.0).map(|mut hit| {
+                hit.is_doubtful |= high.x > 0.0;
+                if high.y > 0.0 {
+                    let (near, far) = (low.z.max(0.0), high.z.min(1.0));
+                    hit.depth = if low.y < 1.0 {
+                        [near.min(hit.depth[0]), far.max(hit.depth[1])]
+                    } else {
+                        [near, far]
+                    };
+                }
+                hit
+            });
+        }
+    }
+}
+
+/// A primitive's functions of the pixel, relative to one tile.
+struct Functions {
+    origin: UVec2,
+    /// Positive inside.
+    edges: [DVec3; 3],
+    inverse_w: DVec3,
+    depth: DVec3,
+    /// The corners' screen-space weights.
+    weights: [DVec3; 3],
+    is_front: bool,
 }
 
 impl Nearby {
-    /// The triangles of a chunk that may cover a wanted pixel, in order.
-    pub fn in_chunk(replay: &Replay, chunk: &Chunk, wanted: &Wanted) -> Vec<Self> {
-        let (draw, precision) = (&replay.pass.draws[chunk.draw], replay.precision);
-        let vertices = Vertices::of(chunk, draw);
-        let mut positions = vec![Default::default(); vertices.slot_count() / WIDTH];
-        let mut varyings = vec![[0.0; 4]; vertices.slot_count() * vertices.varying_count];
-        let mut errors = vec![Vec4::ZERO; vertices.slot_count()];
-        let mut run = VertexRun { vertices, positions: &mut positions, varyings: &mut varyings };
-        draw.program.shade_vertices(replay.simd, &mut run);
-        draw.program.replay_vertices(
-            replay.simd,
-            &mut VertexTrials { precision, vertices, errors: &mut errors },
-        );
-
-        let (mut kept, mut count) = (Vec::new(), 0);
-        vertices.assemble(|slots| {
-            let instance = chunk.instances.start + (count / chunk.triangles.len()) as u32;
-            count += 1;
-            let clip = slots.map(|slot| setup::position(&positions, slot).as_dvec4());
-            let errors = slots.map(|slot| errors[slot].as_dvec4());
-            let Some(found) = Self::new(clip, errors, wanted.size, precision.snap.into()) else {
-                return;
-            };
-            let mut found = Self { draw: chunk.draw, instance, cull: draw.state.cull, ..found };
-            if found.tiles().any(|tile| found.candidates(tile * TILE, wanted).next().is_some()) {
-                let rows = |slot| varyings.iter().skip(vertices.varying_row(slot)).step_by(WIDTH);
-                found.varyings = slots
-                    .iter()
-                    .flat_map(|&slot| rows(slot).take(vertices.varying_count))
-                    .copied()
-                    .collect();
-                kept.push(found);
-            }
-        });
-        kept
-    }
-
-    fn new(clip: [DVec4; 3], errors: [DVec4; 3], size: UVec2, snap: f64) -> Option<Self> {
-        let [a, b, c] = clip;
-        if !(a + b + c).is_finite() || a == b || b == c || c == a {
-            return None;
-        }
-        let in_pixels =
-            |error: DVec4| (error.xyz() + error.w) * (size.as_dvec2() * 0.5).extend(1.0);
-        let each = || clip.iter().zip(errors);
-        let may_cross =
-            [each().any(|(v, e)| v.z < e.z), each().any(|(v, e)| v.z + e.z > v.w - e.w)];
-        let is_inside =
-            clip.iter().all(|v| v.xyz().abs().max_element() <= v.w && v.z >= 0.0 && v.w > 0.0);
-
-        // Clipping rounds at the size of the largest coordinate, however near the new corner is.
-        let clipping =
-            if is_inside { DVec4::ZERO } else { a.abs().max(b.abs()).max(c.abs()) * ERROR };
-        let error = in_pixels(errors[0].max(errors[1]).max(errors[2]) + clipping);
-        let is_in_front = clip.iter().all(|v| v.w > 0.0);
-        let polygon = (!is_in_front).then(|| Polygon::clipped(clip, DVec2::splat(4.0)));
-        let outline = polygon.as_ref().map_or(&clip[..], Polygon::corners);
-        let w_range =
-            outline.iter().map(|v| [v.w; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-        let most = match is_inside {
-            true => each().map(|(v, e)| in_pixels(e) / v.w).fold(DVec3::ZERO, DVec3::max),
-            false => error / w_range[0],
-        };
-
-        // The divide, the scale and the offset of the viewport each round at the size of the frame.
-        let snap = snap + size.as_dvec2() * ERROR;
-        let reach = snap + most.truncate() + if is_in_front { 0.0 } else { 1.0 };
-        let pixels =
-            || outline.iter().map(|&v| Barycentrics::to_viewport(v, size).xy() / v.w - 0.5);
-        let first = (pixels().fold(DVec2::INFINITY, DVec2::min) - reach).ceil().max(DVec2::ZERO);
-        let last = (pixels().fold(DVec2::NEG_INFINITY, DVec2::max) + reach)
-            .floor()
-            .min(size.as_dvec2() - 1.0);
-        first.cmple(last).all().then(|| Self {
-            draw: 0,
-            instance: 0,
-            corners: clip.map(|corner| Barycentrics::to_viewport(corner, size)),
-            varyings: Vec::new(),
-            cull: Cull::None,
-            first_pixel: first.as_uvec2(),
-            last_pixel: last.as_uvec2(),
-            snap,
-            error,
-            error_range: [(error / w_range[1]).min(most), most],
-            may_cross,
-        })
-    }
-
-    /// The tiles that its bounds touch.
-    pub fn tiles(&self) -> impl Iterator<Item = UVec2> + use<> {
-        let (first, last) = (self.first_pixel / TILE, self.last_pixel / TILE);
-        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| UVec2::new(x, y)))
-    }
-
     /// Its possible fragments at the wanted pixels of the tile at `origin`.
     pub fn candidates<'a>(
         &'a self,
         origin: UVec2,
         wanted: &'a Wanted,
     ) -> impl Iterator<Item = Candidate<'a>> {
+        let mut pixels = wanted
+            .within(self.bounds[0].max(origin), self.bounds[1].min(origin + (TILE - 1)))
+            .peekable();
+        let functions = pixels.peek().map(|_| self.functions(origin));
+        pixels.filter_map(move |pixel| self.candidate(functions.as_ref()?, pixel))
+    }
+
+    fn functions(&self, origin: UVec2) -> Functions {
         let mut barycentrics = Barycentrics::new(&self.corners, origin);
         if barycentrics.determinant == 0.0 {
             // Snapping can give area to a triangle that has none.
             barycentrics.determinant = f64::EPSILON;
         }
-        let (first, last) =
-            (self.first_pixel.max(origin), self.last_pixel.min(origin + (TILE - 1)));
-        wanted
-            .within(first, last)
-            .filter_map(move |pixel| self.candidate(&barycentrics, pixel, pixel - origin))
+        let Barycentrics { edges, determinant } = barycentrics;
+        Functions {
+            origin,
+            edges: edges.map(|edge| edge * determinant.signum()),
+            inverse_w: barycentrics.over_w([1.0; 3]),
+            depth: barycentrics.over_w(self.corners.map(|corner| corner.z)),
+            weights: [0, 1, 2].map(|corner| edges[corner] * (self.corners[corner].w / determinant)),
+            is_front: determinant < 0.0,
+        }
     }
 
-    fn candidate(
-        &self,
-        barycentrics: &Barycentrics,
-        pixel: UVec2,
-        offset: UVec2,
-    ) -> Option<Candidate<'_>> {
-        let (at, determinant) = (offset.as_dvec2().extend(1.0), barycentrics.determinant);
-        let inverse_w = barycentrics.over_w([1.0; 3]).dot(at);
-        let error = (self.error * inverse_w).max(self.error_range[0]).min(self.error_range[1]);
-        let shift = self.snap + error.truncate();
-        let reach = |function: DVec3| function.truncate().abs().dot(shift);
+    fn candidate(&self, functions: &Functions, pixel: UVec2) -> Option<Candidate<'_>> {
+        let &Functions { origin, edges, inverse_w, depth, weights, is_front } = functions;
+        let centre = (pixel - origin).as_dvec2().extend(1.0);
+        let play = self.play.at(inverse_w.dot(centre));
+        let (moves, mut shift, mut stretch) = (play.truncate(), play.truncate(), 0.0);
+        match self.shape {
+            Shape::Triangle(cull) => {
+                // The slopes of the weights say how much moving the corners changes the shape.
+                stretch = weights
+                    .iter()
+                    .map(|weight| weight.truncate().abs())
+                    .sum::<DVec2>()
+                    .max_element()
+                    * moves.element_sum();
+                if cull.drops(is_front) && !may_turn_over(stretch) {
+                    return None;
+                } else if self.multisample && self.corners.iter().all(|corner| corner.w > 0.0) {
+                    // The centre may lie well outside, where the corners' moves are magnified.
+                    shift *= weights.iter().map(|weight| weight.dot(centre).abs()).sum::<f64>();
+                }
+            }
+            // Schemes differ in which point of the line a pixel takes its values from.
+            Shape::Line(_) => shift += 0.75 * LINE_REACH,
+            Shape::Point(_) => {}
+        }
+        let depth_error = reach(depth, shift) + play.z;
 
-        let edges = barycentrics.edges.map(|edge| edge * determinant.signum());
-        if edges.iter().any(|&edge| edge.dot(at) < -reach(edge)) {
-            return None;
+        let mut samples = [None; MAX_SAMPLES];
+        for (sample, offset) in samples.iter_mut().zip(block::samples(self.multisample)) {
+            let at = centre + (offset.as_dvec2() / f64::from(SUBPIXELS)).extend(0.0);
+            let on_screen = at.truncate() + origin.as_dvec2() + 0.5;
+            let covered = match self.shape {
+                Shape::Triangle(_) => in_triangle(edges, at, moves, may_turn_over(stretch)),
+                Shape::Line(ends) => on_line(ends, on_screen, moves, self.multisample)
+                    .map(|doubt| ([false; 3], doubt)),
+                Shape::Point(point) => {
+                    in_square(on_screen - point, moves).map(|doubt| ([false; 3], doubt))
+                }
+            };
+            let (nearest, farthest, [near, far]) =
+                (depth.dot(at) - depth_error, depth.dot(at) + depth_error, self.play.may_cross);
+            *sample = covered.filter(|_| !(near && farthest < 0.0 || far && nearest > 1.0)).map(
+                |(near_edges, doubt)| Hit {
+                    depth: [nearest, farthest].map(|depth| depth.clamp(0.0, 1.0) as f32),
+                    near_edges,
+                    is_doubtful: doubt || near && nearest < 0.0 || far && farthest > 1.0,
+                },
+            );
         }
-        // The slopes of the screen-space weights say how much moving the corners changes the shape.
-        let slopes: DVec2 =
-            edges.iter().zip(self.corners).map(|(edge, v)| (edge.truncate() * v.w).abs()).sum();
-        let stretch = slopes.max_element() * shift.element_sum() / determinant.abs();
-        let may_turn_over = stretch >= 0.5;
-        if self.cull.drops(determinant < 0.0) && !may_turn_over {
-            return None;
-        }
-
-        let depth = barycentrics.over_w(self.corners.map(|corner| corner.z));
-        let depth_error = reach(depth) + error.z + ERROR;
-        let (nearest, farthest) = (depth.dot(at) - depth_error, depth.dot(at) + depth_error);
-        let [near, far] = self.may_cross;
-        if near && farthest < 0.0 || far && nearest > 1.0 {
-            return None;
-        }
-        Some(Candidate {
-            triangle: self,
+        let (shift, stretch, depth_error) = (shift.as_vec2(), stretch as f32, depth_error as f32);
+        samples.iter().any(Option::is_some).then_some(Candidate {
+            primitive: self,
             pixel,
-            depth: [nearest, farthest].map(|depth| depth.clamp(0.0, 1.0) as f32),
-            near_edges: edges
-                .map(|edge| (!may_turn_over && edge.dot(at) <= reach(edge)).then_some(edge)),
-            is_doubtful: may_turn_over || near && nearest < 0.0 || far && farthest > 1.0,
-            shift: shift.as_vec2(),
-            stretch: stretch as f32,
+            samples,
+            edges,
+            shift,
+            stretch,
+            depth_error,
         })
     }
+}
+
+/// The area changes by `stretch` at first order; half leaves room for the second.
+fn may_turn_over(stretch: f64) -> bool {
+    stretch >= 0.5
+}
+
+/// How much a function of the pixel changes within `moves`.
+fn reach(function: DVec3, moves: DVec2) -> f64 {
+    function.truncate().abs().dot(moves)
+}
+
+/// `None` if the sample is surely outside. Otherwise its near edges, and whether there is other doubt.
+fn in_triangle(
+    edges: [DVec3; 3],
+    at: DVec3,
+    moves: DVec2,
+    may_turn_over: bool,
+) -> Option<([bool; 3], bool)> {
+    let is_possible = edges.iter().all(|&edge| edge.dot(at) >= -reach(edge, moves));
+    is_possible.then(|| {
+        (edges.map(|edge| !may_turn_over && edge.dot(at) <= reach(edge, moves)), may_turn_over)
+    })
+}
+
+/// `None` if no scheme covers the sample, and otherwise whether some do not.
+///
+/// Bresenham's line and the parallelogram cover what is within half a pixel along the minor axis.
+/// The rectangle covers that too, and is 1 pixel wide, or 1.4 in Direct3D with several samples.
+fn on_line([start, end]: [DVec2; 2], at: DVec2, moves: DVec2, multisample: bool) -> Option<bool> {
+    let (direction, length) = (end - start).normalize_and_length();
+    let (along, aside, slack) =
+        (direction.dot(at - start), direction.perp_dot(at - start).abs(), moves.length());
+    let (past_ends, half_width) =
+        ((-along).max(along - length), if multisample { 0.7 } else { 0.5 });
+    let is_certain =
+        past_ends < -LINE_REACH - slack && aside < 0.5 * direction.abs().max_element() - slack;
+    (past_ends <= LINE_REACH + slack && aside <= half_width + slack).then_some(!is_certain)
+}
+
+/// `None` if a sample at this `offset` from a point is surely not covered, and otherwise whether it may not be.
+fn in_square(offset: DVec2, moves: DVec2) -> Option<bool> {
+    offset.abs().cmple(0.5 + moves).all().then(|| offset.abs().cmpge(0.5 - moves).any())
 }

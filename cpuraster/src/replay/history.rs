@@ -1,24 +1,28 @@
-//! The ways in which a pixel's candidates can come through coverage and the depth test.
+//! The ways in which a sample's candidates can come through coverage and the depth test.
 //!
-//! A history assumes a side for each edge near the pixel's centre, and holds to it. So of two
+//! A history assumes a side for each edge near the sample, and holds to it. So of two
 //! triangles that share an edge exactly one is drawn, and a crack or a double hit is never excused.
 
 use texmath::glam::{DVec3, UVec2};
 
-use super::coverage::Candidate;
+use super::coverage::{Candidate, Hit};
+use super::nearby::Shape;
 use super::{Freedom, Outcome};
-use crate::{Blend, Draw};
+use crate::pipeline::block;
+use crate::{Blend, Pass, State};
 
-/// Past this many histories of one pixel, sides are forgotten and blended layers become optional.
+/// Past this many histories of one sample, sides are forgotten and blended layers become optional.
 /// That keeps the work bounded, and loses only tightness.
 const MOST_HISTORIES: usize = 32;
 
 /// The histories of a tile's wanted pixels.
 pub struct Histories {
     layers: Vec<Layer>,
-    /// The top layer of each history, pixel after pixel. `None` is the clear colour.
+    /// The top layer of each history, sample after sample. `None` is the clear colour.
     tops: Vec<Option<usize>>,
-    pixels: Vec<(std::ops::Range<usize>, Freedom)>,
+    /// Each sample's part of those, and what they differ by.
+    samples: Vec<(std::ops::Range<usize>, Freedom)>,
+    sample_count: usize,
 }
 
 /// A candidate that was drawn, over what it was blended with.
@@ -38,46 +42,55 @@ struct History {
     sides: u32,
 }
 
-/// Working memory for one pixel.
+/// Working memory for one sample.
 #[derive(Default)]
 struct Branches {
     current: Vec<History>,
     next: Vec<History>,
     /// The edges that have a bit, with their draw and instance.
     edges: Vec<(DVec3, usize, u32)>,
-    forks_on_coverage: bool,
+    /// What coverage forked on, if it did.
+    fork: Option<Freedom>,
 }
 
 impl Histories {
     /// `candidates` are in draw order, and `pixels` row by row.
-    pub fn new(draws: &[Draw], candidates: &[Candidate], pixels: &[UVec2]) -> Self {
+    pub fn new(pass: &Pass, candidates: &[Candidate], pixels: &[UVec2]) -> Self {
         let mut order: Vec<_> = (0..candidates.len()).collect();
         order.sort_by_cached_key(|&index| (candidates[index].pixel.y, candidates[index].pixel.x));
-        let mut order = order.into_iter().peekable();
+        let (mut rest, sample_count) = (&order[..], block::samples(pass.multisample).len());
 
-        let mut histories = Self { layers: Vec::new(), tops: Vec::new(), pixels: Vec::new() };
+        let mut histories =
+            Self { layers: Vec::new(), tops: Vec::new(), samples: Vec::new(), sample_count };
         let mut branches = Branches::default();
         for &pixel in pixels {
-            branches.restart();
-            while let Some(index) = order.next_if(|&index| candidates[index].pixel == pixel) {
-                let candidate = &candidates[index];
-                branches.advance(
-                    &draws[candidate.triangle.draw],
-                    candidate,
-                    index,
-                    &mut histories.layers,
-                );
-            }
-            let start = histories.tops.len();
-            for history in &branches.current {
-                if !histories.tops[start..].contains(&history.top) {
-                    histories.tops.push(history.top);
+            let here;
+            (here, rest) = rest.split_at(
+                rest.iter().take_while(|&&index| candidates[index].pixel == pixel).count(),
+            );
+            for sample in 0..sample_count {
+                branches.restart(pass.clear_depth);
+                for &index in here {
+                    let candidate = &candidates[index];
+                    if let Some(hit) = candidate.samples[sample] {
+                        let state = pass.draws[candidate.primitive.draw].state;
+                        branches.advance(state, candidate, hit, index, &mut histories.layers);
+                    }
                 }
+                histories.push(&branches);
             }
-            let fork = if branches.forks_on_coverage { Freedom::Edge } else { Freedom::Depth };
-            histories.pixels.push((start..histories.tops.len(), fork));
         }
         histories
+    }
+
+    fn push(&mut self, branches: &Branches) {
+        let start = self.tops.len();
+        for history in &branches.current {
+            if !self.tops[start..].contains(&history.top) {
+                self.tops.push(history.top);
+            }
+        }
+        self.samples.push((start..self.tops.len(), branches.fork.unwrap_or(Freedom::Depth)));
     }
 
     /// The candidates that show in some history, in order.
@@ -89,14 +102,15 @@ impl Histories {
         visible
     }
 
-    /// The outcome of each history of the pixel at `index`. `draw` puts a candidate over a backdrop.
+    /// The outcome of each history of one `sample` of the pixel at `index`. `draw` puts a candidate over a backdrop.
     pub fn outcomes(
         &self,
         index: usize,
+        sample: usize,
         clear: Outcome,
         draw: impl Fn(Outcome, usize) -> Outcome,
     ) -> impl Iterator<Item = Outcome> {
-        let (tops, fork) = self.pixels[index].clone();
+        let (tops, fork) = self.samples[index * self.sample_count + sample].clone();
         let mut stack = Vec::new();
         self.tops[tops].iter().map(move |&top| {
             stack.extend(self.stack(top));
@@ -117,28 +131,28 @@ impl Histories {
 }
 
 impl Branches {
-    fn restart(&mut self) {
+    fn restart(&mut self, depth: f32) {
         self.current.clear();
-        self.current.push(History { top: None, depth: [1.0; 2], settled: 0, sides: 0 });
+        self.current.push(History { top: None, depth: [depth; 2], settled: 0, sides: 0 });
         self.edges.clear();
-        self.forks_on_coverage = false;
+        self.fork = None;
     }
 
     /// Takes every history past one candidate.
     fn advance(
         &mut self,
-        draw: &Draw,
+        state: State,
         candidate: &Candidate,
+        hit: Hit,
         index: usize,
         layers: &mut Vec<Layer>,
     ) {
         let is_crowded =
             self.current.len() > MOST_HISTORIES || self.edges.len() + 3 > u32::BITS as usize;
-        let has_near_edges = candidate.near_edges.iter().any(Option::is_some);
-        let is_doubtful = candidate.is_doubtful || is_crowded && has_near_edges;
-        let (needed, inside) = if is_crowded { (0, 0) } else { self.edge_bits(candidate) };
+        let has_near_edges = hit.near_edges.contains(&true);
+        let is_doubtful = hit.is_doubtful || is_crowded && has_near_edges;
+        let (needed, inside) = if is_crowded { (0, 0) } else { self.edge_bits(candidate, hit) };
 
-        let state = draw.state;
         let mut opaque_layer = None;
         for mut history in self.current.drain(..) {
             let mut keep = |history: History| {
@@ -149,7 +163,7 @@ impl Branches {
             if is_crowded {
                 (history.settled, history.sides) = (0, 0);
             }
-            let ([near, far], [stored_near, stored_far]) = (candidate.depth, history.depth);
+            let ([near, far], [stored_near, stored_far]) = (hit.depth, history.depth);
             let may_be =
                 [near < stored_far, near <= stored_far && far >= stored_near, far > stored_near];
             let mut results = may_be.into_iter().zip(state.depth_compare.outcomes());
@@ -161,7 +175,10 @@ impl Branches {
             }
 
             let open = needed & !history.settled;
-            self.forks_on_coverage |= open != 0 || is_doubtful;
+            if open != 0 || is_doubtful {
+                let is_line = matches!(candidate.primitive.shape, Shape::Line(_));
+                self.fork = Some(if is_line { Freedom::Line } else { Freedom::Edge });
+            }
             for bit in (0..self.edges.len()).map(|edge| 1 << edge).filter(|bit| open & bit != 0) {
                 history.settled |= bit;
                 keep(History { sides: history.sides | bit & !inside, ..history });
@@ -194,11 +211,13 @@ impl Branches {
     }
 
     /// The bits of the candidate's near edges, and the value of each on the triangle's side.
-    fn edge_bits(&mut self, candidate: &Candidate) -> (u32, u32) {
+    fn edge_bits(&mut self, candidate: &Candidate, hit: Hit) -> (u32, u32) {
         // Only within one instance is a GPU bound to compute equal positions equally.
-        let (draw, instance) = (candidate.triangle.draw, candidate.triangle.instance);
+        let (draw, instance) = (candidate.primitive.draw, candidate.primitive.instance);
         let (mut needed, mut inside) = (0, 0);
-        for edge in candidate.near_edges.into_iter().flatten() {
+        for (edge, _) in
+            candidate.edges.into_iter().zip(hit.near_edges).filter(|(_, is_near)| *is_near)
+        {
             let is_positive = edge.x > 0.0 || edge.x == 0.0 && edge.y > 0.0;
             let key = (if is_positive { edge } else { -edge }, draw, instance);
             let bit = self.edges.iter().position(|known| *known == key).unwrap_or_else(|| {

@@ -2,30 +2,38 @@
 //!
 //! A pixel is replayed through the same shaders, under each freedom that a [`Precision`] allows:
 //!
-//! 1. Every triangle within snapping distance of its centre is found, as certain or possible.
-//! 2. Coverage and the depth test are followed down every branch, which gives a few histories.
+//! 1. Every primitive within snapping distance of a sample is found, as certain or possible.
+//! 2. Coverage, discard and the depth test are followed down every branch, which gives a few histories.
 //! 3. Each fragment in a history is shaded again and again, with one inexact input or result moved
 //!    at a time, which gives an interval for its colour.
-//! 4. Blending and rounding carry the intervals through each history to an [`Outcome`].
+//! 4. Blending, rounding and the resolve carry the intervals through each history to an [`Outcome`].
 
+mod anisotropy;
 mod coverage;
 mod history;
+mod lookup;
+mod nearby;
 mod outcome;
 mod precision;
+mod sample;
 mod shading;
 mod spread;
 mod tape;
 mod texels;
+mod wanted;
 
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
-use self::coverage::{Nearby, Wanted};
 use self::history::Histories;
+use self::nearby::Nearby;
 pub use self::outcome::Outcome;
+use self::outcome::Output;
 pub use self::precision::{Freedom, Precision};
+use self::shading::Ask;
 pub(crate) use self::shading::{FragmentTrials, VertexTrials};
+use self::wanted::Wanted;
 use crate::pipeline::block::{self, TILE};
 use crate::pipeline::chunk;
 use crate::{Frame, Pass};
@@ -43,7 +51,7 @@ pub struct Replay<'a> {
 
 impl Replay<'_> {
     /// Replays each pixel of `frame` that is `wanted`, on the current [`rayon`] pool, and returns what
-    /// `judge` makes of its outcomes. Only the frame's size matters.
+    /// `judge` makes of its outcomes. Only the frame's size and format matter.
     pub fn pixels<T: Send>(
         &self,
         frame: &Frame,
@@ -60,42 +68,69 @@ impl Replay<'_> {
 
         let grid = block::grid(frame.size());
         let mut tiles = vec![Vec::new(); grid.element_product() as usize];
-        for triangle in nearby.iter().flatten() {
-            for tile in triangle.tiles() {
-                tiles[(tile.y * grid.x + tile.x) as usize].push(triangle);
+        for primitive in nearby.iter().flatten() {
+            for tile in primitive.tiles() {
+                tiles[(tile.y * grid.x + tile.x) as usize].push(primitive);
             }
         }
-        let judged = tiles.par_iter().enumerate().flat_map_iter(|(index, triangles)| {
-            self.tile(block::tile_origin(grid, index), triangles, &wanted, &judge)
-        });
+        let output = Output { format: frame.format(), precision: self.precision };
+        let judged =
+            tiles.par_iter().with_max_len(4).enumerate().flat_map_iter(|(index, primitives)| {
+                let mut judged = Vec::new();
+                self.tile(
+                    block::tile_origin(grid, index),
+                    primitives,
+                    &wanted,
+                    output,
+                    &mut |pixel, outcomes| {
+                        judged.push((pixel, judge(pixel, outcomes)));
+                    },
+                );
+                judged
+            });
         judged.collect()
     }
 
-    fn tile<T>(
+    fn tile(
         &self,
         origin: UVec2,
-        triangles: &[&Nearby],
+        primitives: &[&Nearby],
         wanted: &Wanted,
-        judge: impl Fn(UVec2, &[Outcome]) -> T,
-    ) -> Vec<(UVec2, T)> {
-        let mut candidates = Vec::new();
-        for triangle in triangles {
-            candidates.extend(triangle.candidates(origin, wanted));
+        output: Output,
+        visit: &mut dyn FnMut(UVec2, &[Outcome]),
+    ) {
+        let draws = &self.pass.draws;
+        let mut candidates: Vec<_> =
+            primitives.iter().flat_map(|primitive| primitive.candidates(origin, wanted)).collect();
+        let tests_late =
+            |index: &usize| draws[candidates[*index].primitive.draw].program.needs().tests_late();
+        let late: Vec<_> = (0..candidates.len()).filter(tests_late).collect();
+        for (index, tests) in late.iter().zip(shading::shade(self, &candidates, &late, Ask::Tests))
+        {
+            candidates[*index].apply(tests.range);
         }
-        let pixels: Vec<_> = wanted.within(origin, origin + (TILE - 1)).collect();
-        let histories = Histories::new(&self.pass.draws, &candidates, &pixels);
-        let colors = shading::shade(self, &candidates, &histories.visible());
 
-        let (clear, mut outcomes) =
-            (Outcome::cleared(self.pass.clear_color, self.precision), Vec::new());
-        let judged = pixels.iter().enumerate().map(|(index, &pixel)| {
-            outcomes.clear();
-            outcomes.extend(histories.outcomes(index, clear, |backdrop, layer| {
-                let blend = self.pass.draws[candidates[layer].triangle.draw].state.blend;
-                backdrop.under(&colors[layer], blend, self.precision)
-            }));
-            (pixel, judge(pixel, &outcomes))
-        });
-        judged.collect()
+        let pixels: Vec<_> = wanted.within(origin, origin + (TILE - 1)).collect();
+        let histories = Histories::new(self.pass, &candidates, &pixels);
+        let visible = histories.visible();
+        let colors = shading::shade(self, &candidates, &visible, Ask::Color);
+        let draw = |backdrop, candidate: usize| {
+            let fragment =
+                &colors[visible.binary_search(&candidate).expect("every layer is visible")];
+            output.draw(backdrop, fragment, draws[candidates[candidate].primitive.draw].state.blend)
+        };
+
+        let clear = output.clear(self.pass.clear_color);
+        let mut samples = vec![Vec::new(); block::samples(self.pass.multisample).len()];
+        for (index, &pixel) in pixels.iter().enumerate() {
+            for (sample, outcomes) in samples.iter_mut().enumerate() {
+                outcomes.clear();
+                outcomes.extend(histories.outcomes(index, sample, clear, draw));
+            }
+            match &samples[..] {
+                [only] => visit(pixel, only),
+                several => visit(pixel, &output.resolve(several)),
+            }
+        }
     }
 }

@@ -1,34 +1,36 @@
-//! Carrying intervals of colour through blending and rounding.
+//! Carrying intervals of colour through blending, rounding and the resolve.
 
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
 use texmath::glam::Vec4;
 use texmath::lanes::Vector4;
 
+use super::precision::F32_ERROR;
 use super::shading::Shaded;
 use super::spread::{Blame, Interval};
 use super::{Freedom, Precision};
-use crate::Blend;
-use crate::pipeline::over;
+use crate::{Blend, FrameFormat};
 
 /// A spread of colour that moves no code by more than a tenth, even where sRGB is steepest.
 const NEGLIGIBLE: f32 = 0.1 / (12.92 * 255.0);
+/// Past this many ways to combine a pixel's samples, each sample's outcomes count as one range.
+const MOST_COMBINATIONS: usize = 16;
 
-/// The values that a pixel may take, given one choice of the triangles that are drawn there.
+/// The values that a pixel may take, given one choice of the primitives that are drawn there.
 #[derive(Clone, Copy, Debug)]
 pub struct Outcome {
-    /// The least code of each channel.
-    pub low: [u8; 4],
+    /// The least [code](crate::Frame::codes) of each channel.
+    pub low: [u16; 4],
     /// The greatest code of each channel.
-    pub high: [u8; 4],
-    /// What sets this outcome apart from the pixel's others, if it has any: an edge, or depth.
+    pub high: [u16; 4],
+    /// What sets this outcome apart from the pixel's others, if it has any.
     pub fork: Freedom,
     pub(super) blame: Blame<f32>,
 }
 
 impl Outcome {
-    /// Whether every channel of `pixel` is in range.
-    pub fn admits(&self, pixel: [u8; 4]) -> bool {
-        (0..4).all(|channel| (self.low[channel]..=self.high[channel]).contains(&pixel[channel]))
+    /// Whether every one of `codes` is in range.
+    pub fn admits(&self, codes: [u16; 4]) -> bool {
+        (0..4).all(|channel| (self.low[channel]..=self.high[channel]).contains(&codes[channel]))
     }
 
     /// The freedom that does most to widen the range.
@@ -36,58 +38,133 @@ impl Outcome {
         self.blame.greatest()
     }
 
-    pub(super) fn cleared(color: Vec4, precision: &Precision) -> Self {
-        Self::stored(
-            Interval::point(color.into()),
-            Blame::only(Freedom::Rounding, NEGLIGIBLE),
-            precision,
-        )
-    }
-
-    /// This outcome after `fragment` is drawn on it.
-    pub(super) fn under(self, fragment: &Shaded, blend: Blend, precision: &Precision) -> Self {
-        // An unbounded or NaN end must saturate outward.
-        let ones = Vector4::splat(Vec4::ONE);
-        let (low, high) = (fragment.color.low.saturate(), fragment.color.high.min(ones).saturate());
-        let mut blame = fragment.blame;
-        blame.0[Freedom::Rounding as usize] += NEGLIGIBLE;
-        if blend == Blend::Replace {
-            return Self::stored(Interval { low, high }, blame, precision);
-        }
-
-        let darkest = decode(self.low, -precision.srgb_decode);
-        let lightest = decode(self.high, precision.srgb_decode);
-        let with_alpha = |alpha: f32| Interval {
-            low: over(low.xyz().extend(alpha), darkest),
-            high: over(high.xyz().extend(alpha), lightest),
-        };
-        blame.share_out(self.blame.0.iter().sum::<f32>() * (1.0 - low.w), &self.blame);
-        Self::stored(with_alpha(low.w).hull(with_alpha(high.w)), blame, precision)
-    }
-
     /// A range that holds both.
     pub(super) fn or(self, other: Self) -> Self {
         let low = [0, 1, 2, 3].map(|channel| self.low[channel].min(other.low[channel]));
         let high = [0, 1, 2, 3].map(|channel| self.high[channel].max(other.high[channel]));
-        Self { low, high, blame: Blame::only(Freedom::Edge, 1.0), ..other }
-    }
-
-    fn stored(color: Interval<f32>, blame: Blame<f32>, precision: &Precision) -> Self {
-        // The casts round toward zero and saturate.
-        let low = encode(color.low).map(|code| 255 - (255.0 - code + precision.encode) as u8);
-        let high = encode(color.high).map(|code| (code + precision.encode) as u8);
-        Self { low, high, fork: Freedom::Edge, blame }
+        Self { low, high, blame: Blame::only(other.fork, 1.0), ..other }
     }
 }
 
-/// The unrounded codes of a linear colour.
-fn encode(color: Vector4<f32>) -> [f32; 4] {
-    [linear_to_srgb(color.x), linear_to_srgb(color.y), linear_to_srgb(color.z), color.w]
-        .map(|value| value * 255.0)
+/// A GPU's colour target.
+#[derive(Clone, Copy)]
+pub(super) struct Output<'a> {
+    pub format: FrameFormat,
+    pub precision: &'a Precision,
 }
 
-/// The linear colour of a pixel, read with an `error` in codes.
-fn decode([r, g, b, a]: [u8; 4], error: f32) -> Vector4<f32> {
-    let linear = |code: u8| srgb_to_linear((f32::from(code) + error) / 255.0);
-    Vector4::new(linear(r), linear(g), linear(b), f32::from(a) / 255.0)
+impl Output<'_> {
+    pub fn clear(self, color: Vec4) -> Outcome {
+        self.store(Interval::point(color.into()), Blame::none())
+    }
+
+    /// What `backdrop` becomes when `fragment` is drawn on it.
+    pub fn draw(
+        self,
+        backdrop: Outcome,
+        &Shaded { range, mut blame }: &Shaded,
+        blend: Blend,
+    ) -> Outcome {
+        // An unbounded or NaN end must saturate outward.
+        let limit = Vector4::splat(Vec4::splat(65_504.0));
+        let (low, high) = (range.low.max(-limit), range.high.min(limit));
+        if blend == Blend::Replace {
+            return self.store(Interval { low, high }, blame);
+        }
+        let (below, mut blended) = (self.load(backdrop), Interval::empty());
+        for alpha in [low.w, high.w] {
+            for (color, backdrop) in
+                [(low, below.low), (low, below.high), (high, below.low), (high, below.high)]
+            {
+                blended = blended
+                    .hull(Interval::point(self.format.over(color.xyz().extend(alpha), backdrop)));
+            }
+        }
+        blame.share_out(backdrop.blame.total() * (1.0 - low.w.clamp(0.0, 1.0)), &backdrop.blame);
+        self.store(blended, blame)
+    }
+
+    /// The outcomes of a pixel, from those of each of its samples.
+    pub fn resolve(self, samples: &[Vec<Outcome>]) -> Vec<Outcome> {
+        let is_crowded = samples.iter().map(Vec::len).product::<usize>() > MOST_COMBINATIONS;
+        let (mut sums, share) =
+            (vec![(Interval::point(Vector4::zero()), Blame::none())], 1.0 / samples.len() as f32);
+        for outcomes in samples {
+            let merged = outcomes.iter().copied().reduce(Outcome::or).filter(|_| is_crowded);
+            let choices = if is_crowded { merged.as_slice() } else { outcomes };
+            let add = |(sum, mut blame): (Interval<f32>, Blame<f32>), choice: &Outcome| {
+                let color = self.load(*choice);
+                blame.share_out(choice.blame.total(), &choice.blame);
+                (
+                    Interval {
+                        low: sum.low + color.low * share,
+                        high: sum.high + color.high * share,
+                    },
+                    blame,
+                )
+            };
+            sums = sums
+                .iter()
+                .flat_map(|&sum| choices.iter().map(move |choice| add(sum, choice)))
+                .collect();
+        }
+        let fork = samples
+            .iter()
+            .find(|outcomes| outcomes.len() > 1)
+            .map_or(Freedom::Edge, |outcomes| outcomes[0].fork);
+        sums.into_iter().map(|(sum, blame)| Outcome { fork, ..self.store(sum, blame) }).collect()
+    }
+
+    /// The codes that a linear colour may be rounded to.
+    fn store(self, color: Interval<f32>, mut blame: Blame<f32>) -> Outcome {
+        blame.add(Freedom::Rounding, NEGLIGIBLE);
+        let (low, high) = match self.format {
+            FrameFormat::Srgb8 => {
+                let exact = |color: Vector4<f32>| {
+                    [
+                        linear_to_srgb(color.x),
+                        linear_to_srgb(color.y),
+                        linear_to_srgb(color.z),
+                        color.w.clamp(0.0, 1.0),
+                    ]
+                    .map(|value| value * 255.0)
+                };
+                // The casts round toward zero and saturate.
+                let low =
+                    exact(color.low).map(|code| 255 - (255.0 - code + self.precision.encode) as u8);
+                (
+                    low.map(u16::from),
+                    exact(color.high).map(|code| u16::from((code + self.precision.encode) as u8)),
+                )
+            }
+            FrameFormat::Float16 => {
+                // Either neighbour of the value will do. Near zero an f16 is finer than the rounding of
+                // the shader's plain arithmetic on terms of about 1, which the trials leave out.
+                let nearest = |color: Vector4<f32>, by: f32| {
+                    self.format.codes(self.format.pack(color + Vector4::repeat(by)))
+                };
+                (
+                    nearest(color.low, -2.0 * F32_ERROR).map(|code| code - 1),
+                    nearest(color.high, 2.0 * F32_ERROR).map(|code| code + 1),
+                )
+            }
+        };
+        Outcome { low, high, fork: Freedom::Edge, blame }
+    }
+
+    /// The linear colours that a stored pixel may be read as.
+    fn load(self, Outcome { low, high, .. }: Outcome) -> Interval<f32> {
+        let decode = |codes: [u16; 4], error: f32| {
+            let [r, g, b, a] = codes.map(|code| self.format.number(code));
+            let linear = |code: f32| srgb_to_linear((code + error) / 255.0);
+            match self.format {
+                FrameFormat::Srgb8 => Vector4::new(linear(r), linear(g), linear(b), a / 255.0),
+                FrameFormat::Float16 => Vector4::new(r, g, b, a),
+            }
+        };
+        Interval {
+            low: decode(low, -self.precision.srgb_decode),
+            high: decode(high, self.precision.srgb_decode),
+        }
+    }
 }

@@ -6,13 +6,13 @@ use texmath::lanes::{IntLanes, Lanes, Vector2, Vector4, WIDTH};
 use super::coverage::Candidate;
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval};
-use super::tape::{self, Bounds, Source};
+use super::tape::{self, Bounds, Stage};
 use super::{Freedom, Precision, Replay};
-use crate::fragment::Nudge;
+use crate::fragment::{Nudge, Source};
 use crate::pipeline::block::QUADS;
-use crate::pipeline::{Barycentrics, Interpolant, Vertices};
+use crate::pipeline::{Interpolant, Vertices};
 use crate::program::ShaderWork;
-use crate::{Fragment, MAX_VARYINGS, Shader};
+use crate::{Fragment, MAX_VARYINGS, Needs, Shader};
 
 /// Finds how far each clip position of a chunk may be off.
 pub struct VertexTrials<'a> {
@@ -25,7 +25,7 @@ impl ShaderWork for VertexTrials<'_> {
     #[inline(always)]
     fn run<F: Lanes>(&mut self, shader: &impl Shader) {
         let mut varyings = [Vector4::<F>::zero(); MAX_VARYINGS];
-        let varyings = &mut varyings[..self.vertices.varying_count];
+        let varyings = &mut varyings[..self.vertices.needs.varyings];
         for (vector, errors) in self.errors.chunks_exact_mut(WIDTH).enumerate() {
             let vertex = self.vertices.vertex(vector * WIDTH);
             let Bounds { change, .. } = tape::bound(self.precision, &[], &mut |tape, _| {
@@ -42,36 +42,50 @@ impl ShaderWork for VertexTrials<'_> {
     }
 }
 
-/// The colours that a fragment may have.
+/// The values that one of a fragment's outputs may have.
 #[derive(Clone, Copy, Debug)]
 pub struct Shaded {
-    pub color: Interval<f32>,
+    pub range: Interval<f32>,
     pub blame: Blame<f32>,
 }
 
-/// The colours of the `visible` candidates, at their indices. They are in draw order.
-pub(super) fn shade(replay: &Replay, candidates: &[Candidate], visible: &[usize]) -> Vec<Shaded> {
-    let mut colors =
-        vec![Shaded { color: Interval::empty(), blame: Blame::none() }; candidates.len()];
-    let draw_of = |index: &usize| candidates[*index].triangle.draw;
-    for members in visible.chunk_by(|a, b| draw_of(a) == draw_of(b)) {
+/// Which output is wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ask {
+    Color,
+    /// What [`Candidate::apply`] takes.
+    Tests,
+}
+
+/// The output of each of the `members` of `candidates`, which are in draw order.
+pub(super) fn shade(
+    replay: &Replay,
+    candidates: &[Candidate],
+    members: &[usize],
+    ask: Ask,
+) -> Vec<Shaded> {
+    let mut results = Vec::with_capacity(members.len());
+    let draw_of = |index: &usize| candidates[*index].primitive.draw;
+    for members in members.chunk_by(|a, b| draw_of(a) == draw_of(b)) {
         let mut trials = FragmentTrials {
             precision: replay.precision,
             candidates,
             members,
-            colors: &mut colors,
+            ask,
+            results: &mut results,
         };
         replay.pass.draws[draw_of(&members[0])].program.replay_fragments(replay.simd, &mut trials);
     }
-    colors
+    results
 }
 
-/// Finds the colours of some candidates of one draw.
+/// Bounds an output of some candidates of one draw.
 pub struct FragmentTrials<'a> {
     precision: &'a Precision,
     candidates: &'a [Candidate<'a>],
     members: &'a [usize],
-    colors: &'a mut [Shaded],
+    ask: Ask,
+    results: &'a mut Vec<Shaded>,
 }
 
 /// The inputs of the fragment stage for up to a vector of candidates.
@@ -79,35 +93,31 @@ struct Packed {
     interpolants: Vec<Interpolant>,
     /// All first corners, as the vertex stage stores a vector of vertices; then the second and third.
     varyings: Vec<[f32; 4]>,
-    triangle: [i32; WIDTH],
-    /// For each lane: the pixel's x and y, the shift in x and y, and the stretch.
-    columns: [[f32; WIDTH]; 5],
+    primitive: [i32; WIDTH],
+    /// For each lane: the pixel's x and y, the shift in x and y, the stretch and the depth's error.
+    columns: [[f32; WIDTH]; 6],
     /// Each candidate's own lane.
     lanes: Vec<usize>,
 }
 
 impl Packed {
-    fn new<'a>(
-        candidates: impl Iterator<Item = &'a Candidate<'a>>,
-        varying_count: usize,
-        whole_quads: bool,
-    ) -> Self {
-        let corner_rows = WIDTH * varying_count;
+    fn new(candidates: &[Candidate], members: &[usize], needs: Needs) -> Self {
+        let corner_rows = WIDTH * needs.varyings;
         let mut packed = Self {
             interpolants: Vec::with_capacity(WIDTH),
-            varyings: vec![[0.0; 4]; (3 * corner_rows).max(1)],
-            triangle: [0; WIDTH],
-            columns: [[0.0; WIDTH]; 5],
+            varyings: vec![[0.0; 4]; 3 * corner_rows],
+            primitive: [0; WIDTH],
+            columns: [[0.0; WIDTH]; 6],
             lanes: Vec::with_capacity(WIDTH),
         };
-        for (index, candidate @ &Candidate { triangle, pixel, .. }) in candidates.enumerate() {
-            let barycentrics = Barycentrics::new(&triangle.corners, pixel);
+        for (index, &member) in members.iter().enumerate() {
+            let candidate @ &Candidate { primitive, pixel, .. } = &candidates[member];
             let rows = [0, 1, 2].map(|corner| corner * corner_rows + index);
-            packed.interpolants.push(Interpolant::new(&barycentrics, pixel, rows));
-            for (row, varying) in triangle.varyings.iter().enumerate() {
+            packed.interpolants.push(Interpolant::new(&primitive.corners, pixel, rows));
+            for (row, varying) in primitive.varyings.iter().enumerate() {
                 packed.varyings[row * WIDTH + index] = *varying;
             }
-            if whole_quads {
+            if needs.whole_quads {
                 for (place, lane) in (0..).zip(QUADS[index]) {
                     packed.fill(
                         lane,
@@ -119,7 +129,8 @@ impl Packed {
                 packed.lanes.push(QUADS[index][(pixel.y % 2 * 2 + pixel.x % 2) as usize]);
             } else {
                 // Spare lanes repeat the last candidate, so that they cost no extra search.
-                (index..WIDTH).for_each(|lane| packed.fill(lane, index, candidate, pixel));
+                let end = if index + 1 == members.len() { WIDTH } else { index + 1 };
+                (index..end).for_each(|lane| packed.fill(lane, index, candidate, pixel));
                 packed.lanes.push(index);
             }
         }
@@ -127,76 +138,84 @@ impl Packed {
     }
 
     fn fill(&mut self, lane: usize, index: usize, candidate: &Candidate, pixel: UVec2) {
-        self.triangle[lane] = index as i32;
-        let values = [
-            pixel.x as f32,
-            pixel.y as f32,
-            candidate.shift.x,
-            candidate.shift.y,
-            candidate.stretch,
-        ];
+        let &Candidate { shift, stretch, depth_error, .. } = candidate;
+        self.primitive[lane] = index as i32;
+        let values = [pixel.x as f32, pixel.y as f32, shift.x, shift.y, stretch, depth_error];
         self.columns.iter_mut().zip(values).for_each(|(column, value)| column[lane] = value);
     }
 
-    /// The ways in which another rasterizer's inputs may differ.
+    /// Runs `stage` under each of the ways in which another rasterizer's inputs may differ.
     #[inline(always)]
-    fn sources<F: Lanes>(&self) -> [Source<F>; 4] {
-        let [_, _, shift_x, shift_y, stretch] = &self.columns;
-        let (zero, stretch) = (F::splat(0.0), F::load(stretch));
-        let (across, down) =
-            (Vector2::new(F::load(shift_x), zero), Vector2::new(zero, F::load(shift_y)));
+    fn bound<F: Lanes>(&self, precision: &Precision, stage: &mut Stage<F>) -> Bounds<F> {
+        let [_, _, x, y, stretch, depth] = &self.columns;
+        let (x, y, stretch, depth) = (F::load(x), F::load(y), F::load(stretch), F::load(depth));
+        let (zero, one) = (F::splat(0.0), F::splat(1.0));
         let still =
-            Nudge { shift: Vector2::zero(), stretch: F::splat(1.0), rounding: 0.0, fine: false };
+            Nudge { shift: Vector2::zero(), stretch: one, rounding: 0.0, depth: zero, fine: false };
         // A stretch of 1 can flatten the triangle, and its derivatives then have no bound.
         let (least, most) =
             ((stretch + 1.0).recip(), stretch.complement().max(F::splat(1e-6)).recip());
-        [
-            (
-                Freedom::Edge,
-                [
-                    Nudge { shift: across, stretch: least, ..still },
-                    Nudge { shift: -across, stretch: most, ..still },
-                ],
-            ),
-            (Freedom::Edge, [Nudge { shift: down, ..still }, Nudge { shift: -down, ..still }]),
-            (
-                Freedom::Math,
-                [Nudge { rounding: F32_ERROR, ..still }, Nudge { rounding: -F32_ERROR, ..still }],
-            ),
-            (Freedom::Lod, [still, Nudge { fine: true, ..still }]),
-        ]
+        let moved = [
+            Nudge { shift: Vector2::new(x, y), stretch: least, depth, ..still },
+            Nudge { shift: Vector2::new(-x, -y), stretch: most, depth: -depth, ..still },
+            Nudge { shift: Vector2::new(x, -y), ..still },
+            Nudge { shift: Vector2::new(-x, y), ..still },
+        ];
+        let rounded =
+            [Nudge { rounding: F32_ERROR, ..still }, Nudge { rounding: -F32_ERROR, ..still }];
+        let sources = [
+            (Freedom::Edge, &moved[..]),
+            (Freedom::Math, &rounded),
+            (Freedom::Lod, &[Nudge { fine: true, ..still }]),
+        ];
+        tape::bound(precision, &sources, stage)
     }
 }
 
 impl ShaderWork for FragmentTrials<'_> {
     #[inline(always)]
     fn run<F: Lanes>(&mut self, shader: &impl Shader) {
-        let whole_quads = shader.needs_whole_quads();
-        for members in self.members.chunks(if whole_quads { QUADS.len() } else { WIDTH }) {
-            let candidates = members.iter().map(|&index| &self.candidates[index]);
-            let packed = Packed::new(candidates, shader.varying_count(), whole_quads);
-            let bounds = tape::bound(self.precision, &packed.sources(), &mut |tape, nudge| {
-                F::vectorize(
-                    #[inline(always)]
-                    || {
-                        let pixel =
-                            Vector2::new(F::load(&packed.columns[0]), F::load(&packed.columns[1]));
-                        let source = (&packed.interpolants[..], &packed.varyings[..]);
-                        let triangle = F::Int::load(&packed.triangle);
-                        shader.fragment(
-                            tape,
-                            &Fragment::new(source, triangle, pixel, whole_quads, nudge),
-                        )
-                    },
-                )
-            });
-            for (&index, &lane) in members.iter().zip(&packed.lanes) {
-                let nominal = bounds.nominal.lane(lane);
-                let low = (nominal + bounds.change.low.lane(lane)).into();
-                let high = (nominal + bounds.change.high.lane(lane)).into();
-                let blame = Blame(bounds.blame.0.map(|amount| amount.lane(lane)));
-                self.colors[index] = Shaded { color: Interval { low, high }, blame };
-            }
+        let (needs, ask) = (shader.needs(), self.ask);
+        for members in self.members.chunks(if needs.whole_quads { QUADS.len() } else { WIDTH }) {
+            let packed = Packed::new(self.candidates, members, needs);
+            let source =
+                Source { interpolants: &packed.interpolants, varyings: &packed.varyings, needs };
+            let Bounds { nominal, change, blame } =
+                packed.bound(self.precision, &mut |tape, nudge| {
+                    F::vectorize(
+                        #[inline(always)]
+                        || {
+                            let pixel = Vector2::new(
+                                F::load(&packed.columns[0]),
+                                F::load(&packed.columns[1]),
+                            );
+                            let mut fragment = Fragment::new(
+                                source,
+                                F::Int::load(&packed.primitive),
+                                pixel,
+                                nudge,
+                            );
+                            let (color, zero) =
+                                (shader.fragment(tape, &mut fragment), F::splat(0.0));
+                            let (sets_depth, depth) = (
+                                f32::from(fragment.new_depth.is_some()),
+                                fragment.new_depth.unwrap_or(zero),
+                            );
+                            let tests = Vector4::new(
+                                F::splat(1.0).or_zero(fragment.discarded),
+                                F::splat(sets_depth),
+                                depth,
+                                zero,
+                            );
+                            if ask == Ask::Color { color } else { tests }
+                        },
+                    )
+                });
+            let (low, high) = (nominal + change.low, nominal + change.high);
+            self.results.extend(packed.lanes.iter().map(|&lane| Shaded {
+                range: Interval { low: low.lane(lane).into(), high: high.lane(lane).into() },
+                blame: Blame(blame.0.map(|amount| amount.lane(lane))),
+            }));
         }
     }
 }

@@ -2,20 +2,17 @@
 //!
 //! The first run records each inexact call as a site. Each later run moves one source of error, an
 //! input or one channel of a site, to one end of its range, and the changes in the result add up.
-//!
-//! A texture is too uneven for that: the value between two ends need not lie between theirs. So
-//! trials never sample. They only note how far a sample's coordinates moved, and when its own turn
-//! comes, its range is found by searching all of that box.
 
 use core::f32::consts::{LN_2, PI};
 
 use texmath::glam::{Mat4, Vec4};
-use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector2, Vector4};
-use texmath::{AddressMode, Sampler, Texture2d};
+use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
+use texmath::{Dimension, Grid, Sampler, Texture};
 
+use super::lookup::{Detail, Image, Lookup};
 use super::precision::F32_ERROR;
-use super::spread::{Blame, Interval, Spread, largest};
-use super::texels::UncertainSample;
+use super::sample::Sample;
+use super::spread::{Blame, Interval, Spread};
 use super::{Freedom, Precision};
 use crate::fragment::Nudge;
 use crate::{Context, Gradient};
@@ -23,8 +20,8 @@ use crate::{Context, Gradient};
 /// One run of a shader stage.
 pub type Stage<'a, F> = dyn FnMut(&mut Tape<F>, Option<Nudge<F>>) -> Vector4<F> + 'a;
 
-/// A source of error in a stage's inputs: the two ends of its range.
-pub type Source<F> = (Freedom, [Nudge<F>; 2]);
+/// A source of error in a stage's inputs, and the extremes of its range.
+pub type Source<'a, F> = (Freedom, &'a [Nudge<F>]);
 
 pub struct Tape<F> {
     precision: Precision,
@@ -56,14 +53,6 @@ struct Site<F> {
     sample: Option<Sample<F>>,
 }
 
-struct Sample<F> {
-    texture: *const Texture2d,
-    value: Vector4<F>,
-    /// u, v and the level of detail.
-    inputs: Vector4<F>,
-    moves: Spread<F>,
-}
-
 /// A stage's result, how far that may change, and what the change is owed to.
 pub struct Bounds<F> {
     pub nominal: Vector4<F>,
@@ -91,7 +80,7 @@ pub fn bound<F: Lanes>(
             let mut result = Spread::new(Vec4::ONE);
 
             for (freedom, ends) in sources {
-                for nudge in ends {
+                for nudge in *ends {
                     result.observe(stage(tape.rewind(Trial::Follow), Some(*nudge)) - nominal);
                 }
                 tape.commit(&mut result, &Blame::only(*freedom, F::splat(1.0)));
@@ -189,91 +178,60 @@ impl<F: Lanes> Tape<F> {
         )
     }
 
-    /// The site of a sample whose level of detail may be lower and higher by `lod_error`.
     #[inline(always)]
-    fn sample_site(
-        &mut self,
-        (texture, sampler): (&Texture2d, &Sampler),
-        uv: Vector2<F>,
-        lod: F,
-        lod_error: [F; 2],
-    ) -> Vector4<F> {
+    fn sample_site(&mut self, lookup: &Lookup<F>) -> Vector4<F> {
         F::vectorize(
             #[inline(always)]
             || {
-                let (index, inputs) = (self.cursor, uv.extend(lod).extend(F::splat(0.0)));
+                let index = self.cursor;
                 self.cursor += 1;
                 if self.trial == Trial::Record {
-                    let moves = Spread::new(texture.size().as_vec2().extend(0.0).extend(0.0));
-                    let sample = Sample {
-                        texture,
-                        value: texture.sample_lanes(sampler, uv, lod),
-                        inputs,
-                        moves,
-                    };
+                    let channels = lookup.image.format.channels();
                     self.sites.push(Site {
                         range: None,
-                        channels: texture.format().channels(),
-                        sample: Some(sample),
+                        channels,
+                        sample: Some(Sample::record(lookup)),
                     });
                 }
                 // A trial that takes another branch comes to other sites than were recorded.
-                let Some(site) = self.sites.get_mut(index) else {
-                    return texture.sample_lanes(sampler, uv, lod);
+                let Some(site) = self.sites.get_mut(index) else { return lookup.value() };
+                let Some(sample) =
+                    site.sample.as_mut().filter(|sample| sample.image == lookup.image)
+                else {
+                    return lookup.value();
                 };
-                let sample = match &mut site.sample {
-                    Some(sample) if core::ptr::eq(sample.texture, texture) => sample,
-                    _ => return texture.sample_lanes(sampler, uv, lod),
-                };
-
-                if site.range.is_none() {
-                    sample.observe(sampler, inputs);
-                    if matches!(self.trial, Trial::Push { site, .. } if site == index) {
-                        site.range =
-                            Some(sample.range(texture, sampler, &self.precision, lod_error));
-                    }
+                if site.range.is_none()
+                    && matches!(self.trial, Trial::Push { site, .. } if site == index)
+                {
+                    site.range = Some(sample.range(lookup, &self.precision));
+                } else if site.range.is_none() {
+                    sample.observe(lookup);
                 }
                 sample.value + site.change(index, self.trial)
             },
         )
     }
-}
 
-impl<F: Lanes> Sample<F> {
-    #[inline(always)]
-    fn observe(&mut self, sampler: &Sampler, inputs: Vector4<F>) {
-        let mut change = inputs - self.inputs;
-        // A whole turn, as at the seam of a panorama, is no move.
-        for (axis, mode) in [(&mut change.x, sampler.address_u), (&mut change.y, sampler.address_v)]
-        {
-            if mode == AddressMode::Repeat {
-                *axis = *axis - axis.round_even();
-            }
-        }
-        self.moves.observe(change);
-    }
-
-    #[inline(always)]
-    fn range(
-        &self,
-        texture: &Texture2d,
+    fn look_up<D: Dimension>(
+        &mut self,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        precision: &Precision,
-        [below, above]: [F; 2],
-    ) -> (Interval<F>, Blame<F>) {
-        let (low, high) = (self.inputs + self.moves.total.low, self.inputs + self.moves.total.high);
-        let (uv, lod) = ([low.xy(), high.xy()], [low.z - below, high.z + above]);
-        let bounds = UncertainSample { texture, sampler, precision, uv, lod }.bounds();
-
-        let finest = texture.sample_lanes(sampler, self.inputs.xy(), lod[0]);
-        let from_lod =
-            largest((texture.sample_lanes(sampler, self.inputs.xy(), lod[1]) - finest).abs());
-        let texel = Exact.exp2(self.inputs.z.max(F::splat(0.0))) * (2.0 * precision.texel);
-        let mut from_uv = self.moves.blame;
-        from_uv.share_out(texel, &Blame::only(Freedom::Texel, F::splat(1.0)));
-        let mut shares = Blame::only(Freedom::Lod, from_lod);
-        shares.share_out((largest(bounds.width()) - from_lod).max(F::splat(0.0)), &from_uv);
-        (Interval { low: bounds.low - self.value, high: bounds.high - self.value }, shares)
+        point: D::Points<F>,
+        detail: Detail<F>,
+    ) -> Vector4<F> {
+        let read = &|sampler: &Sampler, point, detail| match detail {
+            Detail::Level(lod) => texture.sample_lanes(sampler, D::truncate(point), lod),
+            Detail::Gradients(steps, bias) => {
+                texture.sample_bias_lanes(sampler, D::truncate(point), steps.map(D::truncate), bias)
+            }
+        };
+        self.sample_site(&Lookup {
+            image: Image::of(texture),
+            read,
+            sampler,
+            point: D::extend(point),
+            detail,
+        })
     }
 }
 
@@ -323,30 +281,45 @@ fn exp2_error<F: Lanes>(power_error: F, precision: &Precision) -> F {
 }
 
 impl<F: Lanes> Context<F> for Tape<F> {
-    #[inline(always)]
-    fn sample(
+    fn sample<D: Dimension>(
         &mut self,
-        texture: &Texture2d,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        uv: Gradient<Vector2<F>>,
+        point: Gradient<D::Points<F>>,
     ) -> Vector4<F> {
-        let lod = texture.lod_lanes(uv.dx, uv.dy);
-        // A GPU subtracts rounded coordinates. That matters where they are large, and not when magnifying.
-        let rounding = (uv.value * Vector2::splat(texture.size().as_vec2())).length() * F32_ERROR;
-        let noise = rounding * Exact.exp2(-lod.max(F::splat(0.0))) / LN_2;
-        let lod_error = [noise + self.precision.lod_below, noise + self.precision.lod_above];
-        self.sample_site((texture, sampler), uv.value, lod, lod_error)
+        let detail = Detail::Gradients([point.dx, point.dy].map(D::extend), F::splat(0.0));
+        self.look_up(texture, sampler, point.value, detail)
     }
 
-    #[inline(always)]
-    fn sample_level(
+    fn sample_level<D: Dimension>(
         &mut self,
-        texture: &Texture2d,
+        texture: &Texture<D>,
         sampler: &Sampler,
-        uv: Vector2<F>,
+        point: D::Points<F>,
         lod: F,
     ) -> Vector4<F> {
-        self.sample_site((texture, sampler), uv, lod, [F::splat(self.precision.mip_weight); 2])
+        self.look_up(texture, sampler, point, Detail::Level(lod))
+    }
+
+    fn sample_level_offset<D: Grid>(
+        &mut self,
+        texture: &Texture<D>,
+        sampler: &Sampler,
+        point: D::Points<F>,
+        lod: F,
+        offset: D::Texel,
+    ) -> Vector4<F> {
+        let read = &|sampler: &Sampler, point: Vector3<F>, detail| {
+            let lod = if let Detail::Level(lod) = detail { lod } else { lod };
+            texture.sample_level_offset_lanes(sampler, D::truncate(point), lod, offset)
+        };
+        self.sample_site(&Lookup {
+            image: Image::of(texture),
+            read,
+            sampler,
+            point: D::extend(point),
+            detail: Detail::Level(lod),
+        })
     }
 
     #[inline(always)]

@@ -1,31 +1,31 @@
 //! The values that a sample may take, when its coordinates and level of detail are uncertain.
 
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
-use texmath::glam::Vec4;
-use texmath::lanes::{Lanes, Mask, Vector2, Vector4};
-use texmath::{Filter, Format, Sampler, Texture2d};
+use texmath::glam::{Vec3, Vec4};
+use texmath::lanes::{Lanes, Mask, Vector3, Vector4};
+use texmath::{Filter, Format, Sampler, Shape};
 
 use super::Precision;
-use super::spread::Interval;
+use super::lookup::Lookup;
+use super::spread::{Interval, largest};
 
 /// A box of more texels than this on a side is not searched, and may hold any colour.
 /// Only a triangle with almost no area is so uncertain.
 const WIDEST_BOX: f32 = 16.0;
 
-/// A sample whose inputs are known only to within `uv` and `lod`.
+/// A sample that is somewhere in a box on its chart, and in a range of levels.
 pub struct UncertainSample<'a, F> {
-    pub texture: &'a Texture2d,
-    pub sampler: &'a Sampler,
+    pub lookup: &'a Lookup<'a, F>,
     pub precision: &'a Precision,
-    pub uv: [Vector2<F>; 2],
+    pub corners: [Vector3<F>; 2],
     pub lod: [F; 2],
 }
 
 impl<F: Lanes> UncertainSample<'_, F> {
-    /// Every value that it may take.
+    /// Every value that an exact filter may give.
     #[inline(always)]
     pub fn bounds(&self) -> Interval<F> {
-        let Sampler { mag_filter, min_filter, lod_min, lod_max, .. } = *self.sampler;
+        let Sampler { mag_filter, min_filter, lod_min, lod_max, .. } = *self.lookup.sampler;
         let (lod_min, lod_max, zero) = (F::splat(lod_min), F::splat(lod_max), F::splat(0.0));
         let (low, high) =
             (self.lod[0].clamp(lod_min, lod_max), self.lod[1].clamp(lod_min, lod_max));
@@ -41,15 +41,15 @@ impl<F: Lanes> UncertainSample<'_, F> {
                     Interval::select(applies, bounds.hull(self.over_levels(filter, lod)), bounds);
             }
         }
-        self.with_arithmetic_error(bounds)
+        bounds
     }
 
     /// A blend of levels is linear in the level of detail, so it is extreme at an end or on a level.
     #[inline(always)]
     fn over_levels(&self, filter: Filter, [low, high]: [F; 2]) -> Interval<F> {
-        let (zero, top) = (F::splat(0.0), F::splat((self.texture.level_count() - 1) as f32));
+        let (zero, top) = (F::splat(0.0), F::splat((self.lookup.image.level_count - 1) as f32));
         let (mut low, mut high) = (low.clamp(zero, top), high.clamp(zero, top));
-        if self.sampler.mip_filter == Filter::Nearest {
+        if self.lookup.sampler.mip_filter == Filter::Nearest {
             (low, high) = (-(F::splat(0.5) - low).floor(), (high + 0.5).floor());
         }
 
@@ -74,32 +74,39 @@ impl<F: Lanes> UncertainSample<'_, F> {
         }
     }
 
-    /// A level is bilinear between texel centres, so it is extreme on a centre's row or the box's edge.
+    /// A level is linear between texel centres on each axis, so it is extreme at those or at the box's sides.
     #[inline(always)]
     fn in_level(&self, filter: Filter, level: F) -> Interval<F> {
+        let (mag_filter, min_filter) = (filter, filter);
         let sampler = Sampler {
-            address_u: self.sampler.address_u,
-            address_v: self.sampler.address_v,
+            mag_filter,
+            min_filter,
             mip_filter: Filter::Nearest,
-            ..Sampler::new(filter, self.sampler.address_u)
+            lod_min: 0.0,
+            lod_max: 32.0,
+            ..*self.lookup.sampler
         };
-        let size = self.texture.level_size_lanes(level);
-        let slack = Vector2::repeat(F::splat(self.precision.texel));
-        let (first, last) = (self.uv[0] * size - slack, self.uv[1] * size + slack);
+        let size = self.lookup.image.level_size(level);
+        let [first, last] = self.in_texels(size, filter);
         // Past 2²², texel centres are not floats.
-        let is_small = (last.x - first.x).max(last.y - first.y).at_most(F::splat(WIDEST_BOX))
-            & first.x.abs().max(first.y.abs()).at_most(F::splat(4e6));
-        let first = Vector2::select(is_small, first, Vector2::zero());
-        let last = Vector2::select(is_small, last, Vector2::zero());
+        let zero = F::splat(0.0);
+        let is_small = largest((last - first).extend(zero)).at_most(F::splat(WIDEST_BOX))
+            & largest(first.abs().extend(zero)).at_most(F::splat(4e6));
+        let (first, last) = (
+            Vector3::select(is_small, first, Vector3::zero()),
+            Vector3::select(is_small, last, Vector3::zero()),
+        );
 
         let (mut bounds, mut at) = (Interval::empty(), first);
         loop {
-            let uv = Vector2::new(at.x / size.x, at.y / size.y);
-            bounds = bounds.hull(Interval::point(self.texture.sample_lanes(&sampler, uv, level)));
+            let place = Vector3::new(at.x / size.x, at.y / size.y, at.z / size.z);
+            bounds = bounds.hull(Interval::point(self.lookup.read_chart(&sampler, place, level)));
             at = if at.x.less_than(last.x).any() {
-                Vector2::new(next_centre(at.x).min(last.x), at.y)
+                Vector3::new(next_centre(at.x).min(last.x), at.y, at.z)
             } else if at.y.less_than(last.y).any() {
-                Vector2::new(first.x, next_centre(at.y).min(last.y))
+                Vector3::new(first.x, next_centre(at.y).min(last.y), at.z)
+            } else if at.z.less_than(last.z).any() {
+                Vector3::new(first.x, first.y, next_centre(at.z).min(last.z))
             } else {
                 let any_color = Interval { low: Vector4::zero(), high: Vector4::splat(Vec4::ONE) };
                 return Interval::select(is_small, bounds, bounds.hull(any_color));
@@ -107,10 +114,29 @@ impl<F: Lanes> UncertainSample<'_, F> {
         }
     }
 
+    /// The box in texels of a level of this `size`, with the sampler's own error.
     #[inline(always)]
-    fn with_arithmetic_error(&self, Interval { mut low, mut high }: Interval<F>) -> Interval<F> {
-        let Sampler { mag_filter, min_filter, mip_filter, .. } = *self.sampler;
-        let (format, precision) = (self.texture.format(), self.precision);
+    fn in_texels(&self, size: Vector3<F>, filter: Filter) -> [Vector3<F>; 2] {
+        let (first, last, image) =
+            (self.corners[0] * size, self.corners[1] * size, self.lookup.image);
+        let mut slack = F::splat(self.precision.texel);
+        if image.shape == Shape::Cube && filter == Filter::Linear {
+            // Three faces meet at a corner, and the fourth texel there may be any blend of theirs.
+            let from_edge = first.min(size - last).max(Vector3::splat(Vec3::ZERO));
+            slack = slack + (F::splat(0.5) - from_edge.x.max(from_edge.y)).max(F::splat(0.0));
+        }
+        let slack = Vector3::splat(image.axes()) * slack;
+        [first - slack, last + slack]
+    }
+
+    /// `bounds` with the error of decoding and of the filter's arithmetic.
+    #[inline(always)]
+    pub fn with_arithmetic_error(
+        &self,
+        Interval { mut low, mut high }: Interval<F>,
+    ) -> Interval<F> {
+        let Sampler { mag_filter, min_filter, mip_filter, .. } = *self.lookup.sampler;
+        let (format, precision) = (self.lookup.image.format, self.precision);
         if format == Format::Rgba8Srgb {
             low = shift_srgb(low, -precision.srgb_decode);
             high = shift_srgb(high, precision.srgb_decode);
@@ -118,7 +144,7 @@ impl<F: Lanes> UncertainSample<'_, F> {
         if ![mag_filter, min_filter, mip_filter].contains(&Filter::Linear) {
             return Interval { low, high };
         }
-        if matches!(format, Format::R8 | Format::Rgba8) {
+        if matches!(format, Format::R8 | Format::Rg8 | Format::Rgba8) {
             let error = Vector4::repeat(F::splat(precision.filter_unorm8 / 255.0));
             Interval { low: (low - error).saturate(), high: (high + error).saturate() }
         } else {

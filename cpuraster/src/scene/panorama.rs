@@ -6,7 +6,7 @@ use texmath::formulas::spherical::{direction_to_uv, uv_gradient};
 use texmath::lanes::{Lanes, Vector2, Vector4};
 
 use super::{Inputs, columns, combine, sample_map};
-use crate::{Context, Fragment, Gradient, Shader, Vertex};
+use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 pub struct PanoramaShader<'a> {
     pub(super) inputs: Inputs<'a>,
@@ -15,12 +15,8 @@ pub struct PanoramaShader<'a> {
 }
 
 impl Shader for PanoramaShader<'_> {
-    fn varying_count(&self) -> usize {
-        1
-    }
-
-    fn needs_whole_quads(&self) -> bool {
-        false
+    fn needs(&self) -> Needs {
+        Needs { whole_quads: false, ..Needs::varyings(1) }
     }
 
     #[inline(always)]
@@ -37,7 +33,11 @@ impl Shader for PanoramaShader<'_> {
     }
 
     #[inline(always)]
-    fn fragment<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+    fn fragment<F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: &mut Fragment<F>,
+    ) -> Vector4<F> {
         let ray = fragment.varying_with_gradient(0).xyz();
         let outside = direction_to_uv(cx, ray.value);
         // The map is of a sphere seen from outside, so from inside u runs the other way.

@@ -12,7 +12,7 @@ use texmath::glam::Vec2;
 use texmath::lanes::{Lanes, Mask, Vector2, Vector3, Vector4};
 
 use super::{Inputs, combine, sample_map};
-use crate::{Context, Fragment, Gradient, Shader, Vertex};
+use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
 const NORMAL: usize = 1;
@@ -141,12 +141,8 @@ fn arriving<F: Lanes>(light: &Light, position: Vector3<F>) -> (Vector3<F>, F) {
 }
 
 impl Shader for SurfaceShader<'_> {
-    fn varying_count(&self) -> usize {
-        self.varying_count
-    }
-
-    fn needs_whole_quads(&self) -> bool {
-        false
+    fn needs(&self) -> Needs {
+        Needs { whole_quads: false, ..Needs::varyings(self.varying_count) }
     }
 
     #[inline(always)]
@@ -183,7 +179,11 @@ impl Shader for SurfaceShader<'_> {
     }
 
     #[inline(always)]
-    fn fragment<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+    fn fragment<F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: &mut Fragment<F>,
+    ) -> Vector4<F> {
         let (material, list, point) = (self.material, self.inputs.list, self.point(fragment));
         let day = match &material.daylight {
             Some(daylight) => {

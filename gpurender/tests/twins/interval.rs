@@ -140,6 +140,7 @@ impl Lanes for Interval {
     const COUNT: usize = 1;
     type Mask = Maybe;
     type Int = NoInt;
+    type Interleaved = Self;
 
     fn vectorize<R>(body: impl FnOnce() -> R) -> R {
         body()
@@ -298,8 +299,8 @@ impl Mask for Maybe {
     }
 
     without_a_twin! {
-        fn from_bitmask(; u16) -> Self;
-        fn to_bitmask(self) -> u16;
+        fn from_bitmask(; u32) -> Self;
+        fn to_bitmask(self) -> u32;
     }
 }
 

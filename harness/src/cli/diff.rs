@@ -49,14 +49,13 @@ impl Diff {
             bail!("--image needs exactly one scene: the one that it is a picture of")
         };
         let (profile, mut cpu) = (Profile::common(), self.machine.cpu()?);
-        let frame =
-            picture::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let size = frame.size();
-        let judge = || {
-            let scene = self.view.load(name)?;
-            Ok((cpu.judge(&Shot::new(&scene, size, self.view.time)?, frame, &profile), None))
-        };
-        Ok(DiffReport { adapter: None, scenes: vec![row(name, size, judge())], profile })
+        let scene = self.view.load(name)?;
+        let frame = picture::read(path, Shot::format_of(&scene))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let shot = Shot::new(&scene, frame.size(), self.view.time)?;
+        let verdict = cpu.judge(&shot, frame, &profile);
+        let scenes = vec![row(name, shot.size(), Ok((verdict, None)))];
+        Ok(DiffReport { adapter: None, profile, scenes })
     }
 
     fn judge_adapter(&self, gpu: &Gpu) -> Result<DiffReport> {

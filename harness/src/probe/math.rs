@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use gpurender::{Gpu, GpuError};
+use texmath::D2;
 use texmath::glam::{Vec4, vec4};
 
 use super::{evaluate, pad, spread};
@@ -19,7 +20,7 @@ pub fn builtins(gpu: &Gpu) -> Result<[f32; 4], GpuError> {
             )
         })
         .collect();
-    let trigonometry = evaluate(
+    let trigonometry = evaluate::<D2>(
         gpu,
         "vec4f(atan2(input.x, input.y), sin(input.z), cos(input.z), 0.0)",
         &angles,
@@ -28,7 +29,7 @@ pub fn builtins(gpu: &Gpu) -> Result<[f32; 4], GpuError> {
     let powers: Vec<_> =
         spread(16_384).map(|t| vec4(0.5 + 1.5 * t.x, t.y - 0.5, 0.0, 0.0)).collect();
     let exponentials =
-        evaluate(gpu, "vec4f(log2(input.x), exp2(input.y), 0.0, 0.0)", &powers, None)?;
+        evaluate::<D2>(gpu, "vec4f(log2(input.x), exp2(input.y), 0.0, 0.0)", &powers, None)?;
 
     let pairs = |inputs: &[Vec4], results: &[Vec4]| -> Vec<_> {
         inputs

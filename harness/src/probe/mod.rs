@@ -11,12 +11,13 @@ use cpuraster::replay::Precision;
 use gpurender::wgpu::{BindingResource, BufferUsages};
 use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
-use texmath::{Sampler, Texture2d};
+use texmath::{Dimension, Sampler, Shape, Texture};
 
 pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
     let texel = sampler::texel_step(gpu)?;
     let [lod_below, lod_above, mip_weight] = sampler::level_of_detail(gpu)?;
     let [filter_unorm8, filter_relative] = sampler::filtering(gpu, texel)?;
+    let [cube_lod_below, cube_lod_above] = sampler::cube_level_of_detail(gpu)?;
     let [atan2, sin_cos, log2, exp2] = math::builtins(gpu)?;
     Ok(Precision {
         snap: raster::snap(gpu)?,
@@ -25,6 +26,8 @@ pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
         filter_relative,
         lod_below,
         lod_above,
+        cube_lod_below,
+        cube_lod_above,
         mip_weight,
         srgb_decode: sampler::srgb_decode(gpu)?,
         encode: raster::encode(gpu)?,
@@ -51,18 +54,20 @@ fn spread(count: u32) -> impl Iterator<Item = Vec4> {
 
 /// The value of a WGSL `expression` of type `vec4f` for each `input`.
 ///
-/// Each input is given to a whole 2×2 quad, in which `corner` runs from (0, 0) to (1, 1). With a
+/// Each input is given to a whole 2×2 quad, in which `corner` runs from (0, 0) to (1, 1). The result is
+/// that of the last pixel, which is furthest from the first that drivers often work from. With a
 /// texture, the expression must use both `map` and `filtering`.
-fn evaluate(
+fn evaluate<D: Dimension>(
     gpu: &Gpu,
     expression: &str,
     inputs: &[Vec4],
-    texture: Option<(&Texture2d, Sampler)>,
+    texture: Option<(&Texture<D>, Sampler)>,
 ) -> Result<Vec<Vec4>, GpuError> {
     const ACROSS: usize = 128;
     let wgsl = format!(
-        "@group(0) @binding(0) var<storage> inputs: array<vec4f>;
-        @group(0) @binding(1) var map: texture_2d<f32>;
+        "{twins}
+        @group(0) @binding(0) var<storage> inputs: array<vec4f>;
+        @group(0) @binding(1) var map: texture_{kind}<f32>;
         @group(0) @binding(2) var filtering: sampler;
 
         @fragment
@@ -72,7 +77,9 @@ fn evaluate(
             let corner = vec2f(pixel % 2u);
             return bitcast<vec4u>({expression});
         }}",
-        last = inputs.len() - 1
+        last = inputs.len() - 1,
+        kind = if D::SHAPE == Shape::Cube { "cube" } else { "2d" },
+        twins = texmath::wgsl::ALL
     );
     let buffer = gpu.buffer(inputs, BufferUsages::STORAGE)?;
     let map = texture
@@ -87,7 +94,7 @@ fn evaluate(
     let pixels =
         Experiment { wgsl: &wgsl, size, vertex_count: None, resources: &resources }.floats(gpu)?;
     Ok((0..inputs.len())
-        .map(|index| pixels[index / ACROSS * ACROSS * 4 + index % ACROSS * 2])
+        .map(|index| pixels[(index / ACROSS * 2 + 1) * ACROSS * 2 + index % ACROSS * 2 + 1])
         .collect())
 }
 

@@ -28,6 +28,8 @@ mod builtins;
 mod level;
 mod scalar;
 mod transpose;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod twice;
 mod vector;
 mod wide;
 
@@ -42,7 +44,7 @@ pub use vector::{Vector2, Vector3, Vector4};
 /// How many lanes a [`Kernel`] runs on, at every level: a 4×4 block of pixels.
 pub const WIDTH: usize = 16;
 
-/// One `f32`, or [`WIDTH`] of them.
+/// One `f32`, or a vector of them.
 pub trait Lanes:
     Copy
     + Debug
@@ -59,12 +61,15 @@ pub trait Lanes:
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
 {
-    /// The number of lanes: 1 or [`WIDTH`].
+    /// The number of lanes: 1, [`WIDTH`], or twice that if [interleaved](Self::Interleaved).
     const COUNT: usize;
     /// A `bool` in each lane.
     type Mask: Mask;
     /// An `i32` in each lane.
     type Int: IntLanes<Mask = Self::Mask>;
+    /// The type for long formulas: two of these side by side where there are registers enough, and
+    /// otherwise this one.
+    type Interleaved: Lanes;
 
     /// Runs `body` with this type's instruction set, in a function that is not inlined.
     fn vectorize<R>(body: impl FnOnce() -> R) -> R;
@@ -200,9 +205,9 @@ pub trait Mask:
     /// `value` in every lane.
     fn splat(value: bool) -> Self;
     /// Lane `i` is bit `i`.
-    fn from_bitmask(bits: u16) -> Self;
+    fn from_bitmask(bits: u32) -> Self;
     /// Bit `i` is lane `i`.
-    fn to_bitmask(self) -> u16;
+    fn to_bitmask(self) -> u32;
     /// Whether any lane is set.
     fn any(self) -> bool;
     /// Whether every lane is set.

@@ -55,11 +55,13 @@ fn round_even(x: f32) -> f32 {
     let shift = if x.abs() < WHOLE { WHOLE } else { 0.0 };
     (x.abs() + shift - shift).copysign(x)
 }
+pub(super) use inlined;
 
 impl Lanes for f32 {
     const COUNT: usize = 1;
     type Mask = bool;
     type Int = Int1;
+    type Interleaved = Self;
 
     inlined! {
         fn vectorize<R>(body: impl FnOnce() -> R) -> R { body() }
@@ -87,8 +89,8 @@ impl Lanes for f32 {
 impl Mask for bool {
     inlined! {
         fn splat(value: bool) -> Self { value }
-        fn from_bitmask(bits: u16) -> Self { bits & 1 != 0 }
-        fn to_bitmask(self) -> u16 { self.into() }
+        fn from_bitmask(bits: u32) -> Self { bits & 1 != 0 }
+        fn to_bitmask(self) -> u32 { self.into() }
         fn any(self) -> bool { self }
         fn all(self) -> bool { self }
     }

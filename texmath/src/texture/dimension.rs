@@ -47,6 +47,8 @@ pub trait Dimension: Copy + PartialEq + sealed::Sealed {
     fn splat<F: Lanes>(point: Self::Point) -> Self::Points<F>;
     /// The points with zeros for the components that they lack.
     fn extend<F: Lanes>(points: Self::Points<F>) -> Vector3<F>;
+    /// The components that this dimension has.
+    fn truncate<F: Lanes>(points: Vector3<F>) -> Self::Points<F>;
     /// The size of a texture with this width, height and number of slices.
     fn size(extent: UVec3) -> Self::Size;
 }
@@ -54,12 +56,10 @@ pub trait Dimension: Copy + PartialEq + sealed::Sealed {
 /// The dimensions whose texels have whole-number coordinates: all but [`Cube`].
 pub trait Grid: Dimension {
     /// A texel's coordinates, or an offset: `i32`, `IVec2` or `IVec3`.
-    type Texel;
+    type Texel: Copy;
 
     /// The coordinates as floats.
     fn to_floats(texel: Self::Texel) -> Self::Point;
-    /// The components that this dimension has.
-    fn truncate<F: Lanes>(points: Vector3<F>) -> Self::Points<F>;
 }
 
 mod sealed {
@@ -69,7 +69,7 @@ mod sealed {
 macro_rules! dimension {
     (
         $(#[$doc:meta])* $Name:ident: $Size:ty, $Point:ty, $Points:ty;
-        |$points:ident| $extend:expr, |$extent:ident| $size:expr
+        |$points:ident| $extend:expr, |$all:ident| $truncate:expr, |$extent:ident| $size:expr
     ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,6 +93,11 @@ macro_rules! dimension {
                 $extend
             }
 
+            #[inline(always)]
+            fn truncate<F: Lanes>($all: Vector3<F>) -> $Points {
+                $truncate
+            }
+
             fn size($extent: UVec3) -> $Size {
                 $size
             }
@@ -103,29 +108,29 @@ macro_rules! dimension {
 dimension! {
     /// One dimension.
     D1: u32, f32, F;
-    |u| Vector3::new(u, F::splat(0.0), F::splat(0.0)), |extent| extent.x
+    |u| Vector3::new(u, F::splat(0.0), F::splat(0.0)), |all| all.x, |extent| extent.x
 }
 
 dimension! {
     /// Two dimensions.
     D2: UVec2, Vec2, Vector2<F>;
-    |uv| uv.extend(F::splat(0.0)), |extent| extent.truncate()
+    |uv| uv.extend(F::splat(0.0)), |all| Vector2::new(all.x, all.y), |extent| extent.truncate()
 }
 
 dimension! {
     /// Three dimensions.
     D3: UVec3, Vec3, Vector3<F>;
-    |uvw| uvw, |extent| extent
+    |uvw| uvw, |all| all, |extent| extent
 }
 
 dimension! {
     /// A cube map.
     Cube: u32, Vec3, Vector3<F>;
-    |direction| direction, |extent| extent.x
+    |direction| direction, |all| all, |extent| extent.x
 }
 
 macro_rules! grid {
-    ($Name:ident: $Texel:ty; |$texel:ident| $point:expr, |$points:ident| $truncate:expr) => {
+    ($Name:ident: $Texel:ty; |$texel:ident| $point:expr) => {
         impl Grid for $Name {
             type Texel = $Texel;
 
@@ -133,15 +138,10 @@ macro_rules! grid {
             fn to_floats($texel: $Texel) -> Self::Point {
                 $point
             }
-
-            #[inline(always)]
-            fn truncate<F: Lanes>($points: Vector3<F>) -> Self::Points<F> {
-                $truncate
-            }
         }
     };
 }
 
-grid!(D1: i32; |texel| texel as f32, |points| points.x);
-grid!(D2: IVec2; |texel| texel.as_vec2(), |points| Vector2::new(points.x, points.y));
-grid!(D3: IVec3; |texel| texel.as_vec3(), |points| points);
+grid!(D1: i32; |texel| texel as f32);
+grid!(D2: IVec2; |texel| texel.as_vec2());
+grid!(D3: IVec3; |texel| texel.as_vec3());

@@ -1,0 +1,213 @@
+//! The primitives that come near a wanted pixel, and how far a GPU may move their vertices.
+
+use texmath::glam::{DVec2, DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
+use texmath::interpolation::clip_triangle;
+use texmath::lanes::WIDTH;
+
+use super::precision::F32_ERROR;
+use super::wanted::Wanted;
+use super::{Replay, VertexTrials};
+use crate::Cull;
+use crate::draw::Topology;
+use crate::pipeline::block::{self, SUBPIXELS, TILE};
+use crate::pipeline::chunk::Chunk;
+use crate::pipeline::{Barycentrics, Stroke, VertexRun, Vertices, project};
+
+pub const ERROR: f64 = F32_ERROR as f64;
+/// How far beyond its true ends and sides, in pixels, any known scheme draws a line.
+pub const LINE_REACH: f64 = 1.0;
+
+/// A primitive that may cover some wanted pixel, as the vertex stage left it.
+pub struct Nearby {
+    pub draw: usize,
+    pub instance: u32,
+    pub multisample: bool,
+    pub shape: Shape,
+    /// For [`Barycentrics`].
+    pub corners: [DVec4; 3],
+    /// Those of the first corner, then the second's and the third's.
+    pub varyings: Vec<[f32; 4]>,
+    /// The first and the last pixel that it may cover.
+    pub bounds: [UVec2; 2],
+    pub play: Play,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Triangle(Cull),
+    /// Its ends, in pixels.
+    Line([DVec2; 2]),
+    Point(DVec2),
+}
+
+/// How far a primitive's vertices may be from where the CPU has them.
+#[derive(Clone, Copy)]
+pub struct Play {
+    /// Snapping, and the rounding of pixel coordinates, in pixels.
+    snap: DVec2,
+    /// How far x, y and depth may be off before that, times w.
+    error: DVec3,
+    /// The bounds of that error after the divide.
+    range: [DVec3; 2],
+    /// Whether it may reach past the near plane, and past the far one.
+    pub may_cross: [bool; 2],
+}
+
+impl Play {
+    /// `errors` are those of the `clip` positions, and the part that is drawn has these `w`.
+    fn new(
+        clip: [DVec4; 3],
+        errors: [DVec4; 3],
+        w: impl Iterator<Item = f64>,
+        size: UVec2,
+        snap: f64,
+    ) -> Option<Self> {
+        let in_pixels =
+            |error: DVec4| (error.xyz() + error.w) * (size.as_dvec2() * 0.5).extend(1.0);
+        let each = || clip.into_iter().zip(errors);
+        let is_inside =
+            clip.iter().all(|v| v.xyz().abs().max_element() <= v.w && v.z >= 0.0 && v.w > 0.0);
+        let [nearest, farthest] =
+            w.map(|w| [w; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+
+        // Clipping rounds at the size of the largest coordinate, however near the new corner is.
+        let clipping = if is_inside {
+            DVec4::ZERO
+        } else {
+            clip[0].abs().max(clip[1].abs()).max(clip[2].abs()) * ERROR
+        };
+        let error = in_pixels(errors[0].max(errors[1]).max(errors[2]) + clipping);
+        let most = match is_inside {
+            true => each().map(|(v, e)| in_pixels(e) / v.w).fold(DVec3::ZERO, DVec3::max),
+            false => error / nearest,
+        };
+        most.is_finite().then(|| Self {
+            // The divide, the scale and the offset of the viewport each round at the size of the frame.
+            snap: snap + size.as_dvec2() * ERROR,
+            error,
+            range: [(error / farthest).min(most), most],
+            may_cross: [each().any(|(v, e)| v.z < e.z), each().any(|(v, e)| v.z + e.z > v.w - e.w)],
+        })
+    }
+
+    /// How far the primitive may move in x, y and depth, where 1/w is `inverse_w`.
+    pub fn at(&self, inverse_w: f64) -> DVec3 {
+        (self.error * inverse_w).max(self.range[0]).min(self.range[1]) + self.snap.extend(ERROR)
+    }
+}
+
+impl Nearby {
+    /// The primitives of a chunk that may cover a wanted pixel, in order.
+    pub fn in_chunk(replay: &Replay, chunk: &Chunk, wanted: &Wanted) -> Vec<Self> {
+        let (draw, precision) = (&replay.pass.draws[chunk.draw], replay.precision);
+        let vertices = Vertices::of(chunk, draw);
+        let mut positions = vec![Default::default(); vertices.slot_count() / WIDTH];
+        let mut varyings = vec![[0.0; 4]; vertices.varying_rows()];
+        let mut errors = vec![Vec4::ZERO; vertices.slot_count()];
+        draw.program.shade_vertices(
+            replay.simd,
+            &mut VertexRun { vertices, positions: &mut positions, varyings: &mut varyings },
+        );
+        draw.program.replay_vertices(
+            replay.simd,
+            &mut VertexTrials { precision, vertices, errors: &mut errors },
+        );
+
+        let (mut kept, mut count) = (Vec::new(), 0);
+        vertices.assemble(|slots| {
+            let instance = chunk.instances.start + (count / chunk.primitives.len()) as u32;
+            count += 1;
+            let clip = slots.map(|slot| project::position(&positions, slot));
+            let errors = slots.map(|slot| errors[slot].as_dvec4());
+            let Some(mut found) =
+                Self::new(replay, (chunk.draw, instance), clip, errors, wanted.size)
+            else {
+                return;
+            };
+            if found.tiles().any(|tile| found.candidates(tile * TILE, wanted).next().is_some()) {
+                let rows = |slot| varyings.iter().skip(vertices.varying_row(slot)).step_by(WIDTH);
+                found.varyings = slots
+                    .iter()
+                    .flat_map(|&slot| rows(slot).take(vertices.needs.varyings))
+                    .copied()
+                    .collect();
+                kept.push(found);
+            }
+        });
+        kept
+    }
+
+    fn new(
+        replay: &Replay,
+        (draw, instance): (usize, u32),
+        clip: [Vec4; 3],
+        errors: [DVec4; 3],
+        size: UVec2,
+    ) -> Option<Self> {
+        let crate::Draw { topology, state, .. } = replay.pass.draws[draw];
+        let in_viewport = |position: Vec4| Barycentrics::to_viewport(position.as_dvec4(), size);
+        let on_screen = |corner: DVec4| (corner.xy() / corner.w).extend(corner.w);
+        let [a, b, c] = clip;
+
+        // The corners of the part that may be drawn, in pixels and with their w.
+        let (mut outline, mut reach) = (Vec::with_capacity(3), 0.0);
+        let (shape, corners) = if topology == Topology::Triangles {
+            if !clip.iter().all(|corner| corner.is_finite()) || a == b || b == c || c == a {
+                return None;
+            } else if clip.iter().all(|corner| corner.w > 0.0 && corner.z >= -corner.w) {
+                outline.extend(clip.map(in_viewport).map(on_screen));
+            } else {
+                outline.extend(
+                    clip_triangle(clip)
+                        .vertices()
+                        .iter()
+                        .map(|corner| on_screen(in_viewport(corner.position))),
+                );
+                reach = 1.0;
+            }
+            (Shape::Triangle(state.cull), clip.map(in_viewport))
+        } else {
+            let Stroke { ends, end_w, stand_in } = Stroke::new([a, b], size)?;
+            outline.extend([ends[0].extend(end_w[0]), ends[1].extend(end_w[1])]);
+            reach = LINE_REACH + 0.5;
+            (
+                if topology == Topology::Lines { Shape::Line(ends) } else { Shape::Point(ends[0]) },
+                stand_in,
+            )
+        };
+
+        let (snap, multisample) = (replay.precision.snap.into(), replay.pass.multisample);
+        let play = Play::new(
+            clip.map(|corner| corner.as_dvec4()),
+            errors,
+            outline.iter().map(|corner| corner.z),
+            size,
+            snap,
+        )?;
+        let reach = play.at(f64::INFINITY).truncate()
+            + reach
+            + f64::from(block::sample_reach(multisample)) / f64::from(SUBPIXELS);
+        let pixels = || outline.iter().map(|corner| corner.truncate() - 0.5);
+        let first = (pixels().fold(DVec2::INFINITY, DVec2::min) - reach).ceil().max(DVec2::ZERO);
+        let last = (pixels().fold(DVec2::NEG_INFINITY, DVec2::max) + reach)
+            .floor()
+            .min(size.as_dvec2() - 1.0);
+        let bounds = [first.as_uvec2(), last.as_uvec2()];
+        first.cmple(last).all().then_some(Self {
+            draw,
+            instance,
+            multisample,
+            shape,
+            corners,
+            varyings: Vec::new(),
+            bounds,
+            play,
+        })
+    }
+
+    /// The tiles that its bounds touch.
+    pub fn tiles(&self) -> impl Iterator<Item = UVec2> + use<> {
+        let [first, last] = self.bounds.map(|pixel| pixel / TILE);
+        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| UVec2::new(x, y)))
+    }
+}
