@@ -22,6 +22,7 @@ Examples:
   harness earth --size 1920x1080 --time 12  Judge one, at another size and time
   harness diff koch --image mine.png        Judge a frame from another renderer
   harness render earth --on cpu -o earth.png
+  harness render koch --log-pipeline        Count what each stage does
   harness bench koch --threads 1 --set camera.fov_degrees=30
 
 Exit status: 0 if all passed, 1 if a scene failed, 2 if it could not be judged.";

@@ -1,11 +1,12 @@
 //! `harness render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use harness::output::Output;
 use harness::picture::Encoding;
+use harness::report::PipelineLog;
 
 use super::options::{Machine, View};
 
@@ -17,8 +18,11 @@ pub struct Render {
     #[arg(long, default_value = "cpu")]
     on: Side,
     /// A name that ends in .png or .exr
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required_unless_present = "log_pipeline")]
+    output: Option<PathBuf>,
+    /// Print what each stage of the CPU's pipeline took in and passed on
+    #[arg(long)]
+    log_pipeline: bool,
     #[command(flatten)]
     view: View,
     #[command(flatten)]
@@ -33,17 +37,29 @@ enum Side {
 
 impl Render {
     pub fn run(&self) -> Result<()> {
-        let encoding = Encoding::of(&self.output)
-            .with_context(|| format!("cannot write {}", self.output.display()))?;
-        let output = Output::check(&self.output)?;
+        ensure!(self.on == Side::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
+        let output = self.output.as_deref().map(check_output).transpose()?;
         let gpu = (self.on == Side::Gpu).then(|| self.machine.gpu()).transpose()?;
         let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
         let shot = self.view.shot(&scene)?;
-        let frame = match gpu {
-            Some(gpu) => shot.on_gpu(&gpu)?,
-            None => cpu.render(&shot),
-        };
-        Ok(output.write(&encoding.encode(&frame)?)?)
+
+        if self.log_pipeline {
+            super::print(PipelineLog(cpu.statistics(&shot)))?;
+        }
+        if let Some((output, encoding)) = output {
+            let frame = match gpu {
+                Some(gpu) => shot.on_gpu(&gpu)?,
+                None => cpu.render(&shot),
+            };
+            output.write(&encoding.encode(&frame)?)?;
+        }
+        Ok(())
     }
+}
+
+fn check_output(path: &Path) -> Result<(Output, Encoding)> {
+    let encoding =
+        Encoding::of(path).with_context(|| format!("cannot write {}", path.display()))?;
+    Ok((Output::check(path)?, encoding))
 }

@@ -3,6 +3,7 @@
 mod bench;
 mod folder;
 mod html;
+mod pipeline;
 mod table;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use texmath::glam::UVec2;
 
 pub use self::bench::{BenchReport, BenchRow};
 pub use self::folder::ReportFolder;
+pub use self::pipeline::PipelineLog;
 use crate::{Cause, Profile, Timing, Verdict};
 
 /// The version of the JSON formats. They gain fields without a new version.

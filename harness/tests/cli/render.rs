@@ -47,6 +47,35 @@ fn time_and_settings_change_the_frame_and_the_machines_options_do_not() {
 }
 
 #[test]
+fn the_pipeline_log_counts_a_cube_that_fills_the_frame() {
+    const CUBE: &str = r#"
+        version = 1
+        camera = { position = [0, 0, 1], fov_degrees = 60 }
+        meshes.cube.type = "cube"
+        materials.plain.type = "surface"
+        nodes.ahead = { mesh = "cube", material = "plain" }
+        nodes.behind = { mesh = "cube", material = "plain", translation = [0, 0, 5] }
+    "#;
+    let folder = Folder::new();
+    folder.write("cube.toml", CUBE);
+    let log = folder.run_without_adapter("render cube.toml --size 20x20 --log-pipeline", 0).stdout;
+    let counts = |stage| -> [u32; 2] {
+        let mut words =
+            log.lines().find_map(|line| line.strip_prefix(stage)).unwrap().split_whitespace();
+        [(); 2].map(|()| words.next().unwrap().parse().unwrap())
+    };
+    assert_eq!(counts("assembly"), [2 * 24, 2 * 12], "{log}");
+    assert_eq!(counts("clipping"), [24, 12], "{log}");
+    assert_eq!(counts("culling"), [12, 2], "{log}");
+    assert_eq!(counts("rasterizer"), [2, 400], "{log}");
+    assert_eq!([counts("depth test"), counts("fragment shader")], [[400; 2]; 2], "{log}");
+    assert_eq!(folder.names(""), ["cube.toml"]);
+
+    let printed = folder.run("render cube.toml --on gpu --log-pipeline", 2);
+    assert_holds(&printed.stderr, &["--on cpu"]);
+}
+
+#[test]
 fn a_bad_output_is_found_before_the_scene_is_read() {
     let folder = Folder::new();
     folder.write("folder.png/file", "mine");
