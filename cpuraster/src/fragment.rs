@@ -39,7 +39,7 @@ pub(crate) struct Nudge<F> {
     /// Scales their derivatives.
     pub stretch: F,
     /// Is added to each varying, in units of its largest magnitude at a corner.
-    pub rounding: f32,
+    pub rounding: F,
     /// Is added to the depth.
     pub depth: F,
     /// Takes derivatives along the pixel's own row and column.
@@ -208,9 +208,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         self.check(location, is_affine);
         let [a, b, c] = self.corners(location);
         match self.nudge {
-            Some(nudge) => {
-                [a + a.abs().max(b.abs()).max(c.abs()) * F::splat(nudge.rounding), b - a, c - a]
-            }
+            Some(nudge) => [a + a.abs().max(b.abs()).max(c.abs()) * nudge.rounding, b - a, c - a],
             None => [a, b - a, c - a],
         }
     }

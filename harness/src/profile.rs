@@ -21,6 +21,7 @@ pub struct Profile {
 /// The loosest of what WebGPU, WGSL, Vulkan and Direct3D allow; `docs/verdict.md` has each source.
 const SPECIFICATION: Precision = Precision {
     snap: 1.0 / 16.0,
+    snap_unclipped: 1.0 / 16.0,
     texel: 1.0 / 16.0,
     filter_unorm8: 7.0,
     filter_relative: 1.0 / 255.0,
@@ -40,6 +41,7 @@ const SPECIFICATION: Precision = Precision {
 /// Direct3D's sizes where it has them, and otherwise a little over the worst that drivers show.
 const COMMON: Precision = Precision {
     snap: 0.6 / 256.0,
+    snap_unclipped: 0.0,
     texel: 1.0 / 256.0,
     filter_unorm8: 2.0,
     filter_relative: 1.0 / 512.0,

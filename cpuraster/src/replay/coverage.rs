@@ -6,7 +6,8 @@
 
 use texmath::glam::{DVec2, DVec3, UVec2, Vec2};
 
-use super::nearby::{LINE_REACH, Nearby, Shape};
+use super::nearby::{ERROR, LINE_REACH, Nearby, Shape, visible_outline};
+use super::pieces::{Piece, pieces, setup_error};
 use super::spread::Interval;
 use super::wanted::Wanted;
 use crate::pipeline::Barycentrics;
@@ -23,6 +24,8 @@ pub struct Candidate<'a> {
     pub shift: Vec2,
     /// How far derivatives may change, relative to the largest.
     pub stretch: f32,
+    /// How far varyings may be off, relative to their size.
+    pub rounding: f32,
     pub depth_error: f32,
 }
 
@@ -67,6 +70,7 @@ struct Functions {
     /// The corners' screen-space weights.
     weights: [DVec3; 3],
     is_front: bool,
+    pieces: Vec<Piece>,
 }
 
 impl Nearby {
@@ -79,11 +83,11 @@ impl Nearby {
         let mut pixels = wanted
             .within(self.bounds[0].max(origin), self.bounds[1].min(origin + (TILE - 1)))
             .peekable();
-        let functions = pixels.peek().map(|_| self.functions(origin));
+        let functions = pixels.peek().map(|_| self.functions(origin, wanted.size));
         pixels.filter_map(move |pixel| self.candidate(functions.as_ref()?, pixel))
     }
 
-    fn functions(&self, origin: UVec2) -> Functions {
+    fn functions(&self, origin: UVec2, size: UVec2) -> Functions {
         let mut barycentrics = Barycentrics::new(&self.corners, origin);
         if barycentrics.determinant == 0.0 {
             // Snapping can give area to a triangle that has none.
@@ -97,16 +101,23 @@ impl Nearby {
             depth: barycentrics.over_w(self.corners.map(|corner| corner.z)),
             weights: [0, 1, 2].map(|corner| edges[corner] * (self.corners[corner].w / determinant)),
             is_front: determinant < 0.0,
+            pieces: match self.shape {
+                Shape::Triangle(_, clip) => pieces(&visible_outline(clip, size)),
+                _ => Vec::new(),
+            },
         }
     }
 
     fn candidate(&self, functions: &Functions, pixel: UVec2) -> Option<Candidate<'_>> {
-        let &Functions { origin, edges, inverse_w, depth, weights, is_front } = functions;
+        let &Functions { origin, edges, inverse_w, depth, weights, is_front, ref pieces } =
+            functions;
         let centre = (pixel - origin).as_dvec2().extend(1.0);
         let play = self.play.at(inverse_w.dot(centre));
-        let (moves, mut shift, mut stretch) = (play.truncate(), play.truncate(), 0.0);
+        let (moves, mut shift, mut stretch, mut rounding) =
+            (play.truncate(), play.truncate(), 0.0, ERROR);
+        let mut may_turn_over = false;
         match self.shape {
-            Shape::Triangle(cull) => {
+            Shape::Triangle(cull, _) => {
                 // The slopes of the weights say how much moving the corners changes the shape.
                 stretch = weights
                     .iter()
@@ -114,12 +125,25 @@ impl Nearby {
                     .sum::<DVec2>()
                     .max_element()
                     * moves.element_sum();
-                if cull.drops(is_front) && !may_turn_over(stretch) {
+                // The area changes by that at first order; half leaves room for the second.
+                may_turn_over = stretch >= 0.5;
+                if cull.drops(is_front) && !may_turn_over {
                     return None;
-                } else if self.multisample && self.corners.iter().all(|corner| corner.w > 0.0) {
-                    // The centre may lie well outside, where the corners' moves are magnified.
-                    shift *= weights.iter().map(|weight| weight.dot(centre).abs()).sum::<f64>();
                 }
+                // Outside the triangle, and beside a corner behind the eye, the corners' moves are magnified.
+                let leverage =
+                    weights.iter().map(|weight| weight.dot(centre).abs()).sum::<f64>() - 1.0;
+                let is_extrapolated =
+                    self.multisample && self.corners.iter().all(|corner| corner.w > 0.0);
+                shift += leverage.max(0.0)
+                    * if is_extrapolated { moves } else { DVec2::splat(self.play.snap_unclipped) };
+
+                let near = moves.max_element()
+                    + f64::from(block::sample_reach(self.multisample)) / f64::from(SUBPIXELS);
+                let setup =
+                    setup_error(pieces, pixel.as_dvec2() + 0.5, near, inverse_w.dot(centre));
+                (shift, rounding) = (shift + setup.shift, rounding + setup.rounding);
+                stretch = stretch.max(setup.stretch * moves.max_element());
             }
             // Schemes differ in which point of the line a pixel takes its values from.
             Shape::Line(_) => shift += 0.75 * LINE_REACH,
@@ -132,7 +156,7 @@ impl Nearby {
             let at = centre + (offset.as_dvec2() / f64::from(SUBPIXELS)).extend(0.0);
             let on_screen = at.truncate() + origin.as_dvec2() + 0.5;
             let covered = match self.shape {
-                Shape::Triangle(_) => in_triangle(edges, at, moves, may_turn_over(stretch)),
+                Shape::Triangle(..) => in_triangle(edges, at, moves, may_turn_over),
                 Shape::Line(ends) => on_line(ends, on_screen, moves, self.multisample)
                     .map(|doubt| ([false; 3], doubt)),
                 Shape::Point(point) => {
@@ -150,6 +174,7 @@ impl Nearby {
             );
         }
         let (shift, stretch, depth_error) = (shift.as_vec2(), stretch as f32, depth_error as f32);
+        let rounding = rounding as f32;
         samples.iter().any(Option::is_some).then_some(Candidate {
             primitive: self,
             pixel,
@@ -157,14 +182,10 @@ impl Nearby {
             edges,
             shift,
             stretch,
+            rounding,
             depth_error,
         })
     }
-}
-
-/// The area changes by `stretch` at first order; half leaves room for the second.
-fn may_turn_over(stretch: f64) -> bool {
-    stretch >= 0.5
 }
 
 /// How much a function of the pixel changes within `moves`.

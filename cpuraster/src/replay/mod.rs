@@ -14,6 +14,7 @@ mod history;
 mod lookup;
 mod nearby;
 mod outcome;
+mod pieces;
 mod precision;
 mod sample;
 mod shading;

@@ -6,7 +6,7 @@ use texmath::lanes::WIDTH;
 
 use super::precision::F32_ERROR;
 use super::wanted::Wanted;
-use super::{Replay, VertexTrials};
+use super::{Precision, Replay, VertexTrials};
 use crate::Cull;
 use crate::draw::Topology;
 use crate::pipeline::block::{self, SUBPIXELS, TILE};
@@ -34,7 +34,8 @@ pub struct Nearby {
 
 #[derive(Clone, Copy)]
 pub enum Shape {
-    Triangle(Cull),
+    /// Which side is culled, and its clip positions.
+    Triangle(Cull, [Vec4; 3]),
     /// Its ends, in pixels.
     Line([DVec2; 2]),
     Point(DVec2),
@@ -45,6 +46,7 @@ pub enum Shape {
 pub struct Play {
     /// Snapping, and the rounding of pixel coordinates, in pixels.
     snap: DVec2,
+    pub snap_unclipped: f64,
     /// How far x, y and depth may be off before that, times w.
     error: DVec3,
     /// The bounds of that error after the divide.
@@ -60,7 +62,7 @@ impl Play {
         errors: [DVec4; 3],
         w: impl Iterator<Item = f64>,
         size: UVec2,
-        snap: f64,
+        precision: &Precision,
     ) -> Option<Self> {
         let in_pixels =
             |error: DVec4| (error.xyz() + error.w) * (size.as_dvec2() * 0.5).extend(1.0);
@@ -83,7 +85,8 @@ impl Play {
         };
         most.is_finite().then(|| Self {
             // The divide, the scale and the offset of the viewport each round at the size of the frame.
-            snap: snap + size.as_dvec2() * ERROR,
+            snap: f64::from(precision.snap) + size.as_dvec2() * ERROR,
+            snap_unclipped: precision.snap_unclipped.into(),
             error,
             range: [(error / farthest).min(most), most],
             may_cross: [each().any(|(v, e)| v.z < e.z), each().any(|(v, e)| v.z + e.z > v.w - e.w)],
@@ -94,6 +97,17 @@ impl Play {
     pub fn at(&self, inverse_w: f64) -> DVec3 {
         (self.error * inverse_w).max(self.range[0]).min(self.range[1]) + self.snap.extend(ERROR)
     }
+}
+
+/// A clip position in pixels, with its w.
+fn on_screen(position: Vec4, size: UVec2) -> DVec3 {
+    let corner = Barycentrics::to_viewport(position.as_dvec4(), size);
+    (corner.xy() / corner.w).extend(corner.w)
+}
+
+/// The corners of the part of a triangle that is in the view volume, in pixels and with their w.
+pub fn visible_outline(clip: [Vec4; 3], size: UVec2) -> Vec<DVec3> {
+    clip_triangle(clip).vertices().iter().map(|corner| on_screen(corner.position, size)).collect()
 }
 
 impl Nearby {
@@ -146,7 +160,6 @@ impl Nearby {
     ) -> Option<Self> {
         let crate::Draw { topology, state, .. } = replay.pass.draws[draw];
         let in_viewport = |position: Vec4| Barycentrics::to_viewport(position.as_dvec4(), size);
-        let on_screen = |corner: DVec4| (corner.xy() / corner.w).extend(corner.w);
         let [a, b, c] = clip;
 
         // The corners of the part that may be drawn, in pixels and with their w.
@@ -155,17 +168,12 @@ impl Nearby {
             if !clip.iter().all(|corner| corner.is_finite()) || a == b || b == c || c == a {
                 return None;
             } else if clip.iter().all(|corner| corner.w > 0.0 && corner.z >= -corner.w) {
-                outline.extend(clip.map(in_viewport).map(on_screen));
+                outline.extend(clip.map(|corner| on_screen(corner, size)));
             } else {
-                outline.extend(
-                    clip_triangle(clip)
-                        .vertices()
-                        .iter()
-                        .map(|corner| on_screen(in_viewport(corner.position))),
-                );
+                outline = visible_outline(clip, size);
                 reach = 1.0;
             }
-            (Shape::Triangle(state.cull), clip.map(in_viewport))
+            (Shape::Triangle(state.cull, clip), clip.map(in_viewport))
         } else {
             let Stroke { ends, end_w, stand_in } = Stroke::new([a, b], size)?;
             outline.extend([ends[0].extend(end_w[0]), ends[1].extend(end_w[1])]);
@@ -176,13 +184,13 @@ impl Nearby {
             )
         };
 
-        let (snap, multisample) = (replay.precision.snap.into(), replay.pass.multisample);
+        let multisample = replay.pass.multisample;
         let play = Play::new(
             clip.map(|corner| corner.as_dvec4()),
             errors,
             outline.iter().map(|corner| corner.z),
             size,
-            snap,
+            replay.precision,
         )?;
         let reach = play.at(f64::INFINITY).truncate()
             + reach

@@ -46,6 +46,8 @@ pub(super) const F32_ERROR: f32 = 2.0 * f32::EPSILON;
 pub struct Precision {
     /// Snapping a vertex, in pixels on each axis.
     pub snap: f32,
+    /// Snapping a vertex that clipping removes, if varyings are set up from it all the same.
+    pub snap_unclipped: f32,
     /// The position of a sample, in texels on each axis.
     pub texel: f32,
     /// Filtering an 8-bit linear texture, in codes.
@@ -78,14 +80,15 @@ pub struct Precision {
 
 impl Precision {
     /// Each size with its name.
-    pub fn sizes(mut self) -> [(&'static str, f32); 15] {
+    pub fn sizes(mut self) -> [(&'static str, f32); 16] {
         self.sizes_mut().map(|(name, size)| (name, *size))
     }
 
     /// Each size with its name, to change.
-    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 15] {
+    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 16] {
         [
             ("snap", &mut self.snap),
+            ("snap_unclipped", &mut self.snap_unclipped),
             ("texel", &mut self.texel),
             ("filter_unorm8", &mut self.filter_unorm8),
             ("filter_relative", &mut self.filter_relative),

@@ -39,6 +39,34 @@ pub fn snap(gpu: &Gpu) -> Result<f32, GpuError> {
     Ok(pad(misjudged))
 }
 
+/// Whether varyings are set up from the snapped corners of a triangle even where those are clipped away.
+///
+/// The varying is the clip position, which should lead back to the pixel. The corners are far off
+/// and on both sides of the eye, so snapping them would move it by many times `snap`.
+pub fn snaps_before_clipping(gpu: &Gpu, snap: f32) -> Result<bool, GpuError> {
+    let wgsl = "
+        struct Corner {
+            @builtin(position) position: vec4f,
+            @location(0) clip: vec4f,
+        }
+
+        @vertex
+        fn ground(@builtin(vertex_index) index: u32) -> Corner {
+            let place = array(vec2f(-97.3, 61.7), vec2f(103.1, 83.9), vec2f(7.7, -89.3))[index];
+            let clip = vec4f(place.x, -1.0, place.y - 0.1, place.y);
+            return Corner(clip, clip);
+        }
+
+        @fragment
+        fn error(corner: Corner) -> @location(0) vec4u {
+            let pixel = (corner.clip.xy / corner.clip.w * vec2f(1.0, -1.0) + 1.0) * 8.0;
+            return bitcast<vec4u>(vec4f(pixel - corner.position.xy, 0.0, 0.0));
+        }";
+    let errors = Experiment { wgsl, size: UVec2::splat(16), vertex_count: Some(3), resources: &[] }
+        .floats(gpu)?;
+    Ok(errors.iter().any(|error| error.length() > 4.0 * snap))
+}
+
 /// The error, in codes, of storing a ramp of values as sRGB and as alpha.
 pub fn encode(gpu: &Gpu) -> Result<f32, GpuError> {
     const SIDE: u32 = 256;
