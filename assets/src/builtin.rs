@@ -20,15 +20,38 @@ macro_rules! files {
 }
 
 /// Every built-in scene.
-pub static BUILT_IN: &[BuiltIn] = scenes!["earth", "checker", "koch"];
+pub static BUILT_IN: &[BuiltIn] = scenes![
+    "earth",
+    "checker",
+    "koch",
+    "filtering",
+    "mip-pyramid",
+    "perspective",
+    "anisotropy",
+    "cobblestone",
+    "earth-tbn",
+    "shading",
+    "soup-can",
+    "light-map",
+    "water",
+    "flatland",
+    "scene-graph",
+    "z-fighting",
+    "rotation",
+    "edges",
+    "msaa"
+];
 
-/// The files that the built-in scenes name.
+/// The files that the built-in scenes name, and their credits.
 pub(crate) static FILES: &[(&str, &[u8])] = files![
+    "earth/CREDITS.md",
     "earth/clouds.jpg",
     "earth/day.jpg",
     "earth/height.png",
     "earth/night.jpg",
-    "earth/water.png"
+    "earth/water.png",
+    "teapot/CREDITS.md",
+    "teapot/teapot.obj"
 ];
 
 impl BuiltIn {

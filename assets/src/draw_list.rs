@@ -1,48 +1,49 @@
 //! A scene at one moment: all that a renderer needs for a frame.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use texmath::glam::{Affine3A, Mat3, Mat3A, Mat4, Vec3, Vec4, camera, vec3};
+use texmath::glam::{Affine3A, Mat3A, Mat4, UVec2, Vec3, Vec4};
+use texmath::raster::{Cull, State};
 
-use crate::Scene;
-use crate::error::{Problem, require};
-use crate::file::model;
 use crate::graph::Drawable;
-use crate::material::{Faces, Layer};
-
-/// The most lights that a scene can have.
-pub const MAX_LIGHTS: usize = 8;
+use crate::material::Layer;
+use crate::{Light, Scene, View};
 
 /// The draws of one frame, in order, and what they share.
 #[derive(Clone, Debug)]
 pub struct DrawList {
-    /// The camera's view and projection.
-    pub clip_from_world: Mat4,
-    /// Takes (x, y, 1) in normalised device coordinates to the direction that is seen there.
-    pub ray_from_device: Mat3,
-    /// The camera's position.
-    pub eye: Vec3,
+    /// The scene's time.
+    pub seconds: f64,
+    /// The frame's width and height in pixels.
+    pub size: UVec2,
+    /// The camera's, and then the file's other views.
+    pub views: Vec<View>,
     /// The colour where nothing is drawn.
     pub background: Vec3,
+    /// The depth where nothing is drawn.
+    pub clear_depth: f32,
     /// The light that comes from everywhere.
     pub ambient: Vec3,
-    /// At most [`MAX_LIGHTS`].
+    /// At most [`MAX_LIGHTS`](crate::MAX_LIGHTS).
     pub lights: Vec<Light>,
     /// The instances of all draws.
     pub instances: Vec<Instance>,
-    /// Opaque draws, then the sky, then blended ones from back to front.
+    /// For each `order` of the nodes: opaque draws, the sky, and blended ones from back to front.
     pub draws: Vec<Draw>,
 }
 
 /// Some instances of one mesh in one material.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Draw {
     /// An index into [`Scene::meshes`].
     pub mesh: usize,
     /// An index into [`Scene::materials`].
     pub material: usize,
-    /// Which sides are drawn.
-    pub faces: Faces,
+    /// An index into [`DrawList::views`].
+    pub view: usize,
+    /// The material's state, with the other side culled if the instances are mirrored.
+    pub state: State,
     /// A range of [`DrawList::instances`].
     pub instances: Range<u32>,
 }
@@ -71,98 +72,57 @@ impl Instance {
         }
     }
 
-    fn is_mirrored(&self) -> bool {
-        self.normal_columns[0].w < 0.0
-    }
-}
-
-/// A light. Laid out as a GPU reads it.
-#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Light {
-    /// Where it is, with w = 1; or the unit direction toward it, with w = 0.
-    pub position: Vec4,
-    /// Its colour times its intensity.
-    pub color: Vec3,
-    /// The distance at which a point light is half as bright.
-    pub radius: f32,
-}
-
-impl Light {
-    /// Whether it has a position, and not only a direction.
-    pub fn is_point(&self) -> bool {
-        self.position.w != 0.0
-    }
-
-    pub(crate) fn new(light: model::Light) -> Result<Self, Problem> {
-        Ok(match light {
-            model::Light::Directional { to_light, color, intensity } => {
-                require(to_light.try_normalize().is_some(), "to_light", "a direction, not zero")?;
-                Self {
-                    position: to_light.normalize().extend(0.0),
-                    color: color * intensity,
-                    radius: 0.0,
-                }
-            }
-            model::Light::Point { position, radius, color, intensity } => {
-                require(radius > 0.0, "radius", "above 0")?;
-                Self { position: position.extend(1.0), color: color * intensity, radius }
-            }
-        })
+    /// Which side to cull, so that a mirror does not turn a mesh inside out.
+    fn cull(&self, unmirrored: Cull) -> Cull {
+        match (unmirrored, self.normal_columns[0].w < 0.0) {
+            (Cull::Back, true) => Cull::Front,
+            (Cull::Front, true) => Cull::Back,
+            (cull, _) => cull,
+        }
     }
 }
 
 impl Scene {
-    /// The scene at `seconds`, for a frame whose width over its height is `aspect`.
-    pub fn at(&self, seconds: f64, aspect: f32) -> DrawList {
-        let model::Camera { position: eye, target, up, fov_degrees, near, far } = self.camera;
-        let view = camera::rh::view::look_at_mat4(eye, target, up);
-        let projection =
-            camera::rh::proj::directx::perspective(fov_degrees.to_radians(), aspect, near, far);
-        let half_extent = vec3(projection.x_axis.x.recip(), projection.y_axis.y.recip(), -1.0);
-
-        let mut placed = Vec::new();
-        self.graph.visit(seconds, &mut |drawable, transform| {
-            placed.push((drawable, Instance::new(transform)))
-        });
-        let (instances, draws) = self.sort_into_draws(&placed, eye);
+    /// The scene at `seconds`, for a frame of this `size` in pixels.
+    pub fn at(&self, seconds: f64, size: UVec2) -> DrawList {
+        let size = size.max(UVec2::ONE);
+        let views: Vec<_> = self.cameras.iter().map(|camera| camera.view(size)).collect();
+        let (instances, draws) = self.draws(seconds, &views);
         DrawList {
-            clip_from_world: projection * view,
-            ray_from_device: Mat3::from_mat4(view).transpose() * Mat3::from_diagonal(half_extent),
-            eye,
+            seconds,
+            size,
+            views,
             background: self.background,
+            clear_depth: self.clear_depth,
             ambient: self.ambient,
-            lights: self.lights.values().copied().collect(),
+            lights: self.lights.values().map(|light| light.at(seconds)).collect(),
             instances,
             draws,
         }
     }
 
-    fn sort_into_draws(
-        &self,
-        placed: &[(Drawable, Instance)],
-        eye: Vec3,
-    ) -> (Vec<Instance>, Vec<Draw>) {
-        let key = |(index, (drawable, instance)): (usize, &(Drawable, Instance))| {
-            let material = &self.materials()[drawable.material];
-            let distance = instance.world_from_object.w_axis.truncate().distance(eye);
+    fn draws(&self, seconds: f64, views: &[View]) -> (Vec<Instance>, Vec<Draw>) {
+        let (mut placed, mut sorted) = (Vec::new(), Vec::new());
+        self.graph.visit(seconds, |index, transform| {
+            let Drawable { view, order, layer, state, .. } = self.graph.drawables[index];
+            let instance = Instance::new(transform);
+            let distance = || Vec3::from(transform.translation).distance(views[view].eye);
             // The bits of a positive float rise with it. At one distance, back faces come first.
-            let nearness = if material.layer() == Layer::Blended { !distance.to_bits() } else { 0 };
-            (
-                (material.layer(), nearness),
-                (material.faces(instance.is_mirrored()), *drawable),
-                index,
-            )
-        };
-        let mut order: Vec<_> = placed.iter().enumerate().map(key).collect();
-        order.sort_unstable();
+            let nearness = if layer == Layer::Blended { !distance().to_bits() } else { 0 };
+            let batch = (Reverse(instance.cull(state.cull)), index as u32);
+            sorted.push(((order, layer, nearness), batch, placed.len() as u32));
+            placed.push(instance);
+        });
+        sorted.sort_unstable();
 
         let mut end = 0;
-        let draws = order.chunk_by(|a, b| a.1 == b.1).map(|run| {
-            let (faces, Drawable { mesh, material }) = run[0].1;
+        let draws = sorted.chunk_by(|a, b| a.1 == b.1).map(|run| {
+            let (Reverse(cull), index) = run[0].1;
+            let Drawable { mesh, material, view, state, .. } = self.graph.drawables[index as usize];
             end += run.len() as u32;
-            Draw { mesh, material, faces, instances: end - run.len() as u32..end }
+            let instances = end - run.len() as u32..end;
+            Draw { mesh, material, view, state: State { cull, ..state }, instances }
         });
-        (order.iter().map(|&(.., index)| placed[index].1).collect(), draws.collect())
+        (sorted.iter().map(|&(.., index)| placed[index as usize]).collect(), draws.collect())
     }
 }

@@ -1,5 +1,12 @@
 //! Why a scene could not be loaded.
 
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use texmath::glam::Vec3;
+
+use crate::file::Named;
+
 /// Why a scene could not be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{scene}: {problem}")]
@@ -10,39 +17,70 @@ pub struct SceneError {
     pub problem: String,
 }
 
-/// What is wrong, after the key that it is wrong at.
-pub(crate) type Problem = String;
+/// What is wrong, and the parts of the key that it is wrong at.
+#[derive(Clone, Debug)]
+pub(crate) struct Problem {
+    pub key: Vec<String>,
+    pub message: String,
+}
+
+impl Problem {
+    /// `key` has dots between its parts, and is empty for the table that is being read.
+    pub fn new(key: &str, message: impl Display) -> Self {
+        Self {
+            key: key.split_terminator('.').map(String::from).collect(),
+            message: message.to_string(),
+        }
+    }
+
+    /// This problem, as seen from outside the table at `outer`.
+    pub fn inside(mut self, outer: &[&str]) -> Self {
+        self.key.splice(..0, outer.iter().map(|&part| part.to_owned()));
+        self
+    }
+}
 
 /// Fails with "`key`: must be `rule`" unless `holds`.
-pub(crate) fn require(holds: bool, key: &str, rule: &str) -> Result<(), Problem> {
-    if holds { Ok(()) } else { Err(format!("{key}: must be {rule}")) }
+pub(crate) fn require(holds: bool, key: &str, rule: impl Display) -> Result<(), Problem> {
+    if holds { Ok(()) } else { Err(Problem::new(key, format_args!("must be {rule}"))) }
 }
 
 /// Fails unless `value` is in `range`.
-pub(crate) fn require_within<T: PartialOrd + std::fmt::Display>(
+pub(crate) fn require_within<T: PartialOrd + Display>(
     value: T,
     key: &str,
-    range: std::ops::RangeInclusive<T>,
+    range: RangeInclusive<T>,
 ) -> Result<(), Problem> {
-    require(
-        range.contains(&value),
-        key,
-        &format!("from {} to {}, not {value}", range.start(), range.end()),
-    )
+    let (low, high) = (range.start(), range.end());
+    require(range.contains(&value), key, format_args!("from {low} to {high}, not {value}"))
 }
 
-/// Puts the key of a table before that of a problem inside it.
-pub(crate) fn inside<'a>(table: &'a str, name: &'a str) -> impl Fn(Problem) -> Problem + 'a {
-    move |problem| format!("{table}.{name}.{problem}")
+/// Fails unless `vector` can be normalized.
+pub(crate) fn require_direction(vector: Vec3, key: &str) -> Result<(), Problem> {
+    require(vector.try_normalize().is_some(), key, "a direction, not zero")
 }
 
-/// The place of `name` among `names`, or a problem at `key` that lists them.
-pub(crate) fn find<'a>(
-    names: impl IntoIterator<Item = &'a String>,
+/// The entry called `name` and its place in `table`, or a problem at `key` that lists the names.
+pub(crate) fn find<'a, T>(
+    table: &'a Named<T>,
     name: &str,
     key: &str,
-) -> Result<usize, Problem> {
-    let names: Vec<_> = names.into_iter().map(String::as_str).collect();
-    let found = names.iter().position(|known| *known == name);
-    found.ok_or_else(|| format!("{key}: {name:?} is not one of {names:?}"))
+) -> Result<(usize, &'a T), Problem> {
+    let found = table.iter().enumerate().find(|(_, (known, _))| *known == name);
+    found.map(|(index, (_, entry))| (index, entry)).ok_or_else(|| {
+        let names: Vec<_> = table.keys().collect();
+        Problem::new(key, format_args!("{name:?} is not one of {names:?}"))
+    })
+}
+
+/// Converts each entry of the table at `key`.
+pub(crate) fn each<A, B>(
+    table: &Named<A>,
+    key: &str,
+    mut convert: impl FnMut(&A) -> Result<B, Problem>,
+) -> Result<Named<B>, Problem> {
+    let entries = table.iter().map(|(name, entry)| {
+        Ok((name.clone(), convert(entry).map_err(|problem| problem.inside(&[key, name]))?))
+    });
+    entries.collect()
 }

@@ -1,106 +1,219 @@
 //! The scene graph: nested transforms, with meshes at any of its nodes.
 
-use texmath::formulas::quaternion::{quat_from_axis_angle, quat_mul};
-use texmath::glam::{Affine3A, Quat, Vec3, Vec4};
-use texmath::lanes::{Exact, Vector4};
+use std::collections::HashMap;
 
-use crate::error::{Problem, find, inside, require, require_within};
-use crate::file::model::{self, Rotation, SceneFile, Spin};
+use texmath::glam::{Affine3A, Vec3};
+use texmath::raster::State;
+
+use crate::error::{Problem, each, find, require, require_within};
+use crate::file::{Named, SceneFile};
 use crate::material::Layer;
+use crate::mesh::Form;
+use crate::pose::{Between, Rotation};
 
-/// Indices of a mesh and a material.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+table! {
+    pub struct NodeSource {
+        mesh: Option<String> = None,
+        material: Option<String> = None,
+        enabled: bool = true,
+        views: Option<Vec<String>> = None,
+        order: Option<i32> = None,
+        translation: Vec3 = Vec3::ZERO,
+        rotation: Rotation = Rotation::default(),
+        scale: Vec3 = Vec3::ONE,
+        between: Option<Between> = None,
+        fractal: Fractal = Fractal::default(),
+        children: Named<NodeSource> = Named::new(),
+    }
+}
+
+table! {
+    /// The contents of a node are replaced by a copy in each of `cells`, `level` times over.
+    pub struct Fractal {
+        level: u32 = 0,
+        divisions: u32 = 1,
+        cells: Vec<Vec3> = Vec::new(),
+    }
+}
+
+/// All that the instances of one draw have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Drawable {
     pub mesh: usize,
     pub material: usize,
+    pub view: usize,
+    pub order: i32,
+    pub layer: Layer,
+    pub state: State,
 }
 
 #[derive(Debug)]
-pub struct Node {
+pub struct Graph {
+    root: Node,
+    pub drawables: Vec<Drawable>,
+    /// What each mesh is made from: the place of one of the file's, or none for the sky's.
+    pub meshes: Vec<Option<(usize, Form)>>,
+}
+
+#[derive(Debug, Default)]
+struct Node {
     translation: Vec3,
     rotation: Rotation,
-    spin: Spin,
     scale: Vec3,
-    /// The contents are replaced by a copy in each of `cells`, this many times over.
+    between: Option<Between>,
     fractal_level: u32,
     cells: Vec<Affine3A>,
-    drawable: Option<Drawable>,
+    /// One for each of its views.
+    drawables: Vec<usize>,
     children: Vec<Node>,
 }
 
-impl Node {
-    /// The node above all of the file's. The sky is drawn on the mesh after the file's last.
-    pub fn root(file: &SceneFile) -> Result<Self, Problem> {
-        let mut root = Self::new(&model::Node::default(), file)?;
-        root.children = Self::all(&file.nodes, "nodes", file)?;
-        if let Some(name) = &file.sky {
-            let material = find(file.materials.keys(), name, "sky")?;
-            require(
-                file.materials[name].layer() == Layer::Sky,
-                "sky",
-                "a material of type \"panorama\"",
-            )?;
-            root.drawable = Some(Drawable { mesh: file.meshes.len(), material });
-        }
-        Ok(root)
+/// What a node passes on to its children.
+#[derive(Clone, Copy)]
+struct Inherited<'a> {
+    enabled: bool,
+    views: &'a [usize],
+    order: i32,
+}
+
+struct Builder<'a> {
+    file: &'a SceneFile,
+    drawables: HashMap<Drawable, usize>,
+    meshes: HashMap<Option<(usize, Form)>, usize>,
+}
+
+impl Graph {
+    pub fn new(file: &SceneFile) -> Result<Self, Problem> {
+        let mut builder = Builder { file, drawables: HashMap::new(), meshes: HashMap::new() };
+        let top = Inherited { enabled: true, views: &[0], order: 0 };
+        let children = builder.nodes(&file.nodes, "nodes", top)?;
+        let drawables = match &file.sky {
+            Some(name) => builder.drawables(None, name, "sky", top)?,
+            None => Vec::new(),
+        };
+        Ok(Self {
+            root: Node { scale: Vec3::ONE, drawables, children, ..Node::default() },
+            drawables: in_order(builder.drawables),
+            meshes: in_order(builder.meshes),
+        })
     }
 
-    fn all(
-        nodes: &model::Named<model::Node>,
+    /// The sum over all nodes, with their fractal copies, of `amount` of the node's drawables.
+    pub fn total(&self, amount: impl Fn(&[usize]) -> f64) -> f64 {
+        self.root.total(&amount)
+    }
+
+    /// Calls `visitor` with the index of each drawable and its transform to the world.
+    pub fn visit(&self, seconds: f64, mut visitor: impl FnMut(usize, Affine3A)) {
+        self.root.visit(Affine3A::IDENTITY, seconds, &mut visitor);
+    }
+}
+
+impl Builder<'_> {
+    fn nodes(
+        &mut self,
+        nodes: &Named<NodeSource>,
         key: &str,
-        file: &SceneFile,
-    ) -> Result<Vec<Self>, Problem> {
-        nodes.iter().map(|(name, node)| Self::new(node, file).map_err(inside(key, name))).collect()
+        parent: Inherited,
+    ) -> Result<Vec<Node>, Problem> {
+        Ok(each(nodes, key, |node| self.node(node, parent))?.into_values().collect())
     }
 
-    fn new(node: &model::Node, file: &SceneFile) -> Result<Self, Problem> {
-        let rotation = node.rotation.unwrap_or(Rotation { axis: Vec3::Y, degrees: 0.0 });
-        let spin = node.spin.unwrap_or(Spin { axis: Vec3::Y, degrees_per_second: 0.0 });
-        require(rotation.axis.try_normalize().is_some(), "rotation.axis", "a direction, not zero")?;
-        require(spin.axis.try_normalize().is_some(), "spin.axis", "a direction, not zero")?;
-        require(node.scale.cmpne(Vec3::ZERO).all(), "scale", "other than 0 on each axis")?;
+    fn node(&mut self, node: &NodeSource, parent: Inherited) -> Result<Node, Problem> {
+        let NodeSource { translation, rotation, scale, between, ref fractal, .. } = *node;
+        rotation.check("rotation")?;
+        between.iter().try_for_each(Between::check)?;
+        require(scale.cmpne(Vec3::ZERO).all(), "scale", "other than 0 on each axis")?;
+        require_within(fractal.level, "fractal.level", 0..=24)?;
+        require(fractal.divisions > 0, "fractal.divisions", "at least 1")?;
+        let shrink = Affine3A::from_scale(Vec3::splat((fractal.divisions as f32).recip()));
+        let cells =
+            fractal.cells.iter().map(|&cell| shrink * Affine3A::from_translation(cell)).collect();
 
-        let (mut fractal_level, mut cells) = (0, Vec::new());
-        if let Some(fractal) = &node.fractal {
-            require_within(fractal.level, "fractal.level", 0..=24)?;
-            require(fractal.divisions > 0, "fractal.divisions", "at least 1")?;
-            let shrink = Affine3A::from_scale(Vec3::splat((fractal.divisions as f32).recip()));
-            cells = fractal
-                .cells
-                .iter()
-                .map(|&cell| shrink * Affine3A::from_translation(cell))
-                .collect();
-            fractal_level = fractal.level;
+        // View 0 is the camera's.
+        let view = |name: &String| Ok(find(&self.file.views, name, "views")?.0 + 1);
+        let views = node.views.as_ref().map(|names| names.iter().map(view).collect());
+        let views: Option<Vec<_>> = views.transpose()?;
+        let own = Inherited {
+            enabled: parent.enabled && node.enabled,
+            views: views.as_deref().unwrap_or(parent.views),
+            order: node.order.unwrap_or(parent.order),
+        };
+        let drawables = match (&node.mesh, &node.material) {
+            (None, None) => Vec::new(),
+            (None, Some(_)) => {
+                return Err(Problem::new("mesh", "a node with a material needs one"));
+            }
+            (Some(_), None) => {
+                return Err(Problem::new("material", "a node with a mesh needs one"));
+            }
+            (Some(mesh), Some(material)) => {
+                let mesh = find(&self.file.meshes, mesh, "mesh")?.0;
+                self.drawables(Some(mesh), material, "material", own)?
+            }
+        };
+        let (children, fractal_level) =
+            (self.nodes(&node.children, "children", own)?, fractal.level);
+        Ok(Node {
+            translation,
+            rotation,
+            scale,
+            between,
+            fractal_level,
+            cells,
+            drawables,
+            children,
+        })
+    }
+
+    /// The drawables of a mesh, or else the sky, in the material that is named at `key`.
+    fn drawables(
+        &mut self,
+        mesh: Option<usize>,
+        name: &str,
+        key: &str,
+        Inherited { enabled, views, order }: Inherited,
+    ) -> Result<Vec<usize>, Problem> {
+        let (material, found) = find(&self.file.materials, name, key)?;
+        let (layer, state) = (found.layer(), found.state());
+        match mesh {
+            Some(_) => {
+                require(layer != Layer::Sky, key, "other than a sky, which only `sky` takes")?
+            }
+            None => require(layer == Layer::Sky, key, "a material of type \"sky\"")?,
         }
-        let (drawable, children) =
-            (drawable(node, file)?, Self::all(&node.children, "children", file)?);
-        let (translation, scale) = (node.translation, node.scale);
-        Ok(Self { translation, rotation, spin, scale, fractal_level, cells, drawable, children })
+        let drawables = views.iter().filter(|_| enabled).map(|&view| {
+            let mesh = number(&mut self.meshes, mesh.map(|mesh| (mesh, found.form())));
+            number(&mut self.drawables, Drawable { mesh, material, view, order, layer, state })
+        });
+        Ok(drawables.collect())
+    }
+}
+
+/// The number of `key`. Keys are numbered in the order of their first use.
+fn number<K: Eq + std::hash::Hash>(numbers: &mut HashMap<K, usize>, key: K) -> usize {
+    let next = numbers.len();
+    *numbers.entry(key).or_insert(next)
+}
+
+fn in_order<K>(numbers: HashMap<K, usize>) -> Vec<K> {
+    let mut entries: Vec<_> = numbers.into_iter().collect();
+    entries.sort_unstable_by_key(|&(_, number)| number);
+    entries.into_iter().map(|(key, _)| key).collect()
+}
+
+impl Node {
+    fn total(&self, amount: &impl Fn(&[usize]) -> f64) -> f64 {
+        let children: f64 = self.children.iter().map(|child| child.total(amount)).sum();
+        (amount(&self.drawables) + children)
+            * (self.cells.len() as f64).powi(self.fractal_level as i32)
     }
 
-    /// The sum of `amount` over everything that [`visit`](Self::visit) would, without visiting.
-    pub fn total(&self, amount: &impl Fn(Option<Drawable>) -> f64) -> f64 {
-        let contents = amount(self.drawable)
-            + self.children.iter().map(|child| child.total(amount)).sum::<f64>();
-        contents * (self.cells.len() as f64).powi(self.fractal_level as i32)
-    }
-
-    /// Calls `visitor` with each drawable and its transform to the world.
-    pub fn visit(&self, seconds: f64, visitor: &mut impl FnMut(Drawable, Affine3A)) {
-        self.visit_under(Affine3A::IDENTITY, seconds, visitor);
-    }
-
-    fn visit_under(
-        &self,
-        parent: Affine3A,
-        seconds: f64,
-        visitor: &mut impl FnMut(Drawable, Affine3A),
-    ) {
-        let rotation = turn(self.rotation.axis, self.rotation.degrees);
-        let spin = turn(self.spin.axis, self.spin.degrees_per_second * seconds);
-        let orientation = Quat::from_vec4(Vec4::from(quat_mul(rotation, spin)));
+    fn visit(&self, parent: Affine3A, seconds: f64, visitor: &mut impl FnMut(usize, Affine3A)) {
+        let parent = self.between.map_or(parent, |between| parent * between.at(seconds));
+        let rotation = self.rotation.at(seconds).into();
         let local =
-            Affine3A::from_scale_rotation_translation(self.scale, orientation, self.translation);
+            Affine3A::from_scale_rotation_translation(self.scale, rotation, self.translation);
         self.visit_contents(parent * local, self.fractal_level, seconds, visitor);
     }
 
@@ -109,39 +222,15 @@ impl Node {
         transform: Affine3A,
         level: u32,
         seconds: f64,
-        visitor: &mut impl FnMut(Drawable, Affine3A),
+        visitor: &mut impl FnMut(usize, Affine3A),
     ) {
         if level > 0 {
-            return self.cells.iter().for_each(|cell| {
-                self.visit_contents(transform * *cell, level - 1, seconds, visitor)
-            });
+            for cell in &self.cells {
+                self.visit_contents(transform * *cell, level - 1, seconds, visitor);
+            }
+            return;
         }
-        if let Some(drawable) = self.drawable {
-            visitor(drawable, transform);
-        }
-        self.children.iter().for_each(|child| child.visit_under(transform, seconds, visitor));
-    }
-}
-
-/// Whole turns are removed in f64, so that a late time is as smooth as an early one.
-fn turn(axis: Vec3, degrees: f64) -> Vector4<f32> {
-    quat_from_axis_angle(&mut Exact, axis.normalize().into(), (degrees % 360.0).to_radians() as f32)
-}
-
-fn drawable(node: &model::Node, file: &SceneFile) -> Result<Option<Drawable>, Problem> {
-    match (&node.mesh, &node.material) {
-        (None, None) => Ok(None),
-        (Some(mesh), Some(name)) => {
-            let mesh = find(file.meshes.keys(), mesh, "mesh")?;
-            let material = find(file.materials.keys(), name, "material")?;
-            require(
-                file.materials[name].layer() != Layer::Sky,
-                "material",
-                "other than a panorama, which only `sky` takes",
-            )?;
-            Ok(Some(Drawable { mesh, material }))
-        }
-        (None, Some(_)) => Err("mesh: a node with a material needs one".into()),
-        (Some(_), None) => Err("material: a node with a mesh needs one".into()),
+        self.drawables.iter().for_each(|&drawable| visitor(drawable, transform));
+        self.children.iter().for_each(|child| child.visit(transform, seconds, visitor));
     }
 }

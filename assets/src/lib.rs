@@ -6,26 +6,35 @@
 //! ```
 //! use texmath_assets::Scene;
 //!
-//! let scene = Scene::load("koch", &["nodes.koch.fractal.level=2".parse()?])?;
-//! assert_eq!(scene.at(0.0, 16.0 / 9.0).instances.len(), 144);
+//! let scene = Scene::load("koch", &["settings.level=2".parse()?])?;
+//! assert_eq!(scene.at(0.0, [320, 180].into()).instances.len(), 144);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[macro_use]
+mod table;
+
 mod builtin;
+mod camera;
 mod draw_list;
 mod error;
 mod file;
+mod font;
 mod generate;
 mod graph;
+mod light;
 pub mod material;
 mod mesh;
+mod pose;
 mod scene;
-mod textures;
+mod texture;
 
 pub use builtin::{BUILT_IN, BuiltIn};
-pub use draw_list::{Draw, DrawList, Instance, Light, MAX_LIGHTS};
+pub use camera::View;
+pub use draw_list::{Draw, DrawList, Instance};
 pub use error::SceneError;
 pub use file::Setting;
-pub use file::model::Target;
-pub use mesh::Mesh;
-pub use scene::{BoundMap, Scene};
+pub use light::{Light, Lighting, MAX_LIGHTS};
+pub use mesh::{Mesh, Primitives};
+pub use scene::{BoundMap, Scene, Target};
+pub use texture::Texture;

@@ -2,60 +2,88 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+use texmath::Sampler;
 use texmath::glam::{Vec2, Vec3};
-use texmath::{Sampler, Texture2d};
+use texmath::raster::Compare;
 
-use crate::error::{Problem, find, inside, require, require_within};
-use crate::file::model::{self, Named, SceneFile};
-use crate::material::{Map, Material, Slot};
-use crate::textures::{self, Folder};
-use crate::{BUILT_IN, Light, MAX_LIGHTS, Mesh, SceneError, Setting, file, graph};
+use crate::camera::{Camera, WHOLE_FRAME};
+use crate::error::{Problem, each, require, require_within};
+use crate::file::{self, Folder, Named, SceneFile};
+use crate::graph::Graph;
+use crate::light::MovingLight;
+use crate::material::{Material, Slot};
+use crate::texture::{self, SamplerSettings, TextureSource};
+use crate::{Light, Lighting, MAX_LIGHTS, Mesh, SceneError, Setting, Texture, mesh};
 
 const MAX_NODES: f64 = 4e6;
-const MAX_TRIANGLES: f64 = 1e8;
-const MAX_DIVISIONS: u32 = 2048;
+const MAX_PRIMITIVES: f64 = 1e8;
+const MAX_VIEWS: usize = 256;
 
 /// A loaded scene. Every name in it refers to something.
 #[derive(Debug)]
 pub struct Scene {
     name: String,
     description: String,
-    target: model::Target,
+    target: Target,
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
-    textures: Named<Texture2d>,
+    textures: Named<Texture>,
     samplers: Named<Sampler>,
     pub(crate) background: Vec3,
+    pub(crate) clear_depth: f32,
     pub(crate) ambient: Vec3,
-    pub(crate) camera: model::Camera,
-    pub(crate) lights: Named<Light>,
-    pub(crate) graph: graph::Node,
+    /// The camera, and then the views.
+    pub(crate) cameras: Vec<Camera>,
+    pub(crate) lights: Named<MovingLight>,
+    pub(crate) graph: Graph,
 }
 
-/// A [`Map`] with its names looked up.
-#[derive(Clone, Copy, Debug)]
-pub struct BoundMap<'a> {
-    /// The texture, with all of its mip levels.
-    pub texture: &'a Texture2d,
+/// What a scene is drawn into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Target {
+    /// Whether each pixel has four samples, and not one.
+    pub multisample: bool,
+    /// Whether colours are stored as linear f16, and not as 8-bit sRGB.
+    pub float16: bool,
+}
+
+/// A [`Map`](crate::material::Map) with its names looked up.
+#[derive(Debug)]
+pub struct BoundMap<'a, T = Texture> {
+    /// The texture, with its mip levels.
+    pub texture: &'a T,
     /// How it is read.
     pub sampler: Sampler,
-    /// What uv is multiplied by.
+    /// What uv is multiplied by. For a 1D texture, y is 0.
     pub scale: Vec2,
 }
 
+impl<'a> BoundMap<'a> {
+    /// This map with its texture's own type, if that is `T`.
+    pub fn typed<T>(&self) -> Option<BoundMap<'a, T>>
+    where
+        &'a T: TryFrom<&'a Texture>,
+    {
+        Some(BoundMap {
+            texture: self.texture.try_into().ok()?,
+            sampler: self.sampler,
+            scale: self.scale,
+        })
+    }
+
+    /// The change in a mesh's u that spans one texel of level 0.
+    pub fn texel_width(&self) -> f32 {
+        (self.texture.level_extent(0).x as f32 * self.scale.x.abs()).max(f32::MIN_POSITIVE).recip()
+    }
+}
+
 impl Scene {
-    /// Loads the [built-in](BUILT_IN) scene of this name, or else the file at this path.
+    /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the file at this path.
     pub fn load(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
-        if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {
-            return Self::build(name, built_in.text, Folder::BuiltIn, settings);
-        }
-        let text =
-            textures::read_file(Path::new(name), std::fs::read_to_string).map_err(|error| {
-                let names: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
-                let problem = format!("{error}; the built-in scenes are {}", names.join(", "));
-                SceneError { scene: name.to_owned(), problem }
-            })?;
-        Self::from_toml(name, &text, Path::new(name).parent().unwrap_or(Path::new("")), settings)
+        let (text, folder) = file::source(name)?;
+        Self::build(name, &text, folder, settings)
     }
 
     /// Loads the text of a scene file, whose paths are relative to `folder`.
@@ -74,48 +102,52 @@ impl Scene {
         folder: Folder,
         settings: &[Setting],
     ) -> Result<Self, SceneError> {
-        file::parse(text, settings)
-            .and_then(|file| Self::prepare(name, file, folder))
-            .map_err(|problem| SceneError { scene: name.to_owned(), problem })
+        let scene = file::parse(text, settings).and_then(|file| Self::prepare(name, file, folder));
+        scene.map_err(|problem| SceneError {
+            scene: name.to_owned(),
+            problem: file::describe(&problem, text, settings),
+        })
     }
 
     /// All that is quick to check comes before anything large is made.
     fn prepare(name: &str, file: SceneFile, folder: Folder) -> Result<Self, Problem> {
-        check_camera(&file.camera).map_err(|problem| format!("camera.{problem}"))?;
-        require(file.lights.len() <= MAX_LIGHTS, "lights", &format!("at most {MAX_LIGHTS}"))?;
-        let lights = each(&file.lights, "lights", |light| Light::new(*light))?;
-        let samplers = each(&file.samplers, "samplers", |sampler| {
-            require(
-                (0.0..=sampler.lod_max).contains(&sampler.lod_min),
-                "lod_min",
-                "from 0 to lod_max",
-            )?;
-            Ok(Sampler::from(*sampler))
-        })?;
-        each(&file.materials, "materials", |material| check_material(material, &file))?;
-        let graph = graph::Node::root(&file)?;
-        check_size(
-            &graph,
-            &each(&file.meshes, "meshes", triangle_count)?.into_values().collect::<Vec<_>>(),
+        file.camera.check().map_err(|problem| problem.inside(&["camera"]))?;
+        require(
+            file.camera.region == WHOLE_FRAME,
+            "camera.region",
+            "left out: only a view has one",
         )?;
+        require(file.views.len() <= MAX_VIEWS, "views", format_args!("at most {MAX_VIEWS}"))?;
+        each(&file.views, "views", Camera::check)?;
+        require(file.lights.len() <= MAX_LIGHTS, "lights", format_args!("at most {MAX_LIGHTS}"))?;
+        let lights = each(&file.lights, "lights", MovingLight::new)?;
+        let samplers = each(&file.samplers, "samplers", SamplerSettings::sampler)?;
+        each(&file.textures, "textures", |texture: &TextureSource| texture.check(&file.textures))?;
+        each(&file.materials, "materials", |material| material.check(&file))?;
+        let graph = Graph::new(&file)?;
+        let clear_depth = file.clear_depth.unwrap_or_else(|| farthest_depth(&graph));
+        require_within(clear_depth, "clear_depth", 0.0..=1.0)?;
 
-        let textures = textures::build_all(&file.textures, folder)?;
-        let meshes = file.meshes.values().map(|mesh| match *mesh {
-            model::Mesh::Sphere { tessellation } => Mesh::sphere(tessellation),
-            model::Mesh::Plane { size, divisions } => Mesh::plane(size, divisions),
-            model::Mesh::Cube {} => Mesh::cube(),
-        });
+        let nodes = graph.total(|drawables| drawables.len().max(1) as f64);
+        let rule = format_args!("at most {MAX_NODES} with their fractal copies, not {nodes}");
+        require(nodes <= MAX_NODES, "nodes", rule)?;
+        check_primitives(&graph, &mesh::least_counts(&graph.meshes, &file)?)?;
+        let meshes = mesh::build_all(&graph.meshes, &file, folder)?;
+        let counts: Vec<_> = meshes.iter().map(|mesh| mesh.primitives.count()).collect();
+        check_primitives(&graph, &counts)?;
+
         Ok(Self {
             name: name.to_owned(),
+            textures: texture::build_all(&file.textures, folder)?,
             description: file.description,
             target: file.target,
-            meshes: meshes.chain([Mesh::screen()]).collect(),
+            meshes,
             materials: file.materials.into_values().collect(),
-            textures,
             samplers,
             background: file.background,
+            clear_depth,
             ambient: file.ambient,
-            camera: file.camera,
+            cameras: [file.camera].into_iter().chain(file.views.into_values()).collect(),
             lights,
             graph,
         })
@@ -132,7 +164,7 @@ impl Scene {
     }
 
     /// What it is drawn into.
-    pub fn target(&self) -> model::Target {
+    pub fn target(&self) -> Target {
         self.target
     }
 
@@ -146,124 +178,60 @@ impl Scene {
         &self.materials
     }
 
-    /// Looks up a map of one of this scene's materials. Panics on a name that the scene lacks.
-    pub fn bind(&self, map: &Map) -> BoundMap<'_> {
+    /// Its textures, by name.
+    pub fn textures(&self) -> impl Iterator<Item = (&str, &Texture)> {
+        self.textures.iter().map(|(name, texture)| (name.as_str(), texture))
+    }
+
+    /// The map in `slot` of one of this scene's materials, if it has one. Its texture has one of
+    /// the shapes that the slot takes. Panics on a name that the scene lacks.
+    pub fn bind(&self, material: &Material, slot: Slot) -> Option<BoundMap<'_>> {
+        let map = material.map(slot)?;
+        let texture = &self.textures[&map.texture];
         let sampler =
             map.sampler.as_ref().map_or(Sampler::TRILINEAR_REPEAT, |name| self.samplers[name]);
-        BoundMap { texture: &self.textures[&map.texture], sampler, scale: map.scale }
+        let scale =
+            if matches!(texture, Texture::D1(_)) { map.scale.with_y(0.0) } else { map.scale };
+        Some(BoundMap { texture, sampler, scale })
     }
 
-    /// How many lights a [`DrawList`](crate::DrawList) of this scene has.
-    pub fn light_count(&self) -> usize {
-        self.lights.len()
-    }
-
-    /// The index among those lights of a material's sun, if it has one.
-    pub fn sun_of(&self, material: &Material) -> Option<usize> {
-        self.lights.keys().position(|name| Some(name.as_str()) == material.sun())
-    }
-}
-
-/// Converts each entry of the table at `key`.
-fn each<A, B>(
-    table: &Named<A>,
-    key: &str,
-    convert: impl Fn(&A) -> Result<B, Problem>,
-) -> Result<Named<B>, Problem> {
-    table
-        .iter()
-        .map(|(name, entry)| Ok((name.clone(), convert(entry).map_err(inside(key, name))?)))
-        .collect()
-}
-
-fn check_camera(camera: &model::Camera) -> Result<(), Problem> {
-    let forward = (camera.target - camera.position).normalize_or_zero();
-    require(forward != Vec3::ZERO, "target", "away from the camera's position")?;
-    require(
-        forward.cross(camera.up).try_normalize().is_some(),
-        "up",
-        "a direction other than the line of sight",
-    )?;
-    require(
-        camera.fov_degrees > 0.0 && camera.fov_degrees < 180.0,
-        "fov_degrees",
-        "above 0 and below 180",
-    )?;
-    require(camera.near > 0.0, "near", "above 0")?;
-    require(camera.far > camera.near, "far", "beyond near")
-}
-
-fn check_material(material: &Material, file: &SceneFile) -> Result<(), Problem> {
-    for slot in Slot::ALL {
-        let Some(map) = material.map(slot) else { continue };
-        let key = match (material, slot) {
-            (Material::Panorama(_), _) => "map".to_owned(),
-            (_, Slot::Height) => "displacement.map".to_owned(),
-            (_, Slot::Night | Slot::Shadow) => format!("daylight.{}_map", slot.name()),
-            _ => format!("{}_map", slot.name()),
+    /// How one of this scene's materials is lit by the lights of a [`DrawList`](crate::DrawList).
+    pub fn lighting(&self, material: &Material) -> Lighting {
+        let bits = |holds: &dyn Fn(&str, &Light) -> bool| {
+            let lights = self.lights.iter().enumerate();
+            lights
+                .map(|(index, (name, moving))| u32::from(holds(name, &moving.light)) << index)
+                .sum()
         };
-        find(file.textures.keys(), &map.texture, &format!("{key}.texture"))?;
-        map.sampler.iter().try_for_each(|name| {
-            find(file.samplers.keys(), name, &format!("{key}.sampler")).map(drop)
-        })?;
+        Lighting {
+            shining: bits(&|name, _| material.takes_light(name)),
+            placed: bits(&|_, light| light.position.w != 0.0),
+            spots: bits(&|_, light| light.axis.truncate() != Vec3::ZERO),
+            sun: self.lights.keys().position(|name| Some(name.as_str()) == material.sun()),
+        }
     }
-    let check_sun = |name: &str, key| {
-        find(file.lights.keys(), name, key)?;
-        require(
-            matches!(file.lights[name], model::Light::Directional { .. }),
-            key,
-            "a directional light",
-        )
+}
+
+/// The depth that everything wins against: 0 where only greater depths win, and otherwise 1.
+fn farthest_depth(graph: &Graph) -> f32 {
+    let uses = |tests: [Compare; 2]| {
+        graph.drawables.iter().any(|each| tests.contains(&each.state.depth_compare))
     };
-    match material {
-        Material::Surface(surface) => {
-            require_within(surface.opacity, "opacity", 0.0..=1.0)?;
-            require(surface.shininess >= 0.0, "shininess", "at least 0")?;
-            surface.daylight.iter().try_for_each(|daylight| {
-                require(daylight.twilight > 0.0, "daylight.twilight", "above 0")?;
-                check_sun(&daylight.light, "daylight.light")
-            })
-        }
-        Material::Atmosphere(atmosphere) => {
-            require(atmosphere.thickness > 0.0, "thickness", "above 0")?;
-            check_sun(&atmosphere.light, "light")
-        }
-        Material::Panorama(_) => Ok(()),
-    }
+    let is_reversed = uses([Compare::Greater, Compare::GreaterEqual])
+        && !uses([Compare::Less, Compare::LessEqual]);
+    if is_reversed { 0.0 } else { 1.0 }
 }
 
-fn triangle_count(mesh: &model::Mesh) -> Result<f64, Problem> {
-    Ok(match *mesh {
-        model::Mesh::Sphere { tessellation } => {
-            require_within(tessellation, "tessellation", 2..=MAX_DIVISIONS)?;
-            4.0 * f64::from(tessellation * (tessellation - 1))
-        }
-        model::Mesh::Plane { size, divisions } => {
-            require(size > 0.0, "size", "above 0")?;
-            require_within(divisions, "divisions", 1..=MAX_DIVISIONS)?;
-            2.0 * f64::from(divisions * divisions)
-        }
-        model::Mesh::Cube {} => 12.0,
-    })
-}
-
-fn check_size(graph: &graph::Node, mesh_triangles: &[f64]) -> Result<(), Problem> {
-    let nodes = graph.total(&|_| 1.0);
-    require(
-        nodes <= MAX_NODES,
-        "nodes",
-        &format!("at most {MAX_NODES} with their fractal copies, not {nodes}"),
-    )?;
-    let triangles = graph
-        .total(&|drawable| drawable.map_or(0.0, |it| *mesh_triangles.get(it.mesh).unwrap_or(&1.0)));
-    require(
-        triangles <= MAX_TRIANGLES,
-        "nodes",
-        &format!("at most {MAX_TRIANGLES} triangles, not {triangles}"),
-    )?;
-    if triangles == 0.0 {
-        Err("there is nothing to draw: it has no sky, and no node with a mesh".into())
-    } else {
-        Ok(())
+/// Fails if there are no primitives or too many, when each mesh has its entry of `counts`.
+fn check_primitives(graph: &Graph, counts: &[usize]) -> Result<(), Problem> {
+    let count = |&drawable: &usize| counts[graph.drawables[drawable].mesh] as f64;
+    let total = graph.total(|drawables| drawables.iter().map(count).sum());
+    if total == 0.0 {
+        return Err(Problem::new(
+            "",
+            "there is nothing to draw: it has no sky, and no node with a mesh",
+        ));
     }
+    let rule = format_args!("at most {MAX_PRIMITIVES} triangles, lines and points, not {total}");
+    require(total <= MAX_PRIMITIVES, "nodes", rule)
 }

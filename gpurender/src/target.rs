@@ -12,13 +12,24 @@ pub(crate) struct Target {
 
 impl Target {
     pub fn new(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self, GpuError> {
+        Self::with_samples(gpu, size, format, 1)
+    }
+
+    /// Only a colour target of one sample can be read. On GL, any other usage of a multisampled one
+    /// makes it resolve to zeros.
+    pub fn with_samples(
+        gpu: &Gpu,
+        size: UVec2,
+        format: TextureFormat,
+        sample_count: u32,
+    ) -> Result<Self, GpuError> {
         let limit = gpu.device.limits().max_texture_dimension_2d;
         GpuError::check_limit(
             "the frame's side in pixels",
             size.max_element().into(),
             limit.into(),
         )?;
-        let readable = if format.has_depth_aspect() {
+        let readable = if format.has_depth_aspect() || sample_count > 1 {
             TextureUsages::empty()
         } else {
             TextureUsages::COPY_SRC
@@ -27,7 +38,7 @@ impl Target {
             label: Some("target"),
             size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
             mip_level_count: 1,
-            sample_count: 1,
+            sample_count,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage: TextureUsages::RENDER_ATTACHMENT | readable,

@@ -43,7 +43,7 @@ impl<'a> Shot<'a> {
 
     /// What both renderers are given.
     pub fn draw_list(&self) -> DrawList {
-        self.scene.at(self.seconds, self.size.x as f32 / self.size.y as f32)
+        self.scene.at(self.seconds, self.size)
     }
 
     /// The frame that `gpu` draws.

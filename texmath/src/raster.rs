@@ -10,6 +10,7 @@
 
 /// Fixed-function state. The default draws both sides, opaquely, and keeps the nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct State {
     /// Which triangles are dropped.
     pub cull: Cull,

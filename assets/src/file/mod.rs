@@ -1,46 +1,155 @@
 //! Reading a scene file. `docs/scene-files.md` is the format's reference.
 
-pub mod model;
+mod folder;
+mod place;
 mod setting;
 
+use std::collections::BTreeMap;
+
+use serde_path_to_error::Segment;
+use texmath::glam::Vec3;
 use toml::{Table, Value};
 
-pub use self::model::SceneFile;
-pub use self::setting::Setting;
-use crate::error::Problem;
+pub use self::folder::{Folder, source};
+pub use self::place::describe;
+pub use self::setting::{Setting, reference};
+use crate::camera::Camera;
+use crate::error::{Problem, require};
+use crate::light::LightSource;
+use crate::material::Material;
+use crate::mesh::MeshSource;
+use crate::texture::{SamplerSettings, TextureSource};
+use crate::{Target, graph};
 
 /// The version of the format that is read.
 const VERSION: i64 = 1;
+/// The tables whose entries have a `type`.
+const TYPED: [&str; 4] = ["lights", "materials", "meshes", "textures"];
+
+pub type Named<T> = BTreeMap<String, T>;
+
+table! {
+    pub struct SceneFile {
+        version: u32 = 0,
+        description: String = String::new(),
+        settings: Table = Table::new(),
+        target: Target = Target::default(),
+        background: Vec3 = Vec3::ZERO,
+        clear_depth: Option<f32> = None,
+        ambient: Vec3 = Vec3::ZERO,
+        sky: Option<String> = None,
+        camera: Camera = Camera::default(),
+        views: Named<Camera> = Named::new(),
+        lights: Named<LightSource> = Named::new(),
+        textures: Named<TextureSource> = Named::new(),
+        samplers: Named<SamplerSettings> = Named::new(),
+        meshes: Named<MeshSource> = Named::new(),
+        materials: Named<Material> = Named::new(),
+        nodes: Named<graph::NodeSource> = Named::new(),
+    }
+}
+
+/// The TOML in `text`, with `settings` applied in order.
+pub fn document(text: &str, settings: &[Setting]) -> Result<Table, Problem> {
+    let mut table: Table = text.parse().map_err(|error| Problem::new("", error))?;
+    settings.iter().try_for_each(|setting| setting.apply(&mut table))?;
+    match table.get("version") {
+        Some(Value::Integer(VERSION)) => Ok(table),
+        Some(other) => Err(Problem::new(
+            "version",
+            format!("this release reads version {VERSION}, not {other}"),
+        )),
+        None => Err(Problem::new("", format!("a scene file starts with `version = {VERSION}`"))),
+    }
+}
 
 /// The scene in `text`, with `settings` applied in order.
 pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, Problem> {
-    let mut table: Table = text.parse().map_err(|error: toml::de::Error| error.to_string())?;
-    match table.remove("version") {
-        Some(Value::Integer(VERSION)) => {}
-        Some(other) => {
-            return Err(format!("version: this release reads version {VERSION}, not {other}"));
+    let mut table = document(text, settings)?;
+    let named = table.get("settings").and_then(Value::as_table).cloned().unwrap_or_default();
+    for (key, value) in table.iter_mut().filter(|(key, _)| *key != "description") {
+        resolve(value, &named).map_err(|problem| problem.inside(&[key]))?;
+    }
+    inherit_camera(&mut table);
+    for key in TYPED {
+        for (name, entry) in entries(&mut table, key) {
+            lift_type(entry).map_err(|problem| problem.inside(&[key, name]))?;
         }
-        None => return Err(format!("a scene file starts with `version = {VERSION}`")),
     }
-    let mut document = Value::Table(table);
-    for setting in settings {
-        setting.apply(&mut document)?;
-    }
-    check_numbers(&document).map_err(|key| format!("{}: must be a finite number", &key[1..]))?;
-    serde_path_to_error::deserialize(document).map_err(|error| match error.path().iter().len() {
-        0 => error.inner().message().to_owned(),
-        _ => format!("{}: {}", error.path(), error.inner().message()),
+    serde_path_to_error::deserialize(Value::Table(table)).map_err(|error| {
+        let parts = error.path().iter().filter_map(|segment| match segment {
+            Segment::Map { key } => Some(key.clone()),
+            Segment::Seq { index } => Some(index.to_string()),
+            Segment::Enum { .. } | Segment::Unknown => None,
+        });
+        let (mut key, message): (Vec<_>, _) = (parts.collect(), error.inner().message());
+        if key.len() == 2 && TYPED.contains(&&*key[0]) && message.starts_with("unknown variant") {
+            key.push("type".into());
+        }
+        Problem { key, message: in_file_terms(message) }
     })
 }
 
-/// Fails with the key of a number that is not finite as an f32.
-fn check_numbers(value: &Value) -> Result<(), String> {
+/// Serde's message, with the words of a scene file for those of Rust.
+fn in_file_terms(message: &str) -> String {
+    const TERMS: [(&str, &str); 9] = [
+        ("unknown field", "unknown key"),
+        ("missing field", "missing key"),
+        ("unknown variant", "unknown value"),
+        ("type: unit variant", "type: not a string"),
+        ("expected f32", "expected a number"),
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number from 0"),
+        ("expected i32", "expected a whole number"),
+        ("f32 values", "numbers"),
+    ];
+    TERMS.iter().fold(message.to_owned(), |message, (rust, file)| message.replacen(rust, file, 1))
+}
+
+/// Replaces each `"$name"` with that setting, and refuses numbers that are not finite as an f32.
+fn resolve(value: &mut Value, settings: &Table) -> Result<(), Problem> {
     match value {
-        Value::Float(number) if !(*number as f32).is_finite() => Err(String::new()),
-        Value::Array(items) => items.iter().try_for_each(check_numbers),
-        Value::Table(table) => table.iter().try_for_each(|(key, item)| {
-            check_numbers(item).map_err(|rest| format!(".{key}{rest}"))
+        Value::Float(number) => require((*number as f32).is_finite(), "", "a finite number"),
+        Value::Array(items) => items.iter_mut().enumerate().try_for_each(|(index, item)| {
+            resolve(item, settings).map_err(|problem| problem.inside(&[&index.to_string()]))
         }),
-        _ => Ok(()),
+        Value::Table(table) => table.iter_mut().try_for_each(|(key, item)| {
+            resolve(item, settings).map_err(|problem| problem.inside(&[key]))
+        }),
+        _ => {
+            if let Some(name) = reference(value) {
+                *value = setting::look_up(settings, name)?.clone();
+            }
+            Ok(())
+        }
     }
+}
+
+/// A view has the camera's value for each key that it lacks.
+fn inherit_camera(table: &mut Table) {
+    let camera = table.get("camera").and_then(Value::as_table).cloned().unwrap_or_default();
+    for view in entries(table, "views").filter_map(|(_, view)| view.as_table_mut()) {
+        for (key, value) in &camera {
+            view.entry(key).or_insert_with(|| value.clone());
+        }
+    }
+}
+
+/// Turns `{ type = "a", … }` into `{ a = { … } }`. Serde could read the first as it is, but
+/// would not say which key was wrong.
+fn lift_type(entry: &mut Value) -> Result<(), Problem> {
+    let Some(Value::String(kind)) = entry.as_table_mut().and_then(|table| table.remove("type"))
+    else {
+        return Err(Problem::new("", "must be a table with a `type`, which is a string"));
+    };
+    let contents = std::mem::replace(entry, Value::Boolean(false));
+    *entry = Value::Table(Table::from_iter([(kind, contents)]));
+    Ok(())
+}
+
+fn entries<'a>(
+    table: &'a mut Table,
+    key: &str,
+) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {
+    table.get_mut(key).and_then(Value::as_table_mut).into_iter().flatten()
 }

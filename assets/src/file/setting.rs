@@ -6,10 +6,13 @@ use toml::{Table, Value};
 
 use crate::error::Problem;
 
+/// No table of a file lies deeper, since the TOML parser has a like limit.
+const MAX_PARTS: usize = 80;
+
 /// `key.path=value`. The value is TOML, or else plain text. A number in the path indexes an array.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
-    key: String,
+    key: Vec<String>,
     value: Value,
 }
 
@@ -18,15 +21,37 @@ impl FromStr for Setting {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (key, value) = text.split_once('=').ok_or("a setting is written key.path=value")?;
-        let (key, value) = (key.trim().to_owned(), value.trim());
+        let (key, value): (Vec<_>, _) =
+            (key.trim().split('.').map(String::from).collect(), value.trim());
+        if key.len() > MAX_PARTS {
+            return Err(format!("a key has at most {MAX_PARTS} parts"));
+        }
         Ok(Self { key, value: value.parse().unwrap_or_else(|_| value.into()) })
     }
 }
 
 impl Setting {
-    pub(super) fn apply(&self, document: &mut Value) -> Result<(), Problem> {
-        let mut place = document;
-        for part in self.key.split('.') {
+    pub(super) fn apply(&self, document: &mut Table) -> Result<(), Problem> {
+        let here = |message| Problem { key: self.key.clone(), message };
+        let named = document.get("settings").and_then(Value::as_table).cloned().unwrap_or_default();
+        if let [table, name, ..] = &self.key[..]
+            && table == "settings"
+        {
+            look_up(&named, name).map_err(|problem| here(problem.message))?;
+        }
+        if let [name] = &self.key[..]
+            && named.contains_key(name)
+            && !document.contains_key(name)
+        {
+            return Err(here(format!("unknown key, but there is `settings.{name}`")));
+        }
+
+        let mut place = document.entry(&self.key[0]).or_insert(Table::new().into());
+        for part in &self.key[1..] {
+            // To change a part of a shared value in one place, that place gets its own copy.
+            if let Some(shared) = reference(place).and_then(|name| named.get(name)) {
+                *place = shared.clone();
+            }
             place = match place {
                 Value::Table(table) => Some(table.entry(part).or_insert(Table::new().into())),
                 Value::Array(items) => {
@@ -34,9 +59,29 @@ impl Setting {
                 }
                 _ => None,
             }
-            .ok_or_else(|| format!("{}: the value before {part:?} has no such part", self.key))?;
+            .ok_or_else(|| here(format!("the value before {part:?} has no such part")))?;
         }
         *place = self.value.clone();
         Ok(())
     }
+
+    /// Whether it changes the value at `key`, or a part of that.
+    pub(super) fn touches(&self, key: &[String]) -> bool {
+        self.key.iter().zip(key).all(|(ours, theirs)| ours == theirs)
+    }
+}
+
+/// The name in a value of the form `"$name"`. Other text, such as `"$5 off"`, is just text.
+pub fn reference(value: &Value) -> Option<&str> {
+    let name = value.as_str()?.strip_prefix('$')?;
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+    is_name.then_some(name)
+}
+
+pub(super) fn look_up<'a>(settings: &'a Table, name: &str) -> Result<&'a Value, Problem> {
+    settings.get(name).ok_or_else(|| {
+        let names: Vec<_> = settings.keys().collect();
+        Problem::new("", format!("unknown setting `{name}`, expected one of {names:?}"))
+    })
 }

@@ -7,36 +7,51 @@ use texmath::glam::Vec2;
 use texmath::lanes::{Builtins, Exact, IntLanes, Kernel, Lanes, SimdLevel, Vector2, WIDTH};
 use texmath::{Format, Texture2d};
 
-/// The normals of the first channel of `heights`, where a height of 1 is `height_scale` times the
-/// map's width. A `spherical` map is equirectangular; any other is flat, and tiles.
-pub fn normals(heights: &Texture2d, height_scale: f32, spherical: bool) -> Texture2d {
-    let (size, channels, simd) = (heights.size(), heights.format().channels(), SimdLevel::best());
-    let width = size.x as usize;
-    // A row twice over, so that the texels to the right need no wrapping.
-    let row = |y: u32| {
-        let mut values = vec![0.0; width * channels];
-        heights.read_row(0, y, &mut values);
-        let mut row: Vec<_> =
-            values.chunks_exact(channels).map(|texel| texel[0] * height_scale).collect();
-        row.extend_from_within(..);
-        row.extend([0.0; WIDTH]);
-        row
-    };
+use crate::Texture;
 
-    let mut pixels = vec![0; width * size.y as usize];
-    pixels.par_chunks_mut(width).zip(0..size.y).for_each(|(pixels, y)| {
-        let (mut spacing, mut step, mut below) =
-            (Vec2::splat((size.x as f32).recip()), 1, (y + 1) % size.y);
-        if spherical {
-            // Texels crowd toward the poles, so the difference spans as many as make up one at the equator.
-            let circle = Exact.sin_cos(std::f32::consts::PI * (y as f32 + 0.5) / size.y as f32).0;
-            step = (circle.recip() as usize).clamp(1, width.div_ceil(2));
-            spacing = Vec2::new(spacing.x * circle * step as f32, 0.5 / size.y as f32);
-            below = (y + 1).min(size.y - 1);
-        }
-        simd.run(Row { here: &row(y), below: &row(below), step, spacing, pixels });
-    });
-    super::from_pixels(size.x, Format::Rgba8, &pixels)
+table! {
+    /// The normals of the first channel of `heights`, where a height of 1 is `height_scale` times the
+    /// map's width. A `spherical` map is equirectangular; any other is flat, and tiles.
+    pub struct Normals {
+        heights: String = String::new(),
+        height_scale: f32 = 0.01,
+        spherical: bool = false,
+    }
+}
+
+impl Normals {
+    pub fn build(&self, heights: &Texture2d) -> Texture {
+        let Self { height_scale, spherical, .. } = *self;
+        let (size, channels, simd) =
+            (heights.size(), heights.format().channels(), SimdLevel::best());
+        let width = size.x as usize;
+        // A row twice over, so that the texels to the right need no wrapping.
+        let row = |y: u32| {
+            let mut values = vec![0.0; width * channels];
+            heights.read_row(0, y, &mut values);
+            let mut row: Vec<_> =
+                values.chunks_exact(channels).map(|texel| texel[0] * height_scale).collect();
+            row.extend_from_within(..);
+            row.extend([0.0; WIDTH]);
+            row
+        };
+
+        let mut pixels = vec![0; width * size.y as usize];
+        pixels.par_chunks_mut(width).zip(0..size.y).for_each(|(pixels, y)| {
+            let (mut spacing, mut step, mut below) =
+                (Vec2::splat((size.x as f32).recip()), 1, (y + 1) % size.y);
+            if spherical {
+                // Texels crowd toward the poles, so the difference spans as many as make up one at the equator.
+                let circle =
+                    Exact.sin_cos(std::f32::consts::PI * (y as f32 + 0.5) / size.y as f32).0;
+                step = (circle.recip() as usize).clamp(1, width.div_ceil(2));
+                spacing = Vec2::new(spacing.x * circle * step as f32, 0.5 / size.y as f32);
+                below = (y + 1).min(size.y - 1);
+            }
+            simd.run(Row { here: &row(y), below: &row(below), step, spacing, pixels });
+        });
+        super::from_pixels(size.x, Format::Rgba8, &pixels)
+    }
 }
 
 struct Row<'a> {

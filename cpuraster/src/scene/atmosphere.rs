@@ -3,17 +3,17 @@
 use assets::material::Atmosphere;
 use texmath::lanes::{Lanes, Vector3, Vector4};
 
-use super::Inputs;
+use super::common::Inputs;
 use crate::{Context, Fragment, Needs, Shader, Vertex};
 
 pub struct AtmosphereShader<'a> {
-    pub(super) inputs: Inputs<'a>,
+    pub inputs: Inputs<'a>,
     pub material: &'a Atmosphere,
 }
 
 impl Shader for AtmosphereShader<'_> {
     fn needs(&self) -> Needs {
-        Needs { whole_quads: false, ..Needs::varyings(2) }
+        self.inputs.needs(2)
     }
 
     #[inline(always)]
@@ -26,7 +26,7 @@ impl Shader for AtmosphereShader<'_> {
         let mesh = self.inputs.mesh;
         let placed = self.inputs.place(
             cx,
-            vertex.instance,
+            vertex,
             vertex.fetch(&mesh.positions),
             vertex.fetch(&mesh.normals),
         );
@@ -47,6 +47,7 @@ impl Shader for AtmosphereShader<'_> {
         let depth = (closest.length().complement() / self.material.thickness).saturate();
         // Air is lit for some way past the terminator.
         let lit = (closest.dot(self.inputs.to_sun()) + 0.25).saturate();
-        Vector3::splat(self.material.color).extend(depth * depth * depth * lit * lit)
+        let color = Vector3::splat(self.material.color).extend(depth * depth * depth * lit * lit);
+        self.inputs.finish(fragment, color)
     }
 }

@@ -1,30 +1,42 @@
 //! Phong's model with maps, and the day and night of a planet.
 //!
-//! A term is skipped in a block where it would be multiplied by zero in every lane.
+//! A term is skipped in a vector where it would be multiplied by zero in every lane.
 
-use assets::material::{Daylight, Slot, Surface};
-use assets::{BoundMap, Light};
-use texmath::formulas::lighting::{attenuation, day_weight, diffuse, specular};
+use assets::BoundMap;
+use assets::material::{Daylight, Shading, Show, Slot, Surface, TangentFrame};
+use texmath::Texture2d;
+use texmath::formulas::lighting::{cloud_shadow, day_weight, diffuse};
 use texmath::formulas::tbn::{
-    Frame, decode_normal, displace, frame_from_tangent, from_tangent_space, to_tangent_space,
+    Frame, decode_normal, displace, frame_from_derivatives, frame_from_tangent, from_tangent_space,
+    to_tangent_space,
 };
 use texmath::glam::Vec2;
-use texmath::lanes::{Lanes, Mask, Vector2, Vector3, Vector4};
+use texmath::lanes::{Exact, Lanes, Mask, Vector2, Vector3, Vector4};
 
-use super::{Inputs, combine, sample_map};
+use super::common::{Inputs, combine, sample_map, uv_color};
+use super::lights::{Receiver, gather_light};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
 const NORMAL: usize = 1;
-/// uv, and then the length of a unit of u there, relative to the equator's.
-const UV: usize = 2;
-const TANGENT: usize = 3;
+
+/// The locations of the varyings that only some materials have.
+struct Locations {
+    /// uv, and then the length of a unit of u there, relative to the equator's.
+    uv: Option<usize>,
+    tangent: Option<usize>,
+    second_uv: Option<usize>,
+    color: Option<usize>,
+    /// The light that the vertex stage gathered: scattered here, and reflected at the next.
+    light: Option<usize>,
+    count: usize,
+}
 
 pub struct SurfaceShader<'a> {
     inputs: Inputs<'a>,
     material: &'a Surface,
-    maps: [Option<BoundMap<'a>>; Slot::ALL.len()],
-    varying_count: usize,
+    maps: [Option<BoundMap<'a, Texture2d>>; Slot::ALL.len()],
+    locations: Locations,
 }
 
 /// What the fragment stage knows of a point before it is lit.
@@ -37,28 +49,28 @@ struct Point<F> {
 }
 
 impl<'a> SurfaceShader<'a> {
-    pub(super) fn new(
-        inputs: Inputs<'a>,
-        material: &'a Surface,
-        map: impl Fn(Slot) -> Option<BoundMap<'a>>,
-    ) -> Self {
-        let last_varying = |slot| match slot {
-            Slot::Height => NORMAL,
-            Slot::Normal | Slot::Shadow => TANGENT,
-            _ => UV,
+    pub fn new(inputs: Inputs<'a>, material: &'a Surface) -> Self {
+        let has = |slots: &[Slot]| slots.iter().any(|&slot| inputs.any_map(slot).is_some());
+        let has_frame = has(&[Slot::Normal, Slot::Shadow]);
+        let has_uv = has_frame || has(&[Slot::Color, Slot::Opacity, Slot::Specular, Slot::Night]);
+        let mut count = NORMAL + 1;
+        let mut take = |is_needed: bool, length: usize| {
+            count += if is_needed { length } else { 0 };
+            is_needed.then_some(count - length)
         };
-        let last =
-            Slot::ALL.into_iter().filter(|&slot| map(slot).is_some()).map(last_varying).max();
-        Self {
-            inputs,
-            material,
-            maps: Slot::ALL.map(map),
-            varying_count: last.unwrap_or(NORMAL) + 1,
-        }
+        let locations = Locations {
+            uv: take(has_uv || material.show == Show::Uv, 1),
+            tangent: take(has_frame && material.frame != TangentFrame::Derivative, 1),
+            second_uv: take(has(&[Slot::Light]), 1),
+            color: take(material.vertex_colors, 1),
+            light: take(material.shading != Shading::Phong, 2),
+            count,
+        };
+        Self { inputs, material, maps: Slot::ALL.map(|slot| inputs.map(slot)), locations }
     }
 
     #[inline(always)]
-    fn map(&self, slot: Slot) -> Option<&BoundMap<'a>> {
+    fn map(&self, slot: Slot) -> Option<&BoundMap<'a, Texture2d>> {
         self.maps[slot as usize].as_ref()
     }
 
@@ -68,81 +80,161 @@ impl<'a> SurfaceShader<'a> {
         let normal = fragment.varying(NORMAL).xyz().normalize();
         let mut frame = Frame { tangent: Vector3::zero(), bitangent: Vector3::zero(), normal };
         let mut uv = Gradient { value: Vector2::zero(), dx: Vector2::zero(), dy: Vector2::zero() };
-        if self.varying_count > UV {
-            let varying = fragment.varying_with_gradient(UV);
+        if let Some(location) = self.locations.uv {
+            let varying = fragment.varying_with_gradient(location);
             uv = varying.xy();
+            if self.material.frame == TangentFrame::Derivative {
+                let along = fragment.varying_with_gradient(POSITION).xyz();
+                frame = frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy);
+            }
             if self.material.spherical {
                 (uv.dx.x, uv.dy.x) = (uv.dx.x * varying.value.z, uv.dy.x * varying.value.z);
             }
         }
-        if self.varying_count > TANGENT {
-            frame = frame_from_tangent(normal, fragment.varying(TANGENT));
+        if let Some(location) = self.locations.tangent {
+            frame = frame_from_tangent(normal, fragment.varying(location));
         }
         Point { position, to_eye: self.inputs.to_eye(position), frame, uv }
     }
 
     /// The share of sunlight that reaches the ground.
     #[inline(always)]
-    fn sunlight<F: Lanes>(
+    fn sunlight<F: Lanes>(&self, cx: &mut impl Context<F>, point: &Point<F>, day: F) -> F {
+        let (Some(map), Some(daylight)) = (self.map(Slot::Shadow), &self.material.daylight) else {
+            return day;
+        };
+        let toward = to_tangent_space(point.frame, self.inputs.to_sun());
+        let offset = Vector2::new(toward.x, toward.y)
+            * Vector2::splat(daylight.shadow_offset * Vec2::new(1.0, -1.0));
+        let cloud = sample_map(cx, map, Gradient { value: point.uv.value + offset, ..point.uv }).x;
+        day * cloud_shadow(cloud, F::splat(daylight.shadow_strength))
+    }
+
+    /// The light that is scattered, and the light that is reflected as highlights.
+    #[inline(always)]
+    fn light<F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: &Fragment<F>,
+        point: &Point<F>,
+        day: F,
+    ) -> [Vector3<F>; 2] {
+        if let Some(location) = self.locations.light {
+            let mut light = [Vector3::zero(); 2];
+            for (term, location) in light.iter_mut().zip(location..) {
+                let is_flat = self.material.shading == Shading::Flat;
+                *term = if is_flat {
+                    fragment.flat_varying(location)
+                } else {
+                    fragment.varying(location)
+                }
+                .xyz();
+            }
+            return light;
+        }
+        // Where the sun is the only light, the night has none.
+        if !day.is_above_zero().any() && self.inputs.list.lights.len() == 1 {
+            return [Vector3::zero(); 2];
+        }
+        let Point { position, to_eye, frame, uv } = *point;
+        let sunlight = self.sunlight(cx, point, day);
+        let mut receiver =
+            Receiver { position, to_eye, normal: frame.normal, tangent_space: None, sunlight };
+        if let Some(map) = self.map(Slot::Normal) {
+            receiver.normal = decode_normal(sample_map(cx, map, uv).xyz());
+            match self.material.frame {
+                TangentFrame::TangentSpace => receiver.tangent_space = Some(frame),
+                _ => receiver.normal = from_tangent_space(frame, receiver.normal),
+            }
+        }
+        gather_light(cx, &self.inputs, self.material, receiver)
+    }
+
+    /// The lights of the night side, and the haze of the day side.
+    #[inline(always)]
+    fn glow<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
         point: &Point<F>,
         daylight: &Daylight,
         day: F,
-    ) -> F {
-        let Some(map) = self.map(Slot::Shadow) else { return day };
-        let toward = to_tangent_space(point.frame, self.inputs.to_sun());
-        let offset = Vector2::new(toward.x, toward.y)
-            * Vector2::splat(daylight.shadow_offset * Vec2::new(1.0, -1.0));
-        let cloud = sample_map(cx, map, Gradient { value: point.uv.value + offset, ..point.uv }).x;
-        day * (cloud * daylight.shadow_strength).complement()
+    ) -> Vector3<F> {
+        let grazing = diffuse(point.frame.normal, point.to_eye).complement();
+        let air = (grazing * grazing + 0.05) * diffuse(point.frame.normal, self.inputs.to_sun());
+        let haze = Vector3::splat(daylight.haze) * air;
+        match self.map(Slot::Night) {
+            Some(map) if day.complement().is_above_zero().any() => {
+                haze + sample_map(cx, map, point.uv).xyz()
+                    * (day.complement() * daylight.night_intensity)
+            }
+            _ => haze,
+        }
     }
 
-    /// The light that is scattered, and the light that is reflected as highlights.
     #[inline(always)]
-    fn gather_light<F: Lanes>(
-        &self,
-        cx: &mut impl Context<F>,
-        point: &Point<F>,
-        sunlight: F,
-    ) -> [Vector3<F>; 2] {
-        let mut normal = point.frame.normal;
-        if let Some(map) = self.map(Slot::Normal) {
-            normal =
-                from_tangent_space(point.frame, decode_normal(sample_map(cx, map, point.uv).xyz()));
+    fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
+        let (material, point, zero) = (self.material, self.point(fragment), F::splat(0.0));
+        match (material.show, self.map(Slot::Normal)) {
+            (Show::Uv, _) => return uv_color(point.uv.value),
+            (Show::NormalMap, Some(map)) => return sample_map(cx, map, point.uv),
+            _ => {}
         }
-        let (mut scattered, mut reflected) = (Vector3::zero(), Vector3::zero());
-        for (index, light) in self.inputs.list.lights.iter().enumerate() {
-            let (to_light, mut strength) = arriving(light, point.position);
-            if Some(index) == self.inputs.sun {
-                strength = sunlight;
+        let day = match &material.daylight {
+            Some(daylight) => {
+                day_weight(point.frame.normal, self.inputs.to_sun(), F::splat(daylight.twilight))
             }
-            let color = Vector3::splat(light.color) * strength;
-            scattered = scattered + color * diffuse(normal, to_light);
-            if self.material.is_shiny() {
-                let shininess = F::splat(self.material.shininess);
-                reflected =
-                    reflected + color * specular(cx, normal, to_light, point.to_eye, shininess);
-            }
+            None => F::splat(1.0),
+        };
+        if material.fades_at_night() && self.inputs.blends() && !day.is_above_zero().any() {
+            return Vector4::zero();
         }
-        [scattered, reflected]
-    }
-}
 
-/// The direction toward a light, and the share of it that arrives.
-#[inline(always)]
-fn arriving<F: Lanes>(light: &Light, position: Vector3<F>) -> (Vector3<F>, F) {
-    let toward = Vector4::splat(light.position).xyz();
-    if !light.is_point() {
-        return (toward, F::splat(1.0));
+        let [mut scattered, mut reflected] = self.light(cx, fragment, &point, day);
+        if let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv) {
+            scattered = scattered
+                + sample_map(cx, map, fragment.varying_with_gradient(location).xy()).xyz();
+        }
+        if let Some(map) = self.map(Slot::Specular)
+            && reflected.dot(reflected).is_above_zero().any()
+        {
+            reflected = reflected * sample_map(cx, map, point.uv).x;
+        }
+        let highlight = (Vector3::splat(material.specular) * reflected).extend(zero);
+        let light = Vector3::splat(self.inputs.list.ambient * material.ambient)
+            + scattered * F::splat(material.diffuse);
+        let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
+        if let Some(location) = self.locations.color {
+            color = color * fragment.varying(location);
+        }
+        if let Some(map) = self.map(Slot::Opacity) {
+            color.w = color.w * sample_map(cx, map, point.uv).x;
+        }
+
+        if !material.separate_specular {
+            color = color + highlight;
+        }
+        if let Some(map) = self.map(Slot::Color) {
+            color = combine(
+                material.combine,
+                color,
+                sample_map(cx, map, point.uv),
+                map.texture.format(),
+            );
+        }
+        if material.separate_specular {
+            color = color + highlight;
+        }
+        if let Some(daylight) = &material.daylight {
+            color = color + self.glow(cx, &point, daylight, day).extend(zero);
+            color.w = if daylight.fade_at_night { color.w * day } else { color.w };
+        }
+        color
     }
-    let offset = toward - position;
-    (offset.normalize(), attenuation(offset.length(), F::splat(light.radius)))
 }
 
 impl Shader for SurfaceShader<'_> {
     fn needs(&self) -> Needs {
-        Needs { whole_quads: false, ..Needs::varyings(self.varying_count) }
+        self.inputs.needs(self.locations.count)
     }
 
     #[inline(always)]
@@ -152,7 +244,7 @@ impl Shader for SurfaceShader<'_> {
         vertex: Vertex<F>,
         varyings: &mut [Vector4<F>],
     ) -> Vector4<F> {
-        let mesh = self.inputs.mesh;
+        let (mesh, zero, one) = (self.inputs.mesh, F::splat(0.0), F::splat(1.0));
         let (mut position, normal) = (vertex.fetch(&mesh.positions), vertex.fetch(&mesh.normals));
         if let (Some(map), Some(displacement)) =
             (self.map(Slot::Height), &self.material.displacement)
@@ -162,18 +254,34 @@ impl Shader for SurfaceShader<'_> {
                 cx.sample_level(map.texture, &map.sampler, uv, F::splat(displacement.level)).x;
             position = displace(position, normal, height, F::splat(displacement.height_scale));
         }
-        let placed = self.inputs.place(cx, vertex.instance, position, normal);
+        let placed = self.inputs.place(cx, vertex, position, normal);
         (varyings[POSITION], varyings[NORMAL]) = (placed.position, placed.normal);
-        if let Some(varying) = varyings.get_mut(UV) {
+        if let Some(location) = self.locations.uv {
             let circle = Vector2::new(normal.x, normal.z).length();
-            *varying = vertex.fetch(&mesh.uvs).extend(circle).extend(F::splat(0.0));
+            varyings[location] = vertex.fetch(&mesh.uvs).extend(circle).extend(zero);
         }
-        if let Some(varying) = varyings.get_mut(TANGENT) {
-            let (instance, tangent) =
-                (&self.inputs.instances[vertex.instance as usize], vertex.fetch(&mesh.tangents));
-            let matrix = instance.world_from_object;
-            let along = combine([matrix.x_axis, matrix.y_axis, matrix.z_axis], tangent.xyz());
-            *varying = along.normalize().extend(tangent.w * instance.normal_columns[0].w);
+        if let Some(location) = self.locations.tangent {
+            varyings[location] = self.inputs.tangent(vertex);
+        }
+        if let Some(location) = self.locations.second_uv {
+            varyings[location] = vertex.fetch(&mesh.second_uvs).extend(zero).extend(zero);
+        }
+        if let Some(location) = self.locations.color {
+            varyings[location] = vertex.fetch(&mesh.colors);
+        }
+        if let Some(location) = self.locations.light {
+            let mut position = placed.position.xyz();
+            if self.material.shading == Shading::Flat {
+                let centre = vertex.fetch(&mesh.centres).extend(one);
+                position =
+                    Exact.transform(&self.inputs.instance(vertex).world_from_object, centre).xyz();
+            }
+            let (to_eye, normal) = (self.inputs.to_eye(position), placed.normal.xyz());
+            let receiver =
+                Receiver { position, to_eye, normal, tangent_space: None, sunlight: one };
+            let [scattered, reflected] = gather_light(cx, &self.inputs, self.material, receiver);
+            (varyings[location], varyings[location + 1]) =
+                (scattered.extend(zero), reflected.extend(zero));
         }
         placed.clip
     }
@@ -184,58 +292,7 @@ impl Shader for SurfaceShader<'_> {
         cx: &mut impl Context<F>,
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
-        let (material, list, point) = (self.material, self.inputs.list, self.point(fragment));
-        let day = match &material.daylight {
-            Some(daylight) => {
-                day_weight(point.frame.normal, self.inputs.to_sun(), F::splat(daylight.twilight))
-            }
-            None => F::splat(1.0),
-        };
-        let has_day = day.is_above_zero().any();
-
-        let mut alpha = F::splat(material.opacity);
-        if material.fades_at_night() {
-            if !has_day {
-                return Vector4::zero();
-            }
-            alpha = alpha * day;
-        }
-        if let Some(map) = self.map(Slot::Opacity) {
-            alpha = alpha * sample_map(cx, map, point.uv).x;
-        }
-        let mut base = Vector3::splat(material.color);
-        if let Some(map) = self.map(Slot::Color) {
-            base = base * sample_map(cx, map, point.uv).xyz();
-        }
-
-        let mut color = base * Vector3::splat(list.ambient);
-        if has_day || list.lights.len() > 1 {
-            let sunlight = match &material.daylight {
-                Some(daylight) => self.sunlight(cx, &point, daylight, day),
-                None => day,
-            };
-            let [scattered, mut reflected] = self.gather_light(cx, &point, sunlight);
-            if let Some(map) = self.map(Slot::Specular)
-                && reflected.dot(reflected).is_above_zero().any()
-            {
-                reflected = reflected * sample_map(cx, map, point.uv).x;
-            }
-            color = color + base * scattered + Vector3::splat(material.specular) * reflected;
-        }
-
-        if let Some(daylight) = &material.daylight {
-            if let Some(map) = self.map(Slot::Night)
-                && day.complement().is_above_zero().any()
-            {
-                color = color
-                    + sample_map(cx, map, point.uv).xyz()
-                        * (day.complement() * daylight.night_intensity);
-            }
-            let grazing = diffuse(point.frame.normal, point.to_eye).complement();
-            let air =
-                (grazing * grazing + 0.05) * diffuse(point.frame.normal, self.inputs.to_sun());
-            color = color + Vector3::splat(daylight.haze) * air;
-        }
-        color.extend(alpha)
+        let color = self.color(cx, fragment);
+        self.inputs.finish(fragment, color)
     }
 }

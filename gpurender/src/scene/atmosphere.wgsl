@@ -5,8 +5,7 @@ fn atmosphere_vertex(vertex: Vertex, instance: Instance) -> Placed {
     return place(instance, vertex.position, vertex.normal);
 }
 
-@fragment
-fn atmosphere_fragment(varyings: Placed) -> @location(0) vec4f {
+fn atmosphere_color(varyings: Placed) -> vec4f {
     let to_eye = tm_normalize(frame.eye - varyings.position);
     let normal = tm_normalize(varyings.normal);
     let closest = normal - to_eye * dot(normal, to_eye);

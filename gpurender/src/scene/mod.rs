@@ -1,21 +1,21 @@
-//! Drawing a scene. Everything is uploaded and compiled once; a frame writes two buffers and draws.
+//! Drawing a scene. Everything is uploaded and compiled once; a frame writes what changed, and draws.
 
 mod pipeline;
 mod resources;
 mod shader;
+mod uniforms;
 
 use std::collections::HashMap;
 
-use assets::material::Faces;
 use assets::{DrawList, Scene};
 use texmath::glam::UVec2;
+use texmath::raster::State;
 use wgpu::BufferUsages;
 
-use self::pipeline::{COLOR_FORMAT, DEPTH_FORMAT, Layouts};
-use self::resources::MeshBuffers;
-use self::shader::FrameUniform;
+use self::pipeline::Layouts;
+use self::resources::{Attachments, MeshBuffers, UniformGroup};
 pub use self::shader::shader_text;
-use crate::target::Target;
+use self::uniforms::{FrameUniform, MaterialUniform};
 use crate::{Gpu, GpuError};
 
 /// Draws one scene at one size.
@@ -25,7 +25,7 @@ use crate::{Gpu, GpuError};
 ///
 /// let scene = assets::Scene::load("checker", &[])?;
 /// let mut renderer = Renderer::new(&Gpu::open(None)?, &scene, [320, 180].into())?;
-/// renderer.render(&scene.at(0.0, 320.0 / 180.0))?;
+/// renderer.render(&scene.at(0.0, [320, 180].into()))?;
 /// assert_eq!(renderer.read()?.len(), 320 * 180 * 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -33,15 +33,22 @@ pub struct Renderer<'a> {
     gpu: Gpu,
     scene: &'a Scene,
     layouts: Layouts,
-    /// By material. Compiled when first drawn with.
-    pipelines: HashMap<(usize, Faces), wgpu::RenderPipeline>,
+    /// Compiled when first drawn with.
+    pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
     meshes: Vec<MeshBuffers>,
-    materials: Vec<wgpu::BindGroup>,
-    frame_uniform: wgpu::Buffer,
-    frame_group: wgpu::BindGroup,
+    materials: Vec<UniformGroup<MaterialUniform>>,
+    views: Vec<UniformGroup<FrameUniform>>,
     instances: Option<wgpu::Buffer>,
-    color: Target,
-    depth: Target,
+    attachments: Attachments,
+}
+
+/// All of a draw that its pipeline depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct PipelineKey {
+    material: usize,
+    state: State,
+    corners: usize,
+    has_region: bool,
 }
 
 impl<'a> Renderer<'a> {
@@ -59,13 +66,8 @@ impl<'a> Renderer<'a> {
     ) -> Result<Self, GpuError> {
         gpu.checked(|| {
             let layouts = Layouts::new(gpu, wgsl);
-            let frame_uniform = gpu.buffer(
-                &[FrameUniform::default()],
-                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            )?;
             Ok(Self {
-                color: Target::new(gpu, size, COLOR_FORMAT)?,
-                depth: Target::new(gpu, size, DEPTH_FORMAT)?,
+                attachments: Attachments::new(gpu, size, scene.target())?,
                 gpu: gpu.clone(),
                 scene,
                 pipelines: HashMap::new(),
@@ -75,8 +77,7 @@ impl<'a> Renderer<'a> {
                     .map(|mesh| MeshBuffers::new(gpu, mesh))
                     .collect::<Result<_, _>>()?,
                 materials: resources::material_groups(gpu, scene, &layouts.material)?,
-                frame_group: gpu.bind_group(&layouts.frame, [frame_uniform.as_entire_binding()]),
-                frame_uniform,
+                views: Vec::new(),
                 instances: None,
                 layouts,
             })
@@ -87,11 +88,7 @@ impl<'a> Renderer<'a> {
     pub fn render(&mut self, list: &DrawList) -> Result<(), GpuError> {
         let gpu = self.gpu.clone();
         gpu.checked(|| {
-            gpu.queue.write_buffer(
-                &self.frame_uniform,
-                0,
-                bytemuck::bytes_of(&FrameUniform::new(list)),
-            );
+            self.upload_uniforms(list)?;
             let instances = self.upload_instances(bytemuck::cast_slice(&list.instances))?;
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             self.record(&mut encoder, list, &instances);
@@ -100,9 +97,23 @@ impl<'a> Renderer<'a> {
         })
     }
 
-    /// The last frame: four bytes for each pixel, sRGB with linear alpha, top row first.
+    /// The last frame: for each pixel, from the top row down, four bytes of sRGB with linear alpha,
+    /// or four f16s if that is the scene's [target](assets::Target).
     pub fn read(&self) -> Result<Vec<u8>, GpuError> {
-        self.gpu.checked(|| self.color.read(&self.gpu))
+        self.gpu.checked(|| self.attachments.color.read(&self.gpu))
+    }
+
+    fn upload_uniforms(&mut self, list: &DrawList) -> Result<(), GpuError> {
+        while self.views.len() < list.views.len() {
+            self.views.push(UniformGroup::new(&self.gpu, &self.layouts.frame, &[])?);
+        }
+        for (group, view) in self.views.iter_mut().zip(&list.views) {
+            group.update(&self.gpu, FrameUniform::new(list, view));
+        }
+        for (group, material) in self.materials.iter_mut().zip(self.scene.materials()) {
+            group.update(&self.gpu, MaterialUniform::new(self.scene, list, material));
+        }
+        Ok(())
     }
 
     fn upload_instances(&mut self, bytes: &[u8]) -> Result<wgpu::Buffer, GpuError> {
@@ -125,26 +136,19 @@ impl<'a> Renderer<'a> {
         instances: &wgpu::Buffer,
     ) {
         let [r, g, b] = list.background.as_dvec3().to_array();
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(self.color.attachment(wgpu::Color { r, g, b, a: 1.0 }))],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth.view,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(1.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        });
-        pass.set_bind_group(0, &self.frame_group, &[]);
+        let mut pass =
+            self.attachments.begin(encoder, wgpu::Color { r, g, b, a: 1.0 }, list.clear_depth);
         for draw in &list.draws {
-            let material = &self.scene.materials()[draw.material];
-            let compile = || self.layouts.pipeline(&self.gpu, self.scene, material, draw.faces);
-            pass.set_pipeline(
-                self.pipelines.entry((draw.material, draw.faces)).or_insert_with(compile),
-            );
-            pass.set_bind_group(1, &self.materials[draw.material], &[]);
+            let key = PipelineKey {
+                material: draw.material,
+                state: draw.state,
+                corners: self.scene.meshes()[draw.mesh].primitives.corners(),
+                has_region: list.views[draw.view].region.is_some(),
+            };
+            let compile = || self.layouts.pipeline(&self.gpu, self.scene, list, draw);
+            pass.set_pipeline(self.pipelines.entry(key).or_insert_with(compile));
+            pass.set_bind_group(0, &self.views[draw.view].group, &[]);
+            pass.set_bind_group(1, &self.materials[draw.material].group, &[]);
             pass.set_vertex_buffer(0, instances.slice(..));
             self.meshes[draw.mesh].draw(&mut pass, draw.instances.clone());
         }

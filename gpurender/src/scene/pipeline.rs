@@ -1,17 +1,33 @@
 //! Bind group layouts and render pipelines.
 
-use assets::material::{Faces, Layer, Material, Slot};
-use assets::{Instance, Scene};
+use assets::material::Slot;
+use assets::{Draw, DrawList, Instance, Primitives, Scene, Target};
 use wgpu::{
-    BindGroupLayout, BindingType, TextureFormat, VertexBufferLayout, VertexStepMode,
-    vertex_attr_array,
+    BindGroupLayout, BindingType, PrimitiveTopology, TextureFormat, VertexAttribute,
+    VertexBufferLayout, VertexStepMode, vertex_attr_array,
 };
 
-use super::shader::{self, FrameUniform, MaterialUniform};
+use super::shader;
+use super::uniforms::{FrameUniform, MaterialUniform};
 use crate::Gpu;
 
-pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+/// WGSL's `Vertex` and `Instance`.
+const VERTEX: [VertexAttribute; 8] = vertex_attr_array![
+    0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Float32x2, 5 => Float32x2, 6 => Float32x4, 7 => Float32x3
+];
+const INSTANCE: [VertexAttribute; 7] = vertex_attr_array![
+    8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4, 13 => Float32x4, 14 => Float32x4
+];
+
+pub fn color_format(target: Target) -> TextureFormat {
+    if target.float16 { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8UnormSrgb }
+}
+
+pub fn sample_count(target: Target) -> u32 {
+    if target.multisample { 4 } else { 1 }
+}
 
 /// What all of a scene's pipelines share.
 pub struct Layouts {
@@ -23,13 +39,14 @@ pub struct Layouts {
 
 impl Layouts {
     pub fn new(gpu: &Gpu, wgsl: &str) -> Self {
-        let texture = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let maps =
-            [[texture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]; Slot::ALL.len()];
+        let maps = Slot::ALL.map(|slot| {
+            let texture = BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: true },
+                view_dimension: slot.shape().into(),
+                multisampled: false,
+            };
+            [texture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]
+        });
         let frame = group_layout(gpu, &[uniform::<FrameUniform>()]);
         let material =
             group_layout(gpu, &[&[uniform::<MaterialUniform>()], maps.as_flattened()].concat());
@@ -49,65 +66,72 @@ impl Layouts {
         &self,
         gpu: &Gpu,
         scene: &Scene,
-        material: &Material,
-        faces: Faces,
+        list: &DrawList,
+        draw: &Draw,
     ) -> wgpu::RenderPipeline {
-        let (name, layer) = (shader::entry_name(material), material.layer());
-        let constants = shader::constants(scene, material);
+        let [vertex, fragment] = shader::entry_points(&scene.materials()[draw.material]);
+        let constants = shader::overrides(scene, list, draw);
         let constants: Vec<_> =
             constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
-        let attributes = vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Float32x2];
-        let columns = vertex_attr_array![
-            5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4
-        ];
         // A mesh has a buffer for each attribute.
-        let attributes =
-            attributes.map(|attribute| [wgpu::VertexAttribute { offset: 0, ..attribute }]);
+        let attributes = VERTEX.map(|attribute| [VertexAttribute { offset: 0, ..attribute }]);
         let per_vertex = attributes.iter().map(|attributes| {
             (attributes[0].format.size(), VertexStepMode::Vertex, &attributes[..])
         });
-        let buffers: Vec<_> =
-            std::iter::once((size_of::<Instance>() as u64, VertexStepMode::Instance, &columns[..]))
-                .chain(per_vertex)
-                .map(|(array_stride, step_mode, attributes)| {
-                    Some(VertexBufferLayout { array_stride, step_mode, attributes })
-                })
-                .collect();
+        let buffers: Vec<_> = std::iter::once((
+            size_of::<Instance>() as u64,
+            VertexStepMode::Instance,
+            &INSTANCE[..],
+        ))
+        .chain(per_vertex)
+        .map(|(array_stride, step_mode, attributes)| {
+            Some(VertexBufferLayout { array_stride, step_mode, attributes })
+        })
+        .collect();
 
-        let blend = (layer == Layer::Blended).then_some(wgpu::BlendState::ALPHA_BLENDING);
-        let compare = if layer == Layer::Sky {
-            wgpu::CompareFunction::LessEqual
-        } else {
-            wgpu::CompareFunction::Less
+        let topology = match scene.meshes()[draw.mesh].primitives {
+            Primitives::Triangles(_) => PrimitiveTopology::TriangleList,
+            Primitives::Lines(_) => PrimitiveTopology::LineList,
+            Primitives::Points(_) => PrimitiveTopology::PointList,
         };
-        let culled = if faces == Faces::Front { wgpu::Face::Back } else { wgpu::Face::Front };
+        let (state, target) = (draw.state, scene.target());
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(name),
+            label: Some(&fragment),
             layout: Some(&self.pipeline),
             vertex: wgpu::VertexState {
                 module: &self.module,
-                entry_point: Some(&format!("{name}_vertex")),
+                entry_point: Some(&vertex),
                 compilation_options: options.clone(),
                 buffers: &buffers,
             },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
-                entry_point: Some(&format!("{name}_fragment")),
+                entry_point: Some(&fragment),
                 compilation_options: options,
-                targets: &[Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })],
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend: state.blend.into(),
+                    ..color_format(target).into()
+                })],
             }),
-            primitive: wgpu::PrimitiveState { cull_mode: Some(culled), ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology,
+                cull_mode: state.cull.into(),
+                ..Default::default()
+            },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(layer == Layer::Opaque),
-                depth_compare: Some(compare),
+                depth_write_enabled: Some(state.depth_write),
+                depth_compare: Some(state.depth_compare.into()),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState {
+                count: sample_count(target),
+                ..Default::default()
+            },
             multiview_mask: None,
             cache: None,
         })

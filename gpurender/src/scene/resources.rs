@@ -1,18 +1,21 @@
-//! A scene's meshes and materials on the GPU.
+//! A scene's meshes, materials and targets on the GPU.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use assets::material::Slot;
-use assets::{Mesh, Scene};
-use texmath::{Format, Sampler, Texture2d};
-use wgpu::{BindingResource, BufferUsages};
+use assets::{Mesh, Scene, Texture};
+use texmath::glam::{UVec2, UVec3};
+use texmath::{Format, Sampler, Shape};
+use wgpu::{BindingResource, BufferUsages, TextureView};
 
-use super::shader::MaterialUniform;
+use super::pipeline::{DEPTH_FORMAT, color_format, sample_count};
+use super::uniforms::MaterialUniform;
+use crate::target::Target;
 use crate::{Gpu, GpuError};
 
 pub struct MeshBuffers {
-    attributes: [wgpu::Buffer; 5],
+    attributes: [wgpu::Buffer; 8],
     indices: wgpu::Buffer,
     index_count: u32,
 }
@@ -26,9 +29,12 @@ impl MeshBuffers {
                 gpu.buffer(&mesh.tangents, BufferUsages::VERTEX)?,
                 gpu.buffer(&mesh.uvs, BufferUsages::VERTEX)?,
                 gpu.buffer(&mesh.height_uvs, BufferUsages::VERTEX)?,
+                gpu.buffer(&mesh.second_uvs, BufferUsages::VERTEX)?,
+                gpu.buffer(&mesh.colors, BufferUsages::VERTEX)?,
+                gpu.buffer(&mesh.centres, BufferUsages::VERTEX)?,
             ],
-            indices: gpu.buffer(&mesh.triangles, BufferUsages::INDEX)?,
-            index_count: mesh.triangles.as_flattened().len() as u32,
+            indices: gpu.buffer(mesh.primitives.indices(), BufferUsages::INDEX)?,
+            index_count: mesh.primitives.indices().len() as u32,
         })
     }
 
@@ -42,34 +48,129 @@ impl MeshBuffers {
     }
 }
 
+/// A bind group that starts with a uniform.
+pub struct UniformGroup<T> {
+    pub group: wgpu::BindGroup,
+    buffer: wgpu::Buffer,
+    contents: T,
+}
+
+impl<T: bytemuck::Pod> UniformGroup<T> {
+    pub fn new(
+        gpu: &Gpu,
+        layout: &wgpu::BindGroupLayout,
+        maps: &[(TextureView, wgpu::Sampler)],
+    ) -> Result<Self, GpuError> {
+        let contents = T::zeroed();
+        let buffer = gpu.buffer(&[contents], BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
+        let maps = maps.iter().flat_map(|(view, sampler)| {
+            [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
+        });
+        let group = gpu.bind_group(layout, std::iter::once(buffer.as_entire_binding()).chain(maps));
+        Ok(Self { group, buffer, contents })
+    }
+
+    /// Uploads `contents`, unless the buffer has them already.
+    pub fn update(&mut self, gpu: &Gpu, contents: T) {
+        if bytemuck::bytes_of(&contents) != bytemuck::bytes_of(&self.contents) {
+            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&contents));
+            self.contents = contents;
+        }
+    }
+}
+
 /// A bind group for each material. Each texture is uploaded once.
 pub fn material_groups(
     gpu: &Gpu,
     scene: &Scene,
     layout: &wgpu::BindGroupLayout,
-) -> Result<Vec<wgpu::BindGroup>, GpuError> {
-    let blank = Texture2d::new(1, 1, Format::R8, &[0]).expect("one texel is one byte");
-    let unused = (gpu.texture(&blank)?, gpu.sampler(&Sampler::TRILINEAR_REPEAT));
+) -> Result<Vec<UniformGroup<MaterialUniform>>, GpuError> {
+    let blanks = Slot::ALL.map(|slot| upload(gpu, &blank(slot.shape())));
+    let (blanks, any_sampler) =
+        (blanks.into_iter().collect::<Result<Vec<_>, _>>()?, gpu.sampler(&Sampler::default()));
     let mut views = HashMap::new();
     let groups = scene.materials().iter().map(|material| {
-        let mut maps = Vec::new();
-        for slot in Slot::ALL {
-            let Some(map) = material.map(slot) else {
-                maps.push(unused.clone());
-                continue;
+        let maps = Slot::ALL.into_iter().map(|slot| {
+            let Some(map) = scene.bind(material, slot) else {
+                return Ok((blanks[slot as usize].clone(), any_sampler.clone()));
             };
-            let bound = scene.bind(map);
-            let view = match views.entry(&map.texture) {
+            let view = match views.entry(std::ptr::from_ref(map.texture)) {
                 Entry::Occupied(uploaded) => uploaded.into_mut(),
-                Entry::Vacant(place) => place.insert(gpu.texture(bound.texture)?),
+                Entry::Vacant(place) => place.insert(upload(gpu, map.texture)?),
             };
-            maps.push((view.clone(), gpu.sampler(&bound.sampler)));
-        }
-        let uniform = gpu.buffer(&[MaterialUniform::new(material)], BufferUsages::UNIFORM)?;
-        let maps = maps.iter().flat_map(|(view, sampler)| {
-            [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
+            Ok((view.clone(), gpu.sampler(&map.sampler)))
         });
-        Ok(gpu.bind_group(layout, std::iter::once(uniform.as_entire_binding()).chain(maps)))
+        UniformGroup::new(gpu, layout, &maps.collect::<Result<Vec<_>, GpuError>>()?)
     });
     groups.collect()
+}
+
+/// What fills a slot that a material does not use.
+fn blank(shape: Shape) -> Texture {
+    let slices = if shape == Shape::Cube { 6 } else { 1 };
+    let texels = &[0; 6][..slices as usize];
+    Texture::from_levels(shape, UVec3::new(1, 1, slices), Format::R8, &[texels])
+        .expect("a texel is one byte")
+}
+
+fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {
+    match texture {
+        Texture::D1(texture) => gpu.texture(texture),
+        Texture::D2(texture) => gpu.texture(texture),
+        Texture::D3(texture) => gpu.texture(texture),
+        Texture::Cube(texture) => gpu.texture(texture),
+    }
+}
+
+/// What a frame is drawn into.
+pub struct Attachments {
+    /// The finished frame.
+    pub color: Target,
+    samples: Option<Target>,
+    depth: Target,
+}
+
+impl Attachments {
+    pub fn new(gpu: &Gpu, size: UVec2, target: assets::Target) -> Result<Self, GpuError> {
+        let (format, count) = (color_format(target), sample_count(target));
+        Ok(Self {
+            color: Target::new(gpu, size, format)?,
+            samples: (count > 1)
+                .then(|| Target::with_samples(gpu, size, format, count))
+                .transpose()?,
+            depth: Target::with_samples(gpu, size, DEPTH_FORMAT, count)?,
+        })
+    }
+
+    /// A pass that starts with this colour and depth.
+    pub fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        color: wgpu::Color,
+        depth: f32,
+    ) -> wgpu::RenderPass<'a> {
+        let attachment = match &self.samples {
+            Some(samples) => wgpu::RenderPassColorAttachment {
+                resolve_target: Some(&self.color.view),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(color),
+                    store: wgpu::StoreOp::Discard,
+                },
+                ..samples.attachment(color)
+            },
+            None => self.color.attachment(color),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth.view,
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(depth),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
 }

@@ -1,130 +1,143 @@
-//! The materials' WGSL, and the Rust side of its interface.
+//! The materials' WGSL, and the overrides that specialise it.
 
-use assets::material::{Material, Slot};
-use assets::{DrawList, Light, MAX_LIGHTS, Scene};
-use texmath::glam::{Mat4, Vec2, Vec3, Vec4};
+use std::fmt::Debug;
+
+use assets::material::{
+    Interpolation, Material, Shading, Show, Slot, Surface, TangentFrame, Unlit,
+};
+use assets::{Draw, DrawList, MAX_LIGHTS, Scene};
+use texmath::raster::Blend;
+use texmath::shading::Combine;
+use texmath::{Format, Shape};
+
+/// The name of each material's functions, and the type of its varyings.
+const MATERIALS: [(&str, &str); 5] = [
+    ("surface", "SurfaceVaryings"),
+    ("unlit", "UnlitVaryings"),
+    ("water", "WaterVaryings"),
+    ("atmosphere", "Placed"),
+    ("sky", "SkyVaryings"),
+];
+
+/// Declares a WGSL constant for each of an enum's variants, such as `SHOW_COLOR`.
+macro_rules! variants {
+    ($Enum:ident: $($Variant:ident),*) => {
+        [$(variant(stringify!($Enum), $Enum::$Variant, $Enum::$Variant as u32)),*].concat()
+    };
+}
+
+fn variant(kind: &str, name: impl Debug, value: u32) -> String {
+    format!("const {} = {value}u;\n", format!("{kind}_{name:?}").to_uppercase())
+}
 
 /// The WGSL of the built-in materials, for [`Renderer::with_shader`](crate::Renderer::with_shader).
 pub fn shader_text() -> String {
-    let counts =
-        format!("const MAX_LIGHTS = {MAX_LIGHTS}u;\nconst MAP_COUNT = {}u;\n", Slot::ALL.len());
-    let slots = Slot::ALL.map(|slot| {
-        let (index, name, constant) = (slot as usize, slot.name(), slot.name().to_uppercase());
-        let (texture, sampler) = (1 + 2 * index, 2 + 2 * index);
-        format!(
-            "const {constant} = {index}u;\n\
-             override HAS_{constant}_MAP: bool;\n\
-             @group(1) @binding({texture}) var {name}_map: texture_2d<f32>;\n\
-             @group(1) @binding({sampler}) var {name}_sampler: sampler;\n"
-        )
-    });
+    let constants = [
+        format!("const MAX_LIGHTS = {MAX_LIGHTS}u;\nconst MAP_COUNT = {}u;\n", Slot::ALL.len()),
+        variants!(Show: Color, Uv, Depth, NormalMap),
+        variants!(Combine: Modulate, Decal, Composite),
+        variants!(Shading: Flat, Gouraud, Phong),
+        variants!(Interpolation: Affine, Flat),
+    ];
     let materials = concat!(
         include_str!("common.wgsl"),
+        include_str!("lights.wgsl"),
         include_str!("surface.wgsl"),
+        include_str!("unlit.wgsl"),
+        include_str!("water.wgsl"),
         include_str!("atmosphere.wgsl"),
-        include_str!("panorama.wgsl"),
+        include_str!("sky.wgsl"),
     );
-    [texmath::wgsl::ALL, &counts, &slots.concat(), materials].concat()
+    let (bindings, entries) = (Slot::ALL.map(slot_bindings), MATERIALS.map(fragment_entries));
+    [texmath::wgsl::ALL, &constants.concat(), &bindings.concat(), materials, &entries.concat()]
+        .concat()
 }
 
-/// What a material's entry points are called, before `_vertex` and `_fragment`.
-pub fn entry_name(material: &Material) -> &'static str {
-    match material {
+fn slot_bindings(slot: Slot) -> String {
+    let (index, name, constant) = (slot as usize, slot.name(), slot.name().to_uppercase());
+    let (texture, sampler) = (1 + 2 * index, 2 + 2 * index);
+    let shape = match slot.shape() {
+        Shape::D1 | Shape::D2 => "2d",
+        Shape::D3 => "3d",
+        Shape::Cube => "cube",
+    };
+    format!(
+        "const {constant} = {index}u;\n\
+         override HAS_{constant}_MAP: bool;\n\
+         @group(1) @binding({texture}) var {name}_map: texture_{shape}<f32>;\n\
+         @group(1) @binding({sampler}) var {name}_sampler: sampler;\n"
+    )
+}
+
+/// There are two, since one that may write depth loses the early depth test.
+fn fragment_entries((name, varyings): (&str, &str)) -> String {
+    let finished = format!("finish(varyings.clip, {name}_color(varyings))");
+    format!(
+        "@fragment fn {name}_fragment(varyings: {varyings}) -> @location(0) vec4f {{ return {finished}.color; }}\n\
+         @fragment fn {name}_fragment_with_depth(varyings: {varyings}) -> Finished {{ return {finished}; }}\n"
+    )
+}
+
+/// The names of a material's vertex and fragment entry points.
+pub fn entry_points(material: &Material) -> [String; 2] {
+    let name = match material {
         Material::Surface(_) => "surface",
+        Material::Unlit(_) => "unlit",
+        Material::Water(_) => "water",
         Material::Atmosphere(_) => "atmosphere",
-        Material::Panorama(_) => "panorama",
-    }
+        Material::Sky(_) => "sky",
+    };
+    let suffix = if material.raster().depth_steps().is_some() { "_with_depth" } else { "" };
+    [format!("{name}_vertex"), format!("{name}_fragment{suffix}")]
 }
 
-/// The overrides that leave only what `material` uses in its pipeline.
-pub fn constants(scene: &Scene, material: &Material) -> Vec<(String, f64)> {
-    let surface = if let Material::Surface(surface) = material { Some(surface) } else { None };
+/// The overrides that leave only what `draw` uses in its pipeline.
+pub fn overrides(scene: &Scene, list: &DrawList, draw: &Draw) -> Vec<(String, f64)> {
+    let material = &scene.materials()[draw.material];
+    let (lighting, raster) = (scene.lighting(material), material.raster());
+    let (plain_surface, plain_unlit) = (Surface::default(), Unlit::default());
+    let surface = if let Material::Surface(surface) = material { surface } else { &plain_surface };
+    let unlit = if let Material::Unlit(unlit) = material { unlit } else { &plain_unlit };
+    let combine = if let Material::Unlit(_) = material { unlit.combine } else { surface.combine };
+    let color_format = scene.bind(material, Slot::Color).map(|map| map.texture.format());
+    let (is_sky, has_normal_map) =
+        (matches!(material, Material::Sky(_)), material.map(Slot::Normal).is_some());
+
     let switches = [
-        ("SPHERICAL".to_owned(), surface.is_none_or(|surface| surface.spherical)),
-        ("SHINY".to_owned(), surface.is_some_and(|surface| surface.is_shiny())),
-        ("FADES_AT_NIGHT".to_owned(), surface.is_some_and(|surface| surface.fades_at_night())),
+        (
+            "OWN_GRADIENTS",
+            is_sky || surface.spherical || unlit.footprint_from_mesh || unlit.pixels > 0,
+        ),
+        ("ALPHA_ONLY", color_format == Some(Format::Alpha8)),
+        ("HAS_REGION", list.views[draw.view].region.is_some()),
+        ("HAS_CUTOFF", raster.alpha_cutoff > 0.0),
+        ("ROUNDS_DEPTH", raster.depth_steps().is_some()),
+        ("BLENDS", draw.state.blend == Blend::Alpha),
+        ("SHINY", surface.is_shiny()),
+        ("IN_TANGENT_SPACE", surface.frame == TangentFrame::TangentSpace && has_normal_map),
+        ("DERIVATIVE_FRAME", surface.frame == TangentFrame::Derivative),
+        ("SPHERICAL", surface.spherical),
+        ("VERTEX_COLORS", surface.vertex_colors),
+        ("SEPARATE_SPECULAR", surface.separate_specular),
+        ("FADES_AT_NIGHT", surface.fades_at_night()),
+        ("FOOTPRINT_FROM_MESH", unlit.footprint_from_mesh),
+        ("HAS_CELLS", unlit.pixels > 0),
+    ];
+    let numbers = [
+        ("COMBINE", combine as u32),
+        ("SHOW", material.show() as u32),
+        ("SHADING", surface.shading as u32),
+        ("INTERPOLATION", unlit.interpolation as u32),
+        ("LIGHT_COUNT", list.lights.len() as u32),
+        ("SHINING", lighting.shining),
+        ("PLACED", lighting.placed),
+        ("SPOTS", lighting.spots),
+        ("SUN", lighting.sun.unwrap_or(MAX_LIGHTS) as u32),
     ];
     let maps = Slot::ALL.map(|slot| {
-        (format!("HAS_{}_MAP", slot.name().to_uppercase()), material.map(slot).is_some())
+        (format!("HAS_{}_MAP", slot.name().to_uppercase()), f64::from(material.map(slot).is_some()))
     });
-    let counts = [
-        ("LIGHT_COUNT", scene.light_count()),
-        ("SUN", scene.sun_of(material).unwrap_or(MAX_LIGHTS)),
-    ];
-    let switches = switches.into_iter().chain(maps).map(|(name, is_on)| (name, f64::from(is_on)));
-    switches.chain(counts.map(|(name, count)| (name.to_owned(), count as f64))).collect()
-}
-
-/// WGSL's `Frame`.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct FrameUniform {
-    clip_from_world: Mat4,
-    ray_from_device: [Vec4; 3],
-    eye: Vec4,
-    ambient: Vec4,
-    lights: [Light; MAX_LIGHTS],
-}
-
-impl FrameUniform {
-    pub fn new(list: &DrawList) -> Self {
-        Self {
-            clip_from_world: list.clip_from_world,
-            ray_from_device: [0, 1, 2].map(|column| list.ray_from_device.col(column).extend(0.0)),
-            eye: list.eye.extend(1.0),
-            ambient: list.ambient.extend(0.0),
-            lights: std::array::from_fn(|index| {
-                list.lights.get(index).copied().unwrap_or_default()
-            }),
-        }
-    }
-}
-
-/// WGSL's `Material`.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct MaterialUniform {
-    color: Vec3,
-    opacity: f32,
-    specular: Vec3,
-    shininess: f32,
-    haze: Vec3,
-    twilight: f32,
-    shadow_offset: Vec2,
-    shadow_strength: f32,
-    night_intensity: f32,
-    height_scale: f32,
-    height_level: f32,
-    thickness: f32,
-    intensity: f32,
-    map_scales: [Vec4; Slot::ALL.len()],
-}
-
-impl MaterialUniform {
-    pub fn new(material: &Material) -> Self {
-        let scale =
-            |slot| material.map(slot).map_or(Vec4::ZERO, |map| map.scale.extend(0.0).extend(0.0));
-        let mut uniform = Self { map_scales: Slot::ALL.map(scale), ..Self::default() };
-        match material {
-            Material::Surface(surface) => {
-                (uniform.color, uniform.opacity) = (surface.color, surface.opacity);
-                (uniform.specular, uniform.shininess) = (surface.specular, surface.shininess);
-                if let Some(displacement) = &surface.displacement {
-                    (uniform.height_scale, uniform.height_level) =
-                        (displacement.height_scale, displacement.level);
-                }
-                if let Some(daylight) = &surface.daylight {
-                    (uniform.haze, uniform.twilight) = (daylight.haze, daylight.twilight);
-                    uniform.shadow_offset = daylight.shadow_offset;
-                    uniform.shadow_strength = daylight.shadow_strength;
-                    uniform.night_intensity = daylight.night_intensity;
-                }
-            }
-            Material::Atmosphere(air) => {
-                (uniform.color, uniform.thickness) = (air.color, air.thickness)
-            }
-            Material::Panorama(panorama) => uniform.intensity = panorama.intensity,
-        }
-        uniform
-    }
+    let switches = switches.map(|(name, is_on)| (name.to_owned(), f64::from(is_on)));
+    let numbers = numbers.map(|(name, number)| (name.to_owned(), f64::from(number)));
+    [&maps[..], &switches, &numbers].concat()
 }

@@ -1,6 +1,11 @@
 // Phong's model with maps, and the day and night of a planet.
 
-override SHINY: bool;
+// Whether the maps are equirectangular, on a sphere.
+override SPHERICAL: bool;
+override SHADING: u32;
+override DERIVATIVE_FRAME: bool;
+override VERTEX_COLORS: bool;
+override SEPARATE_SPECULAR: bool;
 override FADES_AT_NIGHT: bool;
 
 struct SurfaceVaryings {
@@ -10,6 +15,13 @@ struct SurfaceVaryings {
     // uv, and then the length of a unit of u there, relative to the equator's.
     @location(2) uv: vec3f,
     @location(3) tangent: vec4f,
+    @location(4) second_uv: vec2f,
+    @location(5) color: vec4f,
+    @location(6) scattered: vec3f,
+    @location(7) reflected: vec3f,
+    // All corners agree on these, since GL takes the last and cannot be told to take the first.
+    @location(8) @interpolate(flat, either) facet_scattered: vec3f,
+    @location(9) @interpolate(flat, either) facet_reflected: vec3f,
 }
 
 struct Point {
@@ -29,23 +41,38 @@ fn surface_vertex(vertex: Vertex, instance: Instance) -> SurfaceVaryings {
         position = tm_displace(position, vertex.normal, height, material.height_scale);
     }
     let placed = place(instance, position, vertex.normal);
-    var varyings = SurfaceVaryings(placed.clip, placed.position, placed.normal, vec3f(vertex.uv, 0.0), vec4f());
-    if SPHERICAL {
-        varyings.uv.z = length(vertex.normal.xz);
-    }
-    if HAS_NORMAL_MAP || HAS_SHADOW_MAP {
-        let along = mat3x3f(instance.world_x.xyz, instance.world_y.xyz, instance.world_z.xyz) * vertex.tangent.xyz;
-        varyings.tangent = vec4f(tm_normalize(along), vertex.tangent.w * instance.normal_x.w);
+    var varyings: SurfaceVaryings;
+    varyings.clip = placed.clip;
+    varyings.position = placed.position;
+    varyings.normal = placed.normal;
+    varyings.uv = vec3f(vertex.uv, length(vertex.normal.xz));
+    varyings.tangent = tangent_in_world(instance, vertex.tangent);
+    varyings.second_uv = vertex.second_uv;
+    varyings.color = vertex.color;
+    if SHADING != SHADING_PHONG {
+        let at = select(placed.position, to_world(instance, vertex.centre).xyz, SHADING == SHADING_FLAT);
+        let light = gather_light(Receiver(at, tm_normalize(frame.eye - at), placed.normal, TmFrame(), 1.0));
+        varyings.scattered = light[0];
+        varyings.reflected = light[1];
+        varyings.facet_scattered = light[0];
+        varyings.facet_reflected = light[1];
     }
     return varyings;
 }
 
 fn surface_point(varyings: SurfaceVaryings) -> Point {
+    let position = varyings.position;
     let normal = tm_normalize(varyings.normal);
-    let along_ground = vec2f(varyings.uv.z, 1.0);
-    let uv = Gradient(varyings.uv.xy, dpdx(varyings.uv.xy) * along_ground, dpdy(varyings.uv.xy) * along_ground);
-    let to_eye = tm_normalize(frame.eye - varyings.position);
-    return Point(varyings.position, to_eye, tm_frame_from_tangent(normal, varyings.tangent), uv);
+    var uv = gradient(varyings.uv.xy);
+    var axes = tm_frame_from_tangent(normal, varyings.tangent);
+    if DERIVATIVE_FRAME {
+        axes = tm_frame_from_derivatives(normal, dpdx(position), dpdy(position), uv.dx, uv.dy);
+    }
+    if SPHERICAL {
+        uv.dx.x *= varyings.uv.z;
+        uv.dy.x *= varyings.uv.z;
+    }
+    return Point(position, tm_normalize(frame.eye - position), axes, uv);
 }
 
 // The share of sunlight that reaches the ground.
@@ -56,72 +83,82 @@ fn sunlight_at(point: Point, day: f32) -> f32 {
     let offset = tm_to_tangent_space(point.frame, to_sun()).xy * material.shadow_offset * vec2f(1.0, -1.0);
     let uv = Gradient(point.uv.value + offset, point.uv.dx, point.uv.dy);
     let cloud = sample_map(shadow_map, shadow_sampler, SHADOW, uv).x;
-    return day * (1.0 - cloud * material.shadow_strength);
+    return day * tm_cloud_shadow(cloud, material.shadow_strength);
 }
 
 // The light that is scattered, and the light that is reflected as highlights.
-fn gather_light(point: Point, sunlight: f32) -> mat2x3f {
-    var normal = point.frame.normal;
+fn surface_light(varyings: SurfaceVaryings, point: Point, day: f32) -> mat2x3f {
+    if SHADING == SHADING_FLAT {
+        return mat2x3f(varyings.facet_scattered, varyings.facet_reflected);
+    }
+    if SHADING == SHADING_GOURAUD {
+        return mat2x3f(varyings.scattered, varyings.reflected);
+    }
+    var receiver = Receiver(point.position, point.to_eye, point.frame.normal, point.frame, sunlight_at(point, day));
     if HAS_NORMAL_MAP {
-        let texel = sample_map(normal_map, normal_sampler, NORMAL, point.uv);
-        normal = tm_from_tangent_space(point.frame, tm_decode_normal(texel.xyz));
-    }
-    var scattered = vec3f();
-    var reflected = vec3f();
-    for (var index = 0u; index < LIGHT_COUNT; index++) {
-        let light = frame.lights[index];
-        var to_light = light.position.xyz;
-        var strength = 1.0;
-        if index == SUN {
-            strength = sunlight;
-        } else if light.position.w != 0.0 {
-            let offset = to_light - point.position;
-            to_light = tm_normalize(offset);
-            strength = tm_attenuation(length(offset), light.radius);
-        }
-        let color = light.color * strength;
-        scattered += color * tm_diffuse(normal, to_light);
-        if SHINY {
-            reflected += color * tm_specular(normal, to_light, point.to_eye, material.shininess);
+        receiver.normal = tm_decode_normal(sample_map(normal_map, normal_sampler, NORMAL, point.uv).xyz);
+        if !IN_TANGENT_SPACE {
+            receiver.normal = tm_from_tangent_space(point.frame, receiver.normal);
         }
     }
-    return mat2x3f(scattered, reflected);
+    return gather_light(receiver);
 }
 
-@fragment
-fn surface_fragment(varyings: SurfaceVaryings) -> @location(0) vec4f {
+// The lights of the night side, and the haze of the day side.
+fn surface_glow(point: Point, day: f32) -> vec3f {
+    let grazing = 1.0 - tm_diffuse(point.frame.normal, point.to_eye);
+    let air = (grazing * grazing + 0.05) * tm_diffuse(point.frame.normal, to_sun());
+    let haze = material.haze * air;
+    if HAS_NIGHT_MAP {
+        return haze + sample_map(night_map, night_sampler, NIGHT, point.uv).xyz * ((1.0 - day) * material.night_intensity);
+    }
+    return haze;
+}
+
+fn surface_color(varyings: SurfaceVaryings) -> vec4f {
     let point = surface_point(varyings);
+    if SHOW == SHOW_UV {
+        return vec4f(point.uv.value, 0.0, 1.0);
+    }
+    if SHOW == SHOW_NORMALMAP {
+        return sample_map(normal_map, normal_sampler, NORMAL, point.uv);
+    }
     var day = 1.0;
     if SUN < LIGHT_COUNT {
         day = tm_day_weight(point.frame.normal, to_sun(), material.twilight);
     }
 
-    var alpha = material.opacity;
-    if FADES_AT_NIGHT {
-        alpha *= day;
+    let gathered = surface_light(varyings, point, day);
+    var scattered = gathered[0];
+    var reflected = gathered[1];
+    if HAS_LIGHT_MAP {
+        scattered += sample_map(light_map, light_sampler, LIGHT, gradient(varyings.second_uv)).xyz;
     }
-    if HAS_OPACITY_MAP {
-        alpha *= sample_map(opacity_map, opacity_sampler, OPACITY, point.uv).x;
-    }
-    var base = material.color;
-    if HAS_COLOR_MAP {
-        base *= sample_map(color_map, color_sampler, COLOR, point.uv).xyz;
-    }
-
-    let light = gather_light(point, sunlight_at(point, day));
-    var reflected = light[1];
     if HAS_SPECULAR_MAP {
         reflected *= sample_map(specular_map, specular_sampler, SPECULAR, point.uv).x;
     }
-    var color = base * frame.ambient + base * light[0] + material.specular * reflected;
-
-    if SUN < LIGHT_COUNT {
-        if HAS_NIGHT_MAP {
-            color += sample_map(night_map, night_sampler, NIGHT, point.uv).xyz * ((1.0 - day) * material.night_intensity);
-        }
-        let grazing = 1.0 - tm_diffuse(point.frame.normal, point.to_eye);
-        let air = (grazing * grazing + 0.05) * tm_diffuse(point.frame.normal, to_sun());
-        color += material.haze * air;
+    let highlight = vec4f(material.specular * reflected, 0.0);
+    let light = frame.ambient * material.ambient + scattered * material.diffuse;
+    var color = vec4f(material.color * light, material.opacity);
+    if VERTEX_COLORS {
+        color *= varyings.color;
     }
-    return vec4f(color, alpha);
+    if HAS_OPACITY_MAP {
+        color.w *= sample_map(opacity_map, opacity_sampler, OPACITY, point.uv).x;
+    }
+
+    if !SEPARATE_SPECULAR {
+        color += highlight;
+    }
+    if HAS_COLOR_MAP {
+        color = combine(color, sample_map(color_map, color_sampler, COLOR, point.uv));
+    }
+    if SEPARATE_SPECULAR {
+        color += highlight;
+    }
+    if SUN < LIGHT_COUNT {
+        color += vec4f(surface_glow(point, day), 0.0);
+        color.w = select(color.w, color.w * day, FADES_AT_NIGHT);
+    }
+    return color;
 }

@@ -1,0 +1,128 @@
+//! Cameras, and the parts of the frame that they draw into.
+
+use texmath::Quaternion;
+use texmath::glam::camera::rh::{proj::directx, view::look_at_mat4};
+use texmath::glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4};
+
+use crate::error::{Problem, require, require_within};
+
+/// The region that is all of the frame.
+pub const WHOLE_FRAME: Vec4 = vec4(0.0, 0.0, 1.0, 1.0);
+
+/// A camera in a frame of some size.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct View {
+    /// The view and projection, and then the move into the region.
+    pub clip_from_world: Mat4,
+    /// Takes (x, y, 1) in normalised device coordinates to the direction that the sky is seen in.
+    pub ray_from_device: Mat3,
+    /// The camera's position.
+    pub eye: Vec3,
+    /// Left, top, right and bottom in whole pixels, outside which fragments are discarded.
+    /// A view of the whole frame has none.
+    pub region: Option<Vec4>,
+}
+
+choice! {
+    pub enum Projection {
+        Perspective,
+        Orthographic,
+        /// Orthographic, with a whole number of pixels to a unit and the target on a pixel's centre.
+        PixelGrid,
+    }
+}
+
+table! {
+    pub struct Camera {
+        position: Vec3 = Vec3::Z * 3.0,
+        target: Vec3 = Vec3::ZERO,
+        up: Vec3 = Vec3::Y,
+        yaw_degrees: f32 = 0.0,
+        pitch_degrees: f32 = 0.0,
+        projection: Projection = Projection::Perspective,
+        fov_degrees: f32 = 45.0,
+        extent: Vec2 = Vec2::splat(2.0),
+        stretch: bool = false,
+        near: f32 = 0.1,
+        far: f32 = 100.0,
+        region: Vec4 = WHOLE_FRAME,
+    }
+}
+
+impl Camera {
+    pub fn check(&self) -> Result<(), Problem> {
+        let forward = (self.target - self.position).normalize_or_zero();
+        require(forward != Vec3::ZERO, "target", "away from the camera's position")?;
+        let has_side = forward.cross(self.up).try_normalize().is_some();
+        require(has_side, "up", "a direction other than the line of sight")?;
+        require_within(self.yaw_degrees, "yaw_degrees", -360.0..=360.0)?;
+        require_within(self.pitch_degrees, "pitch_degrees", -360.0..=360.0)?;
+        let fov = self.fov_degrees;
+        require(fov > 0.0 && fov < 180.0, "fov_degrees", "above 0 and below 180")?;
+        require(self.extent.min_element() > 0.0, "extent", "above 0 on each axis")?;
+        require(self.near > 0.0, "near", "above 0")?;
+        require(self.far > self.near, "far", "beyond near")?;
+        let (start, end) = (self.region.xy(), self.region.zw());
+        require(
+            start.min_element() >= 0.0 && start.cmplt(end).all() && end.max_element() <= 1.0,
+            "region",
+            "[left, top, right, bottom], from 0 to 1 and not empty",
+        )
+    }
+
+    /// The position and the view matrix, after the camera has swung about its target.
+    fn pose(&self) -> (Vec3, Mat4) {
+        let offset = self.position - self.target;
+        let turn = |axis: Vec3, degrees: f32| {
+            Quaternion::from_axis_angle(axis.normalize(), degrees.to_radians())
+        };
+        let swing =
+            turn(self.up, self.yaw_degrees) * turn(offset.cross(self.up), self.pitch_degrees);
+        let eye = self.target + swing.rotate(offset);
+        (eye, look_at_mat4(eye, self.target, swing.rotate(self.up)))
+    }
+
+    /// The view and projection for a region of this size in pixels.
+    pub fn clip_from_world(&self, pixels: Vec2) -> Mat4 {
+        let (near, far) = (self.near, self.far);
+        let orthographic =
+            |low: Vec2, high: Vec2| directx::orthographic(low.x, high.x, low.y, high.y, near, far);
+        let pixels_per_unit = (pixels / self.extent).min_element();
+        let projection = match self.projection {
+            Projection::Perspective => {
+                directx::perspective(self.fov_degrees.to_radians(), self.aspect(pixels), near, far)
+            }
+            Projection::Orthographic => {
+                let half = if self.stretch { self.extent } else { pixels / pixels_per_unit } / 2.0;
+                orthographic(-half, half)
+            }
+            Projection::PixelGrid => {
+                let (scale, centre) =
+                    (pixels_per_unit.floor().max(1.0), (pixels / 2.0).floor() + 0.5);
+                orthographic(-centre / scale, (pixels - centre) / scale)
+            }
+        };
+        projection * self.pose().1
+    }
+
+    fn aspect(&self, pixels: Vec2) -> f32 {
+        if self.stretch { 1.0 } else { pixels.x / pixels.y }
+    }
+
+    pub fn view(&self, frame: UVec2) -> View {
+        let (frame, (eye, view)) = (frame.as_vec2(), self.pose());
+        let region = (self.region * frame.extend(frame.x).extend(frame.y)).round();
+        let pixels = (region.zw() - region.xy()).max(Vec2::ONE);
+        let centre = ((region.xy() * 2.0 + pixels) / frame - 1.0) * vec2(1.0, -1.0);
+        let into_region = Mat4::from_translation(centre.extend(0.0))
+            * Mat4::from_scale((pixels / frame).extend(1.0));
+        let slope = (self.fov_degrees.to_radians() / 2.0).tan();
+        let rays = Mat3::from_diagonal(vec3(slope * self.aspect(pixels), slope, -1.0));
+        View {
+            clip_from_world: into_region * self.clip_from_world(pixels),
+            ray_from_device: Mat3::from_mat4(view).transpose() * rays,
+            eye,
+            region: (self.region != WHOLE_FRAME).then_some(region),
+        }
+    }
+}

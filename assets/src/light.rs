@@ -1,0 +1,125 @@
+//! Lights, as files give them and as shaders read them.
+
+use serde::{Deserialize, Serialize};
+use texmath::glam::{Vec3, Vec4};
+use texmath::lanes::{Builtins, Exact};
+
+use crate::error::{Problem, require, require_direction, require_within};
+use crate::pose::Rotation;
+
+/// The most lights that a scene can have.
+pub const MAX_LIGHTS: usize = 8;
+
+/// A light. Laid out as a GPU reads it.
+#[derive(Clone, Copy, Debug, Default, Serialize, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Light {
+    /// Where it is, with w = 1; or the unit direction toward it, with w = 0.
+    pub position: Vec4,
+    /// Its colour times its intensity.
+    pub color: Vec3,
+    /// The distance at which a point or spot light is half as bright.
+    pub radius: f32,
+    /// The unit direction that a spot light shines along, with w = 0.
+    pub axis: Vec4,
+    /// In x and y, the cosines of a spot light's inner and outer angles.
+    pub cone: Vec4,
+}
+
+/// Which of a scene's lights a material takes, and what they are. Bit `i` stands for light `i`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Lighting {
+    /// Those that shine on it.
+    pub shining: u32,
+    /// Those that have a position.
+    pub placed: u32,
+    /// Those that have a cone as well.
+    pub spots: u32,
+    /// The index of its sun, if it has one.
+    pub sun: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LightSource {
+    Directional(Directional),
+    Point(Point),
+    Spot(Spot),
+}
+
+table! {
+    pub struct Directional {
+        to_light: Vec3 = Vec3::Y,
+        color: Vec3 = Vec3::ONE,
+        intensity: f32 = 1.0,
+        orbit: Rotation = Rotation::default(),
+    }
+}
+
+table! {
+    pub struct Point {
+        position: Vec3 = Vec3::ZERO,
+        radius: f32 = 1.0,
+        color: Vec3 = Vec3::ONE,
+        intensity: f32 = 1.0,
+        orbit: Rotation = Rotation::default(),
+    }
+}
+
+table! {
+    pub struct Spot {
+        position: Vec3 = Vec3::Y,
+        target: Vec3 = Vec3::ZERO,
+        inner_degrees: f32 = 20.0,
+        outer_degrees: f32 = 30.0,
+        radius: f32 = 1.0,
+        color: Vec3 = Vec3::ONE,
+        intensity: f32 = 1.0,
+        orbit: Rotation = Rotation::default(),
+    }
+}
+
+/// A checked light, which may circle the origin.
+#[derive(Clone, Copy, Debug)]
+pub struct MovingLight {
+    pub light: Light,
+    orbit: Rotation,
+}
+
+impl MovingLight {
+    pub fn new(source: &LightSource) -> Result<Self, Problem> {
+        let placed = |position: Vec3, radius, color| {
+            require(radius > 0.0, "radius", "above 0")?;
+            Ok(Light { position: position.extend(1.0), radius, color, ..Light::default() })
+        };
+        let (light, orbit) = match *source {
+            LightSource::Directional(Directional { to_light, color, intensity, orbit }) => {
+                require_direction(to_light, "to_light")?;
+                let position = to_light.normalize().extend(0.0);
+                (Light { position, color: color * intensity, ..Light::default() }, orbit)
+            }
+            LightSource::Point(Point { position, radius, color, intensity, orbit }) => {
+                (placed(position, radius, color * intensity)?, orbit)
+            }
+            LightSource::Spot(ref spot) => {
+                let axis = (spot.target - spot.position).normalize_or_zero().extend(0.0);
+                require(axis != Vec4::ZERO, "target", "away from the light's position")?;
+                require_within(spot.outer_degrees, "outer_degrees", 0.0..=180.0)?;
+                require_within(spot.inner_degrees, "inner_degrees", 0.0..=spot.outer_degrees)?;
+                let cosine = |degrees: f32| Exact.sin_cos(degrees.to_radians()).1;
+                let cone =
+                    Vec4::new(cosine(spot.inner_degrees), cosine(spot.outer_degrees), 0.0, 0.0);
+                let lamp = placed(spot.position, spot.radius, spot.color * spot.intensity)?;
+                (Light { axis, cone, ..lamp }, spot.orbit)
+            }
+        };
+        orbit.check("orbit")?;
+        Ok(Self { light, orbit })
+    }
+
+    pub fn at(&self, seconds: f64) -> Light {
+        let (orbit, light) = (self.orbit.at(seconds), self.light);
+        let turn = |vector: Vec4| orbit.rotate(vector.truncate()).extend(vector.w);
+        Light { position: turn(light.position), axis: turn(light.axis), ..light }
+    }
+}

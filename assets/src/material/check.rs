@@ -1,0 +1,87 @@
+//! Refusing materials that name nothing, or whose keys do not go together.
+
+use texmath::Shape;
+
+use super::{Interpolation, Map, Material, Shading, Show, Slot, Surface};
+use crate::error::{Problem, find, require, require_within};
+use crate::file::SceneFile;
+use crate::light::LightSource;
+use crate::texture::shape_name;
+
+impl Material {
+    pub(crate) fn check(&self, file: &SceneFile) -> Result<(), Problem> {
+        for slot in Slot::ALL {
+            self.declared_map(slot).iter().try_for_each(|map| self.check_map(map, slot, file))?;
+        }
+        require_within(self.raster().depth_bits, "raster.depth_bits", 0..=24)?;
+        require_within(self.raster().alpha_cutoff, "raster.alpha_cutoff", 0.0..=1.0)?;
+        let can_show = self.show() != Show::NormalMap || self.map(Slot::Normal).is_some();
+        require(can_show, "show", "other than \"normal-map\", since it has no `normal_map`")?;
+
+        match self {
+            Self::Surface(surface) => self.check_surface(surface, file),
+            Self::Unlit(unlit) => {
+                require_within(unlit.opacity, "opacity", 0.0..=1.0)?;
+                let is_plain =
+                    unlit.interpolation == Interpolation::Perspective && !unlit.footprint_from_mesh;
+                let rule = "0 with `footprint_from_mesh`, or with another `interpolation`";
+                require(unlit.pixels == 0 || is_plain, "pixels", rule)
+            }
+            Self::Water(water) => {
+                require(self.map(Slot::Sky).is_some(), "sky_map", "given, and enabled")?;
+                require(water.calm_distance > 0.0, "calm_distance", "above 0")?;
+                require_within(water.reflectance, "reflectance", 0.0..=1.0)
+            }
+            Self::Atmosphere(atmosphere) => {
+                require(atmosphere.thickness > 0.0, "thickness", "above 0")?;
+                check_sun(&atmosphere.light, "light", file)
+            }
+            Self::Sky(sky) => {
+                let rule = "a sky with either a `color_map` or a `sky_map`";
+                require(sky.color_map.is_some() != sky.sky_map.is_some(), "", rule)
+            }
+        }
+    }
+
+    fn check_map(&self, map: &Map, slot: Slot, file: &SceneFile) -> Result<(), Problem> {
+        let key = match slot {
+            Slot::Height => "displacement.map".to_owned(),
+            Slot::Night | Slot::Shadow => format!("daylight.{}_map", slot.name()),
+            _ => format!("{}_map", slot.name()),
+        };
+        if let Some(name) = &map.sampler {
+            find(&file.samplers, name, &format!("{key}.sampler"))?;
+        }
+        let key = format!("{key}.texture");
+        let shape = find(&file.textures, &map.texture, &key)?.1.shape();
+        let fits = shape == slot.shape() || (shape == Shape::D1 && matches!(self, Self::Unlit(_)));
+        let (wanted, found) = (shape_name(slot.shape()), shape_name(shape));
+        require(fits, &key, format_args!("a {wanted} texture, not a {found} one"))
+    }
+
+    fn check_surface(&self, surface: &Surface, file: &SceneFile) -> Result<(), Problem> {
+        require_within(surface.opacity, "opacity", 0.0..=1.0)?;
+        require(surface.shininess >= 0.0, "shininess", "at least 0")?;
+        for name in surface.lights.iter().flatten() {
+            find(&file.lights, name, "lights")?;
+        }
+        if let Some(daylight) = &surface.daylight {
+            require(daylight.twilight > 0.0, "daylight.twilight", "above 0")?;
+            check_sun(&daylight.light, "daylight.light", file)?;
+        }
+        let needs_fragments = self.map(Slot::Normal).is_some() || surface.daylight.is_some();
+        let rule = "\"phong\" with a `normal_map` or `daylight`";
+        require(surface.shading == Shading::Phong || !needs_fragments, "shading", rule)?;
+        let would_crack = surface.shading == Shading::Flat && self.map(Slot::Height).is_some();
+        require(
+            !would_crack,
+            "shading",
+            "other than \"flat\" with `displacement`, which would part the facets",
+        )
+    }
+}
+
+fn check_sun(name: &str, key: &str, file: &SceneFile) -> Result<(), Problem> {
+    let light = find(&file.lights, name, key)?.1;
+    require(matches!(light, LightSource::Directional(_)), key, "a directional light")
+}

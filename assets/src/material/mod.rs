@@ -1,0 +1,148 @@
+//! Materials: data for a few shaders, which each renderer has in its own language.
+//! Colours are linear.
+
+mod check;
+mod environment;
+mod map;
+mod raster;
+mod surface;
+mod unlit;
+
+use serde::{Deserialize, Serialize};
+use texmath::raster::{Blend, Compare, Cull, State};
+
+pub use self::environment::{Atmosphere, Sky, Water};
+pub use self::map::{Map, Slot};
+pub use self::raster::{Layer, Mode, Raster};
+pub use self::surface::{Daylight, Displacement, Shading, Surface, TangentFrame};
+pub use self::unlit::{Interpolation, Unlit};
+use crate::mesh::Form;
+
+/// How a mesh, or the sky, is shaded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Material {
+    /// A lit surface.
+    Surface(Box<Surface>),
+    /// Colours and a texture, with no lighting.
+    Unlit(Unlit),
+    /// A rippling mirror of the sky.
+    Water(Water),
+    /// The glow of air around a planet.
+    Atmosphere(Atmosphere),
+    /// A picture of all directions, behind everything else.
+    Sky(Sky),
+}
+
+choice! {
+    /// What a material puts in the frame. All but the first come out as codes: a half is 128.
+    pub enum Show {
+        /// Its colour.
+        Color,
+        /// u as red and v as green.
+        Uv,
+        /// The depth that it stores, as grey.
+        Depth,
+        /// Its normal map, as it is stored.
+        NormalMap,
+    }
+}
+
+impl Material {
+    /// How its primitives are drawn.
+    pub fn raster(&self) -> Raster {
+        match self {
+            Self::Surface(surface) => surface.raster,
+            Self::Unlit(unlit) => unlit.raster,
+            Self::Water(water) => water.raster,
+            Self::Atmosphere(_) => Raster { cull: Cull::Front, ..Raster::default() },
+            Self::Sky(_) => Raster {
+                depth_compare: Compare::LessEqual,
+                depth_write: Some(false),
+                ..Raster::default()
+            },
+        }
+    }
+
+    /// Its fixed-function state, with what the file left open filled in.
+    pub fn state(&self) -> State {
+        let Raster { cull, depth_compare, depth_write, blend, .. } = self.raster();
+        let is_translucent = match self {
+            Self::Surface(surface) => {
+                surface.opacity < 1.0
+                    || self.map(Slot::Opacity).is_some()
+                    || surface.fades_at_night()
+            }
+            Self::Unlit(unlit) => unlit.opacity < 1.0,
+            Self::Atmosphere(_) => true,
+            Self::Water(_) | Self::Sky(_) => false,
+        };
+        let blend = blend.unwrap_or(if is_translucent { Blend::Alpha } else { Blend::Replace });
+        State {
+            cull,
+            depth_compare,
+            depth_write: depth_write.unwrap_or(blend == Blend::Replace),
+            blend,
+        }
+    }
+
+    /// When it is drawn.
+    pub fn layer(&self) -> Layer {
+        match (self, self.state().blend) {
+            (Self::Sky(_), _) => Layer::Sky,
+            (_, Blend::Replace) => Layer::Opaque,
+            (_, Blend::Alpha) => Layer::Blended,
+        }
+    }
+
+    /// What it puts in the frame.
+    pub fn show(&self) -> Show {
+        match self {
+            Self::Surface(surface) => surface.show,
+            Self::Unlit(unlit) => unlit.show,
+            Self::Water(water) => water.show,
+            Self::Atmosphere(_) | Self::Sky(_) => Show::Color,
+        }
+    }
+
+    /// Its map in `slot`, if it has one that is enabled.
+    pub fn map(&self, slot: Slot) -> Option<&Map> {
+        self.declared_map(slot).filter(|map| map.enabled)
+    }
+
+    fn declared_map(&self, slot: Slot) -> Option<&Map> {
+        match (self, slot) {
+            (Self::Surface(surface), _) => surface.map(slot),
+            (Self::Unlit(unlit), Slot::Color) => unlit.color_map.as_ref(),
+            (Self::Water(water), Slot::Noise) => water.noise_map.as_ref(),
+            (Self::Water(water), Slot::Sky) => water.sky_map.as_ref(),
+            (Self::Sky(sky), Slot::Color) => sky.color_map.as_ref(),
+            (Self::Sky(sky), Slot::Sky) => sky.sky_map.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The name of the light that is its sun, if it has one.
+    pub(crate) fn sun(&self) -> Option<&str> {
+        match self {
+            Self::Surface(surface) => Some(&surface.daylight.as_ref()?.light),
+            Self::Atmosphere(atmosphere) => Some(&atmosphere.light),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn takes_light(&self, name: &str) -> bool {
+        let Self::Surface(surface) = self else { return false };
+        surface.lights.as_ref().is_none_or(|names| names.iter().any(|listed| listed == name))
+    }
+
+    /// What its meshes must be made into.
+    pub(crate) fn form(&self) -> Form {
+        let is_faceted = match self {
+            Self::Surface(surface) => surface.shading == Shading::Flat,
+            Self::Unlit(unlit) => unlit.interpolation == Interpolation::Flat,
+            _ => false,
+        };
+        Form { is_faceted, mode: self.raster().mode }
+    }
+}

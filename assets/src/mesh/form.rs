@@ -1,0 +1,66 @@
+//! What a material needs a mesh to be made into.
+
+use super::{Mesh, Primitives, Vertex};
+use crate::error::{Problem, require};
+use crate::material::Mode;
+
+/// Facets share no vertices, so they take about six times the memory.
+const MAX_FACETS: usize = 2_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Form {
+    /// Whether all corners of a primitive must agree on what is interpolated flat. GPUs differ in
+    /// which corner they take.
+    pub is_faceted: bool,
+    pub mode: Mode,
+}
+
+impl Form {
+    pub fn apply(self, mut mesh: Mesh) -> Result<Mesh, Problem> {
+        match self.mode {
+            Mode::Fill => {}
+            Mode::Wireframe => mesh.primitives = edges(&mesh.primitives),
+            Mode::Points => {
+                mesh.primitives = Primitives::Points(distinct(mesh.primitives.indices().to_vec()))
+            }
+        }
+        if !self.is_faceted {
+            return Ok(mesh);
+        }
+        let rule = format_args!("at most {MAX_FACETS} primitives, to be shaded flat");
+        require(mesh.primitives.count() <= MAX_FACETS, "", rule)?;
+        Ok(facets(&mesh))
+    }
+}
+
+fn edges(primitives: &Primitives) -> Primitives {
+    let Primitives::Triangles(triangles) = primitives else { return primitives.clone() };
+    let edges = triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+    Primitives::Lines(distinct(edges.map(|[a, b]| [a.min(b), a.max(b)]).collect()))
+}
+
+fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
+}
+
+/// Gives each primitive vertices of its own, with its normal, its centre and its first colour.
+fn facets(mesh: &Mesh) -> Mesh {
+    let (corners, mut vertices) = (mesh.primitives.corners(), Vec::new());
+    for indices in mesh.primitives.indices().chunks_exact(corners) {
+        let (first, position) =
+            (mesh.vertex(indices[0]), |index: u32| mesh.positions[index as usize]);
+        let centre = indices.iter().map(|&index| position(index) / corners as f32).sum();
+        let normal = match *indices {
+            [a, b, c] => (position(b) - position(a))
+                .cross(position(c) - position(a))
+                .normalize_or(first.normal),
+            _ => first.normal,
+        };
+        let corner =
+            |&index: &u32| Vertex { normal, centre, color: first.color, ..mesh.vertex(index) };
+        vertices.extend(indices.iter().map(corner));
+    }
+    Mesh::unindexed(&vertices, corners)
+}

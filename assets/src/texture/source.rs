@@ -1,0 +1,115 @@
+//! The `textures` table of a scene file.
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use texmath::Shape;
+
+use super::Texture;
+use super::image::{Heights, Image};
+use crate::error::{Problem, find, require};
+use crate::file::{Folder, Named};
+use crate::generate::{
+    Bricks, Checker, Cobbles, Generator, Label, Landscape, Noise, Normals, Pyramid, RoomLight,
+    Stars, Texels,
+};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TextureSource {
+    Image(Image),
+    Heights(Heights),
+    Normals(Normals),
+    Texels(Texels),
+    Checker(Checker),
+    Pyramid(Pyramid),
+    Noise(Noise),
+    Bricks(Bricks),
+    Cobbles(Cobbles),
+    Label(Label),
+    RoomLight(RoomLight),
+    Landscape(Landscape),
+    Stars(Stars),
+}
+
+/// Where a texture's texels come from.
+enum Origin<'a> {
+    Image(&'a Image),
+    Heights(&'a Heights),
+    Normals(&'a Normals),
+    Generated(&'a dyn Generator),
+}
+
+impl TextureSource {
+    fn origin(&self) -> Origin<'_> {
+        Origin::Generated(match self {
+            Self::Image(image) => return Origin::Image(image),
+            Self::Heights(heights) => return Origin::Heights(heights),
+            Self::Normals(normals) => return Origin::Normals(normals),
+            Self::Texels(generator) => generator,
+            Self::Checker(generator) => generator,
+            Self::Pyramid(generator) => generator,
+            Self::Noise(generator) => generator,
+            Self::Bricks(generator) => generator,
+            Self::Cobbles(generator) => generator,
+            Self::Label(generator) => generator,
+            Self::RoomLight(generator) => generator,
+            Self::Landscape(generator) => generator,
+            Self::Stars(generator) => generator,
+        })
+    }
+
+    pub fn shape(&self) -> Shape {
+        match self.origin() {
+            Origin::Image(image) => image.shape,
+            Origin::Heights(_) | Origin::Normals(_) => Shape::D2,
+            Origin::Generated(generator) => generator.shape(),
+        }
+    }
+
+    fn is_derived(&self) -> bool {
+        matches!(self, Self::Normals(_))
+    }
+
+    pub fn check(&self, all: &Named<Self>) -> Result<(), Problem> {
+        match self.origin() {
+            Origin::Image(image) => image.check(),
+            Origin::Heights(heights) => heights.check(),
+            Origin::Normals(normals) => {
+                let heights = find(all, &normals.heights, "heights")?.1;
+                let fits = heights.shape() == Shape::D2 && !heights.is_derived();
+                require(fits, "heights", "a 2d texture of another type than \"normals\"")
+            }
+            Origin::Generated(generator) => generator.check(),
+        }
+    }
+
+    fn build(&self, folder: Folder, built: &Named<Texture>) -> Result<Texture, Problem> {
+        Ok(match self.origin() {
+            Origin::Image(image) => image.build(folder)?,
+            Origin::Heights(heights) => heights.build(folder)?,
+            Origin::Normals(normals) => {
+                normals.build((&built[&normals.heights]).try_into().expect("the shape was checked"))
+            }
+            Origin::Generated(generator) => generator.build(),
+        })
+    }
+}
+
+/// Makes the checked `textures` in parallel, each with all of its mip levels.
+pub fn build_all(
+    textures: &Named<TextureSource>,
+    folder: Folder,
+) -> Result<Named<Texture>, Problem> {
+    let mut built = Named::new();
+    for derived in [false, true] {
+        let round: Vec<_> =
+            textures.iter().filter(|(_, source)| source.is_derived() == derived).collect();
+        let build = |(name, source): (&String, &TextureSource)| match source.build(folder, &built) {
+            Ok(texture) => Ok((name.clone(), texture.with_mipmaps())),
+            Err(problem) => Err(problem.inside(&["textures", name])),
+        };
+        let made: Vec<_> = round.into_par_iter().with_max_len(1).map(build).collect();
+        built.extend(made.into_iter().collect::<Result<Vec<_>, _>>()?);
+    }
+    Ok(built)
+}

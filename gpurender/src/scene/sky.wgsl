@@ -1,0 +1,27 @@
+// The sky, looked up from each pixel's view direction.
+
+struct SkyVaryings {
+    @builtin(position) clip: vec4f,
+    @location(0) ray: vec3f,
+}
+
+@vertex
+fn sky_vertex(@location(0) position: vec3f) -> SkyVaryings {
+    let device = vec3f(position.xy, 1.0);
+    return SkyVaryings(vec4f(device, 1.0), frame.ray_from_device * device);
+}
+
+fn sky_color(varyings: SkyVaryings) -> vec4f {
+    let ray = varyings.ray;
+    var color = vec4f();
+    if HAS_COLOR_MAP {
+        let outside = tm_direction_to_uv(ray);
+        let value = vec2f(1.0 - outside.x, outside.y);
+        let uv = Gradient(value, tm_uv_gradient(ray, dpdx(ray)), tm_uv_gradient(ray, dpdy(ray)));
+        color = sample_map(color_map, color_sampler, COLOR, uv);
+    }
+    if HAS_SKY_MAP {
+        color = textureSampleLevel(sky_map, sky_sampler, into_cube(ray), 0.0);
+    }
+    return vec4f(color.xyz * material.intensity, 1.0);
+}

@@ -1,0 +1,70 @@
+// Colours and a texture, with no lighting.
+
+override INTERPOLATION: u32;
+override FOOTPRINT_FROM_MESH: bool;
+// Whether cells stand in for pixels.
+override HAS_CELLS: bool;
+
+struct UnlitVaryings {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec4f,
+    @location(1) @interpolate(linear) affine_color: vec4f,
+    @location(2) @interpolate(flat, either) flat_color: vec4f,
+    // uv and the mesh's footprint. With cells it is (u, v, 1) over w, which is linear on the screen.
+    @location(3) uv: vec3f,
+    @location(4) @interpolate(linear) affine_uv: vec3f,
+}
+
+@vertex
+fn unlit_vertex(vertex: Vertex, instance: Instance) -> UnlitVaryings {
+    let clip = place(instance, vertex.position, vec3f()).clip;
+    let color = vertex.color * vec4f(material.color, material.opacity);
+    let uv = select(vec3f(vertex.uv, vertex.second_uv.x), vec3f(vertex.uv, 1.0) / clip.w, HAS_CELLS);
+    return UnlitVaryings(clip, color, color, color, uv, uv);
+}
+
+fn divide(over_w: vec3f, least: f32) -> vec2f {
+    return over_w.xy / max(over_w.z, least);
+}
+
+// uv at the centre of the cell that `pixel` is in, and its change from edge to edge of that cell.
+fn cell_uv(over_w: vec3f, pixel: vec2f, side: f32) -> Gradient {
+    let to_centre = (floor(pixel / side) + 0.5) * side - pixel;
+    let centre = over_w + dpdx(over_w) * to_centre.x + dpdy(over_w) * to_centre.y;
+    let across = dpdx(over_w) * (side / 2.0);
+    let down = dpdy(over_w) * (side / 2.0);
+    let least = over_w.z / 16.0;
+    return Gradient(
+        divide(centre, least),
+        divide(centre + across, least) - divide(centre - across, least),
+        divide(centre + down, least) - divide(centre - down, least),
+    );
+}
+
+fn unlit_uv(varyings: UnlitVaryings) -> Gradient {
+    let values = select(varyings.uv, varyings.affine_uv, INTERPOLATION == INTERPOLATION_AFFINE || HAS_CELLS);
+    if HAS_CELLS {
+        return cell_uv(values, varyings.clip.xy, material.cell_side.x);
+    }
+    if FOOTPRINT_FROM_MESH {
+        return Gradient(values.xy, vec2f(values.z * material.map_scales[COLOR].z, 0.0), vec2f());
+    }
+    return gradient(values.xy);
+}
+
+fn unlit_color(varyings: UnlitVaryings) -> vec4f {
+    var color = varyings.color;
+    if INTERPOLATION == INTERPOLATION_AFFINE {
+        color = varyings.affine_color;
+    } else if INTERPOLATION == INTERPOLATION_FLAT {
+        color = varyings.flat_color;
+    }
+    let uv = unlit_uv(varyings);
+    if SHOW == SHOW_UV {
+        return vec4f(uv.value, 0.0, 1.0);
+    }
+    if HAS_COLOR_MAP {
+        return combine(color, sample_map(color_map, color_sampler, COLOR, uv));
+    }
+    return color;
+}

@@ -1,0 +1,42 @@
+// A mirror of the sky, with ripples from a volume of noise.
+
+struct WaterVaryings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) tangent: vec4f,
+    @location(3) uv: vec2f,
+}
+
+@vertex
+fn water_vertex(vertex: Vertex, instance: Instance) -> WaterVaryings {
+    let placed = place(instance, vertex.position, vertex.normal);
+    return WaterVaryings(placed.clip, placed.position, placed.normal, tangent_in_world(instance, vertex.tangent), vertex.uv);
+}
+
+// The normal in tangent space, by forward differences of one texel along u and v.
+fn ripple(uv: vec2f, distance: f32) -> vec3f {
+    var heights = vec3f();
+    if HAS_NOISE_MAP {
+        let at = vec3f(uv * material.map_scales[NOISE].xy, material.phase);
+        heights.x = textureSampleLevel(noise_map, noise_sampler, at, 0.0, vec3i(0, 0, 0)).x;
+        heights.y = textureSampleLevel(noise_map, noise_sampler, at, 0.0, vec3i(1, 0, 0)).x;
+        heights.z = textureSampleLevel(noise_map, noise_sampler, at, 0.0, vec3i(0, 1, 0)).x;
+    }
+    let strength = material.strength / (distance / material.calm_distance + 1.0);
+    let normal = tm_ground_normal(heights.x, heights.y, heights.z, strength);
+    return vec3f(normal.x, -normal.z, normal.y);
+}
+
+fn water_color(varyings: WaterVaryings) -> vec4f {
+    if SHOW == SHOW_UV {
+        return vec4f(varyings.uv, 0.0, 1.0);
+    }
+    let axes = tm_frame_from_tangent(tm_normalize(varyings.normal), varyings.tangent);
+    let to_eye = tm_normalize(frame.eye - varyings.position);
+    let normal = tm_from_tangent_space(axes, ripple(varyings.uv, length(frame.eye - varyings.position)));
+    let sky = textureSampleLevel(sky_map, sky_sampler, into_cube(reflect(-to_eye, normal)), 0.0);
+    let grazing = 1.0 - tm_diffuse(normal, to_eye);
+    let fresnel = mix(material.reflectance, 1.0, grazing * grazing * grazing * grazing * grazing);
+    return vec4f(mix(material.color, sky.xyz, fresnel), 1.0);
+}
