@@ -39,8 +39,8 @@ impl Freedom {
 /// (Higham, *Accuracy and Stability of Numerical Algorithms*, §3.1).
 pub(super) const F32_ERROR: f32 = 2.0 * f32::EPSILON;
 
-/// How far a GPU strays from the exact result. Each number is the largest error.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How far a GPU strays from the exact result. Each number is the largest error, and 0 by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Precision {
@@ -56,7 +56,7 @@ pub struct Precision {
     pub lod_below: f32,
     /// How far it may be too high, in levels.
     pub lod_above: f32,
-    /// How far the level of detail of a cube map may be too low, in levels.
+    /// How far the level of detail inside a cube map's face may be too low, in levels.
     pub cube_lod_below: f32,
     /// How far it may be too high, in levels.
     pub cube_lod_above: f32,

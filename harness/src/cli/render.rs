@@ -1,10 +1,12 @@
 //! `harness render`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use harness::output::Output;
 use harness::picture::Encoding;
+use harness::report::PipelineLog;
 
 use super::options::{Machine, View};
 
@@ -16,15 +18,18 @@ pub struct Render {
     #[arg(long, default_value = "cpu")]
     on: Side,
     /// A name that ends in .png or .exr
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[arg(short, long, value_name = "FILE", required_unless_present = "log_pipeline")]
+    output: Option<PathBuf>,
+    /// Print what each stage of the CPU's pipeline took in and passed on
+    #[arg(long)]
+    log_pipeline: bool,
     #[command(flatten)]
     view: View,
     #[command(flatten)]
-    pub machine: Machine,
+    machine: Machine,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Side {
     Cpu,
     Gpu,
@@ -32,14 +37,29 @@ enum Side {
 
 impl Render {
     pub fn run(&self) -> Result<()> {
-        let cannot_write = || format!("cannot write {}", self.output.display());
-        let encoding = Encoding::of(&self.output).with_context(cannot_write)?;
+        ensure!(self.on == Side::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
+        let output = self.output.as_deref().map(check_output).transpose()?;
+        let gpu = (self.on == Side::Gpu).then(|| self.machine.gpu()).transpose()?;
+        let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
         let shot = self.view.shot(&scene)?;
-        let frame = match self.on {
-            Side::Cpu => self.machine.cpu().render(&shot),
-            Side::Gpu => shot.on_gpu(&self.machine.gpu()?)?,
-        };
-        std::fs::write(&self.output, encoding.encode(&frame)?).with_context(cannot_write)
+
+        if self.log_pipeline {
+            super::print(PipelineLog(cpu.statistics(&shot)))?;
+        }
+        if let Some((output, encoding)) = output {
+            let frame = match gpu {
+                Some(gpu) => shot.on_gpu(&gpu)?,
+                None => cpu.render(&shot),
+            };
+            output.write(&encoding.encode(&frame)?)?;
+        }
+        Ok(())
     }
+}
+
+fn check_output(path: &Path) -> Result<(Output, Encoding)> {
+    let encoding =
+        Encoding::of(path).with_context(|| format!("cannot write {}", path.display()))?;
+    Ok((Output::check(path)?, encoding))
 }
