@@ -1,6 +1,6 @@
 //! How much a renderer is allowed to stray, and where those sizes come from.
 
-use cpuraster::replay::Precision;
+use cpuraster::replay::{Anisotropy, Precision};
 use gpurender::{Gpu, GpuError};
 use serde::Serialize;
 
@@ -36,6 +36,7 @@ const SPECIFICATION: Precision = Precision {
     sin_cos: 1.0 / 2048.0,
     log2: 4.0 * f32::EPSILON,
     exp2: 3.0 * f32::EPSILON,
+    anisotropy: Anisotropy::Either,
 };
 
 /// Direct3D's sizes where it has them, and otherwise a little over the worst that drivers show.

@@ -1,43 +1,117 @@
-//! The values that anisotropic filtering may give.
-//!
-//! No specification bounds it, so this spans the known schemes. All of them average a finer level along
-//! the footprint. They differ in the axis (the longer derivative, or the footprint ellipse's), in
-//! the kernel (a box one pixel long, or a bell over two), and in the level.
+//! The values that anisotropic filtering may give. No specification bounds it, so this spans the
+//! known [schemes](Anisotropy).
 
-use texmath::lanes::{Builtins, Exact, Lanes, Vector3};
+use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector2, Vector3, Vector4};
+use texmath::{Filter, Sampler, Shape};
 
+use super::Anisotropy;
 use super::lookup::{Detail, Lookup};
 use super::spread::Interval;
 
-/// The kernel's length in pixels, and the level relative to the one that its width asks for.
-const KERNELS: [(f32, f32); 7] =
-    [(1.0, 0.0), (0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
-
+/// A row's length in pixels, and its level relative to the one that the footprint's width asks for.
+const ROWS: [(f32, f32); 7] = [(0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
 /// A scheme between those tried can lie outside their range: by this share of it, on each side.
 const BETWEEN_SCHEMES: f32 = 0.25;
+/// An ellipse whose box has more texels is not followed, and may give any colour.
+const MOST_TEXELS: f32 = 16_384.0;
 
 /// Their range for a sample with these `steps`, and the level of detail across its footprint.
+/// That level may be lower and higher by `lod_error`.
 #[inline(always)]
-pub fn bounds<F: Lanes>(lookup: &Lookup<F>, steps: [Vector3<F>; 2]) -> (Interval<F>, F) {
+pub fn bounds<F: Lanes>(
+    lookup: &Lookup<F>,
+    steps: [Vector3<F>; 2],
+    scheme: Anisotropy,
+    lod_error: [F; 2],
+) -> (Interval<F>, F) {
     let (dx, dy) = (lookup.in_texels(steps[0]), lookup.in_texels(steps[1]));
-    // The turn of the screen that makes the two steps perpendicular in the texture.
-    let angle = Exact.atan2(dx.dot(dy) * 2.0, dx.dot(dx) - dy.dot(dy)) * 0.5;
-    let (sin, cos) = Exact.sin_cos(angle);
-    let ellipse = [steps[0] * cos + steps[1] * sin, steps[1] * cos - steps[0] * sin];
+    let (long, short) = (dx.length().max(dy.length()), dx.length().min(dy.length()));
+    let (mut range, is_flat) = (Interval::point(lookup.value()), lookup.image.shape == Shape::D2);
 
-    let mut range = Interval::empty();
-    for [dx, dy] in [steps, ellipse] {
-        for (length, level) in KERNELS {
-            let detail = Detail::Gradients(
-                [dx * F::splat(length), dy * F::splat(length)],
-                F::splat(level - length.log2()),
-            );
-            range =
-                range.hull(Interval::point((lookup.read)(lookup.sampler, lookup.point, detail)));
+    if scheme != Anisotropy::Ellipse || !is_flat {
+        // The turn of the screen that makes the two steps perpendicular in the texture.
+        let angle = Exact.atan2(dx.dot(dy) * 2.0, dx.dot(dx) - dy.dot(dy)) * 0.5;
+        let (sin, cos) = Exact.sin_cos(angle);
+        for [dx, dy] in [steps, [steps[0] * cos + steps[1] * sin, steps[1] * cos - steps[0] * sin]]
+        {
+            for (length, level) in ROWS {
+                let detail = Detail::Gradients(
+                    [dx * F::splat(length), dy * F::splat(length)],
+                    F::splat(level - Exact.log2(length)),
+                );
+                range = range.hull(Interval::point((lookup.read)(
+                    lookup.sampler,
+                    lookup.point,
+                    detail,
+                )));
+            }
+        }
+    }
+    if scheme != Anisotropy::Row && is_flat {
+        let top = F::splat(lookup.sampler.lod_max.min((lookup.image.level_count - 1) as f32));
+        let lowest =
+            (Exact.log2(short) - lod_error[0]).clamp(F::splat(lookup.sampler.lod_min), top).floor();
+        let highest =
+            (Exact.log2(short) + lod_error[1]).clamp(F::splat(lookup.sampler.lod_min), top).floor();
+        for &level in &[lowest, highest][..1 + usize::from(lowest.less_than(highest).any())] {
+            range = range.hull(elliptical_average(lookup, [dx, dy], level));
         }
     }
     let margin = range.width() * F::splat(BETWEEN_SCHEMES);
-    let (long, short) = (dx.length().max(dy.length()), dx.length().min(dy.length()));
     let across = Exact.log2(short.max(long / f32::from(lookup.sampler.anisotropy())));
     (Interval { low: range.low - margin, high: range.high + margin }, across)
+}
+
+/// Heckbert's filter: the texels in the footprint's ellipse, widened by a texel, each weighted by
+/// exp(−2r²). The steps are in texels of level 0.
+#[inline(always)]
+fn elliptical_average<F: Lanes>(
+    lookup: &Lookup<F>,
+    [dx, dy]: [Vector3<F>; 2],
+    level: F,
+) -> Interval<F> {
+    // A texel on the rim still weighs an eighth, and may fall on either side of it.
+    const RIMS: [f32; 2] = [0.98, 1.02];
+    let (size, scale, zero) = (lookup.image.level_size(level), Exact.exp2(-level), F::splat(0.0));
+    let (u, v) = (Vector2::new(dx.x, dy.x) * scale, Vector2::new(dx.y, dy.y) * scale);
+    // r² = (x − slope·y)² / width² + y² / height².
+    let height_squared = v.dot(v) + 1.0;
+    let slope = u.dot(v) / height_squared;
+    let width_squared = (u.dot(u) + 1.0 - u.dot(v) * slope).max(F::splat(1.0));
+    let (width, height) = ((width_squared * RIMS[1]).sqrt(), (height_squared * RIMS[1]).sqrt());
+    let columns = (width * 2.0).floor() + 1.0;
+    let count = columns * ((height * 2.0).floor() + 1.0);
+    let is_followed = count.at_most(F::splat(MOST_TEXELS));
+
+    let nearest = Filter::Nearest;
+    let sampler = Sampler {
+        mag_filter: nearest,
+        min_filter: nearest,
+        mip_filter: nearest,
+        lod_min: 0.0,
+        ..*lookup.sampler
+    };
+    let centre = lookup.point * size - Vector3::repeat(F::splat(0.5));
+    let (mut sums, mut index) = ([(Vector4::zero(), zero); 2], zero);
+    while (is_followed & index.less_than(count)).any() {
+        let rows_done = ((index + 0.5) / columns).floor();
+        let row = (centre.y - height).floor() + 1.0 + rows_done;
+        let middle = centre.x + slope * (row - centre.y);
+        let column = (middle - width).floor() + 1.0 + (index - rows_done * columns);
+        let (x, y) = (column - middle, row - centre.y);
+        let r_squared = x * x / width_squared + y * y / height_squared;
+        let place = Vector3::new((column + 0.5) / size.x, (row + 0.5) / size.y, zero);
+        let texel = lookup.read_chart(&sampler, place, level);
+        for ((sum, total), rim) in sums.iter_mut().zip(RIMS) {
+            let weight = Exact
+                .exp2(r_squared * (-2.0 / core::f32::consts::LN_2))
+                .or_zero(r_squared.less_than(F::splat(rim)));
+            (*sum, *total) = (*sum + texel * weight, *total + weight);
+        }
+        index = index + 1.0;
+    }
+    let [(inner, inner_total), (outer, outer_total)] = sums;
+    let average = Interval::point(inner * inner_total.recip())
+        .hull(Interval::point(outer * outer_total.recip()));
+    Interval::select(is_followed & inner_total.is_above_zero(), average, Interval::any_color())
 }

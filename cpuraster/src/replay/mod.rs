@@ -31,7 +31,7 @@ use self::history::Histories;
 use self::nearby::Nearby;
 pub use self::outcome::Outcome;
 use self::outcome::Output;
-pub use self::precision::{Freedom, Precision};
+pub use self::precision::{Anisotropy, Freedom, Precision};
 use self::shading::Ask;
 pub(crate) use self::shading::{FragmentTrials, VertexTrials};
 use self::wanted::Wanted;

@@ -39,6 +39,20 @@ impl Freedom {
 /// (Higham, *Accuracy and Stability of Numerical Algorithms*, §3.1).
 pub(super) const F32_ERROR: f32 = 2.0 * f32::EPSILON;
 
+/// A family of schemes for anisotropic filtering.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum Anisotropy {
+    /// The mean of a row of taps along the footprint, as in Vulkan's model, SwiftShader and Mesa 26.
+    #[default]
+    Row,
+    /// An elliptical weighted average of one level, however long the footprint, as in Mesa 22.3.
+    Ellipse,
+    /// It is not known which.
+    Either,
+}
+
 /// How far a GPU strays from the exact result. Each number is the largest error, and 0 by default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -76,6 +90,8 @@ pub struct Precision {
     pub log2: f32,
     /// `exp2`, relative to the result, beyond the rounding of its argument.
     pub exp2: f32,
+    /// How it filters a long footprint.
+    pub anisotropy: Anisotropy,
 }
 
 impl Precision {

@@ -60,13 +60,16 @@ impl<F: Lanes> Sample<F> {
     pub fn range(&self, lookup: &Lookup<F>, precision: &Precision) -> (Interval<F>, Blame<F>) {
         let (zero, place, Interval { low, high }) =
             (F::splat(0.0), lookup.on_chart(), self.moves.total);
+        let [below, above] = self.lod_error(lookup, precision);
         let (schemes, lod) = match lookup.detail {
-            Detail::Gradients(steps, _) if lookup.sampler.anisotropy() > 1 => {
-                anisotropy::bounds(lookup, steps)
-            }
+            Detail::Gradients(steps, _) if lookup.sampler.anisotropy() > 1 => anisotropy::bounds(
+                lookup,
+                steps,
+                precision.anisotropy,
+                [below - low.w, above + high.w],
+            ),
             _ => (Interval::point(self.value), self.lod),
         };
-        let [below, above] = self.lod_error(lookup, precision);
         let lods = [lod + low.w - below, lod + high.w + above];
         let uncertain = UncertainSample {
             lookup,

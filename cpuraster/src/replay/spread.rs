@@ -76,6 +76,12 @@ impl<F: Lanes> Interval<F> {
         Self { low: value, high: value }
     }
 
+    /// From 0 to 1.
+    #[inline(always)]
+    pub fn any_color() -> Self {
+        Self { low: Vector4::zero(), high: Vector4::splat(Vec4::ONE) }
+    }
+
     /// Holds nothing, until it is joined with something.
     #[inline(always)]
     pub fn empty() -> Self {

@@ -1,7 +1,7 @@
 //! The values that a sample may take, when its coordinates and level of detail are uncertain.
 
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
-use texmath::glam::{Vec3, Vec4};
+use texmath::glam::Vec3;
 use texmath::lanes::{Lanes, Mask, Vector3, Vector4};
 use texmath::{Filter, Format, Sampler, Shape};
 
@@ -108,8 +108,7 @@ impl<F: Lanes> UncertainSample<'_, F> {
             } else if at.z.less_than(last.z).any() {
                 Vector3::new(first.x, first.y, next_centre(at.z).min(last.z))
             } else {
-                let any_color = Interval { low: Vector4::zero(), high: Vector4::splat(Vec4::ONE) };
-                return Interval::select(is_small, bounds, bounds.hull(any_color));
+                return Interval::select(is_small, bounds, bounds.hull(Interval::any_color()));
             };
         }
     }

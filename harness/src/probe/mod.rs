@@ -37,6 +37,7 @@ pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
         sin_cos,
         log2,
         exp2,
+        anisotropy: sampler::anisotropy(gpu)?,
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::f32::consts::TAU;
 
+use cpuraster::replay::Anisotropy;
 use gpurender::{Gpu, GpuError};
 use half::f16;
 use texmath::glam::{Vec2, Vec4, Vec4Swizzles, vec4};
@@ -168,6 +169,22 @@ pub fn cube_level_of_detail(gpu: &Gpu) -> Result<[f32; 2], GpuError> {
     Ok([-1.0, 1.0].map(|sign| {
         pad(errors.iter().filter(|error| error.y == 0.0).map(|error| sign * f64::from(error.x)))
     }))
+}
+
+/// Which scheme filters a footprint of 8 texels by 1. Two taps in a row need level 2 to cover it,
+/// and an ellipse stays in level 0.
+pub fn anisotropy(gpu: &Gpu) -> Result<Anisotropy, GpuError> {
+    let white_above_level_0 =
+        texture(Format::R8, [16; 2], 5, |level, _| if level == 0 { 0 } else { 255 });
+    let sampler = Sampler { max_anisotropy: 2, ..Sampler::TRILINEAR_REPEAT };
+    let footprint = [vec4(0.5, 1.0 / 16.0, 0.0, 0.0); 128];
+    let value = evaluate(
+        gpu,
+        "textureSample(map, filtering, input.xy * corner)",
+        &footprint,
+        Some((&white_above_level_0, sampler)),
+    )?;
+    Ok(if value[0].x < 0.5 { Anisotropy::Ellipse } else { Anisotropy::Row })
 }
 
 /// The error, in codes, of reading each sRGB code.
