@@ -2,6 +2,7 @@
 
 mod bench;
 mod diff;
+mod export;
 #[cfg(unix)]
 mod mesa;
 mod options;
@@ -23,6 +24,7 @@ Examples:
   harness diff koch --image mine.png        Judge a frame from another renderer
   harness render earth --on cpu -o earth.png
   harness render koch --log-pipeline        Count what each stage does
+  harness export earth -o mine              Get mine/earth.toml and its maps, to edit
   harness bench koch --threads 1 --set camera.fov_degrees=30
 
 Exit status: 0 if all passed, 1 if a scene failed, 2 if it could not be judged.";
@@ -47,6 +49,8 @@ enum Command {
     Bench(bench::Bench),
     /// Name the built-in scenes
     List(List),
+    /// Write a scene as files that you can edit, or draw with a renderer of your own
+    Export(export::Export),
 }
 
 #[derive(Args)]
@@ -68,6 +72,7 @@ impl Arguments {
             Command::Render(render) => render.run()?,
             Command::Bench(bench) => bench.run()?,
             Command::List(list) => list.run()?,
+            Command::Export(export) => export.run()?,
         }
         Ok(Status::Pass)
     }

@@ -1,9 +1,11 @@
 //! The `harness` binary and `scripts/drivers.sh`, run as a user runs them.
 
+mod baked;
 mod diff;
 mod diff_image;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod export;
 mod options;
 mod render;
 mod support;

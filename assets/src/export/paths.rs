@@ -1,0 +1,93 @@
+//! Copying the files that a scene names, and pointing it at the copies.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::Files;
+use crate::error::Problem;
+use crate::file::{self, Folder};
+
+/// Goes wherever a file from beside it goes.
+const CREDITS: &str = "CREDITS.md";
+
+/// Returns the files that `document` names, and changes its paths to theirs.
+pub fn gather(document: &mut Table, source: Folder) -> Result<Files, Problem> {
+    let mut copier =
+        Copier { source, folders: BTreeMap::new(), files: Files::new(), shared: Vec::new() };
+    for (_, value) in document.iter_mut().filter(|(key, _)| *key != "settings") {
+        copier.visit(value, false)?;
+    }
+    // A setting is visited after its uses, which tell whether it is a path.
+    let mut settings = document.get_mut("settings").and_then(Value::as_table_mut);
+    for (name, value) in settings.iter_mut().flat_map(|table| table.iter_mut()) {
+        if let Some(&(_, is_path)) = copier.shared.iter().filter(|(used, _)| used == name).max() {
+            copier.visit(value, is_path)?;
+        }
+    }
+    Ok(copier.files)
+}
+
+/// Whether the value of a key is a path, or an array of them.
+fn holds_paths(key: &str) -> bool {
+    key.ends_with("file") || key.ends_with("files")
+}
+
+struct Copier<'a> {
+    source: Folder<'a>,
+    /// Where the files of each folder of the source go.
+    folders: BTreeMap<PathBuf, String>,
+    files: Files,
+    /// Each setting that is used, and whether as a path.
+    shared: Vec<(String, bool)>,
+}
+
+impl Copier<'_> {
+    fn visit(&mut self, value: &mut Value, is_path: bool) -> Result<(), Problem> {
+        if let Some(name) = file::reference(value) {
+            self.shared.push((name.to_owned(), is_path));
+            return Ok(());
+        }
+        match value {
+            Value::String(path) if is_path => self.copy(Path::new(path)).map(|copy| *path = copy),
+            Value::Array(items) => items.iter_mut().try_for_each(|item| self.visit(item, is_path)),
+            Value::Table(table) => {
+                table.iter_mut().try_for_each(|(key, item)| self.visit(item, holds_paths(key)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the path of the copy.
+    fn copy(&mut self, path: &Path) -> Result<String, Problem> {
+        let bytes = self.source.read(path);
+        let bytes =
+            bytes.map_err(|error| Problem::new("", format!("{}: {error}", path.display())))?;
+        let folder = self.folder_for(path.parent().unwrap_or(Path::new("")));
+        if let Ok(credits) = self.source.read(&path.with_file_name(CREDITS)) {
+            self.files.insert(format!("{folder}{CREDITS}").into(), credits);
+        }
+        let copy = format!("{folder}{}", path.file_name().unwrap_or_default().to_string_lossy());
+        self.files.insert(copy.clone().into(), bytes);
+        Ok(copy)
+    }
+
+    /// The last name in `source` and a slash, so that no path is absolute or leads upward. It gets
+    /// a number if another folder has that name.
+    fn folder_for(&mut self, source: &Path) -> String {
+        if source == "" {
+            return String::new();
+        }
+        if !self.folders.contains_key(source) {
+            let name = source.file_name().map_or("files".into(), |name| name.to_string_lossy());
+            let (mut folder, mut number) = (format!("{name}/"), 1);
+            while self.folders.values().any(|taken| taken.eq_ignore_ascii_case(&folder)) {
+                number += 1;
+                folder = format!("{name}-{number}/");
+            }
+            self.folders.insert(source.to_owned(), folder);
+        }
+        self.folders[source].clone()
+    }
+}
