@@ -18,7 +18,8 @@ pub fn rewrite(text: &str, wanted: &Table) -> Result<String, Problem> {
 fn update(item: &mut Item, written: Option<&Value>, wanted: &Value) {
     match (written, wanted) {
         (Some(written), _) if written == wanted => {}
-        (Some(Value::Table(written)), Value::Table(wanted)) => {
+        // A table that is written as dotted keys would vanish with the last of them.
+        (Some(Value::Table(written)), Value::Table(wanted)) if !wanted.is_empty() => {
             if let Some(table) = item.as_table_like_mut() {
                 for key in written.keys().filter(|&key| !wanted.contains_key(key)) {
                     table.remove(key);
