@@ -89,7 +89,7 @@ impl Generator for Pyramid {
             UVec3::new(side, if self.shape == Shape::D1 { 1 } else { side }, 1)
         };
         let level = |level| {
-            let (color, size) = (hue(level as f32 / 7.0), size(level));
+            let (color, size) = (hue(level as f32 / 8.5), size(level));
             let texel = |point| {
                 (color * (1.0 - self.contrast * parity(point, size.truncate()) as f32)).extend(1.0)
             };

@@ -4,6 +4,7 @@ use assets::material::Atmosphere;
 use texmath::lanes::{Lanes, Vector3, Vector4};
 
 use super::common::Inputs;
+use super::outlined::fetch;
 use crate::{Context, Fragment, Needs, Shader, Vertex};
 
 pub struct AtmosphereShader<'a> {
@@ -27,8 +28,8 @@ impl Shader for AtmosphereShader<'_> {
         let placed = self.inputs.place(
             cx,
             vertex,
-            vertex.fetch(&mesh.positions),
-            vertex.fetch(&mesh.normals),
+            fetch(vertex, &mesh.positions),
+            fetch(vertex, &mesh.normals),
         );
         varyings.copy_from_slice(&[placed.position, placed.normal]);
         placed.clip

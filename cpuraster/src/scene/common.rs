@@ -2,13 +2,13 @@
 
 use assets::material::{Material, Show, Slot};
 use assets::{BoundMap, Draw, DrawList, Instance, Lighting, Mesh, Scene, Texture, View};
-use texmath::formulas::color::srgb_to_linear;
 use texmath::formulas::combine::{composite, decal, modulate};
 use texmath::glam::Vec4;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
 
+use super::outlined::{decode, fetch};
 use crate::{Blend, Context, Fragment, Gradient, Needs, Vertex};
 
 /// What every shader knows of its draw.
@@ -102,7 +102,7 @@ impl<'a> Inputs<'a> {
     /// The vertex's tangent in the world.
     #[inline(always)]
     pub fn tangent<F: Lanes>(&self, vertex: Vertex<F>) -> Vector4<F> {
-        let (instance, tangent) = (self.instance(vertex), vertex.fetch(&self.mesh.tangents));
+        let (instance, tangent) = (self.instance(vertex), fetch(vertex, &self.mesh.tangents));
         let matrix = instance.world_from_object;
         let along = times([matrix.x_axis, matrix.y_axis, matrix.z_axis], tangent.xyz());
         along.normalize().extend(tangent.w * instance.normal_columns[0].w)
@@ -143,12 +143,7 @@ impl<'a> Inputs<'a> {
             if self.show != Show::Color {
                 let codes =
                     if self.show == Show::Depth { Vector3::repeat(depth) } else { color.xyz() };
-                color = Vector4::new(
-                    srgb_to_linear(codes.x),
-                    srgb_to_linear(codes.y),
-                    srgb_to_linear(codes.z),
-                    color.w,
-                );
+                color = decode(codes).extend(color.w);
             }
         }
         if !self.blends() {

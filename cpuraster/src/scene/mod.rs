@@ -3,6 +3,7 @@
 mod atmosphere;
 mod common;
 mod lights;
+mod outlined;
 mod sky;
 mod surface;
 mod unlit;

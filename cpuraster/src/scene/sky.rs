@@ -7,6 +7,7 @@ use texmath::lanes::{Lanes, Vector2, Vector4};
 use texmath::{Texture2d, TextureCube};
 
 use super::common::{Inputs, into_cube, sample_map, times};
+use super::outlined::fetch;
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 pub struct SkyShader<'a> {
@@ -34,7 +35,7 @@ impl Shader for SkyShader<'_> {
         vertex: Vertex<F>,
         varyings: &mut [Vector4<F>],
     ) -> Vector4<F> {
-        let (position, one) = (vertex.fetch(&self.inputs.mesh.positions), F::splat(1.0));
+        let (position, one) = (fetch(vertex, &self.inputs.mesh.positions), F::splat(1.0));
         let (device, rays) =
             (Vector2::new(position.x, position.y).extend(one), self.inputs.view.ray_from_device);
         let columns = [rays.x_axis.extend(0.0), rays.y_axis.extend(0.0), rays.z_axis.extend(0.0)];
@@ -57,8 +58,8 @@ impl Shader for SkyShader<'_> {
             color = sample_map(cx, map, Gradient { value, dx, dy });
         }
         if let Some(map) = &self.cube {
-            // Mesa 22.3 takes the top level wherever a quad straddles two faces, so the level is given.
-            color = cx.sample_level(map.texture, &map.sampler, into_cube(ray.value), F::splat(0.0));
+            let (value, dx, dy) = (into_cube(ray.value), into_cube(ray.dx), into_cube(ray.dy));
+            color = cx.sample(map.texture, &map.sampler, Gradient { value, dx, dy });
         }
         (color.xyz() * F::splat(self.material.intensity)).extend(F::splat(1.0))
     }

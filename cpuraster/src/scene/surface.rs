@@ -3,6 +3,7 @@
 //! A term is skipped in a vector where it would be multiplied by zero in every lane.
 
 use assets::BoundMap;
+use assets::material::Interpolation::{Flat, Perspective};
 use assets::material::{Daylight, Shading, Show, Slot, Surface, TangentFrame};
 use texmath::Texture2d;
 use texmath::formulas::lighting::{cloud_shadow, day_weight, diffuse};
@@ -15,6 +16,7 @@ use texmath::lanes::{Exact, Lanes, Mask, Vector2, Vector3, Vector4};
 
 use super::common::{Inputs, combine, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
+use super::outlined::{fetch, read_rarely};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
@@ -84,7 +86,7 @@ impl<'a> SurfaceShader<'a> {
             let varying = fragment.varying_with_gradient(location);
             uv = varying.xy();
             if self.material.frame == TangentFrame::Derivative {
-                let along = fragment.varying_with_gradient(POSITION).xyz();
+                let along = read_rarely(fragment, POSITION, Perspective).xyz();
                 frame = frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy);
             }
             if self.material.spherical {
@@ -120,17 +122,10 @@ impl<'a> SurfaceShader<'a> {
         day: F,
     ) -> [Vector3<F>; 2] {
         if let Some(location) = self.locations.light {
-            let mut light = [Vector3::zero(); 2];
-            for (term, location) in light.iter_mut().zip(location..) {
-                let is_flat = self.material.shading == Shading::Flat;
-                *term = if is_flat {
-                    fragment.flat_varying(location)
-                } else {
-                    fragment.varying(location)
-                }
-                .xyz();
-            }
-            return light;
+            let interpolation =
+                if self.material.shading == Shading::Flat { Flat } else { Perspective };
+            let scattered = read_rarely(fragment, location, interpolation).value.xyz();
+            return [scattered, read_rarely(fragment, location + 1, interpolation).value.xyz()];
         }
         // Where the sun is the only light, the night has none.
         if !day.is_above_zero().any() && self.inputs.list.lights.len() == 1 {
@@ -148,6 +143,31 @@ impl<'a> SurfaceShader<'a> {
             }
         }
         gather_light(cx, &self.inputs, self.material, receiver)
+    }
+
+    /// The same two terms, for flat and Gouraud shading.
+    #[inline(always)]
+    fn light_vertex<F: Lanes>(
+        &self,
+        vertex: Vertex<F>,
+        mut position: Vector3<F>,
+        normal: Vector3<F>,
+    ) -> [Vector3<F>; 2] {
+        F::vectorize(
+            #[inline(always)]
+            move || {
+                let (inputs, one) = (&self.inputs, F::splat(1.0));
+                if self.material.shading == Shading::Flat {
+                    let centre = fetch(vertex, &inputs.mesh.centres).extend(one);
+                    position =
+                        Exact.transform(&inputs.instance(vertex).world_from_object, centre).xyz();
+                }
+                let to_eye = inputs.to_eye(position);
+                let receiver =
+                    Receiver { position, to_eye, normal, tangent_space: None, sunlight: one };
+                gather_light(&mut Exact, inputs, self.material, receiver)
+            },
+        )
     }
 
     /// The lights of the night side, and the haze of the day side.
@@ -192,7 +212,7 @@ impl<'a> SurfaceShader<'a> {
         let [mut scattered, mut reflected] = self.light(cx, fragment, &point, day);
         if let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv) {
             scattered = scattered
-                + sample_map(cx, map, fragment.varying_with_gradient(location).xy()).xyz();
+                + sample_map(cx, map, read_rarely(fragment, location, Perspective).xy()).xyz();
         }
         if let Some(map) = self.map(Slot::Specular)
             && reflected.dot(reflected).is_above_zero().any()
@@ -204,7 +224,7 @@ impl<'a> SurfaceShader<'a> {
             + scattered * F::splat(material.diffuse);
         let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
         if let Some(location) = self.locations.color {
-            color = color * fragment.varying(location);
+            color = color * read_rarely(fragment, location, Perspective).value;
         }
         if let Some(map) = self.map(Slot::Opacity) {
             color.w = color.w * sample_map(cx, map, point.uv).x;
@@ -244,12 +264,12 @@ impl Shader for SurfaceShader<'_> {
         vertex: Vertex<F>,
         varyings: &mut [Vector4<F>],
     ) -> Vector4<F> {
-        let (mesh, zero, one) = (self.inputs.mesh, F::splat(0.0), F::splat(1.0));
+        let (mesh, zero) = (self.inputs.mesh, F::splat(0.0));
         let (mut position, normal) = (vertex.fetch(&mesh.positions), vertex.fetch(&mesh.normals));
         if let (Some(map), Some(displacement)) =
             (self.map(Slot::Height), &self.material.displacement)
         {
-            let uv = vertex.fetch(&mesh.height_uvs) * Vector2::splat(map.scale);
+            let uv = fetch(vertex, &mesh.height_uvs) * Vector2::splat(map.scale);
             let height =
                 cx.sample_level(map.texture, &map.sampler, uv, F::splat(displacement.level)).x;
             position = displace(position, normal, height, F::splat(displacement.height_scale));
@@ -258,28 +278,20 @@ impl Shader for SurfaceShader<'_> {
         (varyings[POSITION], varyings[NORMAL]) = (placed.position, placed.normal);
         if let Some(location) = self.locations.uv {
             let circle = Vector2::new(normal.x, normal.z).length();
-            varyings[location] = vertex.fetch(&mesh.uvs).extend(circle).extend(zero);
+            varyings[location] = fetch(vertex, &mesh.uvs).extend(circle).extend(zero);
         }
         if let Some(location) = self.locations.tangent {
             varyings[location] = self.inputs.tangent(vertex);
         }
         if let Some(location) = self.locations.second_uv {
-            varyings[location] = vertex.fetch(&mesh.second_uvs).extend(zero).extend(zero);
+            varyings[location] = fetch(vertex, &mesh.second_uvs).extend(zero).extend(zero);
         }
         if let Some(location) = self.locations.color {
-            varyings[location] = vertex.fetch(&mesh.colors);
+            varyings[location] = fetch(vertex, &mesh.colors);
         }
         if let Some(location) = self.locations.light {
-            let mut position = placed.position.xyz();
-            if self.material.shading == Shading::Flat {
-                let centre = vertex.fetch(&mesh.centres).extend(one);
-                position =
-                    Exact.transform(&self.inputs.instance(vertex).world_from_object, centre).xyz();
-            }
-            let (to_eye, normal) = (self.inputs.to_eye(position), placed.normal.xyz());
-            let receiver =
-                Receiver { position, to_eye, normal, tangent_space: None, sunlight: one };
-            let [scattered, reflected] = gather_light(cx, &self.inputs, self.material, receiver);
+            let [scattered, reflected] =
+                self.light_vertex(vertex, placed.position.xyz(), placed.normal.xyz());
             (varyings[location], varyings[location + 1]) =
                 (scattered.extend(zero), reflected.extend(zero));
         }

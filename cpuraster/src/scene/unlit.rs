@@ -5,6 +5,7 @@ use assets::{BoundMap, Texture};
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
 use super::common::{Inputs, combine, sample_map, uv_color};
+use super::outlined::{fetch, read};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const COLOR: usize = 0;
@@ -41,11 +42,9 @@ impl<'a> UnlitShader<'a> {
 
     #[inline(always)]
     fn uv<F: Lanes>(&self, fragment: &Fragment<F>) -> Gradient<Vector2<F>> {
-        let varying = if self.has_affine_uv() {
-            fragment.affine_varying(UV)
-        } else {
-            fragment.varying_with_gradient(UV)
-        };
+        let interpolation =
+            if self.has_affine_uv() { Interpolation::Affine } else { Interpolation::Perspective };
+        let varying = read(fragment, UV, interpolation);
         match (self.cell_side, &self.map) {
             (Some(side), _) => cell_uv(varying.xyz(), fragment.position, side),
             (_, Some(map)) if self.material.footprint_from_mesh => {
@@ -58,11 +57,7 @@ impl<'a> UnlitShader<'a> {
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let color = match self.material.interpolation {
-            Interpolation::Perspective => fragment.varying(COLOR),
-            Interpolation::Affine => fragment.affine_varying(COLOR).value,
-            Interpolation::Flat => fragment.flat_varying(COLOR),
-        };
+        let color = read(fragment, COLOR, self.material.interpolation).value;
         if !self.has_uv() {
             return color;
         }
@@ -134,14 +129,14 @@ impl Shader for UnlitShader<'_> {
     ) -> Vector4<F> {
         let (mesh, material) = (self.inputs.mesh, self.material);
         let clip =
-            self.inputs.place(cx, vertex, vertex.fetch(&mesh.positions), Vector3::zero()).clip;
+            self.inputs.place(cx, vertex, fetch(vertex, &mesh.positions), Vector3::zero()).clip;
         varyings[COLOR] =
-            vertex.fetch(&mesh.colors) * Vector4::splat(material.color.extend(material.opacity));
+            fetch(vertex, &mesh.colors) * Vector4::splat(material.color.extend(material.opacity));
         if let Some(varying) = varyings.get_mut(UV) {
-            let uv = vertex.fetch(&mesh.uvs);
+            let uv = fetch(vertex, &mesh.uvs);
             let values = match self.cell_side {
                 Some(_) => uv.extend(F::splat(1.0)) * clip.w.recip(),
-                None => uv.extend(vertex.fetch(&mesh.second_uvs).x),
+                None => uv.extend(fetch(vertex, &mesh.second_uvs).x),
             };
             *varying = values.extend(F::splat(0.0));
         }

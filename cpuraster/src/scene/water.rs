@@ -1,6 +1,7 @@
 //! A mirror of the sky, with ripples from a volume of noise.
 
 use assets::BoundMap;
+use assets::material::Interpolation::Perspective;
 use assets::material::{Show, Slot, Water};
 use texmath::formulas::lighting::{diffuse, reflect};
 use texmath::formulas::tbn::{frame_from_tangent, from_tangent_space, ground_normal};
@@ -9,6 +10,7 @@ use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::{Texture3d, TextureCube};
 
 use super::common::{Inputs, into_cube, uv_color};
+use super::outlined::{fetch, read};
 use crate::{Context, Fragment, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
@@ -60,13 +62,16 @@ impl<'a> WaterShader<'a> {
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let (position, uv) = (fragment.varying(POSITION).xyz(), fragment.varying(UV).xy());
+        let (position, uv) = (
+            read(fragment, POSITION, Perspective).value.xyz(),
+            read(fragment, UV, Perspective).value.xy(),
+        );
         if self.material.show == Show::Uv {
             return uv_color(uv);
         }
         let frame = frame_from_tangent(
-            fragment.varying(NORMAL).xyz().normalize(),
-            fragment.varying(TANGENT),
+            read(fragment, NORMAL, Perspective).value.xyz().normalize(),
+            read(fragment, TANGENT, Perspective).value,
         );
         let (to_eye, distance) = (
             self.inputs.to_eye(position),
@@ -99,12 +104,12 @@ impl Shader for WaterShader<'_> {
         let placed = self.inputs.place(
             cx,
             vertex,
-            vertex.fetch(&mesh.positions),
-            vertex.fetch(&mesh.normals),
+            fetch(vertex, &mesh.positions),
+            fetch(vertex, &mesh.normals),
         );
         (varyings[POSITION], varyings[NORMAL]) = (placed.position, placed.normal);
         varyings[TANGENT] = self.inputs.tangent(vertex);
-        varyings[UV] = vertex.fetch(&mesh.uvs).extend(zero).extend(zero);
+        varyings[UV] = fetch(vertex, &mesh.uvs).extend(zero).extend(zero);
         placed.clip
     }
 

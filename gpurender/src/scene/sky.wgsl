@@ -21,7 +21,7 @@ fn sky_color(varyings: SkyVaryings) -> vec4f {
         color = sample_map(color_map, color_sampler, COLOR, uv);
     }
     if HAS_SKY_MAP {
-        color = textureSampleLevel(sky_map, sky_sampler, into_cube(ray), 0.0);
+        color = textureSample(sky_map, sky_sampler, into_cube(ray));
     }
     return vec4f(color.xyz * material.intensity, 1.0);
 }

@@ -10,7 +10,7 @@ struct UnlitVaryings {
     @location(0) color: vec4f,
     @location(1) @interpolate(linear) affine_color: vec4f,
     @location(2) @interpolate(flat, either) flat_color: vec4f,
-    // uv and the mesh's footprint. With cells it is (u, v, 1) over w, which is linear on the screen.
+    // uv and the mesh's footprint.
     @location(3) uv: vec3f,
     @location(4) @interpolate(linear) affine_uv: vec3f,
 }
@@ -19,7 +19,7 @@ struct UnlitVaryings {
 fn unlit_vertex(vertex: Vertex, instance: Instance) -> UnlitVaryings {
     let clip = place(instance, vertex.position, vec3f()).clip;
     let color = vertex.color * vec4f(material.color, material.opacity);
-    let uv = select(vec3f(vertex.uv, vertex.second_uv.x), vec3f(vertex.uv, 1.0) / clip.w, HAS_CELLS);
+    let uv = vec3f(vertex.uv, vertex.second_uv.x);
     return UnlitVaryings(clip, color, color, color, uv, uv);
 }
 
@@ -42,9 +42,10 @@ fn cell_uv(over_w: vec3f, pixel: vec2f, side: f32) -> Gradient {
 }
 
 fn unlit_uv(varyings: UnlitVaryings) -> Gradient {
-    let values = select(varyings.uv, varyings.affine_uv, INTERPOLATION == INTERPOLATION_AFFINE || HAS_CELLS);
+    let values = select(varyings.uv, varyings.affine_uv, INTERPOLATION == INTERPOLATION_AFFINE);
     if HAS_CELLS {
-        return cell_uv(values, varyings.clip.xy, material.cell_side.x);
+        // (u, v, 1) over w is linear on the screen.
+        return cell_uv(vec3f(values.xy, 1.0) * varyings.clip.w, varyings.clip.xy, material.cell_side.x);
     }
     if FOOTPRINT_FROM_MESH {
         return Gradient(values.xy, vec2f(values.z * material.map_scales[COLOR].z, 0.0), vec2f());
