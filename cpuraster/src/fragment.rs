@@ -39,7 +39,9 @@ pub(crate) struct Nudge<F> {
     /// Scales their derivatives.
     pub stretch: F,
     /// Is added to each varying, in units of its largest magnitude at a corner.
-    pub rounding: F,
+    pub rounding: f32,
+    /// Is added to each varying, in units of its own magnitude.
+    pub gain: F,
     /// Is added to the depth.
     pub depth: F,
     /// Takes derivatives along the pixel's own row and column.
@@ -209,7 +211,12 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         self.check(location, is_affine);
         let [a, b, c] = self.corners(location);
         match self.nudge {
-            Some(nudge) => [a + a.abs().max(b.abs()).max(c.abs()) * nudge.rounding, b - a, c - a],
+            Some(nudge) => {
+                let here = a + (b - a) * self.weights.value.x + (c - a) * self.weights.value.y;
+                let error = a.abs().max(b.abs()).max(c.abs()) * F::splat(nudge.rounding)
+                    + here.abs() * nudge.gain;
+                [a + error, b - a, c - a]
+            }
             None => [a, b - a, c - a],
         }
     }

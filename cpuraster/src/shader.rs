@@ -1,7 +1,7 @@
 //! The programmable stages.
 
 use texmath::glam::{Mat4, Vec2, Vec3, Vec4};
-use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, Vector2, Vector3, Vector4};
+use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, Mask, Vector2, Vector3, Vector4};
 use texmath::{Dimension, Grid, Sampler, Texture};
 
 use crate::{Fragment, FragmentBatch, Gradient};
@@ -102,12 +102,21 @@ pub trait Context<F: Lanes>: Builtins<F> {
         offset: D::Texel,
     ) -> Vector4<F>;
 
+    /// Whether any lane is set, to skip work that no lane needs. Replay tells inexact calls apart by
+    /// their order, so there it is always true.
+    fn any(&self, mask: F::Mask) -> bool;
+
     /// `matrix * vector`, which a GPU may sum in any order. Use it on the way to the clip position,
     /// where that rounding moves edges.
     fn transform(&mut self, matrix: &Mat4, vector: Vector4<F>) -> Vector4<F>;
 }
 
 impl<F: Lanes> Context<F> for Exact {
+    #[inline(always)]
+    fn any(&self, mask: F::Mask) -> bool {
+        mask.any()
+    }
+
     #[inline(always)]
     fn sample<D: Dimension>(
         &mut self,

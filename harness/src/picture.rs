@@ -5,7 +5,7 @@ use std::path::Path;
 
 use cpuraster::{Frame, FrameFormat, FrameSizeError};
 use image::{ColorType, ExtendedColorType, ImageError, ImageFormat, ImageReader};
-use texmath::glam::Vec4;
+use texmath::glam::{UVec2, Vec4};
 
 /// Why a picture could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +16,9 @@ pub enum PictureError {
     /// The picture is too large for a frame.
     #[error(transparent)]
     Size(#[from] FrameSizeError),
+    /// A frame would hold it as 0, which might pass.
+    #[error("its pixel ({}, {}) is not a number", .0.x, .0.y)]
+    NotANumber(UVec2),
     /// The name does not say which format to write.
     #[error("the name must end in .png or .exr")]
     Extension,
@@ -78,7 +81,8 @@ pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
     }
     let mut frame = Frame::with_format(width, height, target)?;
     for (pixel, linear) in frame.coordinates().zip(image.into_rgba32f().pixels()) {
-        frame.set_color(pixel, Vec4::from(linear.0));
+        let color = Some(Vec4::from(linear.0)).filter(|color| !color.is_nan());
+        frame.set_color(pixel, color.ok_or(PictureError::NotANumber(pixel))?);
     }
     Ok(frame)
 }

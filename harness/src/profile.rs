@@ -73,12 +73,13 @@ impl Profile {
         for ((name, size), (_, limit)) in
             precision.sizes_mut().into_iter().zip(SPECIFICATION.sizes())
         {
-            if size.is_nan() || *size > limit {
+            let measured = *size / probe::PADDING;
+            if measured.is_nan() || measured > limit {
                 violations.push(format!(
-                    "{name} is {size:.2e}, but the specification allows {limit:.2e}"
+                    "{name} is {measured:.2e}, but the specification allows {limit:.2e}"
                 ));
-                *size = limit;
             }
+            *size = size.min(limit);
         }
         Self { source: "probed", precision, violations }
     }
@@ -90,8 +91,12 @@ mod tests {
 
     #[test]
     fn an_adapter_outside_the_specification_is_reported_and_not_accommodated() {
-        let profile =
-            Profile::within_specification(Precision { texel: 0.25, encode: f32::NAN, ..COMMON });
+        let profile = Profile::within_specification(Precision {
+            texel: 0.25 * probe::PADDING,
+            srgb_decode: 0.55,
+            encode: f32::NAN,
+            ..COMMON
+        });
         assert_eq!(profile.precision, Precision { texel: 1.0 / 16.0, encode: 1.0, ..COMMON });
         assert_eq!(profile.violations.len(), 2);
         assert!(profile.violations[0].starts_with("texel is 2.50e-1"));

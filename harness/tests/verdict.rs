@@ -93,8 +93,11 @@ fn three_per_cent_more_light_fails() {
 
 #[test]
 fn the_freedoms_of_anisotropy_and_multisampling_do_not_excuse_their_absence() {
-    for (name, change) in [("anisotropy", "settings.right=1"), ("msaa", "settings.multisample=false")] {
-        let [scene, changed] = [&[][..], &[change.parse().unwrap()]].map(|settings| Scene::load(name, settings).unwrap());
+    for (name, change) in
+        [("anisotropy", "settings.right=1"), ("msaa", "settings.multisample=false")]
+    {
+        let [scene, changed] = [&[][..], &[change.parse().unwrap()]]
+            .map(|settings| Scene::load(name, settings).unwrap());
         let verdict = judge(&shot(&scene), shot(&changed).on_gpu(&ADAPTER.0).unwrap());
         assert!(verdict.count(Cause::Unexplained) > 500, "{name}: {verdict}");
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::Draw;
 
 const CHUNK_PRIMITIVES: usize = 2048;
-/// A batch has under 2^this primitives, which leaves the other bits of an id for the chunk.
+/// A batch has under 2^this primitives, which leaves the other bits of an id for its draw.
 pub const BATCH_BITS: u32 = 19;
 const BATCH_CHUNKS: usize = 1024;
 

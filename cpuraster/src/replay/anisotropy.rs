@@ -9,7 +9,8 @@ use super::lookup::{Detail, Lookup};
 use super::spread::Interval;
 
 /// A row's length in pixels, and its level relative to the one that the footprint's width asks for.
-const ROWS: [(f32, f32); 7] = [(0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
+const ROWS: [(f32, f32); 7] =
+    [(0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
 /// A scheme between those tried can lie outside their range: by this share of it, on each side.
 const BETWEEN_SCHEMES: f32 = 0.25;
 /// An ellipse whose box has more texels is not followed, and may give any colour.

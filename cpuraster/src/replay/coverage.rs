@@ -6,12 +6,16 @@
 
 use texmath::glam::{DVec2, DVec3, UVec2, Vec2};
 
-use super::nearby::{ERROR, LINE_REACH, Nearby, Shape, visible_outline};
+use super::nearby::{LINE_REACH, Nearby, Shape, visible_outline};
 use super::pieces::{Piece, pieces, setup_error};
 use super::spread::Interval;
 use super::wanted::Wanted;
 use crate::pipeline::Barycentrics;
 use crate::pipeline::block::{self, MAX_SAMPLES, SUBPIXELS, TILE};
+
+/// Mesa covers with snapped corners and interpolates with true ones, so a sliver's depth can run past
+/// its corners'. It is followed to this many times their range.
+const MOST_EXTRAPOLATION: f64 = 16.0;
 
 /// A fragment that a GPU may have made.
 pub struct Candidate<'a> {
@@ -24,8 +28,10 @@ pub struct Candidate<'a> {
     pub shift: Vec2,
     /// How far derivatives may change, relative to the largest.
     pub stretch: f32,
-    /// How far varyings may be off, relative to their size.
-    pub rounding: f32,
+    /// How far set-up may put varyings off, relative to their value.
+    pub gain: f32,
+    /// Whether the shader may replace its depth.
+    pub sets_depth: bool,
     pub depth_error: f32,
 }
 
@@ -43,6 +49,7 @@ pub struct Hit {
 impl Candidate<'_> {
     /// Takes in what the shader may do: x is 1 if it discards, y is 1 if it sets the depth, and z is that.
     pub fn apply(&mut self, Interval { low, high }: Interval<f32>) {
+        self.sets_depth = high.y > 0.0;
         for sample in &mut self.samples {
             *sample = sample.filter(|_| low.x < 1.0).map(|mut hit| {
                 hit.is_doubtful |= high.x > 0.0;
@@ -87,6 +94,17 @@ impl Nearby {
         pixels.filter_map(move |pixel| self.candidate(functions.as_ref()?, pixel))
     }
 
+    /// The depths that a triangle with almost no area may have, when its corners' are off by `error`.
+    fn depth_range(&self, error: f64) -> [f64; 2] {
+        if self.corners.iter().any(|corner| corner.w <= 0.0) {
+            return [0.0, 1.0];
+        }
+        let depths = DVec3::from(self.corners.map(|corner| corner.z / corner.w));
+        let beyond = (depths.max_element() - depths.min_element()) * MOST_EXTRAPOLATION + error;
+        [depths.min_element() - beyond, depths.max_element() + beyond]
+            .map(|depth| depth.clamp(0.0, 1.0))
+    }
+
     fn functions(&self, origin: UVec2, size: UVec2) -> Functions {
         let mut barycentrics = Barycentrics::new(&self.corners, origin);
         if barycentrics.determinant == 0.0 {
@@ -113,8 +131,8 @@ impl Nearby {
             functions;
         let centre = (pixel - origin).as_dvec2().extend(1.0);
         let play = self.play.at(inverse_w.dot(centre));
-        let (moves, mut shift, mut stretch, mut rounding) =
-            (play.truncate(), play.truncate(), 0.0, ERROR);
+        let (moves, mut shift, mut stretch, mut gain) =
+            (play.truncate(), play.truncate(), 0.0, 0.0);
         let mut may_turn_over = false;
         match self.shape {
             Shape::Triangle(cull, _) => {
@@ -142,7 +160,7 @@ impl Nearby {
                     + f64::from(block::sample_reach(self.multisample)) / f64::from(SUBPIXELS);
                 let setup =
                     setup_error(pieces, pixel.as_dvec2() + 0.5, near, inverse_w.dot(centre));
-                (shift, rounding) = (shift + setup.shift, rounding + setup.rounding);
+                (shift, gain) = (shift + setup.shift, setup.gain);
                 stretch = stretch.max(setup.stretch * moves.max_element());
             }
             // Schemes differ in which point of the line a pixel takes its values from.
@@ -151,6 +169,7 @@ impl Nearby {
         }
         let depth_error = reach(depth, shift) + play.z;
 
+        let [least, most] = if may_turn_over { self.depth_range(play.z) } else { [0.0, 1.0] };
         let mut samples = [None; MAX_SAMPLES];
         for (sample, offset) in samples.iter_mut().zip(block::samples(self.multisample)) {
             let at = centre + (offset.as_dvec2() / f64::from(SUBPIXELS)).extend(0.0);
@@ -167,14 +186,14 @@ impl Nearby {
                 (depth.dot(at) - depth_error, depth.dot(at) + depth_error, self.play.may_cross);
             *sample = covered.filter(|_| !(near && farthest < 0.0 || far && nearest > 1.0)).map(
                 |(near_edges, doubt)| Hit {
-                    depth: [nearest, farthest].map(|depth| depth.clamp(0.0, 1.0) as f32),
+                    depth: [nearest, farthest].map(|depth| depth.max(least).min(most) as f32),
                     near_edges,
                     is_doubtful: doubt || near && nearest < 0.0 || far && farthest > 1.0,
                 },
             );
         }
         let (shift, stretch, depth_error) = (shift.as_vec2(), stretch as f32, depth_error as f32);
-        let rounding = rounding as f32;
+
         samples.iter().any(Option::is_some).then_some(Candidate {
             primitive: self,
             pixel,
@@ -182,7 +201,8 @@ impl Nearby {
             edges,
             shift,
             stretch,
-            rounding,
+            gain: gain as f32,
+            sets_depth: false,
             depth_error,
         })
     }

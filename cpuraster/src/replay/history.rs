@@ -1,7 +1,9 @@
 //! The ways in which a sample's candidates can come through coverage and the depth test.
 //!
-//! A history assumes a side for each edge near the sample, and holds to it. So of two
-//! triangles that share an edge exactly one is drawn, and a crack or a double hit is never excused.
+//! A history assumes a side for each edge near the sample, and holds to it. So of two triangles that
+//! share an edge exactly one is drawn, and a crack or a double hit is never excused.
+
+use std::ops::Range;
 
 use texmath::glam::{DVec3, UVec2};
 
@@ -11,35 +13,50 @@ use super::{Freedom, Outcome};
 use crate::pipeline::block;
 use crate::{Blend, Pass, State};
 
-/// Past this many histories of one sample, sides are forgotten and blended layers become optional.
-/// That keeps the work bounded, and loses only tightness.
+/// Past this many histories of one sample, they are merged into one that allows all that they do.
+/// That bounds the work, and loses only tightness.
 const MOST_HISTORIES: usize = 32;
 
 /// The histories of a tile's wanted pixels.
 pub struct Histories {
+    /// Each refers only to earlier ones. The first is the clear colour.
     layers: Vec<Layer>,
-    /// The top layer of each history, sample after sample. `None` is the clear colour.
-    tops: Vec<Option<usize>>,
+    /// The top layer of each history, sample after sample.
+    tops: Vec<usize>,
     /// Each sample's part of those, and what they differ by.
-    samples: Vec<(std::ops::Range<usize>, Freedom)>,
+    samples: Vec<(Range<usize>, Freedom)>,
     sample_count: usize,
 }
 
-/// A candidate that was drawn, over what it was blended with.
+/// What a sample holds.
 #[derive(Clone, Copy)]
-struct Layer {
-    candidate: usize,
-    below: Option<usize>,
-    is_optional: bool,
+enum Layer {
+    Clear,
+    Drawn { candidate: usize, below: usize },
+    Either([usize; 2], Freedom),
 }
+
+const CLEAR: usize = 0;
 
 #[derive(Clone, Copy, PartialEq)]
 struct History {
-    top: Option<usize>,
+    top: usize,
     depth: [f32; 2],
+    /// The [original](Turn::original) of the candidate whose interpolated depth that is.
+    writer: Option<usize>,
     /// A bit for each edge whose side is settled, and the sides.
     settled: u32,
     sides: u32,
+}
+
+/// One candidate's coming to one sample.
+struct Turn<'a> {
+    candidates: &'a [Candidate<'a>],
+    index: usize,
+    /// The first candidate here with the same corners. A GPU rasterizes the two alike.
+    original: usize,
+    hit: Hit,
+    state: State,
 }
 
 /// Working memory for one sample.
@@ -60,8 +77,12 @@ impl Histories {
         order.sort_by_cached_key(|&index| (candidates[index].pixel.y, candidates[index].pixel.x));
         let (mut rest, sample_count) = (&order[..], block::samples(pass.multisample).len());
 
-        let mut histories =
-            Self { layers: Vec::new(), tops: Vec::new(), samples: Vec::new(), sample_count };
+        let mut histories = Self {
+            layers: vec![Layer::Clear],
+            tops: Vec::new(),
+            samples: Vec::new(),
+            sample_count,
+        };
         let mut branches = Branches::default();
         for &pixel in pixels {
             let here;
@@ -71,11 +92,17 @@ impl Histories {
             for sample in 0..sample_count {
                 branches.restart(pass.clear_depth);
                 for &index in here {
-                    let candidate = &candidates[index];
-                    if let Some(hit) = candidate.samples[sample] {
-                        let state = pass.draws[candidate.primitive.draw].state;
-                        branches.advance(state, candidate, hit, index, &mut histories.layers);
-                    }
+                    let Candidate { primitive, samples, .. } = &candidates[index];
+                    let Some(hit) = samples[sample] else { continue };
+                    let is_same =
+                        |&&other: &&usize| candidates[other].primitive.corners == primitive.corners;
+                    let original =
+                        *here.iter().take(MOST_HISTORIES).find(is_same).unwrap_or(&index);
+                    let state = pass.draws[primitive.draw].state;
+                    branches.advance(
+                        &Turn { candidates, index, original, hit, state },
+                        &mut histories.layers,
+                    );
                 }
                 histories.push(&branches);
             }
@@ -93,66 +120,121 @@ impl Histories {
         self.samples.push((start..self.tops.len(), branches.fork.unwrap_or(Freedom::Depth)));
     }
 
+    /// Each layer, if it shows in some history.
+    fn shown(&self) -> Vec<Option<Layer>> {
+        let mut shown = vec![None; self.layers.len()];
+        let mut open = self.tops.clone();
+        while let Some(index) = open.pop() {
+            match (shown[index].replace(self.layers[index]), self.layers[index]) {
+                (None, Layer::Drawn { below, .. }) => open.push(below),
+                (None, Layer::Either(both, _)) => open.extend(both),
+                _ => {}
+            }
+        }
+        shown
+    }
+
     /// The candidates that show in some history, in order.
     pub fn visible(&self) -> Vec<usize> {
-        let layers = self.tops.iter().flat_map(|&top| self.stack(top));
-        let mut visible: Vec<_> = layers.map(|layer| layer.candidate).collect();
+        let drawn = |layer| {
+            if let Some(Layer::Drawn { candidate, .. }) = layer { Some(candidate) } else { None }
+        };
+        let mut visible: Vec<_> = self.shown().into_iter().filter_map(drawn).collect();
         visible.sort_unstable();
         visible.dedup();
         visible
     }
 
-    /// The outcome of each history of one `sample` of the pixel at `index`. `draw` puts a candidate over a backdrop.
+    /// Calls `visit` for each pixel with the outcomes of each of its samples.
+    /// `draw` puts a visible candidate over a backdrop.
     pub fn outcomes(
         &self,
-        index: usize,
-        sample: usize,
         clear: Outcome,
         draw: impl Fn(Outcome, usize) -> Outcome,
-    ) -> impl Iterator<Item = Outcome> {
-        let (tops, fork) = self.samples[index * self.sample_count + sample].clone();
-        let mut stack = Vec::new();
-        self.tops[tops].iter().map(move |&top| {
-            stack.extend(self.stack(top));
-            let outcome =
-                stack.drain(..).rev().fold(clear, |backdrop, layer| match layer.is_optional {
-                    true => backdrop.or(draw(backdrop, layer.candidate)),
-                    false => draw(backdrop, layer.candidate),
-                });
-            Outcome { fork, ..outcome }
-        })
+        mut visit: impl FnMut(usize, &[Vec<Outcome>]),
+    ) {
+        let mut layers: Vec<Outcome> = Vec::with_capacity(self.layers.len());
+        for layer in self.shown() {
+            layers.push(match layer {
+                None | Some(Layer::Clear) => clear,
+                Some(Layer::Drawn { candidate, below }) => draw(layers[below], candidate),
+                Some(Layer::Either([a, b], fork)) => layers[a].or(Outcome { fork, ..layers[b] }),
+            });
+        }
+        let mut outcomes = vec![Vec::new(); self.sample_count];
+        for (pixel, samples) in self.samples.chunks(self.sample_count).enumerate() {
+            for (outcomes, (tops, fork)) in outcomes.iter_mut().zip(samples) {
+                outcomes.clear();
+                outcomes.extend(
+                    self.tops[tops.clone()]
+                        .iter()
+                        .map(|&top| Outcome { fork: *fork, ..layers[top] }),
+                );
+            }
+            visit(pixel, &outcomes);
+        }
+    }
+}
+
+impl Turn<'_> {
+    /// Whether the depth test may pass in `history`, and whether it may fail.
+    fn depth_test(&self, history: &History) -> [bool; 2] {
+        let ([near, far], [stored_near, stored_far]) = (self.hit.depth, history.depth);
+        let may_be = match self.writer().is_some() && self.writer() == history.writer {
+            true => [false, true, false],
+            false => {
+                [near < stored_far, near <= stored_far && far >= stored_near, far > stored_near]
+            }
+        };
+        let results = may_be.into_iter().zip(self.state.depth_compare.outcomes());
+        [true, false]
+            .map(|wanted| results.clone().any(|(may_be, passes)| may_be && passes == wanted))
     }
 
-    /// The layers from `top` down.
-    fn stack(&self, top: Option<usize>) -> impl Iterator<Item = Layer> {
-        let layer = |index: Option<usize>| Some(self.layers[index?]);
-        std::iter::successors(layer(top), move |above| layer(above.below))
+    fn writer(&self) -> Option<usize> {
+        (!self.candidates[self.index].sets_depth).then_some(self.original)
     }
 }
 
 impl Branches {
     fn restart(&mut self, depth: f32) {
         self.current.clear();
-        self.current.push(History { top: None, depth: [depth; 2], settled: 0, sides: 0 });
+        self.current.push(History {
+            top: CLEAR,
+            depth: [depth; 2],
+            writer: None,
+            settled: 0,
+            sides: 0,
+        });
         self.edges.clear();
         self.fork = None;
     }
 
-    /// Takes every history past one candidate.
-    fn advance(
-        &mut self,
-        state: State,
-        candidate: &Candidate,
-        hit: Hit,
-        index: usize,
-        layers: &mut Vec<Layer>,
-    ) {
-        let is_crowded =
-            self.current.len() > MOST_HISTORIES || self.edges.len() + 3 > u32::BITS as usize;
-        let has_near_edges = hit.near_edges.contains(&true);
-        let is_doubtful = hit.is_doubtful || is_crowded && has_near_edges;
-        let (needed, inside) = if is_crowded { (0, 0) } else { self.edge_bits(candidate, hit) };
+    fn merge(&mut self, layers: &mut Vec<Layer>) {
+        let fork = self.fork.unwrap_or(Freedom::Depth);
+        let merged = self.current.drain(..).reduce(|a, b| {
+            layers.push(Layer::Either([a.top, b.top], fork));
+            History {
+                top: layers.len() - 1,
+                depth: [a.depth[0].min(b.depth[0]), a.depth[1].max(b.depth[1])],
+                ..a
+            }
+        });
+        self.current.extend(merged.map(|merged| History {
+            writer: None,
+            settled: 0,
+            sides: 0,
+            ..merged
+        }));
+        self.edges.clear();
+    }
 
+    /// Takes every history past one candidate.
+    fn advance(&mut self, turn: &Turn, layers: &mut Vec<Layer>) {
+        if self.current.len() > MOST_HISTORIES || self.edges.len() + 3 > u32::BITS as usize {
+            self.merge(layers);
+        }
+        let (needed, inside) = self.edge_bits(turn);
         let mut opaque_layer = None;
         for mut history in self.current.drain(..) {
             let mut keep = |history: History| {
@@ -160,23 +242,15 @@ impl Branches {
                     self.next.push(history);
                 }
             };
-            if is_crowded {
-                (history.settled, history.sides) = (0, 0);
-            }
-            let ([near, far], [stored_near, stored_far]) = (hit.depth, history.depth);
-            let may_be =
-                [near < stored_far, near <= stored_far && far >= stored_near, far > stored_near];
-            let mut results = may_be.into_iter().zip(state.depth_compare.outcomes());
-            let may_pass = results.clone().any(|(may_be, passes)| may_be && passes);
-            let may_fail = results.any(|(may_be, passes)| may_be && !passes);
+            let [may_pass, may_fail] = turn.depth_test(&history);
             if !may_pass || (history.sides ^ inside) & history.settled & needed != 0 {
                 keep(history);
                 continue;
             }
 
             let open = needed & !history.settled;
-            if open != 0 || is_doubtful {
-                let is_line = matches!(candidate.primitive.shape, Shape::Line(_));
+            if open != 0 || turn.hit.is_doubtful {
+                let is_line = matches!(turn.candidates[turn.index].primitive.shape, Shape::Line(_));
                 self.fork = Some(if is_line { Freedom::Line } else { Freedom::Edge });
             }
             for bit in (0..self.edges.len()).map(|edge| 1 << edge).filter(|bit| open & bit != 0) {
@@ -184,26 +258,20 @@ impl Branches {
                 keep(History { sides: history.sides | bit & !inside, ..history });
                 history.sides |= bit & inside;
             }
-
-            let may_miss = may_fail || is_doubtful;
-            let is_optional = may_miss && is_crowded && state.blend != Blend::Replace;
-            if may_miss && !is_optional {
+            if may_fail || turn.hit.is_doubtful {
                 keep(history);
             }
+
             let mut push = |below| {
-                layers.push(Layer { candidate: index, below, is_optional });
+                layers.push(Layer::Drawn { candidate: turn.index, below });
                 layers.len() - 1
             };
-            history.top = Some(match state.blend {
-                Blend::Replace => *opaque_layer.get_or_insert_with(|| push(None)),
+            history.top = match turn.state.blend {
+                Blend::Replace => *opaque_layer.get_or_insert_with(|| push(CLEAR)),
                 Blend::Alpha => push(history.top),
-            });
-            if state.depth_write {
-                history.depth = if is_optional {
-                    [near.min(stored_near), far.max(stored_far)]
-                } else {
-                    [near, far]
-                };
+            };
+            if turn.state.depth_write {
+                (history.depth, history.writer) = (turn.hit.depth, turn.writer());
             }
             keep(history);
         }
@@ -211,15 +279,13 @@ impl Branches {
     }
 
     /// The bits of the candidate's near edges, and the value of each on the triangle's side.
-    fn edge_bits(&mut self, candidate: &Candidate, hit: Hit) -> (u32, u32) {
-        // Only within one instance is a GPU bound to compute equal positions equally.
-        let (draw, instance) = (candidate.primitive.draw, candidate.primitive.instance);
+    fn edge_bits(&mut self, turn: &Turn) -> (u32, u32) {
+        // Corners that are equal here by chance, in two instances, need not be equal on a GPU.
+        let Candidate { primitive, edges, .. } = &turn.candidates[turn.original];
         let (mut needed, mut inside) = (0, 0);
-        for (edge, _) in
-            candidate.edges.into_iter().zip(hit.near_edges).filter(|(_, is_near)| *is_near)
-        {
+        for (&edge, _) in edges.iter().zip(turn.hit.near_edges).filter(|(_, is_near)| *is_near) {
             let is_positive = edge.x > 0.0 || edge.x == 0.0 && edge.y > 0.0;
-            let key = (if is_positive { edge } else { -edge }, draw, instance);
+            let key = (if is_positive { edge } else { -edge }, primitive.draw, primitive.instance);
             let bit = self.edges.iter().position(|known| *known == key).unwrap_or_else(|| {
                 self.edges.push(key);
                 self.edges.len() - 1

@@ -121,17 +121,13 @@ impl Replay<'_> {
             output.draw(backdrop, fragment, draws[candidates[candidate].primitive.draw].state.blend)
         };
 
-        let clear = output.clear(self.pass.clear_color);
-        let mut samples = vec![Vec::new(); block::samples(self.pass.multisample).len()];
-        for (index, &pixel) in pixels.iter().enumerate() {
-            for (sample, outcomes) in samples.iter_mut().enumerate() {
-                outcomes.clear();
-                outcomes.extend(histories.outcomes(index, sample, clear, draw));
-            }
-            match &samples[..] {
-                [only] => visit(pixel, only),
-                several => visit(pixel, &output.resolve(several)),
-            }
-        }
+        histories.outcomes(
+            output.clear(self.pass.clear_color),
+            draw,
+            |index, samples| match samples {
+                [only] => visit(pixels[index], only),
+                several => visit(pixels[index], &output.resolve(several)),
+            },
+        );
     }
 }

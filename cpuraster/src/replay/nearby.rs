@@ -13,7 +13,7 @@ use crate::pipeline::block::{self, SUBPIXELS, TILE};
 use crate::pipeline::chunk::Chunk;
 use crate::pipeline::{Barycentrics, Stroke, VertexRun, Vertices, project};
 
-pub const ERROR: f64 = F32_ERROR as f64;
+const ERROR: f64 = F32_ERROR as f64;
 /// How far beyond its true ends and sides, in pixels, any known scheme draws a line.
 pub const LINE_REACH: f64 = 1.0;
 

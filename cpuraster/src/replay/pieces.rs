@@ -22,8 +22,8 @@ pub struct Piece {
 pub struct SetupError {
     /// The part that is as if they had moved, in pixels.
     pub shift: f64,
-    /// The part that is relative to their size.
-    pub rounding: f64,
+    /// The part that is relative to their value.
+    pub gain: f64,
     /// The change in their derivatives, relative to the largest, for each pixel that the corners move.
     pub stretch: f64,
 }
@@ -62,7 +62,7 @@ pub fn setup_error(pieces: &[Piece], point: DVec2, reach: f64, inverse_w: f64) -
         let error = f64::from(f32::EPSILON) * piece.length / piece.thickness;
         SetupError {
             shift: worst.shift.max(error * piece.length),
-            rounding: worst.rounding.max(error * piece.inverse_w_span / inverse_w.abs()),
+            gain: worst.gain.max(error * piece.inverse_w_span / inverse_w.abs()),
             stretch: worst.stretch.max(2.0 / piece.thickness),
         }
     })

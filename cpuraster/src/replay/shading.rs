@@ -4,6 +4,7 @@ use texmath::glam::{UVec2, Vec4};
 use texmath::lanes::{IntLanes, Lanes, Vector2, Vector4, WIDTH};
 
 use super::coverage::Candidate;
+use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval};
 use super::tape::{self, Bounds, Stage};
 use super::{Freedom, Precision, Replay};
@@ -93,7 +94,7 @@ struct Packed {
     /// All first corners, as the vertex stage stores a vector of vertices; then the second and third.
     varyings: Vec<[f32; 4]>,
     primitive: [i32; WIDTH],
-    /// For each lane: the pixel's x and y, the shift in x and y, the stretch, the rounding and the depth's error.
+    /// For each lane: the pixel's x and y, the shift in x and y, the stretch, the gain and the depth's error.
     columns: [[f32; WIDTH]; 7],
     /// Each candidate's own lane.
     lanes: Vec<usize>,
@@ -137,23 +138,23 @@ impl Packed {
     }
 
     fn fill(&mut self, lane: usize, index: usize, candidate: &Candidate, pixel: UVec2) {
-        let &Candidate { shift, stretch, rounding, depth_error, .. } = candidate;
+        let &Candidate { shift, stretch, gain, depth_error, .. } = candidate;
         self.primitive[lane] = index as i32;
-        let values =
-            [pixel.x as f32, pixel.y as f32, shift.x, shift.y, stretch, rounding, depth_error];
+        let values = [pixel.x as f32, pixel.y as f32, shift.x, shift.y, stretch, gain, depth_error];
         self.columns.iter_mut().zip(values).for_each(|(column, value)| column[lane] = value);
     }
 
     /// Runs `stage` under each of the ways in which another rasterizer's inputs may differ.
     #[inline(always)]
     fn bound<F: Lanes>(&self, precision: &Precision, stage: &mut Stage<F>) -> Bounds<F> {
-        let [_, _, x, y, stretch, rounding, depth] = &self.columns;
+        let [_, _, x, y, stretch, gain, depth] = &self.columns;
         let (x, y, stretch, depth) = (F::load(x), F::load(y), F::load(stretch), F::load(depth));
-        let (rounding, zero, one) = (F::load(rounding), F::splat(0.0), F::splat(1.0));
+        let (gain, zero, one) = (F::load(gain), F::splat(0.0), F::splat(1.0));
         let still = Nudge {
             shift: Vector2::zero(),
             stretch: one,
-            rounding: zero,
+            rounding: 0.0,
+            gain: zero,
             depth: zero,
             fine: false,
         };
@@ -166,7 +167,10 @@ impl Packed {
             Nudge { shift: Vector2::new(x, -y), ..still },
             Nudge { shift: Vector2::new(-x, y), ..still },
         ];
-        let rounded = [Nudge { rounding, ..still }, Nudge { rounding: -rounding, ..still }];
+        let rounded = [
+            Nudge { rounding: F32_ERROR, gain, ..still },
+            Nudge { rounding: -F32_ERROR, gain: -gain, ..still },
+        ];
         let sources = [
             (Freedom::Edge, &moved[..]),
             (Freedom::Math, &rounded),

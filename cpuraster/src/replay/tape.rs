@@ -281,6 +281,10 @@ fn exp2_error<F: Lanes>(power_error: F, precision: &Precision) -> F {
 }
 
 impl<F: Lanes> Context<F> for Tape<F> {
+    fn any(&self, _: F::Mask) -> bool {
+        true
+    }
+
     fn sample<D: Dimension>(
         &mut self,
         texture: &Texture<D>,

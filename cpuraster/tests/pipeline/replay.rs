@@ -126,6 +126,55 @@ fn a_depth_tie_admits_either_surface_and_nothing_between() {
 }
 
 #[test]
+fn a_second_pass_over_the_same_triangles_ties_exactly() {
+    let mut rng = Rng::with_seed(3);
+    let (red, indices) =
+        (Painter::solid(soup(&mut rng, 60), Vec4::X + Vec4::W), Vec::from_iter(0..180));
+    let green = Painter::solid(red.positions.clone(), Vec4::Y + Vec4::W);
+    let state = State { depth_compare: Compare::LessEqual, ..State::default() };
+    let pass = pass([
+        Draw::new(&red, indices.as_chunks().0),
+        Draw::new(&green, indices.as_chunks().0).with_state(state),
+    ]);
+    let replayed = outcomes(&pass, &Frame::new(64, 64).unwrap());
+    let count = |codes| replayed.iter().filter(|(_, outcomes)| admits(outcomes, codes)).count();
+    let (red, green) = (count([255, 0, 0, 255]), count([0, 255, 0, 255]));
+    assert!(green > 500 && red < green / 100, "{red} may be red, and {green} green");
+}
+
+#[test]
+fn a_hidden_triangle_with_no_area_excuses_nothing() {
+    let wall = Painter::solid(Painter::screen(0.2).positions, Vec4::ONE);
+    let flat = Painter::solid(
+        [0.0, 3.0, 8.0].map(|y| at_pixel([8, 8], [4.5, y], 0.8, 1.0)).into(),
+        Vec4::W,
+    );
+    let pass = pass([Draw::new(&wall, &QUAD), Draw::new(&flat, &[[0, 1, 2]])]);
+    assert!(
+        outcomes(&pass, &Frame::new(8, 8).unwrap())
+            .iter()
+            .all(|(_, outcomes)| !admits(outcomes, [0, 0, 0, 255]))
+    );
+}
+
+#[test]
+fn thousands_of_doubtful_fragments_at_one_pixel_are_merged() {
+    let ends = (0..4000).map(|end| {
+        at_pixel([1, 1], [0.3 + (end % 2) as f32 * 0.4, 0.5], 0.9 - (end / 2) as f32 * 1e-4, 1.0)
+    });
+    let (shader, indices) =
+        (Painter::solid(ends.collect(), Vec4::X + Vec4::W), Vec::from_iter(0..4000));
+    let (_, outcomes) =
+        &outcomes(&pass([Draw::lines(&shader, indices.as_chunks().0)]), &Frame::new(1, 1).unwrap())
+            [0];
+    assert!(
+        outcomes.len() <= 64
+            && admits(outcomes, [255, 0, 0, 255])
+            && !admits(outcomes, [0, 255, 0, 255])
+    );
+}
+
+#[test]
 fn a_sky_on_the_far_plane_and_the_middle_of_a_line_may_not_be_missing() {
     let sky = Painter::solid(Painter::screen(1.0).positions, Vec4::ONE);
     let line = Painter::solid(

@@ -13,6 +13,8 @@ use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
 use texmath::{Dimension, Format, Sampler, Shape, Texture, Texture2d};
 
+pub const PADDING: f32 = 1.125;
+
 pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
     let snap = raster::snap(gpu)?;
     let texel = sampler::texel_step(gpu)?;
@@ -46,7 +48,7 @@ fn pad(errors: impl IntoIterator<Item = f64>) -> f32 {
     (errors
         .into_iter()
         .fold(0.0, |worst, error| if error > worst || error.is_nan() { error } else { worst })
-        * 1.125) as f32
+        * f64::from(PADDING)) as f32
 }
 
 /// `count` points spread evenly over the unit hypercube, by steps of four independent irrationals.
@@ -68,8 +70,7 @@ fn evaluate<D: Dimension>(
 ) -> Result<Vec<Vec4>, GpuError> {
     const ACROSS: usize = 128;
     let wgsl = format!(
-        "{twins}
-        @group(0) @binding(0) var inputs: texture_2d<f32>;
+        "@group(0) @binding(0) var inputs: texture_2d<f32>;
         @group(0) @binding(1) var map: texture_{kind}<f32>;
         @group(0) @binding(2) var filtering: sampler;
 
@@ -81,7 +82,6 @@ fn evaluate<D: Dimension>(
             return bitcast<vec4u>({expression});
         }}",
         kind = if D::SHAPE == Shape::Cube { "cube" } else { "2d" },
-        twins = texmath::wgsl::ALL
     );
     // A texture, since Mesa 22.3 reads a storage buffer as zero in helper lanes.
     let rows = UVec2::new(ACROSS as u32, (inputs.len() / ACROSS) as u32);

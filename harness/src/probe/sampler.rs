@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use cpuraster::replay::Anisotropy;
 use gpurender::{Gpu, GpuError};
 use half::f16;
-use texmath::glam::{Vec2, Vec4, Vec4Swizzles, vec4};
+use texmath::glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles, vec4};
 use texmath::{Format, Sampler, Texture2d, TextureCube};
 
 use super::{evaluate, pad, spread, srgb_code};
@@ -37,6 +37,23 @@ fn texture(
         &levels.iter().map(Vec::as_slice).collect::<Vec<_>>(),
     )
     .expect("each level has its size")
+}
+
+/// What [`texture`] holds for a code that needs no sRGB curve.
+fn value(format: Format, code: u8) -> f64 {
+    let exact = f32::from(code) / 255.0;
+    if format == Format::R16Float { f16::from_f32(exact).into() } else { exact.into() }
+}
+
+/// A repeating square of texels, filtered. The probes do not trust the sampler that they help to judge.
+fn bilinear(uv: DVec2, side: u32, texel: impl Fn(u32) -> f64) -> f64 {
+    let position = uv * f64::from(side) - 0.5;
+    let taps = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| {
+        let tap = position.floor() + corner;
+        let wrapped = tap.rem_euclid(DVec2::splat(side.into())).as_uvec2();
+        texel(wrapped.y * side + wrapped.x) * (1.0 - (position - tap).abs()).element_product()
+    });
+    taps.iter().sum()
 }
 
 /// The step, in texels, by which the blend of two texels moves: 2 to the minus sub-texel bits.
@@ -82,7 +99,12 @@ pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 2], GpuError> {
         for (input, result) in
             inputs.iter().zip(evaluate(gpu, AT_LEVEL, &inputs, Some((&noise, sampler)))?)
         {
-            let exact = f64::from(noise.sample_level(&sampler, input.xy(), input.z).x);
+            let [fine, coarse] = [0, 1].map(|level| {
+                bilinear(input.xy().as_dvec2(), SIDE >> level, |index| {
+                    value(format, code(level, index))
+                })
+            });
+            let exact = fine + (coarse - fine) * f64::from(input.z);
             let error = (f64::from(result.x) - exact).abs();
             match format {
                 Format::R8 | Format::Rgba8 => in_codes.push(error * 255.0),
@@ -148,27 +170,30 @@ pub fn cube_level_of_detail(gpu: &Gpu) -> Result<[f32; 2], GpuError> {
         &levels.iter().map(Vec::as_slice).collect::<Vec<_>>(),
     )
     .expect("each level has its size");
-    let (direction, dx, dy) = (
-        "(input.xyz - 0.5)",
-        "(fract(input.wxy * 37.0) - 0.5) / 16.0",
-        "(fract(input.zwx * 59.0) - 0.5) / 16.0",
-    );
-    let at = format!("normalize({direction}) + {dx} * corner.x + {dy} * corner.y");
-    let exact = format!(
-        "log2({SIDE}.0 * max(length(tm_cube_gradient({at}, {dx})), length(tm_cube_gradient({at}, {dy}))))"
-    );
-    let error = format!("8.0 * textureSample(map, filtering, {at}).x - max({exact}, 0.0)");
-    let straddles = format!("fwidthFine(tm_cube_face({at}))");
-    let expression = format!("vec4f({error}, {straddles} + fwidthFine({straddles}), 0.0, 0.0)");
-    let errors = evaluate(
-        gpu,
-        &expression,
-        &spread(8192).collect::<Vec<_>>(),
-        Some((&steps, Sampler::TRILINEAR_CLAMP)),
-    )?;
-    Ok([-1.0, 1.0].map(|sign| {
-        pad(errors.iter().filter(|error| error.y == 0.0).map(|error| sign * f64::from(error.x)))
-    }))
+    let inputs: Vec<_> = spread(8192).collect();
+    let expression = "textureSample(map, filtering, normalize(input.xyz - 0.5)
+        + (fract(input.wxy * 32.0) - 0.5) / 16.0 * corner.x
+        + (fract(input.zwx * 64.0) - 0.5) / 16.0 * corner.y)";
+    let results = evaluate(gpu, expression, &inputs, Some((&steps, Sampler::TRILINEAR_CLAMP)))?;
+
+    let errors =
+        inputs.iter().map(|input| input.as_dvec4()).zip(results).filter_map(|(input, result)| {
+            let [dx, dy] =
+                [input.wxy() * 32.0, input.zwx() * 64.0].map(|step| (step.fract() - 0.5) / 16.0);
+            let last = (input.xyz() - 0.5).normalize() + dx + dy;
+            let axis = last.abs().max_position();
+            // The face spans 2 on the plane where its axis is 1, which a step moves a point across at this rate.
+            let texels = |step: DVec3| {
+                ((step - last * (step[axis] / last[axis])) / last[axis]).length()
+                    * f64::from(SIDE / 2)
+            };
+            let is_on_one_face =
+                [dx, dy, dx + dy].iter().all(|&back| (last - back).abs().max_position() == axis);
+            is_on_one_face
+                .then(|| 8.0 * f64::from(result.x) - texels(dx).max(texels(dy)).log2().max(0.0))
+        });
+    let errors: Vec<_> = errors.collect();
+    Ok([-1.0, 1.0].map(|sign| pad(errors.iter().map(|error| sign * error))))
 }
 
 /// Which scheme filters a footprint of 8 texels by 1. Two taps in a row need level 2 to cover it,
