@@ -55,7 +55,6 @@ pub(crate) struct Source<'a> {
 }
 
 /// One pixel of some primitive in each lane.
-#[derive(Clone)]
 pub struct Fragment<'a, F: Lanes> {
     /// The pixel's centre, in pixels from the top left.
     pub position: Vector2<F>,

@@ -110,6 +110,30 @@ impl Material {
         self.declared_map(slot).filter(|map| map.enabled)
     }
 
+    /// Whether its fragments need uv.
+    pub fn reads_uv(&self) -> bool {
+        let slots = [
+            Slot::Color,
+            Slot::Opacity,
+            Slot::Specular,
+            Slot::Normal,
+            Slot::Night,
+            Slot::Shadow,
+            Slot::Noise,
+        ];
+        self.show() == Show::Uv || slots.into_iter().any(|slot| self.map(slot).is_some())
+    }
+
+    /// Whether its fragments need the mesh's tangents.
+    pub fn reads_tangents(&self) -> bool {
+        match self {
+            Self::Surface(surface) if surface.frame != TangentFrame::Derivative => {
+                self.map(Slot::Normal).or(self.map(Slot::Shadow)).is_some()
+            }
+            _ => matches!(self, Self::Water(_)),
+        }
+    }
+
     fn declared_map(&self, slot: Slot) -> Option<&Map> {
         match (self, slot) {
             (Self::Surface(surface), _) => surface.map(slot),

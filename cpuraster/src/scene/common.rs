@@ -20,7 +20,7 @@ pub struct Inputs<'a> {
     pub lighting: Lighting,
     pub show: Show,
     scene: &'a Scene,
-    material: &'a Material,
+    pub material: &'a Material,
     instances: &'a [Instance],
     blend: Blend,
     alpha_cutoff: f32,
@@ -146,10 +146,19 @@ impl<'a> Inputs<'a> {
                 color = decode(codes).extend(color.w);
             }
         }
-        if !self.blends() {
-            color.w = F::splat(1.0);
-        }
-        color
+        self.finish_plainly(color)
+    }
+
+    /// Whether [`finish_plainly`](Self::finish_plainly) is all of [`finish`](Self::finish).
+    pub fn is_plain(&self) -> bool {
+        let Needs { discard, depth, .. } = self.needs(0);
+        !discard && !depth && self.show == Show::Color
+    }
+
+    /// Makes a colour opaque unless it is blended.
+    #[inline(always)]
+    pub fn finish_plainly<F: Lanes>(&self, color: Vector4<F>) -> Vector4<F> {
+        if self.blends() { color } else { color.xyz().extend(F::splat(1.0)) }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Steps that have one copy for each lane type, however many shaders take them.
 //!
 //! Reading a varying or a vertex is a lot of code, and an inlined copy is compiled for every SIMD
-//! level, to render and to replay. So only the reads that most surfaces make are inlined.
+//! level, to render and to replay. So only plain surfaces, which most pixels are, inline theirs.
 
 use assets::material::Interpolation;
 use texmath::formulas::color::srgb_to_linear;
@@ -28,17 +28,6 @@ pub fn read<F: Lanes>(
             },
         },
     )
-}
-
-/// [`read`] on a path that a shader seldom takes. It is given a copy, so that the fragment itself
-/// can stay in registers on the other paths.
-#[inline(always)]
-pub fn read_rarely<F: Lanes>(
-    fragment: &Fragment<F>,
-    location: usize,
-    interpolation: Interpolation,
-) -> Gradient<Vector4<F>> {
-    read(&fragment.clone(), location, interpolation)
 }
 
 /// [`Vertex::fetch`].

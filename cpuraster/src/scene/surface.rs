@@ -5,7 +5,7 @@
 use assets::BoundMap;
 use assets::material::Interpolation::{Flat, Perspective};
 use assets::material::{Daylight, Shading, Show, Slot, Surface, TangentFrame};
-use texmath::Texture2d;
+use texmath::formulas::combine::modulate;
 use texmath::formulas::lighting::{cloud_shadow, day_weight, diffuse};
 use texmath::formulas::tbn::{
     Frame, decode_normal, displace, frame_from_derivatives, frame_from_tangent, from_tangent_space,
@@ -13,10 +13,12 @@ use texmath::formulas::tbn::{
 };
 use texmath::glam::Vec2;
 use texmath::lanes::{Exact, Lanes, Mask, Vector2, Vector3, Vector4};
+use texmath::shading::Combine;
+use texmath::{Format, Texture2d};
 
 use super::common::{Inputs, combine, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
-use super::outlined::{fetch, read_rarely};
+use super::outlined::{fetch, read};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
@@ -34,7 +36,9 @@ struct Locations {
     count: usize,
 }
 
-pub struct SurfaceShader<'a> {
+/// A `PLAIN` one is compiled without the features that [`is_plain`] rules out. Even as branches
+/// that are not taken, they cost a textured plane a tenth of its time.
+pub struct SurfaceShader<'a, const PLAIN: bool> {
     inputs: Inputs<'a>,
     material: &'a Surface,
     maps: [Option<BoundMap<'a, Texture2d>>; Slot::ALL.len()],
@@ -50,20 +54,28 @@ struct Point<F> {
     uv: Gradient<Vector2<F>>,
 }
 
-impl<'a> SurfaceShader<'a> {
+pub fn is_plain(inputs: &Inputs, material: &Surface) -> bool {
+    let is_alpha_only =
+        inputs.any_map(Slot::Color).is_some_and(|map| map.texture.format() == Format::Alpha8);
+    let modulates =
+        material.combine == Combine::Modulate && material.separate_specular && !is_alpha_only;
+    let has_plain_light = material.shading == Shading::Phong
+        && material.frame == TangentFrame::Vertex
+        && inputs.any_map(Slot::Light).is_none();
+    inputs.is_plain() && modulates && has_plain_light && !material.vertex_colors
+}
+
+impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
     pub fn new(inputs: Inputs<'a>, material: &'a Surface) -> Self {
-        let has = |slots: &[Slot]| slots.iter().any(|&slot| inputs.any_map(slot).is_some());
-        let has_frame = has(&[Slot::Normal, Slot::Shadow]);
-        let has_uv = has_frame || has(&[Slot::Color, Slot::Opacity, Slot::Specular, Slot::Night]);
         let mut count = NORMAL + 1;
         let mut take = |is_needed: bool, length: usize| {
             count += if is_needed { length } else { 0 };
             is_needed.then_some(count - length)
         };
         let locations = Locations {
-            uv: take(has_uv || material.show == Show::Uv, 1),
-            tangent: take(has_frame && material.frame != TangentFrame::Derivative, 1),
-            second_uv: take(has(&[Slot::Light]), 1),
+            uv: take(inputs.material.reads_uv(), 1),
+            tangent: take(inputs.material.reads_tangents(), 1),
+            second_uv: take(inputs.any_map(Slot::Light).is_some(), 1),
             color: take(material.vertex_colors, 1),
             light: take(material.shading != Shading::Phong, 2),
             count,
@@ -77,16 +89,25 @@ impl<'a> SurfaceShader<'a> {
     }
 
     #[inline(always)]
+    fn varying<F: Lanes>(fragment: &Fragment<F>, location: usize) -> Gradient<Vector4<F>> {
+        if const { PLAIN } {
+            fragment.varying_with_gradient(location)
+        } else {
+            read(fragment, location, Perspective)
+        }
+    }
+
+    #[inline(always)]
     fn point<F: Lanes>(&self, fragment: &Fragment<F>) -> Point<F> {
-        let position = fragment.varying(POSITION).xyz();
-        let normal = fragment.varying(NORMAL).xyz().normalize();
+        let position = Self::varying(fragment, POSITION).value.xyz();
+        let normal = Self::varying(fragment, NORMAL).value.xyz().normalize();
         let mut frame = Frame { tangent: Vector3::zero(), bitangent: Vector3::zero(), normal };
         let mut uv = Gradient { value: Vector2::zero(), dx: Vector2::zero(), dy: Vector2::zero() };
         if let Some(location) = self.locations.uv {
-            let varying = fragment.varying_with_gradient(location);
+            let varying = Self::varying(fragment, location);
             uv = varying.xy();
-            if self.material.frame == TangentFrame::Derivative {
-                let along = read_rarely(fragment, POSITION, Perspective).xyz();
+            if !PLAIN && self.material.frame == TangentFrame::Derivative {
+                let along = read(fragment, POSITION, Perspective).xyz();
                 frame = frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy);
             }
             if self.material.spherical {
@@ -94,7 +115,7 @@ impl<'a> SurfaceShader<'a> {
             }
         }
         if let Some(location) = self.locations.tangent {
-            frame = frame_from_tangent(normal, fragment.varying(location));
+            frame = frame_from_tangent(normal, Self::varying(fragment, location).value);
         }
         Point { position, to_eye: self.inputs.to_eye(position), frame, uv }
     }
@@ -121,11 +142,11 @@ impl<'a> SurfaceShader<'a> {
         point: &Point<F>,
         day: F,
     ) -> [Vector3<F>; 2] {
-        if let Some(location) = self.locations.light {
+        if !PLAIN && let Some(location) = self.locations.light {
             let interpolation =
                 if self.material.shading == Shading::Flat { Flat } else { Perspective };
-            let scattered = read_rarely(fragment, location, interpolation).value.xyz();
-            return [scattered, read_rarely(fragment, location + 1, interpolation).value.xyz()];
+            let scattered = read(fragment, location, interpolation).value.xyz();
+            return [scattered, read(fragment, location + 1, interpolation).value.xyz()];
         }
         // Where the sun is the only light, the night has none.
         if !day.is_above_zero().any() && self.inputs.list.lights.len() == 1 {
@@ -138,7 +159,7 @@ impl<'a> SurfaceShader<'a> {
         if let Some(map) = self.map(Slot::Normal) {
             receiver.normal = decode_normal(sample_map(cx, map, uv).xyz());
             match self.material.frame {
-                TangentFrame::TangentSpace => receiver.tangent_space = Some(frame),
+                TangentFrame::TangentSpace if !PLAIN => receiver.tangent_space = Some(frame),
                 _ => receiver.normal = from_tangent_space(frame, receiver.normal),
             }
         }
@@ -195,8 +216,8 @@ impl<'a> SurfaceShader<'a> {
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
         let (material, point, zero) = (self.material, self.point(fragment), F::splat(0.0));
         match (material.show, self.map(Slot::Normal)) {
-            (Show::Uv, _) => return uv_color(point.uv.value),
-            (Show::NormalMap, Some(map)) => return sample_map(cx, map, point.uv),
+            (Show::Uv, _) if !PLAIN => return uv_color(point.uv.value),
+            (Show::NormalMap, Some(map)) if !PLAIN => return sample_map(cx, map, point.uv),
             _ => {}
         }
         let day = match &material.daylight {
@@ -210,9 +231,11 @@ impl<'a> SurfaceShader<'a> {
         }
 
         let [mut scattered, mut reflected] = self.light(cx, fragment, &point, day);
-        if let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv) {
-            scattered = scattered
-                + sample_map(cx, map, read_rarely(fragment, location, Perspective).xy()).xyz();
+        if !PLAIN
+            && let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv)
+        {
+            scattered =
+                scattered + sample_map(cx, map, read(fragment, location, Perspective).xy()).xyz();
         }
         if let Some(map) = self.map(Slot::Specular)
             && reflected.dot(reflected).is_above_zero().any()
@@ -223,25 +246,25 @@ impl<'a> SurfaceShader<'a> {
         let light = Vector3::splat(self.inputs.list.ambient * material.ambient)
             + scattered * F::splat(material.diffuse);
         let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
-        if let Some(location) = self.locations.color {
-            color = color * read_rarely(fragment, location, Perspective).value;
+        if !PLAIN && let Some(location) = self.locations.color {
+            color = color * read(fragment, location, Perspective).value;
         }
         if let Some(map) = self.map(Slot::Opacity) {
             color.w = color.w * sample_map(cx, map, point.uv).x;
         }
 
-        if !material.separate_specular {
+        if !PLAIN && !material.separate_specular {
             color = color + highlight;
         }
         if let Some(map) = self.map(Slot::Color) {
-            color = combine(
-                material.combine,
-                color,
-                sample_map(cx, map, point.uv),
-                map.texture.format(),
-            );
+            let texel = sample_map(cx, map, point.uv);
+            color = if PLAIN {
+                modulate(color, texel)
+            } else {
+                combine(material.combine, color, texel, map.texture.format())
+            };
         }
-        if material.separate_specular {
+        if PLAIN || material.separate_specular {
             color = color + highlight;
         }
         if let Some(daylight) = &material.daylight {
@@ -252,7 +275,7 @@ impl<'a> SurfaceShader<'a> {
     }
 }
 
-impl Shader for SurfaceShader<'_> {
+impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
     fn needs(&self) -> Needs {
         self.inputs.needs(self.locations.count)
     }
@@ -265,7 +288,10 @@ impl Shader for SurfaceShader<'_> {
         varyings: &mut [Vector4<F>],
     ) -> Vector4<F> {
         let (mesh, zero) = (self.inputs.mesh, F::splat(0.0));
-        let (mut position, normal) = (vertex.fetch(&mesh.positions), vertex.fetch(&mesh.normals));
+        let (mut position, normal) = match const { PLAIN } {
+            true => (vertex.fetch(&mesh.positions), vertex.fetch(&mesh.normals)),
+            false => (fetch(vertex, &mesh.positions), fetch(vertex, &mesh.normals)),
+        };
         if let (Some(map), Some(displacement)) =
             (self.map(Slot::Height), &self.material.displacement)
         {
@@ -283,13 +309,13 @@ impl Shader for SurfaceShader<'_> {
         if let Some(location) = self.locations.tangent {
             varyings[location] = self.inputs.tangent(vertex);
         }
-        if let Some(location) = self.locations.second_uv {
+        if !PLAIN && let Some(location) = self.locations.second_uv {
             varyings[location] = fetch(vertex, &mesh.second_uvs).extend(zero).extend(zero);
         }
-        if let Some(location) = self.locations.color {
+        if !PLAIN && let Some(location) = self.locations.color {
             varyings[location] = fetch(vertex, &mesh.colors);
         }
-        if let Some(location) = self.locations.light {
+        if !PLAIN && let Some(location) = self.locations.light {
             let [scattered, reflected] =
                 self.light_vertex(vertex, placed.position.xyz(), placed.normal.xyz());
             (varyings[location], varyings[location + 1]) =
@@ -305,6 +331,10 @@ impl Shader for SurfaceShader<'_> {
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
         let color = self.color(cx, fragment);
-        self.inputs.finish(fragment, color)
+        if const { PLAIN } {
+            self.inputs.finish_plainly(color)
+        } else {
+            self.inputs.finish(fragment, color)
+        }
     }
 }

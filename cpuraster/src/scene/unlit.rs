@@ -18,6 +18,7 @@ pub struct UnlitShader<'a> {
     map: Option<BoundMap<'a>>,
     /// The side of the cells that stand in for pixels.
     cell_side: Option<f32>,
+    has_uv: bool,
 }
 
 impl<'a> UnlitShader<'a> {
@@ -27,12 +28,8 @@ impl<'a> UnlitShader<'a> {
             material,
             map: inputs.any_map(Slot::Color),
             cell_side: material.cell_side(inputs.list.size.y),
+            has_uv: inputs.material.reads_uv(),
         }
-    }
-
-    #[inline(always)]
-    fn has_uv(&self) -> bool {
-        self.map.is_some() || self.material.show == Show::Uv
     }
 
     #[inline(always)]
@@ -58,7 +55,7 @@ impl<'a> UnlitShader<'a> {
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
         let color = read(fragment, COLOR, self.material.interpolation).value;
-        if !self.has_uv() {
+        if !self.has_uv {
             return color;
         }
         let uv = self.uv(fragment);
@@ -116,8 +113,8 @@ fn divide<F: Lanes>(over_w: Vector3<F>, least: F) -> Vector2<F> {
 impl Shader for UnlitShader<'_> {
     fn needs(&self) -> Needs {
         let color = u16::from(self.material.interpolation == Interpolation::Affine) << COLOR;
-        let uv = u16::from(self.has_uv() && self.has_affine_uv()) << UV;
-        Needs { affine: color | uv, ..self.inputs.needs(1 + usize::from(self.has_uv())) }
+        let uv = u16::from(self.has_uv && self.has_affine_uv()) << UV;
+        Needs { affine: color | uv, ..self.inputs.needs(1 + usize::from(self.has_uv)) }
     }
 
     #[inline(always)]

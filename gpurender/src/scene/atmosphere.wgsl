@@ -1,6 +1,5 @@
 // The glow around a planet. It grows with the depth at which the line of sight passes through the shell.
 
-@vertex
 fn atmosphere_vertex(vertex: Vertex, instance: Instance) -> Placed {
     return place(instance, vertex.position, vertex.normal);
 }

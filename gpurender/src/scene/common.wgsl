@@ -1,4 +1,7 @@
 // What the materials share. Each has a Rust twin in cpuraster.
+//
+// A material is two functions, `NAME_vertex` and `NAME_color`. interface.rs wraps them in entry
+// points that carry only the attributes and varyings in use; the others are zero.
 
 // Whether maps are read with the gradients that are given, and not with those of uv itself.
 override OWN_GRADIENTS: bool;
@@ -59,14 +62,14 @@ struct Material {
 @group(1) @binding(0) var<uniform> material: Material;
 
 struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec4f,
-    @location(3) uv: vec2f,
-    @location(4) height_uv: vec2f,
-    @location(5) second_uv: vec2f,
-    @location(6) color: vec4f,
-    @location(7) centre: vec3f,
+    position: vec3f,
+    normal: vec3f,
+    tangent: vec4f,
+    uv: vec2f,
+    height_uv: vec2f,
+    second_uv: vec2f,
+    color: vec4f,
+    centre: vec3f,
 }
 
 struct Instance {
@@ -80,9 +83,9 @@ struct Instance {
 }
 
 struct Placed {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
+    clip: vec4f,
+    position: vec3f,
+    normal: vec3f,
 }
 
 fn to_world(instance: Instance, position: vec3f) -> vec4f {

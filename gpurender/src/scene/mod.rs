@@ -1,5 +1,6 @@
 //! Drawing a scene. Everything is uploaded and compiled once; a frame writes what changed, and draws.
 
+mod interface;
 mod pipeline;
 mod resources;
 mod shader;
@@ -65,7 +66,7 @@ impl<'a> Renderer<'a> {
         wgsl: &str,
     ) -> Result<Self, GpuError> {
         gpu.checked(|| {
-            let layouts = Layouts::new(gpu, wgsl);
+            let layouts = Layouts::new(gpu, scene, wgsl);
             Ok(Self {
                 attachments: Attachments::new(gpu, size, scene.target())?,
                 gpu: gpu.clone(),
@@ -150,7 +151,11 @@ impl<'a> Renderer<'a> {
             pass.set_bind_group(0, &self.views[draw.view].group, &[]);
             pass.set_bind_group(1, &self.materials[draw.material].group, &[]);
             pass.set_vertex_buffer(0, instances.slice(..));
-            self.meshes[draw.mesh].draw(&mut pass, draw.instances.clone());
+            self.meshes[draw.mesh].draw(
+                &mut pass,
+                &self.layouts.interfaces[draw.material].attributes,
+                draw.instances.clone(),
+            );
         }
     }
 }

@@ -7,16 +7,14 @@ use wgpu::{
     VertexBufferLayout, VertexStepMode, vertex_attr_array,
 };
 
+use super::interface::{ATTRIBUTES, Interface};
 use super::shader;
 use super::uniforms::{FrameUniform, MaterialUniform};
 use crate::Gpu;
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
-/// WGSL's `Vertex` and `Instance`.
-const VERTEX: [VertexAttribute; 8] = vertex_attr_array![
-    0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2, 4 => Float32x2, 5 => Float32x2, 6 => Float32x4, 7 => Float32x3
-];
+/// WGSL's `Instance`.
 const INSTANCE: [VertexAttribute; 7] = vertex_attr_array![
     8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4, 12 => Float32x4, 13 => Float32x4, 14 => Float32x4
 ];
@@ -33,12 +31,14 @@ pub fn sample_count(target: Target) -> u32 {
 pub struct Layouts {
     pub frame: BindGroupLayout,
     pub material: BindGroupLayout,
+    /// By material.
+    pub interfaces: Vec<Interface>,
     pipeline: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
 }
 
 impl Layouts {
-    pub fn new(gpu: &Gpu, wgsl: &str) -> Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, wgsl: &str) -> Self {
         let maps = Slot::ALL.map(|slot| {
             let texture = BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Float { filterable: true },
@@ -54,12 +54,17 @@ impl Layouts {
             bind_group_layouts: &[Some(&frame), Some(&material)],
             ..Default::default()
         });
-        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let interfaces: Vec<_> = scene.materials().iter().map(Interface::new).collect();
+        let entry_points =
+            interfaces.iter().enumerate().map(|(id, interface)| interface.entry_points(id));
+        let source = wgpu::ShaderSource::Wgsl(
+            format!("{wgsl}\n{}", entry_points.collect::<String>()).into(),
+        );
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("materials"),
             source,
         });
-        Self { frame, material, pipeline, module }
+        Self { frame, material, interfaces, pipeline, module }
     }
 
     pub fn pipeline(
@@ -69,7 +74,8 @@ impl Layouts {
         list: &DrawList,
         draw: &Draw,
     ) -> wgpu::RenderPipeline {
-        let [vertex, fragment] = shader::entry_points(&scene.materials()[draw.material]);
+        let [vertex, fragment] =
+            ["vertex", "fragment"].map(|stage| format!("{stage}_{}", draw.material));
         let constants = shader::overrides(scene, list, draw);
         let constants: Vec<_> =
             constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
@@ -77,7 +83,15 @@ impl Layouts {
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
         // A mesh has a buffer for each attribute.
-        let attributes = VERTEX.map(|attribute| [VertexAttribute { offset: 0, ..attribute }]);
+        let attribute = |&index: &usize| {
+            [VertexAttribute {
+                format: ATTRIBUTES[index].1,
+                offset: 0,
+                shader_location: index as u32,
+            }]
+        };
+        let attributes: Vec<_> =
+            self.interfaces[draw.material].attributes.iter().map(attribute).collect();
         let per_vertex = attributes.iter().map(|attributes| {
             (attributes[0].format.size(), VertexStepMode::Vertex, &attributes[..])
         });

@@ -9,13 +9,14 @@ use texmath::glam::{UVec2, UVec3};
 use texmath::{Format, Sampler, Shape};
 use wgpu::{BindingResource, BufferUsages, TextureView};
 
+use super::interface::ATTRIBUTES;
 use super::pipeline::{DEPTH_FORMAT, color_format, sample_count};
 use super::uniforms::MaterialUniform;
 use crate::target::Target;
 use crate::{Gpu, GpuError};
 
 pub struct MeshBuffers {
-    attributes: [wgpu::Buffer; 8],
+    attributes: [wgpu::Buffer; ATTRIBUTES.len()],
     indices: wgpu::Buffer,
     index_count: u32,
 }
@@ -38,10 +39,15 @@ impl MeshBuffers {
         })
     }
 
-    /// Vertex buffer 0 holds the instances.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, instances: std::ops::Range<u32>) {
-        for (slot, buffer) in (1..).zip(&self.attributes) {
-            pass.set_vertex_buffer(slot, buffer.slice(..));
+    /// Draws with the buffers at these indices. Vertex buffer 0 holds the instances.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        attributes: &[usize],
+        instances: std::ops::Range<u32>,
+    ) {
+        for (slot, &index) in (1..).zip(attributes) {
+            pass.set_vertex_buffer(slot, self.attributes[index].slice(..));
         }
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..self.index_count, 0, instances);

@@ -2,22 +2,11 @@
 
 use std::fmt::Debug;
 
-use assets::material::{
-    Interpolation, Material, Shading, Show, Slot, Surface, TangentFrame, Unlit,
-};
+use assets::material::{Material, Shading, Show, Slot, Surface, TangentFrame, Unlit};
 use assets::{Draw, DrawList, MAX_LIGHTS, Scene};
 use texmath::raster::Blend;
 use texmath::shading::Combine;
 use texmath::{Format, Shape};
-
-/// The name of each material's functions, and the type of its varyings.
-const MATERIALS: [(&str, &str); 5] = [
-    ("surface", "SurfaceVaryings"),
-    ("unlit", "UnlitVaryings"),
-    ("water", "WaterVaryings"),
-    ("atmosphere", "Placed"),
-    ("sky", "SkyVaryings"),
-];
 
 /// Declares a WGSL constant for each of an enum's variants, such as `SHOW_COLOR`.
 macro_rules! variants {
@@ -36,8 +25,7 @@ pub fn shader_text() -> String {
         format!("const MAX_LIGHTS = {MAX_LIGHTS}u;\nconst MAP_COUNT = {}u;\n", Slot::ALL.len()),
         variants!(Show: Color, Uv, Depth, NormalMap),
         variants!(Combine: Modulate, Decal, Composite),
-        variants!(Shading: Flat, Gouraud, Phong),
-        variants!(Interpolation: Affine, Flat),
+        variants!(Shading: Flat, Phong),
     ];
     let materials = concat!(
         include_str!("common.wgsl"),
@@ -48,8 +36,7 @@ pub fn shader_text() -> String {
         include_str!("atmosphere.wgsl"),
         include_str!("sky.wgsl"),
     );
-    let (bindings, entries) = (Slot::ALL.map(slot_bindings), MATERIALS.map(fragment_entries));
-    [texmath::wgsl::ALL, &constants.concat(), &bindings.concat(), materials, &entries.concat()]
+    [texmath::wgsl::ALL, &constants.concat(), &Slot::ALL.map(slot_bindings).concat(), materials]
         .concat()
 }
 
@@ -67,28 +54,6 @@ fn slot_bindings(slot: Slot) -> String {
          @group(1) @binding({texture}) var {name}_map: texture_{shape}<f32>;\n\
          @group(1) @binding({sampler}) var {name}_sampler: sampler;\n"
     )
-}
-
-/// There are two, since one that may write depth loses the early depth test.
-fn fragment_entries((name, varyings): (&str, &str)) -> String {
-    let finished = format!("finish(varyings.clip, {name}_color(varyings))");
-    format!(
-        "@fragment fn {name}_fragment(varyings: {varyings}) -> @location(0) vec4f {{ return {finished}.color; }}\n\
-         @fragment fn {name}_fragment_with_depth(varyings: {varyings}) -> Finished {{ return {finished}; }}\n"
-    )
-}
-
-/// The names of a material's vertex and fragment entry points.
-pub fn entry_points(material: &Material) -> [String; 2] {
-    let name = match material {
-        Material::Surface(_) => "surface",
-        Material::Unlit(_) => "unlit",
-        Material::Water(_) => "water",
-        Material::Atmosphere(_) => "atmosphere",
-        Material::Sky(_) => "sky",
-    };
-    let suffix = if material.raster().depth_steps().is_some() { "_with_depth" } else { "" };
-    [format!("{name}_vertex"), format!("{name}_fragment{suffix}")]
 }
 
 /// The overrides that leave only what `draw` uses in its pipeline.
@@ -127,7 +92,6 @@ pub fn overrides(scene: &Scene, list: &DrawList, draw: &Draw) -> Vec<(String, f6
         ("COMBINE", combine as u32),
         ("SHOW", material.show() as u32),
         ("SHADING", surface.shading as u32),
-        ("INTERPOLATION", unlit.interpolation as u32),
         ("LIGHT_COUNT", list.lights.len() as u32),
         ("SHINING", lighting.shining),
         ("PLACED", lighting.placed),

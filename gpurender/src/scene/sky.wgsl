@@ -1,13 +1,12 @@
 // The sky, looked up from each pixel's view direction.
 
 struct SkyVaryings {
-    @builtin(position) clip: vec4f,
-    @location(0) ray: vec3f,
+    clip: vec4f,
+    ray: vec3f,
 }
 
-@vertex
-fn sky_vertex(@location(0) position: vec3f) -> SkyVaryings {
-    let device = vec3f(position.xy, 1.0);
+fn sky_vertex(vertex: Vertex, instance: Instance) -> SkyVaryings {
+    let device = vec3f(vertex.position.xy, 1.0);
     return SkyVaryings(vec4f(device, 1.0), frame.ray_from_device * device);
 }
 

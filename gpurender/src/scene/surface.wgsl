@@ -9,19 +9,16 @@ override SEPARATE_SPECULAR: bool;
 override FADES_AT_NIGHT: bool;
 
 struct SurfaceVaryings {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
+    clip: vec4f,
+    position: vec3f,
+    normal: vec3f,
     // uv, and then the length of a unit of u there, relative to the equator's.
-    @location(2) uv: vec3f,
-    @location(3) tangent: vec4f,
-    @location(4) second_uv: vec2f,
-    @location(5) color: vec4f,
-    @location(6) scattered: vec3f,
-    @location(7) reflected: vec3f,
-    // All corners agree on these, since GL takes the last and cannot be told to take the first.
-    @location(8) @interpolate(flat, either) facet_scattered: vec3f,
-    @location(9) @interpolate(flat, either) facet_reflected: vec3f,
+    uv: vec3f,
+    tangent: vec4f,
+    second_uv: vec2f,
+    color: vec4f,
+    scattered: vec3f,
+    reflected: vec3f,
 }
 
 struct Point {
@@ -32,7 +29,6 @@ struct Point {
     uv: Gradient,
 }
 
-@vertex
 fn surface_vertex(vertex: Vertex, instance: Instance) -> SurfaceVaryings {
     var position = vertex.position;
     if HAS_HEIGHT_MAP {
@@ -54,8 +50,6 @@ fn surface_vertex(vertex: Vertex, instance: Instance) -> SurfaceVaryings {
         let light = gather_light(Receiver(at, tm_normalize(frame.eye - at), placed.normal, TmFrame(), 1.0));
         varyings.scattered = light[0];
         varyings.reflected = light[1];
-        varyings.facet_scattered = light[0];
-        varyings.facet_reflected = light[1];
     }
     return varyings;
 }
@@ -88,10 +82,7 @@ fn sunlight_at(point: Point, day: f32) -> f32 {
 
 // The light that is scattered, and the light that is reflected as highlights.
 fn surface_light(varyings: SurfaceVaryings, point: Point, day: f32) -> mat2x3f {
-    if SHADING == SHADING_FLAT {
-        return mat2x3f(varyings.facet_scattered, varyings.facet_reflected);
-    }
-    if SHADING == SHADING_GOURAUD {
+    if SHADING != SHADING_PHONG {
         return mat2x3f(varyings.scattered, varyings.reflected);
     }
     var receiver = Receiver(point.position, point.to_eye, point.frame.normal, point.frame, sunlight_at(point, day));

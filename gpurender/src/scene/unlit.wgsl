@@ -1,26 +1,21 @@
 // Colours and a texture, with no lighting.
 
-override INTERPOLATION: u32;
 override FOOTPRINT_FROM_MESH: bool;
 // Whether cells stand in for pixels.
 override HAS_CELLS: bool;
 
 struct UnlitVaryings {
-    @builtin(position) clip: vec4f,
-    @location(0) color: vec4f,
-    @location(1) @interpolate(linear) affine_color: vec4f,
-    @location(2) @interpolate(flat, either) flat_color: vec4f,
+    clip: vec4f,
+    color: vec4f,
     // uv and the mesh's footprint.
-    @location(3) uv: vec3f,
-    @location(4) @interpolate(linear) affine_uv: vec3f,
+    uv: vec3f,
 }
 
-@vertex
 fn unlit_vertex(vertex: Vertex, instance: Instance) -> UnlitVaryings {
     let clip = place(instance, vertex.position, vec3f()).clip;
     let color = vertex.color * vec4f(material.color, material.opacity);
     let uv = vec3f(vertex.uv, vertex.second_uv.x);
-    return UnlitVaryings(clip, color, color, color, uv, uv);
+    return UnlitVaryings(clip, color, uv);
 }
 
 fn divide(over_w: vec3f, least: f32) -> vec2f {
@@ -42,7 +37,7 @@ fn cell_uv(over_w: vec3f, pixel: vec2f, side: f32) -> Gradient {
 }
 
 fn unlit_uv(varyings: UnlitVaryings) -> Gradient {
-    let values = select(varyings.uv, varyings.affine_uv, INTERPOLATION == INTERPOLATION_AFFINE);
+    let values = varyings.uv;
     if HAS_CELLS {
         // (u, v, 1) over w is linear on the screen.
         return cell_uv(vec3f(values.xy, 1.0) * varyings.clip.w, varyings.clip.xy, material.cell_side.x);
@@ -54,12 +49,7 @@ fn unlit_uv(varyings: UnlitVaryings) -> Gradient {
 }
 
 fn unlit_color(varyings: UnlitVaryings) -> vec4f {
-    var color = varyings.color;
-    if INTERPOLATION == INTERPOLATION_AFFINE {
-        color = varyings.affine_color;
-    } else if INTERPOLATION == INTERPOLATION_FLAT {
-        color = varyings.flat_color;
-    }
+    let color = varyings.color;
     let uv = unlit_uv(varyings);
     if SHOW == SHOW_UV {
         return vec4f(uv.value, 0.0, 1.0);

@@ -1,14 +1,13 @@
 // A mirror of the sky, with ripples from a volume of noise.
 
 struct WaterVaryings {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec4f,
-    @location(3) uv: vec2f,
+    clip: vec4f,
+    position: vec3f,
+    normal: vec3f,
+    tangent: vec4f,
+    uv: vec2f,
 }
 
-@vertex
 fn water_vertex(vertex: Vertex, instance: Instance) -> WaterVaryings {
     let placed = place(instance, vertex.position, vertex.normal);
     return WaterVaryings(placed.clip, placed.position, placed.normal, tangent_in_world(instance, vertex.tangent), vertex.uv);
