@@ -86,8 +86,8 @@ fn flatland_culls_clips_and_tests_depth() {
     assert_eq!(flatland(&["settings.cull=back"]), "yrgp");
     assert_eq!(flatland(&["settings.near=7.9"]), "yb");
     assert_eq!(flatland(&["settings.far=8"]), "rgp");
-    assert_eq!(flatland(&["settings.depth_test=greater"]), "ygrbp");
-    assert_eq!(flatland(&["settings.depth_test=always"]), "ygbp");
+    assert_eq!(flatland(&["settings.depth_test=greater"]), "yrgrgbp");
+    assert_eq!(flatland(&["settings.depth_test=always", "settings.far=20"]), "ygbp");
 }
 
 #[test]
