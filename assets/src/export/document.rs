@@ -32,7 +32,10 @@ fn update(item: &mut Item, written: Option<&Value>, wanted: &Value) {
                 table.fmt();
             }
         }
-        (Some(Value::Array(written)), Value::Array(wanted)) if written.len() == wanted.len() => {
+        (Some(Value::Array(written)), Value::Array(wanted))
+            if written.len() == wanted.len()
+                && (item.is_array() || wanted.iter().all(has_keys)) =>
+        {
             for (index, value) in wanted.iter().enumerate() {
                 update(&mut item[index], written.get(index), value);
             }
@@ -46,6 +49,11 @@ fn update(item: &mut Item, written: Option<&Value>, wanted: &Value) {
             *item = Item::Value(value);
         }
     }
+}
+
+/// Whether `value` can stay an entry of an array that is written as `[[tables]]`.
+fn has_keys(value: &Value) -> bool {
+    value.as_table().is_some_and(|table| !table.is_empty())
 }
 
 #[cfg(test)]

@@ -56,6 +56,7 @@ fn cause_map(verdict: &Verdict) -> Frame {
 }
 
 /// Okabe and Ito's palette, whose colours stay apart with any kind of colour blindness.
+/// Indigo stands in for its orange, so that no allowed cause looks like a failure.
 fn color(cause: Cause) -> u32 {
     match cause {
         Cause::Identical => 0x000000,
@@ -65,7 +66,7 @@ fn color(cause: Cause) -> u32 {
         Cause::Allowed(Freedom::Texel) => 0x009e73,
         Cause::Allowed(Freedom::Lod) => 0x0072b2,
         Cause::Allowed(Freedom::Math) => 0xf0e442,
-        Cause::Allowed(Freedom::Anisotropy) => 0xe69f00,
+        Cause::Allowed(Freedom::Anisotropy) => 0x4b32b4,
         Cause::Allowed(Freedom::Line) => 0xffffff,
         Cause::Unexplained => 0xd55e00,
     }
