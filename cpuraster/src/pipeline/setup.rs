@@ -138,6 +138,8 @@ impl Setup<'_> {
         let viewport = self.viewport;
         let triangles =
             pieces.filter_map(|corners| Triangle::new(corners, cull, viewport, primitive.id).ok());
-        triangles.fold(Err(Dropped::Empty), |_, triangle| Ok(self.push(triangle, whole, primitive)))
+        let mut added = Err(Dropped::Empty);
+        triangles.for_each(|triangle| added = Ok(self.push(triangle, whole, primitive)));
+        added
     }
 }

@@ -12,7 +12,7 @@ use texmath::formulas::tbn::{
     to_tangent_space,
 };
 use texmath::glam::Vec2;
-use texmath::lanes::{Exact, Lanes, Mask, Vector2, Vector3, Vector4};
+use texmath::lanes::{Exact, Lanes, Vector2, Vector3, Vector4};
 use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
 
@@ -149,7 +149,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             return [scattered, read(fragment, location + 1, interpolation).value.xyz()];
         }
         // Where the sun is the only light, the night has none.
-        if !day.is_above_zero().any() && self.inputs.list.lights.len() == 1 {
+        if !cx.any(day.is_above_zero()) && self.inputs.list.lights.len() == 1 {
             return [Vector3::zero(); 2];
         }
         let Point { position, to_eye, frame, uv } = *point;
@@ -204,7 +204,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         let air = (grazing * grazing + 0.05) * diffuse(point.frame.normal, self.inputs.to_sun());
         let haze = Vector3::splat(daylight.haze) * air;
         match self.map(Slot::Night) {
-            Some(map) if day.complement().is_above_zero().any() => {
+            Some(map) if cx.any(day.complement().is_above_zero()) => {
                 haze + sample_map(cx, map, point.uv).xyz()
                     * (day.complement() * daylight.night_intensity)
             }
@@ -226,7 +226,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             }
             None => F::splat(1.0),
         };
-        if material.fades_at_night() && self.inputs.blends() && !day.is_above_zero().any() {
+        if material.fades_at_night() && self.inputs.blends() && !cx.any(day.is_above_zero()) {
             return Vector4::zero();
         }
 
@@ -238,7 +238,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
                 scattered + sample_map(cx, map, read(fragment, location, Perspective).xy()).xyz();
         }
         if let Some(map) = self.map(Slot::Specular)
-            && reflected.dot(reflected).is_above_zero().any()
+            && cx.any(reflected.dot(reflected).is_above_zero())
         {
             reflected = reflected * sample_map(cx, map, point.uv).x;
         }

@@ -119,7 +119,7 @@ impl Formula<4> for PanoramaRow<'_> {
         let steps =
             [uv_gradient(direction, right).extend(zero), uv_gradient(direction, down).extend(zero)];
         let uv = direction_to_uv(&mut Exact, direction).extend(zero);
-        self.panorama.sample_footprint(&SAMPLER, uv, steps, zero, None).to_array()
+        self.panorama.sample_footprint(Shape::D2, &SAMPLER, uv, steps, zero, None).to_array()
     }
 }
 

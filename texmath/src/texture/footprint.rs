@@ -11,25 +11,28 @@ use crate::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 
 impl Storage {
     /// The colour of the pixel that has `point` at its centre and `steps` to its neighbours.
+    /// `shape` is this texture's, as a constant.
     #[inline(always)]
     pub fn sample_footprint<F: Lanes>(
         &self,
+        shape: Shape,
         sampler: &Sampler,
         point: Vector3<F>,
         steps: [Vector3<F>; 2],
         bias: F,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
+        // WGSL's range for a bias.
+        let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
+        let (dx, dy) =
+            (self.in_texels(shape, point, steps[0]), self.in_texels(shape, point, steps[1]));
+        let lod = level_of_detail(&mut Exact, dx, dy) + bias;
+        if sampler.anisotropy() == 1 {
+            return self.sample(sampler, point, lod, offset);
+        }
         out_of_line::<F, _>(
             #[inline(always)]
-            || {
-                // WGSL's range for a bias.
-                let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
-                let (dx, dy) = (self.in_texels(point, steps[0]), self.in_texels(point, steps[1]));
-                let lod = level_of_detail(&mut Exact, dx, dy) + bias;
-                if sampler.anisotropy() == 1 {
-                    return self.sample(sampler, point, lod, offset);
-                }
+            move || {
                 let (ratio, x_is_longer) = elongation(dx, dy, sampler.anisotropy());
                 let major = Vector3::select(x_is_longer, steps[0], steps[1]);
                 self.sample_along(sampler, point, major, ratio, lod - Exact.log2(ratio), offset)
@@ -39,8 +42,13 @@ impl Storage {
 
     /// A `step` from `point`, in texels of level 0.
     #[inline(always)]
-    pub fn in_texels<F: Lanes>(&self, point: Vector3<F>, step: Vector3<F>) -> Vector3<F> {
-        let step = match self.shape {
+    pub fn in_texels<F: Lanes>(
+        &self,
+        shape: Shape,
+        point: Vector3<F>,
+        step: Vector3<F>,
+    ) -> Vector3<F> {
+        let step = match shape {
             Shape::Cube => cube_gradient(point, step).extend(F::splat(0.0)),
             _ => step,
         };

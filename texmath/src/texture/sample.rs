@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
-use super::{Cube, D2, Dimension, Grid, Sampler, Texture};
+use super::{Cube, D2, Dimension, Grid, Sampler, Shape, Texture};
 use crate::formulas::sampling::level_of_detail;
 use crate::lanes::{Exact, Lanes, Vector2, Vector3, Vector4};
 
@@ -73,7 +73,7 @@ impl<D: Dimension> Texture<D> {
         bias: F,
     ) -> Vector4<F> {
         let steps = [D::extend(dx), D::extend(dy)];
-        self.storage.sample_footprint(sampler, D::extend(point), steps, bias, None)
+        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, bias, None)
     }
 }
 
@@ -162,7 +162,7 @@ impl<D: Grid> Texture<D> {
         offset: D::Texel,
     ) -> Vector4<F> {
         let (steps, offset) = ([D::extend(dx), D::extend(dy)], Some(in_floats::<D>(offset)));
-        self.storage.sample_footprint(sampler, D::extend(point), steps, bias, offset)
+        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, bias, offset)
     }
 }
 
@@ -219,8 +219,8 @@ impl Texture<Cube> {
         let storage = &self.storage;
         level_of_detail(
             &mut Exact,
-            storage.in_texels(direction, dx),
-            storage.in_texels(direction, dy),
+            storage.in_texels(Shape::Cube, direction, dx),
+            storage.in_texels(Shape::Cube, direction, dy),
         )
     }
 }
