@@ -41,13 +41,13 @@ impl Shader for AtmosphereShader<'_> {
         _: &mut impl Context<F>,
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
-        let to_eye = self.inputs.to_eye(fragment.varying(0).xyz());
+        let to_eye = self.inputs.toward_eye(fragment.varying(0).xyz());
         let normal = fragment.varying(1).xyz().normalize();
         // The line of sight's closest point to the centre, in units of the shell's radius.
         let closest = normal - to_eye * normal.dot(to_eye);
         let depth = (closest.length().complement() / self.material.thickness).saturate();
         // Air is lit for some way past the terminator.
-        let lit = (closest.dot(self.inputs.to_sun()) + 0.25).saturate();
+        let lit = (closest.dot(self.inputs.toward_sun()) + 0.25).saturate();
         let color = Vector3::splat(self.material.color).extend(depth * depth * depth * lit * lit);
         self.inputs.finish(fragment, color)
     }

@@ -109,12 +109,12 @@ impl<'a> Inputs<'a> {
     }
 
     #[inline(always)]
-    pub fn to_eye<F: Lanes>(&self, position: Vector3<F>) -> Vector3<F> {
+    pub fn toward_eye<F: Lanes>(&self, position: Vector3<F>) -> Vector3<F> {
         (Vector3::splat(self.view.eye) - position).normalize()
     }
 
     #[inline(always)]
-    pub fn to_sun<F: Lanes>(&self) -> Vector3<F> {
+    pub fn toward_sun<F: Lanes>(&self) -> Vector3<F> {
         Vector4::splat(self.lighting.sun.map_or(Vec4::ZERO, |sun| self.list.lights[sun].position))
             .xyz()
     }

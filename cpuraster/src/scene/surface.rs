@@ -11,7 +11,7 @@ use texmath::formulas::tbn::{
     Frame, decode_normal, displace, frame_from_derivatives, frame_from_tangent, from_tangent_space,
     to_tangent_space,
 };
-use texmath::glam::Vec2;
+use texmath::glam::{Vec2, Vec3};
 use texmath::lanes::{Exact, Lanes, Mask, Vector2, Vector3, Vector4};
 use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
@@ -117,7 +117,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         if let Some(location) = self.locations.tangent {
             frame = frame_from_tangent(normal, Self::varying(fragment, location).value);
         }
-        Point { position, to_eye: self.inputs.to_eye(position), frame, uv }
+        Point { position, to_eye: self.inputs.toward_eye(position), frame, uv }
     }
 
     /// The share of sunlight that reaches the ground.
@@ -126,7 +126,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         let (Some(map), Some(daylight)) = (self.map(Slot::Shadow), &self.material.daylight) else {
             return day;
         };
-        let toward = to_tangent_space(point.frame, self.inputs.to_sun());
+        let toward = to_tangent_space(point.frame, self.inputs.toward_sun());
         let offset = Vector2::new(toward.x, toward.y)
             * Vector2::splat(daylight.shadow_offset * Vec2::new(1.0, -1.0));
         let cloud = sample_map(cx, map, Gradient { value: point.uv.value + offset, ..point.uv }).x;
@@ -183,7 +183,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
                     position =
                         Exact.transform(&inputs.instance(vertex).world_from_object, centre).xyz();
                 }
-                let to_eye = inputs.to_eye(position);
+                let to_eye = inputs.toward_eye(position);
                 let receiver =
                     Receiver { position, to_eye, normal, tangent_space: None, sunlight: one };
                 gather_light(&mut Exact, inputs, self.material, receiver)
@@ -200,9 +200,13 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         daylight: &Daylight,
         day: F,
     ) -> Vector3<F> {
-        let grazing = diffuse(point.frame.normal, point.to_eye).complement();
-        let air = (grazing * grazing + 0.05) * diffuse(point.frame.normal, self.inputs.to_sun());
-        let haze = Vector3::splat(daylight.haze) * air;
+        let mut haze = Vector3::zero();
+        if daylight.haze != Vec3::ZERO {
+            let grazing = diffuse(point.frame.normal, point.to_eye).complement();
+            let air =
+                (grazing * grazing + 0.05) * diffuse(point.frame.normal, self.inputs.toward_sun());
+            haze = Vector3::splat(daylight.haze) * air;
+        }
         match self.map(Slot::Night) {
             Some(map) if day.complement().is_above_zero().any() => {
                 haze + sample_map(cx, map, point.uv).xyz()
@@ -222,7 +226,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         }
         let day = match &material.daylight {
             Some(daylight) => {
-                day_weight(point.frame.normal, self.inputs.to_sun(), F::splat(daylight.twilight))
+                day_weight(point.frame.normal, self.inputs.toward_sun(), F::splat(daylight.twilight))
             }
             None => F::splat(1.0),
         };

@@ -74,7 +74,7 @@ impl<'a> WaterShader<'a> {
             read(fragment, TANGENT, Perspective).value,
         );
         let (to_eye, distance) = (
-            self.inputs.to_eye(position),
+            self.inputs.toward_eye(position),
             (Vector3::splat(self.inputs.view.eye) - position).length(),
         );
         let normal = from_tangent_space(frame, self.ripple(cx, uv, distance));

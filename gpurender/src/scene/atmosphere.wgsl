@@ -9,6 +9,6 @@ fn atmosphere_color(varyings: Placed) -> vec4f {
     let normal = tm_normalize(varyings.normal);
     let closest = normal - to_eye * dot(normal, to_eye);
     let depth = saturate((1.0 - length(closest)) / material.thickness);
-    let lit = saturate(dot(closest, to_sun()) + 0.25);
+    let lit = saturate(dot(closest, toward_sun()) + 0.25);
     return vec4f(material.color, depth * depth * depth * lit * lit);
 }

@@ -103,7 +103,7 @@ fn tangent_in_world(instance: Instance, tangent: vec4f) -> vec4f {
     return vec4f(tm_normalize(along), tangent.w * instance.normal_x.w);
 }
 
-fn to_sun() -> vec3f {
+fn toward_sun() -> vec3f {
     return frame.lights[min(SUN, MAX_LIGHTS - 1u)].position.xyz;
 }
 

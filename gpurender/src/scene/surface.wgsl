@@ -74,7 +74,7 @@ fn sunlight_at(point: Point, day: f32) -> f32 {
     if !HAS_SHADOW_MAP {
         return day;
     }
-    let offset = tm_to_tangent_space(point.frame, to_sun()).xy * material.shadow_offset * vec2f(1.0, -1.0);
+    let offset = tm_to_tangent_space(point.frame, toward_sun()).xy * material.shadow_offset * vec2f(1.0, -1.0);
     let uv = Gradient(point.uv.value + offset, point.uv.dx, point.uv.dy);
     let cloud = sample_map(shadow_map, shadow_sampler, SHADOW, uv).x;
     return day * tm_cloud_shadow(cloud, material.shadow_strength);
@@ -98,7 +98,7 @@ fn surface_light(varyings: SurfaceVaryings, point: Point, day: f32) -> mat2x3f {
 // The lights of the night side, and the haze of the day side.
 fn surface_glow(point: Point, day: f32) -> vec3f {
     let grazing = 1.0 - tm_diffuse(point.frame.normal, point.to_eye);
-    let air = (grazing * grazing + 0.05) * tm_diffuse(point.frame.normal, to_sun());
+    let air = (grazing * grazing + 0.05) * tm_diffuse(point.frame.normal, toward_sun());
     let haze = material.haze * air;
     if HAS_NIGHT_MAP {
         return haze + sample_map(night_map, night_sampler, NIGHT, point.uv).xyz * ((1.0 - day) * material.night_intensity);
@@ -116,7 +116,7 @@ fn surface_color(varyings: SurfaceVaryings) -> vec4f {
     }
     var day = 1.0;
     if SUN < LIGHT_COUNT {
-        day = tm_day_weight(point.frame.normal, to_sun(), material.twilight);
+        day = tm_day_weight(point.frame.normal, toward_sun(), material.twilight);
     }
 
     let gathered = surface_light(varyings, point, day);
