@@ -225,9 +225,11 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             _ => {}
         }
         let day = match &material.daylight {
-            Some(daylight) => {
-                day_weight(point.frame.normal, self.inputs.toward_sun(), F::splat(daylight.twilight))
-            }
+            Some(daylight) => day_weight(
+                point.frame.normal,
+                self.inputs.toward_sun(),
+                F::splat(daylight.twilight),
+            ),
             None => F::splat(1.0),
         };
         if material.fades_at_night() && self.inputs.blends() && !day.is_above_zero().any() {
