@@ -232,28 +232,24 @@ impl<'a, F: Lanes> Fragment<'a, F> {
 
     #[inline(always)]
     fn corners(&self, location: usize) -> [Vector4<F>; 3] {
-        let mut values = [Vector4::zero(); 3];
-        if let Some(rows) = self.shared {
-            for (value, row) in values.iter_mut().zip(rows) {
-                let [x, y, z, w] = &self.source.varyings[row + location * WIDTH];
-                *value = Vector4::new(F::splat(*x), F::splat(*y), F::splat(*z), F::splat(*w));
+        // No loop: an index that is not a constant would keep the whole fragment in memory.
+        let (varyings, [a, b, c]) = (self.source.varyings, self.corners);
+        match self.shared {
+            Some([a, b, c]) => {
+                let row = |first: usize| varyings[first + location * WIDTH].into();
+                [Vector4::splat(row(a)), Vector4::splat(row(b)), Vector4::splat(row(c))]
             }
-        } else {
-            for (corner, value) in values.iter_mut().enumerate() {
-                let offsets =
-                    self.corners[corner] + F::Int::splat((location * LOCATION_BYTES) as i32);
-                let [x, y, z, w] =
-                    F::Int::gather_coherent(bytemuck::cast_slice(self.source.varyings), offsets);
-                *value = Vector4::new(
-                    F::with_bits(x),
-                    F::with_bits(y),
-                    F::with_bits(z),
-                    F::with_bits(w),
-                );
-            }
+            None => [gather(varyings, a, location), gather(varyings, b, location), gather(varyings, c, location)],
         }
-        values
     }
+}
+
+/// A varying of each lane's corner, whose first is at that byte offset.
+#[inline(always)]
+fn gather<F: Lanes>(varyings: &[[f32; 4]], corner: F::Int, location: usize) -> Vector4<F> {
+    let offsets = corner + F::Int::splat((location * LOCATION_BYTES) as i32);
+    let [x, y, z, w] = F::Int::gather_coherent(bytemuck::cast_slice(varyings), offsets);
+    Vector4::new(F::with_bits(x), F::with_bits(y), F::with_bits(z), F::with_bits(w))
 }
 
 /// 1 for an odd whole number, and 0 for an even one.

@@ -106,14 +106,10 @@ impl Interpolant {
             Self::row::<F, 4>(all, index, 2),
         );
         let [origin] = Self::row::<F, 1>(all, index, 3);
-        let mut functions = [Vector3::zero(); 3];
-        for (function, [x, y, z, _]) in functions.iter_mut().zip([a, b, c]) {
-            *function = Vector3::new(F::with_bits(x), F::with_bits(y), F::with_bits(z));
-        }
-        (Planes::new(origin, functions), [a[3], b[3], c[3]])
-    }
+        (Planes::new(origin, [function(a), function(b), function(c)]), [a[3], b[3], c[3]])
+}
 
-    /// Each lane's depth at a position, in pixels from the centre of the frame's first.
+/// Each lane's depth at a position, in pixels from the centre of the frame's first.
     #[inline(always)]
     pub fn depth<F: Lanes>(all: &[Self], index: F::Int, position: Vector2<F>) -> F {
         let [origin, dx, dy, constant] = Self::row::<F, 4>(all, index, 3);
@@ -127,6 +123,11 @@ impl Interpolant {
             (index << size_of::<Self>().ilog2()) + F::Int::splat((row * size_of::<Row>()) as i32);
         F::Int::gather_coherent(bytemuck::cast_slice(all), offset)
     }
+}
+
+#[inline(always)]
+fn function<F: Lanes>([dx, dy, constant, _]: [F::Int; 4]) -> Vector3<F> {
+    Vector3::new(F::with_bits(dx), F::with_bits(dy), F::with_bits(constant))
 }
 
 #[inline(always)]

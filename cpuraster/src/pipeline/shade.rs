@@ -72,9 +72,11 @@ impl<'a> FragmentBatch<'a> {
     #[inline(always)]
     pub fn finish<F: Lanes>(&mut self, index: usize, fragment: &Fragment<F>, color: Vector4<F>) {
         let start = index * F::COUNT;
-        for (channel, column) in color.to_array().into_iter().zip(&mut self.columns.color) {
-            channel.store(&mut column.0[start..]);
-        }
+        let [r, g, b, a] = &mut self.columns.color;
+color.x.store(&mut r.0[start..]);
+color.y.store(&mut g.0[start..]);
+color.z.store(&mut b.0[start..]);
+color.w.store(&mut a.0[start..]);
         if self.source.needs.tests_late() {
             fragment
                 .new_depth

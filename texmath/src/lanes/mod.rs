@@ -259,9 +259,9 @@ pub trait IntLanes:
         if !offsets.equals(Self::splat(first)).all() {
             return Self::gather(bytes, offsets);
         }
-        let mut words = [offsets; N];
-        for (word, value) in words.iter_mut().zip(Int1::gather::<N>(bytes, Int1(first))) {
-            *word = Self::splat(value.0);
+        let (mut words, values) = ([offsets; N], Int1::gather::<N>(bytes, Int1(first)));
+        for index in 0..N {
+            words[index] = Self::splat(values[index].0);
         }
         words
     }
