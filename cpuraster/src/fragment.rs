@@ -239,7 +239,11 @@ impl<'a, F: Lanes> Fragment<'a, F> {
                 let row = |first: usize| varyings[first + location * WIDTH].into();
                 [Vector4::splat(row(a)), Vector4::splat(row(b)), Vector4::splat(row(c))]
             }
-            None => [gather(varyings, a, location), gather(varyings, b, location), gather(varyings, c, location)],
+            None => [
+                gather(varyings, a, location),
+                gather(varyings, b, location),
+                gather(varyings, c, location),
+            ],
         }
     }
 }

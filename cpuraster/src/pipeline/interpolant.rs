@@ -107,9 +107,9 @@ impl Interpolant {
         );
         let [origin] = Self::row::<F, 1>(all, index, 3);
         (Planes::new(origin, [function(a), function(b), function(c)]), [a[3], b[3], c[3]])
-}
+    }
 
-/// Each lane's depth at a position, in pixels from the centre of the frame's first.
+    /// Each lane's depth at a position, in pixels from the centre of the frame's first.
     #[inline(always)]
     pub fn depth<F: Lanes>(all: &[Self], index: F::Int, position: Vector2<F>) -> F {
         let [origin, dx, dy, constant] = Self::row::<F, 4>(all, index, 3);

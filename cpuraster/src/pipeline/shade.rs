@@ -73,10 +73,10 @@ impl<'a> FragmentBatch<'a> {
     pub fn finish<F: Lanes>(&mut self, index: usize, fragment: &Fragment<F>, color: Vector4<F>) {
         let start = index * F::COUNT;
         let [r, g, b, a] = &mut self.columns.color;
-color.x.store(&mut r.0[start..]);
-color.y.store(&mut g.0[start..]);
-color.z.store(&mut b.0[start..]);
-color.w.store(&mut a.0[start..]);
+        color.x.store(&mut r.0[start..]);
+        color.y.store(&mut g.0[start..]);
+        color.z.store(&mut b.0[start..]);
+        color.w.store(&mut a.0[start..]);
         if self.source.needs.tests_late() {
             fragment
                 .new_depth

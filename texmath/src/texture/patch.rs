@@ -87,6 +87,10 @@ impl Storage {
         if let (Shape::D2, None, None) = (shape, nearest, offset) {
             // Constants give the most common request a copy with few branches, and no loop.
             let plain = Request { shape: Shape::D2, nearest: None, offset: None, ..request };
+            if !lod.is_above_zero().any() {
+                // As a constant, the level does not hold up the loads while it is being computed.
+                return self.find_in_level(plain, F::splat(0.0), one, patches);
+            }
             self.find_in_level(plain, level, one, patches);
             if has_coarse {
                 self.find_in_level(plain, level + 1.0, coarse_weight, &mut patches[1..]);
