@@ -177,7 +177,7 @@ impl Nearby {
             let covered = match self.shape {
                 Shape::Triangle(..) => in_triangle(edges, at, moves, may_turn_over),
                 Shape::Line(ends) => on_line(ends, on_screen, moves, self.multisample)
-                    .map(|doubt| ([false; 3], doubt)),
+                    .map(|doubt| ([false; 3], doubt || is_beside_box(ends, pixel, moves))),
                 Shape::Point(point) => {
                     in_square(on_screen - point, moves).map(|doubt| ([false; 3], doubt))
                 }
@@ -239,6 +239,14 @@ fn on_line([start, end]: [DVec2; 2], at: DVec2, moves: DVec2, multisample: bool)
     let is_certain =
         past_ends < -LINE_REACH - slack && aside < 0.5 * direction.abs().max_element() - slack;
     (past_ends <= LINE_REACH + slack && aside <= half_width + slack).then_some(!is_certain)
+}
+
+/// Whether a pixel's centre may be outside the bounds of a line's rectangle. Mesa 22.3 skips such a
+/// pixel, even where the rectangle covers some of its samples.
+fn is_beside_box([start, end]: [DVec2; 2], pixel: UVec2, moves: DVec2) -> bool {
+    let (centre, margin) =
+        (pixel.as_dvec2() + 0.5, 0.5 * (end - start).normalize_or_zero().perp().abs() - moves);
+    centre.cmplt(start.min(end) - margin).any() || centre.cmpgt(start.max(end) + margin).any()
 }
 
 /// `None` if a sample at this `offset` from a point is surely not covered, and otherwise whether it may not be.

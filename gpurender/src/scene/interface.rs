@@ -123,7 +123,7 @@ impl Interface {
         let (output, part) =
             if self.writes_depth { ("Finished", "") } else { ("@location(0) vec4f", ".color") };
         format!(
-            "struct Passed{id} {{ @builtin(position) clip: vec4f, {fields}}}
+            "struct Passed{id} {{ @builtin(position) @invariant clip: vec4f, {fields}}}
             @vertex fn vertex_{id}({parameters}instance: Instance) -> Passed{id} {{
                 var vertex: Vertex; {fetches}
                 let varyings = {name}_vertex(vertex, instance);
