@@ -84,7 +84,7 @@ fn a_quarter_of_a_mip_level_fails() {
 
 #[test]
 fn three_per_cent_more_light_fails() {
-    let gain = ("return vec4f(color, alpha);", "return vec4f(color * 1.03, alpha);");
+    let gain = ("var color = shaded;", "var color = shaded * vec4f(1.03, 1.03, 1.03, 1.0);");
     TEXTURED
         .iter()
         .chain([&Scene::load("koch", &[]).unwrap()])

@@ -13,8 +13,7 @@ pub trait Builtins<F: Lanes> {
     /// negative x axis whatever the sign of zero. No input gives NaN.
     #[inline(always)]
     fn atan2(&mut self, y: F, x: F) -> F {
-        const ATAN: [f32; 8] = [
-            1.0,
+        const ATAN: [f32; 7] = [
             -0.33332464,
             0.19975609,
             -0.14050376,
@@ -27,7 +26,7 @@ pub trait Builtins<F: Lanes> {
         let (small, large) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
         // `max` turns the NaN of 0/0 and ∞/∞ into 0.
         let ratio = (small / large).max(zero);
-        let angle = ratio * polynomial(ratio * ratio, ATAN);
+        let angle = ratio + ratio * (ratio * ratio) * polynomial(ratio * ratio, ATAN);
         let angle = F::select(x.abs().less_than(y.abs()), F::splat(FRAC_PI_2) - angle, angle);
         let angle = F::select(x.less_than(zero), F::splat(PI) - angle, angle);
         F::select(y.less_than(zero), -angle, angle)
