@@ -18,9 +18,17 @@ pub struct View {
     pub ray_from_device: Mat3,
     /// The camera's position.
     pub eye: Vec3,
-    /// Left, top, right and bottom in whole pixels, outside which fragments are discarded.
+    /// Left, top, right and bottom in whole pixels, outside which nothing is drawn.
     /// A view of the whole frame has none.
     pub region: Option<Vec4>,
+}
+
+impl View {
+    /// The region's first pixel and the one past its last, in a frame of `size`.
+    pub fn scissor(&self, size: UVec2) -> [UVec2; 2] {
+        self.region
+            .map_or([UVec2::ZERO, size], |region| [region.xy().as_uvec2(), region.zw().as_uvec2()])
+    }
 }
 
 choice! {

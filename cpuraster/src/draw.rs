@@ -1,6 +1,6 @@
 //! What to draw.
 
-use texmath::glam::Vec4;
+use texmath::glam::{IVec2, UVec2, Vec4};
 
 use crate::program::Program;
 use crate::{MAX_VARYINGS, Shader, State};
@@ -32,6 +32,7 @@ pub struct Draw<'a> {
     pub(crate) indices: &'a [u32],
     pub(crate) instances: u32,
     pub(crate) state: State,
+    pub(crate) scissor: Option<[UVec2; 2]>,
 }
 
 /// The number is that of the indices in each primitive.
@@ -64,7 +65,14 @@ impl<'a> Draw<'a> {
     fn of(shader: &'a impl Shader, topology: Topology, indices: &'a [u32]) -> Self {
         let count = shader.needs().varyings;
         assert!(count <= MAX_VARYINGS, "a shader has at most {MAX_VARYINGS} varyings, not {count}");
-        Self { program: shader, topology, indices, instances: 1, state: State::default() }
+        Self {
+            program: shader,
+            topology,
+            indices,
+            instances: 1,
+            state: State::default(),
+            scissor: None,
+        }
     }
 
     /// This draw, repeated for [instances](crate::Vertex::instance) 0 to `count` − 1.
@@ -77,6 +85,18 @@ impl<'a> Draw<'a> {
     #[must_use]
     pub fn with_state(self, state: State) -> Self {
         Self { state, ..self }
+    }
+
+    /// This draw, kept to the pixels from `start` up to, but not including, `end`.
+    #[must_use]
+    pub fn with_scissor(self, start: UVec2, end: UVec2) -> Self {
+        Self { scissor: Some([start, end]), ..self }
+    }
+
+    /// The first and the last pixel that it may cover in a frame of `size`.
+    pub(crate) fn window(&self, size: UVec2) -> [IVec2; 2] {
+        let [start, end] = self.scissor.unwrap_or([UVec2::ZERO, size]);
+        [start.min(size).as_ivec2(), end.min(size).as_ivec2() - 1]
     }
 
     /// How many primitives one instance has.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
+use texmath::glam::UVec2;
 use texmath::lanes::{SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
@@ -11,7 +12,7 @@ use super::project::{Corner, Positions, Project};
 use super::setup::{Primitive, Setup};
 use super::triangle::{Dropped, Triangle, Viewport};
 use super::{DrawStatistics, Interpolant, VertexRun, Vertices, block};
-use crate::Draw;
+use crate::{Draw, Pass};
 
 /// One batch, set up. A primitive's id is its index in `interpolants`, and above [`BATCH_BITS`]
 /// its draw's index in `draws`.
@@ -53,15 +54,9 @@ struct Scratch {
 }
 
 impl Geometry {
-    pub fn process(
-        &mut self,
-        simd: SimdLevel,
-        draws: &[Draw],
-        viewport: Viewport,
-        batch: &[Chunk],
-    ) {
+    pub fn process(&mut self, simd: SimdLevel, pass: &Pass, size: UVec2, batch: &[Chunk]) {
         let vertices: Vec<_> =
-            batch.par_iter().map(|chunk| Vertices::of(chunk, &draws[chunk.draw])).collect();
+            batch.par_iter().map(|chunk| Vertices::of(chunk, &pass.draws[chunk.draw])).collect();
         grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
         grow(&mut self.varyings, vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1));
         self.chunks.resize_with(batch.len().max(self.chunks.len()), Binned::default);
@@ -76,7 +71,7 @@ impl Geometry {
             }
             output.draw = chunk.draw;
             tasks.push(Task {
-                draw: &draws[chunk.draw],
+                draw: &pass.draws[chunk.draw],
                 vertices,
                 first_id: ((self.draws.len() - 1) << BATCH_BITS | first_primitive) as i32,
                 first_varying,
@@ -89,11 +84,13 @@ impl Geometry {
             first_primitive += chunk.primitive_count();
             first_varying += vertices.varying_rows();
         }
-        tasks
-            .into_par_iter()
-            .for_each_init(Scratch::default, |scratch, task| task.run(simd, viewport, scratch));
+        tasks.into_par_iter().for_each_init(Scratch::default, |scratch, task| {
+            let viewport =
+                Viewport { size, window: task.draw.window(size), multisample: pass.multisample };
+            task.run(simd, viewport, scratch);
+        });
 
-        self.tiles.resize_with(block::grid(viewport.size).element_product() as usize, Vec::new);
+        self.tiles.resize_with(block::grid(size).element_product() as usize, Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
         for (index, chunk) in self.chunks[..batch.len()].iter().enumerate() {
             for (tile, members) in &chunk.bins.tiles {

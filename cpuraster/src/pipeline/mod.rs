@@ -32,7 +32,6 @@ pub use self::shade::FragmentBatch;
 pub use self::statistics::DrawStatistics;
 pub(crate) use self::stroke::Stroke;
 use self::tile::{Batch, Tile};
-pub(crate) use self::triangle::Viewport;
 pub(crate) use self::vertex::{LOCATION_BYTES, VertexRun, Vertices};
 use crate::{Frame, Pass};
 
@@ -69,7 +68,7 @@ impl Rasterizer {
     /// Clears `frame` and draws `pass` into it.
     pub fn render(&mut self, pass: &Pass, frame: &mut Frame) {
         let (simd, format, grid) = (self.simd, frame.format(), block::grid(frame.size()));
-        let viewport = Viewport { size: frame.size(), multisample: pass.multisample };
+        let size = frame.size();
         let mut statistics = self
             .statistics
             .is_some()
@@ -81,7 +80,7 @@ impl Rasterizer {
         while !is_last {
             let taken = chunk::next_batch(&mut chunks);
             is_last = chunks.peek().is_none();
-            self.geometry.process(simd, &pass.draws, viewport, &taken);
+            self.geometry.process(simd, pass, size, &taken);
             if let Some(Ok(statistics)) = statistics.as_mut().map(Mutex::get_mut) {
                 self.geometry.count(taken.len(), statistics);
             }

@@ -27,7 +27,7 @@ statistics! {
     outside,
     /// Showing the side that is culled.
     culled,
-    /// With no area in the frame, or lying between samples.
+    /// With no area in the frame or the scissor, or lying between samples.
     empty,
     /// Triangles that were cut at the near or far plane, or at the guard band.
     clipped,

@@ -142,6 +142,7 @@ struct Mode {
     state: State,
     /// The depth test waits for the shader.
     tests_late: bool,
+    has_scissor: bool,
     is_counted: bool,
 }
 
@@ -165,6 +166,7 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
             let mode = Mode {
                 state: draw.state,
                 tests_late: draw.program.needs().tests_late(),
+                has_scissor: draw.scissor.is_some(),
                 is_counted: statistics.is_some(),
             };
             if depth_is_behind && !mode.tests_late {
@@ -175,6 +177,7 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
             let usual = Mode {
                 state: State { cull: draw.state.cull, ..State::default() },
                 tests_late: false,
+                has_scissor: false,
                 is_counted: false,
             };
             if mode == usual {
@@ -242,9 +245,9 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
             for x in first.x..last.x + 1 {
                 let block = (y as usize * ACROSS + x as usize) % BLOCKS;
                 let mut live = F::Int::splat(-1).less_than(edges[0] | edges[1] | edges[2]);
-                if mode.is_counted {
-                    live = live
-                        & within::<F>(triangle.last_pixel() - origin - block::block_origin(block));
+                // Lanes past the frame's edge are never seen, so only a count needs them masked.
+                if mode.has_scissor || mode.is_counted {
+                    live = live & in_bounds::<F>(triangle, origin + block::block_origin(block));
                 }
                 if !mode.tests_late {
                     let covered = live;
@@ -334,12 +337,16 @@ fn advance<F: Lanes>(mut values: [F::Int; 3], edges: [Edge; 3], axis: IVec2) -> 
     values
 }
 
-/// The lanes of a block up to its pixel `last`. Others may be outside the frame, and are never seen.
+/// The lanes of the block at `origin` that are within the triangle's bounds.
 #[inline(always)]
-fn within<F: Lanes>(last: UVec2) -> F::Mask {
-    let end = last.as_ivec2() + 1;
-    F::Int::load(&LANE_X).less_than(F::Int::splat(end.x))
-        & F::Int::load(&LANE_Y).less_than(F::Int::splat(end.y))
+fn in_bounds<F: Lanes>(triangle: &Triangle, origin: UVec2) -> F::Mask {
+    let before = triangle.first_pixel().as_ivec2() - origin.as_ivec2() - 1;
+    let after = triangle.last_pixel().as_ivec2() - origin.as_ivec2() + 1;
+    let (x, y) = (F::Int::load(&LANE_X), F::Int::load(&LANE_Y));
+    F::Int::splat(before.x).less_than(x)
+        & x.less_than(F::Int::splat(after.x))
+        & F::Int::splat(before.y).less_than(y)
+        & y.less_than(F::Int::splat(after.y))
 }
 
 #[inline(always)]

@@ -9,10 +9,12 @@ use crate::Cull;
 /// 2²³ sub-pixels, and its function changes by under 2³⁰ across a tile.
 pub const GUARD_BAND: u32 = 16_000;
 
-/// The frame, as geometry sees it.
+/// The frame, as one draw's geometry sees it.
 #[derive(Clone, Copy)]
 pub struct Viewport {
     pub size: UVec2,
+    /// The first and the last pixel that may be covered.
+    pub window: [IVec2; 2],
     pub multisample: bool,
 }
 
@@ -61,10 +63,10 @@ impl Triangle {
             return Err(Dropped::Culled);
         }
         let reach = block::sample_reach(viewport.multisample);
-        let first =
-            ((a.min(b).min(c) + (SUBPIXELS / 2 - 1 - reach)) >> SUBPIXEL_BITS).max(IVec2::ZERO);
-        let last = ((a.max(b).max(c) - (SUBPIXELS / 2 - reach)) >> SUBPIXEL_BITS)
-            .min(viewport.size.as_ivec2() - 1);
+        let first = ((a.min(b).min(c) + (SUBPIXELS / 2 - 1 - reach)) >> SUBPIXEL_BITS)
+            .max(viewport.window[0]);
+        let last =
+            ((a.max(b).max(c) - (SUBPIXELS / 2 - reach)) >> SUBPIXEL_BITS).min(viewport.window[1]);
         if (area == 0) | first.cmpgt(last).any() {
             return Err(Dropped::Empty);
         }

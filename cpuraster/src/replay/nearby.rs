@@ -195,11 +195,13 @@ impl Nearby {
         let reach = play.at(f64::INFINITY).truncate()
             + reach
             + f64::from(block::sample_reach(multisample)) / f64::from(SUBPIXELS);
+        let window = replay.pass.draws[draw].window(size);
         let pixels = || outline.iter().map(|corner| corner.truncate() - 0.5);
-        let first = (pixels().fold(DVec2::INFINITY, DVec2::min) - reach).ceil().max(DVec2::ZERO);
+        let first =
+            (pixels().fold(DVec2::INFINITY, DVec2::min) - reach).ceil().max(window[0].as_dvec2());
         let last = (pixels().fold(DVec2::NEG_INFINITY, DVec2::max) + reach)
             .floor()
-            .min(size.as_dvec2() - 1.0);
+            .min(window[1].as_dvec2());
         let bounds = [first.as_uvec2(), last.as_uvec2()];
         first.cmple(last).all().then_some(Self {
             draw,

@@ -69,7 +69,7 @@ impl<'a> Inputs<'a> {
     pub fn needs(&self, varyings: usize) -> Needs {
         Needs {
             whole_quads: false,
-            discard: self.view.region.is_some() || self.alpha_cutoff > 0.0,
+            discard: self.alpha_cutoff > 0.0,
             depth: self.depth_steps.is_some(),
             ..Needs::varyings(varyings)
         }
@@ -119,18 +119,13 @@ impl<'a> Inputs<'a> {
             .xyz()
     }
 
-    /// The end of a fragment stage: the view's region, the material's `raster`, and what it shows.
+    /// The end of a fragment stage: the material's `raster`, and what it shows.
     #[inline(always)]
     pub fn finish<F: Lanes>(
         &self,
         fragment: &mut Fragment<F>,
         mut color: Vector4<F>,
     ) -> Vector4<F> {
-        if let Some(region) = self.view.region {
-            let (at, region) = (fragment.position, Vector4::splat(region));
-            let is_before = at.x.less_than(region.x) | at.y.less_than(region.y);
-            fragment.discard(is_before | at.x.greater_than(region.z) | at.y.greater_than(region.w));
-        }
         if self.alpha_cutoff > 0.0 {
             fragment.discard(color.w.less_than(F::splat(self.alpha_cutoff)));
         }

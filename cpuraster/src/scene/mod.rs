@@ -78,7 +78,9 @@ impl<'a> Shaders<'a> {
     pub fn pass(&self) -> Pass<'_> {
         let draws = self.list.draws.iter().zip(&self.shaders).map(|(draw, shader)| {
             let geometry = shader.draw(&self.scene.meshes()[draw.mesh].primitives);
-            geometry.with_instances(draw.instances.len() as u32).with_state(draw.state)
+            let [start, end] = self.list.views[draw.view].scissor(self.list.size);
+            let whole = geometry.with_instances(draw.instances.len() as u32).with_state(draw.state);
+            if end - start == self.list.size { whole } else { whole.with_scissor(start, end) }
         });
         Pass {
             clear_color: self.list.background.extend(1.0),

@@ -9,6 +9,23 @@ use texmath::lanes::{Lanes, Vector3, Vector4};
 
 use crate::{Attribute, Fragment, Gradient, Vertex};
 
+#[inline(always)]
+fn interpolate<F: Lanes>(
+    fragment: &Fragment<F>,
+    location: usize,
+    interpolation: Interpolation,
+) -> Gradient<Vector4<F>> {
+    match interpolation {
+        Interpolation::Perspective => fragment.varying_with_gradient(location),
+        Interpolation::Affine => fragment.affine_varying(location),
+        Interpolation::Flat => Gradient {
+            value: fragment.flat_varying(location),
+            dx: Vector4::zero(),
+            dy: Vector4::zero(),
+        },
+    }
+}
+
 /// A varying, with its derivatives.
 #[inline(always)]
 pub fn read<F: Lanes>(
@@ -18,15 +35,20 @@ pub fn read<F: Lanes>(
 ) -> Gradient<Vector4<F>> {
     F::vectorize(
         #[inline(always)]
-        || match interpolation {
-            Interpolation::Perspective => fragment.varying_with_gradient(location),
-            Interpolation::Affine => fragment.affine_varying(location),
-            Interpolation::Flat => Gradient {
-                value: fragment.flat_varying(location),
-                dx: Vector4::zero(),
-                dy: Vector4::zero(),
-            },
-        },
+        || interpolate(fragment, location, interpolation),
+    )
+}
+
+/// A varying alone.
+#[inline(always)]
+pub fn value<F: Lanes>(
+    fragment: &Fragment<F>,
+    location: usize,
+    interpolation: Interpolation,
+) -> Vector4<F> {
+    F::vectorize(
+        #[inline(always)]
+        || interpolate(fragment, location, interpolation).value,
     )
 }
 

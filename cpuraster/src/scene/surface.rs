@@ -18,7 +18,7 @@ use texmath::{Format, Texture2d};
 
 use super::common::{Inputs, combine, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
-use super::outlined::{fetch, read};
+use super::outlined::{fetch, read, value};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
@@ -98,9 +98,18 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
     }
 
     #[inline(always)]
+    fn value<F: Lanes>(fragment: &Fragment<F>, location: usize) -> Vector4<F> {
+        if const { PLAIN } {
+            fragment.varying(location)
+        } else {
+            value(fragment, location, Perspective)
+        }
+    }
+
+    #[inline(always)]
     fn point<F: Lanes>(&self, fragment: &Fragment<F>) -> Point<F> {
-        let position = Self::varying(fragment, POSITION).value.xyz();
-        let normal = Self::varying(fragment, NORMAL).value.xyz().normalize();
+        let position = Self::value(fragment, POSITION).xyz();
+        let normal = Self::value(fragment, NORMAL).xyz().normalize();
         let mut frame = Frame { tangent: Vector3::zero(), bitangent: Vector3::zero(), normal };
         let mut uv = Gradient { value: Vector2::zero(), dx: Vector2::zero(), dy: Vector2::zero() };
         if let Some(location) = self.locations.uv {
@@ -115,7 +124,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             }
         }
         if let Some(location) = self.locations.tangent {
-            frame = frame_from_tangent(normal, Self::varying(fragment, location).value);
+            frame = frame_from_tangent(normal, Self::value(fragment, location));
         }
         Point { position, to_eye: self.inputs.toward_eye(position), frame, uv }
     }
@@ -145,8 +154,8 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         if !PLAIN && let Some(location) = self.locations.light {
             let interpolation =
                 if self.material.shading == Shading::Flat { Flat } else { Perspective };
-            let scattered = read(fragment, location, interpolation).value.xyz();
-            return [scattered, read(fragment, location + 1, interpolation).value.xyz()];
+            let scattered = value(fragment, location, interpolation).xyz();
+            return [scattered, value(fragment, location + 1, interpolation).xyz()];
         }
         // Where the sun is the only light, the night has none.
         if !cx.any(day.is_above_zero()) && self.inputs.list.lights.len() == 1 {
@@ -253,7 +262,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             + scattered * F::splat(material.diffuse);
         let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
         if !PLAIN && let Some(location) = self.locations.color {
-            color = color * read(fragment, location, Perspective).value;
+            color = color * value(fragment, location, Perspective);
         }
         if let Some(map) = self.map(Slot::Opacity) {
             color.w = color.w * sample_map(cx, map, point.uv).x;

@@ -5,7 +5,7 @@ use assets::{BoundMap, Texture};
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
 use super::common::{Inputs, combine, sample_map, uv_color};
-use super::outlined::{fetch, read};
+use super::outlined::{fetch, read, value};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
 
 const COLOR: usize = 0;
@@ -54,7 +54,7 @@ impl<'a> UnlitShader<'a> {
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let color = read(fragment, COLOR, self.material.interpolation).value;
+        let color = value(fragment, COLOR, self.material.interpolation);
         if !self.has_uv {
             return color;
         }

@@ -10,7 +10,7 @@ use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::{Texture3d, TextureCube};
 
 use super::common::{Inputs, into_cube, uv_color};
-use super::outlined::{fetch, read};
+use super::outlined::{fetch, value};
 use crate::{Context, Fragment, Needs, Shader, Vertex};
 
 const POSITION: usize = 0;
@@ -62,16 +62,14 @@ impl<'a> WaterShader<'a> {
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let (position, uv) = (
-            read(fragment, POSITION, Perspective).value.xyz(),
-            read(fragment, UV, Perspective).value.xy(),
-        );
+        let (position, uv) =
+            (value(fragment, POSITION, Perspective).xyz(), value(fragment, UV, Perspective).xy());
         if self.material.show == Show::Uv {
             return uv_color(uv);
         }
         let frame = frame_from_tangent(
-            read(fragment, NORMAL, Perspective).value.xyz().normalize(),
-            read(fragment, TANGENT, Perspective).value,
+            value(fragment, NORMAL, Perspective).xyz().normalize(),
+            value(fragment, TANGENT, Perspective),
         );
         let (to_eye, distance) = (
             self.inputs.toward_eye(position),

@@ -154,6 +154,20 @@ fn a_line_has_one_pixel_in_each_column_and_a_point_has_one() {
 }
 
 #[test]
+fn a_scissor_cuts_at_whole_pixels() {
+    let shader = Painter::screen(0.5);
+    let inside = |start: [u32; 2], end: [u32; 2]| {
+        covered(&render(
+            [70, 9],
+            &pass([Draw::new(&shader, &QUAD).with_scissor(start.into(), end.into())]),
+        ))
+    };
+    assert_eq!(inside([63, 3], [65, 5]), [[63, 3], [64, 3], [63, 4], [64, 4]]);
+    assert_eq!(inside([69, 8], [u32::MAX; 2]), [[69, 8]]);
+    assert!(inside([5, 5], [5, 9]).is_empty());
+}
+
+#[test]
 fn samples_lie_at_the_standard_positions() {
     // The samples' x are 1/8, 3/8, 5/8 and 7/8, and so are their y.
     for (axis, quarters) in

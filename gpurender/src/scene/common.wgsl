@@ -8,7 +8,6 @@ override OWN_GRADIENTS: bool;
 override COMBINE: u32;
 override ALPHA_ONLY: bool;
 override SHOW: u32;
-override HAS_REGION: bool;
 override HAS_CUTOFF: bool;
 override ROUNDS_DEPTH: bool;
 override BLENDS: bool;
@@ -24,7 +23,6 @@ struct Light {
 struct Frame {
     clip_from_world: mat4x4f,
     ray_from_device: mat3x3f,
-    region: vec4f,
     eye: vec3f,
     ambient: vec3f,
     lights: array<Light, MAX_LIGHTS>,
@@ -150,12 +148,9 @@ struct Finished {
     @builtin(frag_depth) depth: f32,
 }
 
-// The end of a fragment stage: the view's region, the material's `raster`, and what it shows.
+// The end of a fragment stage: the material's `raster`, and what it shows.
 fn finish(at: vec4f, shaded: vec4f) -> Finished {
     var color = shaded;
-    if HAS_REGION && (any(at.xy < frame.region.xy) || any(at.xy > frame.region.zw)) {
-        discard;
-    }
     if HAS_CUTOFF && color.w < material.alpha_cutoff {
         discard;
     }

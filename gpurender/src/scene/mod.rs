@@ -49,7 +49,6 @@ struct PipelineKey {
     material: usize,
     state: State,
     corners: usize,
-    has_region: bool,
 }
 
 impl<'a> Renderer<'a> {
@@ -144,10 +143,11 @@ impl<'a> Renderer<'a> {
                 material: draw.material,
                 state: draw.state,
                 corners: self.scene.meshes()[draw.mesh].primitives.corners(),
-                has_region: list.views[draw.view].region.is_some(),
             };
             let compile = || self.layouts.pipeline(&self.gpu, self.scene, list, draw);
             pass.set_pipeline(self.pipelines.entry(key).or_insert_with(compile));
+            let [start, end] = list.views[draw.view].scissor(list.size);
+            pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
             pass.set_bind_group(0, &self.views[draw.view].group, &[]);
             pass.set_bind_group(1, &self.materials[draw.material].group, &[]);
             pass.set_vertex_buffer(0, instances.slice(..));

@@ -74,7 +74,6 @@ pub fn overrides(scene: &Scene, list: &DrawList, draw: &Draw) -> Vec<(String, f6
             is_sky || surface.spherical || unlit.footprint_from_mesh || unlit.pixels > 0,
         ),
         ("ALPHA_ONLY", color_format == Some(Format::Alpha8)),
-        ("HAS_REGION", list.views[draw.view].region.is_some()),
         ("HAS_CUTOFF", raster.alpha_cutoff > 0.0),
         ("ROUNDS_DEPTH", raster.depth_steps().is_some()),
         ("BLENDS", draw.state.blend == Blend::Alpha),

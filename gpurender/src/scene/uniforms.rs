@@ -10,7 +10,6 @@ use texmath::glam::{Mat4, Vec2, Vec3, Vec4};
 pub struct FrameUniform {
     clip_from_world: Mat4,
     ray_from_device: [Vec4; 3],
-    region: Vec4,
     eye: Vec4,
     ambient: Vec4,
     lights: [Light; MAX_LIGHTS],
@@ -21,7 +20,6 @@ impl FrameUniform {
         Self {
             clip_from_world: view.clip_from_world,
             ray_from_device: [0, 1, 2].map(|column| view.ray_from_device.col(column).extend(0.0)),
-            region: view.region.unwrap_or_default(),
             eye: view.eye.extend(1.0),
             ambient: list.ambient.extend(0.0),
             lights: std::array::from_fn(|index| {
