@@ -19,6 +19,11 @@ pub enum PictureError {
     /// A frame would hold it as 0, which might pass.
     #[error("its pixel ({}, {}) is not a number", .0.x, .0.y)]
     NotANumber(UVec2),
+    /// Blending and resolving give other values in a float target, so the two cannot be compared.
+    #[error(
+        "it holds whole numbers, but the scene has an f16 target. Give an EXR, or, if it was drawn in 8 bits, add --set target.float16=false"
+    )]
+    NotFloats,
     /// The name does not say which format to write.
     #[error("the name must end in .png or .exr")]
     Extension,
@@ -66,8 +71,8 @@ impl Encoding {
     }
 }
 
-/// Reads a picture that was drawn in a `target` of some format. Whole numbers are taken as 8-bit sRGB.
-/// Floats are taken as linear, and are rounded to the target's format.
+/// Reads a picture that was drawn in a `target` of some format. Whole numbers are taken as 8-bit sRGB,
+/// which only such a target gives. Floats are taken as linear, and are rounded to the target's format.
 pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
     let image = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
@@ -75,6 +80,9 @@ pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
         .decode()?;
     let (width, height) = (image.width(), image.height());
     if !matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F) {
+        if target != FrameFormat::Srgb8 {
+            return Err(PictureError::NotFloats);
+        }
         let mut frame = Frame::new(width, height)?;
         frame.bytes_mut().copy_from_slice(&image.into_rgba8());
         return Ok(frame);

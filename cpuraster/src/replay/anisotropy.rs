@@ -72,7 +72,7 @@ fn elliptical_average<F: Lanes>(
     level: F,
 ) -> Interval<F> {
     // A texel on the rim still weighs an eighth, and may fall on either side of it.
-    const RIMS: [f32; 2] = [0.98, 1.02];
+    const RIMS: [f32; 2] = [0.96, 1.04];
     let (size, scale, zero) = (lookup.image.level_size(level), Exact.exp2(-level), F::splat(0.0));
     let (u, v) = (Vector2::new(dx.x, dy.x) * scale, Vector2::new(dx.y, dy.y) * scale);
     // r² = (x − slope·y)² / width² + y² / height².
@@ -93,7 +93,9 @@ fn elliptical_average<F: Lanes>(
         ..*lookup.sampler
     };
     let centre = lookup.point * size - Vector3::repeat(F::splat(0.5));
-    let (mut sums, mut index) = ([(Vector4::zero(), zero); 2], zero);
+    let (mut sum, mut total, mut index) = (Vector4::zero(), zero, zero);
+    // Each texel on the rim may count or not, so what they add above and below a pivot is kept apart.
+    let (pivot, mut rim, mut rim_total) = (lookup.value(), Interval::point(Vector4::zero()), zero);
     while (is_followed & index.less_than(count)).any() {
         let rows_done = ((index + 0.5) / columns).floor();
         let row = (centre.y - height).floor() + 1.0 + rows_done;
@@ -103,16 +105,24 @@ fn elliptical_average<F: Lanes>(
         let r_squared = x * x / width_squared + y * y / height_squared;
         let place = Vector3::new((column + 0.5) / size.x, (row + 0.5) / size.y, zero);
         let texel = lookup.read_chart(&sampler, place, level);
-        for ((sum, total), rim) in sums.iter_mut().zip(RIMS) {
-            let weight = Exact
-                .exp2(r_squared * (-2.0 / core::f32::consts::LN_2))
-                .or_zero(r_squared.less_than(F::splat(rim)));
-            (*sum, *total) = (*sum + texel * weight, *total + weight);
-        }
+        let weight = Exact
+            .exp2(r_squared * (-2.0 / core::f32::consts::LN_2))
+            .or_zero(r_squared.less_than(F::splat(RIMS[1])));
+        let inside = weight.or_zero(r_squared.less_than(F::splat(RIMS[0])));
+        let pull = (texel - pivot) * (weight - inside);
+        (sum, total, rim_total) =
+            (sum + texel * inside, total + inside, rim_total + (weight - inside));
+        rim = Interval {
+            low: rim.low + pull.min(Vector4::zero()),
+            high: rim.high + pull.max(Vector4::zero()),
+        };
         index = index + 1.0;
     }
-    let [(inner, inner_total), (outer, outer_total)] = sums;
-    let average = Interval::point(inner * inner_total.recip())
-        .hull(Interval::point(outer * outer_total.recip()));
-    Interval::select(is_followed & inner_total.is_above_zero(), average, Interval::any_color())
+    let mean = sum * total.recip();
+    let offset = (pivot - mean).abs() * rim_total;
+    let average = Interval {
+        low: mean + (rim.low - offset) * total.recip(),
+        high: mean + (rim.high + offset) * total.recip(),
+    };
+    Interval::select(is_followed & total.is_above_zero(), average, Interval::any_color())
 }

@@ -176,8 +176,14 @@ impl Nearby {
             let on_screen = at.truncate() + origin.as_dvec2() + 0.5;
             let covered = match self.shape {
                 Shape::Triangle(..) => in_triangle(edges, at, moves, may_turn_over),
-                Shape::Line(ends) => on_line(ends, on_screen, moves, self.multisample)
-                    .map(|doubt| ([false; 3], doubt || is_beside_box(ends, pixel, moves))),
+                Shape::Line(ends) => {
+                    on_line(ends, on_screen, moves, self.multisample).map(|doubt| {
+                        (
+                            [false; 3],
+                            doubt || self.multisample && starts_line_bounds(ends, pixel, moves),
+                        )
+                    })
+                }
                 Shape::Point(point) => {
                     in_square(on_screen - point, moves).map(|doubt| ([false; 3], doubt))
                 }
@@ -241,12 +247,11 @@ fn on_line([start, end]: [DVec2; 2], at: DVec2, moves: DVec2, multisample: bool)
     (past_ends <= LINE_REACH + slack && aside <= half_width + slack).then_some(!is_certain)
 }
 
-/// Whether a pixel's centre may be outside the bounds of a line's rectangle. Mesa 22.3 skips such a
-/// pixel, even where the rectangle covers some of its samples.
-fn is_beside_box([start, end]: [DVec2; 2], pixel: UVec2, moves: DVec2) -> bool {
-    let (centre, margin) =
-        (pixel.as_dvec2() + 0.5, 0.5 * (end - start).normalize_or_zero().perp().abs() - moves);
-    centre.cmplt(start.min(end) - margin).any() || centre.cmpgt(start.max(end) + margin).any()
+/// Whether a pixel may be in the first row or column of the bounds of a line's rectangle.
+/// With several samples, Mesa 22.3 leaves those out.
+fn starts_line_bounds([start, end]: [DVec2; 2], pixel: UVec2, moves: DVec2) -> bool {
+    let half_width = 0.5 * (end - start).normalize_or_zero().perp().abs();
+    pixel.as_dvec2().cmplt(start.min(end) - half_width + moves).any()
 }
 
 /// `None` if a sample at this `offset` from a point is surely not covered, and otherwise whether it may not be.

@@ -90,11 +90,9 @@ pub fn bound<F: Lanes>(
                     if tape.sites[site].is_certain(channel) {
                         continue;
                     }
-                    for up in [false, true] {
-                        result.observe(
-                            stage(tape.rewind(Trial::Push { site, channel, up }), None) - nominal,
-                        );
-                    }
+                    let down = stage(tape.rewind(Trial::Push { site, channel, up: false }), None);
+                    let up = stage(tape.rewind(Trial::Push { site, channel, up: true }), None);
+                    result.observe_ends([down - nominal, up - nominal]);
                     let shares = tape.sites[site].range.map_or(Blame::none(), |(_, shares)| shares);
                     tape.commit(&mut result, &shares);
                 }

@@ -169,6 +169,10 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             receiver.normal = decode_normal(sample_map(cx, map, uv).xyz());
             match self.material.frame {
                 TangentFrame::TangentSpace if !PLAIN => receiver.tangent_space = Some(frame),
+                // This frame's axes need not be perpendicular.
+                TangentFrame::Derivative if !PLAIN => {
+                    receiver.normal = from_tangent_space(frame, receiver.normal).normalize()
+                }
                 _ => receiver.normal = from_tangent_space(frame, receiver.normal),
             }
         }

@@ -91,6 +91,10 @@ fn surface_light(varyings: SurfaceVaryings, point: Point, day: f32) -> mat2x3f {
         if !IN_TANGENT_SPACE {
             receiver.normal = tm_from_tangent_space(point.frame, receiver.normal);
         }
+        // This frame's axes need not be perpendicular.
+        if DERIVATIVE_FRAME {
+            receiver.normal = tm_normalize(receiver.normal);
+        }
     }
     return gather_light(receiver);
 }

@@ -49,6 +49,18 @@ fn a_picture_of_another_time_or_scene_fails() {
 }
 
 #[test]
+fn a_picture_that_cannot_hold_the_frame_is_refused() {
+    let folder = with_frame("frame.png");
+    let printed = folder.run("diff checker --set target.float16=true --image frame.png", 2);
+    assert_holds(&printed.stderr, &["f16 target", "EXR"]);
+
+    let nan = image::Rgba32FImage::from_pixel(2, 2, [0.0, f32::NAN, 0.0, 1.0].into());
+    nan.save(folder.path("nan.exr")).unwrap();
+    let printed = folder.run("diff checker --image nan.exr", 2);
+    assert_holds(&printed.stderr, &["pixel (0, 0) is not a number"]);
+}
+
+#[test]
 fn a_missing_or_broken_picture_exits_2() {
     let folder = with_frame("frame.png");
     folder.write("cut.png", &folder.bytes("frame.png")[..100]);
