@@ -195,6 +195,11 @@ impl Lanes for Interval {
         self.map(f64::round_ties_even)
     }
 
+    /// Zero may have either sign.
+    fn times_sign_of(self, other: Self) -> Self {
+        Self::select(Maybe { surely: other.high < 0.0, possibly: other.low <= 0.0 }, -self, self)
+    }
+
     /// WGSL allows either form.
     fn mix(self, other: Self, t: Self) -> Self {
         (self + (other - self) * t).hull(self * t.complement() + other * t)
@@ -321,7 +326,7 @@ macro_rules! no_operators {
 }
 
 no_operators!(Add<Self>::add, Sub<Self>::sub, Mul<Self>::mul, Shl<u32>::shl, Shr<u32>::shr);
-no_operators!(BitAnd<Self>::bitand, BitOr<Self>::bitor);
+no_operators!(BitAnd<Self>::bitand, BitOr<Self>::bitor, BitXor<Self>::bitxor);
 
 impl IntLanes for NoInt {
     type Mask = Maybe;

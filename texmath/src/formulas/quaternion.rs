@@ -51,11 +51,9 @@ pub fn quat_inverse<F: Lanes>(q: Vector4<F>) -> Vector4<F> {
 #[inline(always)]
 pub fn quat_normalize<F: Lanes>(q: Vector4<F>) -> Vector4<F> {
     let squared = q.dot(q);
-    Vector4::select(
-        squared.is_normal_positive(),
-        q * squared.sqrt().recip(),
-        Vector4::splat(Vec4::W),
-    )
+    let length = squared.sqrt();
+    let unit = Vector4::new(q.x / length, q.y / length, q.z / length, q.w / length);
+    Vector4::select(squared.is_normal_positive(), unit, Vector4::splat(Vec4::W))
 }
 
 /// The unit axis of `q`, and in w its angle, from 0 to 2π. With no rotation the axis is +x.
@@ -81,7 +79,14 @@ pub fn quat_nearest<F: Lanes>(reference: Vector4<F>, q: Vector4<F>) -> Vector4<F
 /// The normalized straight line from `a` to `b`, the short way round.
 #[inline(always)]
 pub fn quat_nlerp<F: Lanes>(a: Vector4<F>, b: Vector4<F>, t: F) -> Vector4<F> {
-    quat_normalize(a * t.complement() + b * (t * a.dot(b).nonzero_sign()))
+    let (side, Vector4 { x, y, z, w }) = (a.dot(b), b * t);
+    let nearest = Vector4::new(
+        x.times_sign_of(side),
+        y.times_sign_of(side),
+        z.times_sign_of(side),
+        w.times_sign_of(side),
+    );
+    quat_normalize(a * t.complement() + nearest)
 }
 
 /// From unit `a` to unit `b` at a steady speed, the short way round (Shoemake, 1985), for any `t`.

@@ -25,7 +25,7 @@ fn tm_quat_inverse(q: vec4f) -> vec4f {
 
 fn tm_quat_normalize(q: vec4f) -> vec4f {
     let squared = dot(q, q);
-    return select(vec4f(0.0, 0.0, 0.0, 1.0), q * inverseSqrt(squared), squared >= 1.17549435e-38);
+    return select(vec4f(0.0, 0.0, 0.0, 1.0), q / sqrt(squared), squared >= 1.17549435e-38);
 }
 
 fn tm_quat_to_axis_angle(q: vec4f) -> vec4f {
@@ -40,7 +40,8 @@ fn tm_quat_nearest(reference: vec4f, q: vec4f) -> vec4f {
 }
 
 fn tm_quat_nlerp(a: vec4f, b: vec4f, t: f32) -> vec4f {
-    return tm_quat_normalize(a * (1.0 - t) + b * (t * select(1.0, -1.0, dot(a, b) < 0.0)));
+    let nearest = select(b * t, -(b * t), dot(a, b) < 0.0);
+    return tm_quat_normalize(a * (1.0 - t) + nearest);
 }
 
 fn tm_quat_slerp(a: vec4f, b: vec4f, t: f32) -> vec4f {

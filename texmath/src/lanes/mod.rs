@@ -174,6 +174,12 @@ pub trait Lanes:
         Self::select(self.less_than(Self::splat(0.0)), Self::splat(-1.0), Self::splat(1.0))
     }
 
+    /// `self`, negated where the sign bit of `other` is set.
+    #[inline(always)]
+    fn times_sign_of(self, other: Self) -> Self {
+        Self::with_bits(self.bits() ^ (other.bits() & Self::Int::splat(i32::MIN)))
+    }
+
     /// `1 − self`.
     #[inline(always)]
     fn complement(self) -> Self {
@@ -223,6 +229,7 @@ pub trait IntLanes:
     + Mul<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {

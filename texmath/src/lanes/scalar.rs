@@ -1,6 +1,6 @@
 //! One lane: `f32`, `bool` and a wrapping `i32`.
 
-use core::ops::{Add, BitAnd, BitOr, Mul, Shl, Shr, Sub};
+use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
 #[cfg(not(feature = "std"))]
 use libm::{floorf, sqrtf};
@@ -31,6 +31,7 @@ int_operators! {
     Mul<Int1>::mul = |a, b| a.wrapping_mul(b.0);
     BitAnd<Int1>::bitand = |a, b| a & b.0;
     BitOr<Int1>::bitor = |a, b| a | b.0;
+    BitXor<Int1>::bitxor = |a, b| a ^ b.0;
     Shl<u32>::shl = |a, b| a << b;
     Shr<u32>::shr = |a, b| (a as u32 >> b) as i32;
 }
@@ -75,6 +76,8 @@ impl Lanes for f32 {
         fn at_most(self, other: Self) -> bool { self <= other }
         fn equals(self, other: Self) -> bool { self == other }
         fn select(mask: bool, a: Self, b: Self) -> Self { if mask { a } else { b } }
+        // The same answer from one comparison of integers, which leaves the vector units free.
+        fn is_normal_positive(self) -> bool { (f32::MIN_POSITIVE.to_bits()..=f32::MAX.to_bits()).contains(&self.to_bits()) }
         fn abs(self) -> Self { f32::abs(self) }
         fn sqrt(self) -> Self { sqrtf(self) }
         fn floor(self) -> Self { floorf(self) }

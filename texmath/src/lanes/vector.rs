@@ -7,18 +7,7 @@ use glam::{Mat3, Vec2, Vec3, Vec4};
 use super::Lanes;
 
 macro_rules! vector {
-    ($Vector:ident, $Glam:ident, $count:literal, $first:ident $(, $rest:ident)*) => {
-        vector!(@all $Vector, $Glam, $count, $first $(, $rest)*);
-
-        impl<F: Lanes> $Vector<F> {
-            /// The dot product, summed in the order of the components.
-            #[inline(always)]
-            pub fn dot(self, other: Self) -> F {
-                self.$first * other.$first $(+ self.$rest * other.$rest)*
-            }
-        }
-    };
-    (@all $Vector:ident, $Glam:ident, $count:literal, $($c:ident),*) => {
+    ($Vector:ident, $Glam:ident, $count:literal, $($c:ident),*) => {
         #[doc = concat!("A [`", stringify!($Glam), "`] in each lane.")]
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct $Vector<F> {
@@ -179,6 +168,12 @@ vector!(Vector3, Vec3, 3, x, y, z);
 vector!(Vector4, Vec4, 4, x, y, z, w);
 
 impl<F: Lanes> Vector2<F> {
+    /// The dot product.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
+        self.x * other.x + self.y * other.y
+    }
+
     /// This vector with a third component.
     #[inline(always)]
     pub fn extend(self, z: F) -> Vector3<F> {
@@ -187,6 +182,12 @@ impl<F: Lanes> Vector2<F> {
 }
 
 impl<F: Lanes> Vector3<F> {
+    /// The dot product, summed in the order of the components.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
+        self.x * other.x + self.y * other.y + self.z * other.z
+    }
+
     /// The right-handed cross product.
     #[inline(always)]
     pub fn cross(self, other: Self) -> Self {
@@ -213,6 +214,12 @@ impl Vector3<f32> {
 }
 
 impl<F: Lanes> Vector4<F> {
+    /// The dot product, summed in pairs, as one 128-bit register does it fastest.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> F {
+        (self.x * other.x + self.z * other.z) + (self.y * other.y + self.w * other.w)
+    }
+
     /// The first two components.
     #[inline(always)]
     pub fn xy(self) -> Vector2<F> {

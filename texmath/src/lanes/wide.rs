@@ -109,7 +109,7 @@ macro_rules! operators {
 
 operators!(Floats with Self, |rhs| rhs.0; Add::add, Sub::sub, Mul::mul, Div::div);
 operators!(Floats with f32, |rhs| rhs; Add::add, Sub::sub, Mul::mul, Div::div);
-operators!(Ints with Self, |rhs| rhs.0; Add::add, Sub::sub, Mul::mul, BitAnd::bitand, BitOr::bitor);
+operators!(Ints with Self, |rhs| rhs.0; Add::add, Sub::sub, Mul::mul, BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 operators!(Ints with u32, |rhs| rhs; Shl::shl);
 operators!(Bools with Self, |rhs| rhs.0; BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 
