@@ -44,6 +44,9 @@ enum Trial {
     /// Puts every sample at its far end at once. Texels that flip together, as those of two nearest
     /// samples do, move a product by more than the sum of what each does alone.
     AllSamples,
+    /// Puts every sample at one corner of its range, with a bit for each colour channel that is up.
+    /// A normal can cross the terminator only by several channels together.
+    Corner(u8),
 }
 
 struct Site<F> {
@@ -97,7 +100,11 @@ pub fn bound<F: Lanes>(
                     tape.commit(&mut result, &shares);
                 }
             }
-            result.observe(stage(tape.rewind(Trial::AllSamples), None) - nominal);
+            if tape.sites.iter().any(|site| site.sample.is_some()) {
+                for trial in (0..8).map(Trial::Corner).chain([Trial::AllSamples]) {
+                    result.observe(stage(tape.rewind(trial), None) - nominal);
+                }
+            }
 
             Bounds { nominal, change: result.with_current(), blame: result.blame }
         },
@@ -126,6 +133,11 @@ impl<F: Lanes> Site<F> {
                 let ends = low.to_array().into_iter().zip(high.to_array());
                 for (change, (low, high)) in change.iter_mut().zip(ends).take(self.channels) {
                     *change = F::select(high.greater_than(-low), high, low);
+                }
+            }
+            Trial::Corner(ups) if self.sample.is_some() => {
+                for (channel, change) in change.iter_mut().enumerate().take(self.channels.min(3)) {
+                    *change = if ups >> channel & 1 != 0 { high } else { low }.to_array()[channel];
                 }
             }
             _ => {}
