@@ -139,18 +139,20 @@ impl<F: Lanes> Spread<F> {
             self.current.hull(Interval { low: change.max(-limit), high: change.min(limit) });
     }
 
-    /// Notes the moves at the two ends of a range, and the top of any peak between them, such as a
-    /// highlight's, by the parabola through those and the middle. An end that does not move is a step's.
+    /// Notes the moves at the two ends of a range from `low` to `high`, and the top of any peak between them, such as a
+    /// highlight's, by the parabola through those and 0. An end that does not move is a step's.
     #[inline(always)]
-    pub fn observe_ends(&mut self, ends: [Vector4<F>; 2]) {
+    pub fn observe_ends(&mut self, ends: [Vector4<F>; 2], [low, high]: [F; 2]) {
         let mut peak = [F::splat(0.0); 4];
         for (peak, (a, b)) in
             peak.iter_mut().zip(ends[0].to_array().into_iter().zip(ends[1].to_array()))
         {
-            let (slope, bend) = ((b - a) * 0.5, (b + a) * 0.5);
+            let bend = (b / high - a / low) / (high - low);
+            let slope = b / high - bend * high;
+            let place = slope / (bend * -2.0);
             let has_peak =
-                slope.abs().less_than(bend.abs() * 2.0) & a.abs().min(b.abs()).is_above_zero();
-            *peak = (slope * slope / (bend * -4.0)).or_zero(has_peak);
+                low.less_than(place) & place.less_than(high) & a.abs().min(b.abs()).is_above_zero();
+            *peak = (slope * place * 0.5).or_zero(has_peak);
         }
         for change in [ends[0], ends[1], Vector4::from_array(peak)] {
             self.observe(change);

@@ -95,8 +95,14 @@ pub fn bound<F: Lanes>(
                     }
                     let down = stage(tape.rewind(Trial::Push { site, channel, up: false }), None);
                     let up = stage(tape.rewind(Trial::Push { site, channel, up: true }), None);
-                    result.observe_ends([down - nominal, up - nominal]);
-                    let shares = tape.sites[site].range.map_or(Blame::none(), |(_, shares)| shares);
+                    // A push always reaches its site, since all before it is as recorded.
+                    let Some((Interval { low, high }, shares)) = tape.sites[site].range else {
+                        continue;
+                    };
+                    result.observe_ends(
+                        [down - nominal, up - nominal],
+                        [low.to_array()[channel], high.to_array()[channel]],
+                    );
                     tape.commit(&mut result, &shares);
                 }
             }
