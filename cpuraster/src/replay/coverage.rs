@@ -6,7 +6,7 @@
 
 use texmath::glam::{DVec2, DVec3, UVec2, Vec2};
 
-use super::nearby::{LINE_REACH, Nearby, Shape, visible_outline};
+use super::nearby::{LINE_REACH, Nearby, Shape, sample_reach, visible_outline};
 use super::pieces::{Piece, pieces, setup_error};
 use super::spread::Interval;
 use super::wanted::Wanted;
@@ -156,8 +156,7 @@ impl Nearby {
                 shift += leverage.max(0.0)
                     * if is_extrapolated { moves } else { DVec2::splat(self.play.snap_unclipped) };
 
-                let near = moves.max_element()
-                    + f64::from(block::sample_reach(self.multisample)) / f64::from(SUBPIXELS);
+                let near = moves.max_element() + sample_reach(self.multisample);
                 let setup =
                     setup_error(pieces, pixel.as_dvec2() + 0.5, near, inverse_w.dot(centre));
                 (shift, gain) = (shift + setup.shift, setup.gain);
@@ -176,14 +175,8 @@ impl Nearby {
             let on_screen = at.truncate() + origin.as_dvec2() + 0.5;
             let covered = match self.shape {
                 Shape::Triangle(..) => in_triangle(edges, at, moves, may_turn_over),
-                Shape::Line(ends) => {
-                    on_line(ends, on_screen, moves, self.multisample).map(|doubt| {
-                        (
-                            [false; 3],
-                            doubt || self.multisample && starts_line_bounds(ends, pixel, moves),
-                        )
-                    })
-                }
+                Shape::Line(ends) => on_line(ends, on_screen, moves, self.multisample)
+                    .map(|doubt| ([false; 3], doubt)),
                 Shape::Point(point) => {
                     in_square(on_screen - point, moves).map(|doubt| ([false; 3], doubt))
                 }
@@ -242,16 +235,13 @@ fn on_line([start, end]: [DVec2; 2], at: DVec2, moves: DVec2, multisample: bool)
         (direction.dot(at - start), direction.perp_dot(at - start).abs(), moves.length());
     let (past_ends, half_width) =
         ((-along).max(along - length), if multisample { 0.7 } else { 0.5 });
-    let is_certain =
-        past_ends < -LINE_REACH - slack && aside < 0.5 * direction.abs().max_element() - slack;
+    // With several samples, Mesa 22.3 leaves out the first row and column of the rectangle's bounds.
+    let bounds_start = start.min(end) - 0.5 * (end - start).normalize_or_zero().perp().abs();
+    let may_be_left_out = multisample && at.floor().cmplt(bounds_start + moves).any();
+    let is_certain = past_ends < -LINE_REACH - slack
+        && aside < 0.5 * direction.abs().max_element() - slack
+        && !may_be_left_out;
     (past_ends <= LINE_REACH + slack && aside <= half_width + slack).then_some(!is_certain)
-}
-
-/// Whether a pixel may be in the first row or column of the bounds of a line's rectangle.
-/// With several samples, Mesa 22.3 leaves those out.
-fn starts_line_bounds([start, end]: [DVec2; 2], pixel: UVec2, moves: DVec2) -> bool {
-    let half_width = 0.5 * (end - start).normalize_or_zero().perp().abs();
-    pixel.as_dvec2().cmplt(start.min(end) - half_width + moves).any()
 }
 
 /// `None` if a sample at this `offset` from a point is surely not covered, and otherwise whether it may not be.

@@ -99,6 +99,11 @@ impl Play {
     }
 }
 
+/// [`block::sample_reach`], in pixels.
+pub fn sample_reach(multisample: bool) -> f64 {
+    f64::from(block::sample_reach(multisample)) / f64::from(SUBPIXELS)
+}
+
 /// A clip position in pixels, with its w.
 fn on_screen(position: Vec4, size: UVec2) -> DVec3 {
     let corner = Barycentrics::to_viewport(position.as_dvec4(), size);
@@ -192,9 +197,7 @@ impl Nearby {
             size,
             replay.precision,
         )?;
-        let reach = play.at(f64::INFINITY).truncate()
-            + reach
-            + f64::from(block::sample_reach(multisample)) / f64::from(SUBPIXELS);
+        let reach = play.at(f64::INFINITY).truncate() + reach + sample_reach(multisample);
         let window = replay.pass.draws[draw].window(size);
         let pixels = || outline.iter().map(|corner| corner.truncate() - 0.5);
         let first =
