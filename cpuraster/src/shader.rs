@@ -106,6 +106,10 @@ pub trait Context<F: Lanes>: Builtins<F> {
     /// their order, so there it is always true.
     fn any(&self, mask: F::Mask) -> bool;
 
+    /// Gives a value of the fragment stage a name, for a pixel's [story](crate::replay::Story).
+    #[inline(always)]
+    fn name(&mut self, _name: &str, _value: Vector4<F>) {}
+
     /// `matrix * vector`, which a GPU may sum in any order. Use it on the way to the clip position,
     /// where that rounding moves edges.
     fn transform(&mut self, matrix: &Mat4, vector: Vector4<F>) -> Vector4<F>;

@@ -1,14 +1,14 @@
 //! The CPU side: drawing the reference frame, and judging another frame against it.
 
 use assets::{DrawList, Scene};
-use cpuraster::replay::{Freedom, Outcome, Replay};
+use cpuraster::replay::{Freedom, Outcome, Replay, Story};
 use cpuraster::scene::Shaders;
-use cpuraster::{DrawStatistics, Frame, Rasterizer};
+use cpuraster::{DrawStatistics, Frame, Pass, Rasterizer};
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
-use crate::{Cause, Miss, Profile, Shot, Verdict};
+use crate::{Cause, Miss, Profile, Shot, Verdict, Widths};
 
 /// The rasterizer and the judge. They work on the current [`rayon`] pool.
 #[derive(Default)]
@@ -60,24 +60,39 @@ impl Cpu {
         let mut causes: Vec<_> = pixels
             .map(|pixel| cause_at_a_glance(reference.codes(pixel), judged.codes(pixel)))
             .collect();
-        let index = |pixel: UVec2| (pixel.y * width + pixel.x) as usize;
-        let replayed =
-            Replay { pass: &pass, precision: &profile.precision, simd: self.rasterizer.simd() }
-                .pixels(
-                    &reference,
-                    |pixel| causes[index(pixel)] == Cause::Unexplained,
-                    |pixel, outcomes| {
-                        explain(pixel, reference.codes(pixel), judged.codes(pixel), outcomes)
-                    },
-                );
-        for (pixel, explained) in &replayed {
-            causes[index(*pixel)] = explained.map_or(Cause::Unexplained, Cause::Allowed);
+        let index = |pixel: UVec2| pixel.y * width + pixel.x;
+        let differs = |pixel| causes[index(pixel) as usize] == Cause::Unexplained;
+        let is_measured = |pixel| Widths::includes(index(pixel), shot.size());
+        let replayed = self.replay(&pass, profile).pixels(
+            &reference,
+            |pixel| differs(pixel) || is_measured(pixel),
+            |pixel, outcomes| {
+                let (cpu, gpu) = (reference.codes(pixel), judged.codes(pixel));
+                (
+                    differs(pixel).then(|| explain(pixel, cpu, gpu, outcomes)),
+                    is_measured(pixel).then(|| Widths::at(&reference, pixel, outcomes)).flatten(),
+                )
+            },
+        );
+        let explained = || replayed.iter().filter_map(|&(pixel, (cause, _))| Some((pixel, cause?)));
+        for (pixel, cause) in explained() {
+            causes[index(pixel) as usize] = cause.map_or(Cause::Unexplained, Cause::Allowed);
         }
-        let worst = replayed
-            .iter()
-            .filter_map(|(_, explained)| explained.err())
-            .max_by_key(|miss| miss.distance);
-        Verdict { reference, judged, causes, worst }
+        let worst =
+            explained().filter_map(|(_, cause)| cause.err()).max_by_key(|miss| miss.distance);
+        let widths = replayed.iter().filter_map(|&(_, (_, width))| width).collect();
+        Verdict { reference, judged, causes, worst, widths }
+    }
+
+    /// What happens at one `pixel` of `shot`, and what `profile` permits at each step.
+    pub fn story(&self, shot: &Shot, profile: &Profile, pixel: UVec2) -> Story {
+        let list = shot.draw_list();
+        let shaders = Shaders::new(shot.scene(), &list);
+        self.replay(&shaders.pass(), profile).story(&shot.blank_frame(), pixel)
+    }
+
+    fn replay<'a>(&self, pass: &'a Pass, profile: &'a Profile) -> Replay<'a> {
+        Replay { pass, precision: &profile.precision, simd: self.rasterizer.simd() }
     }
 }
 

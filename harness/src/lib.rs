@@ -20,9 +20,11 @@ pub mod report;
 mod shot;
 mod timing;
 mod verdict;
+mod widths;
 
 pub use judge::Cpu;
 pub use profile::Profile;
 pub use shot::Shot;
 pub use timing::Timing;
 pub use verdict::{Cause, Miss, Verdict};
+pub use widths::Widths;

@@ -6,6 +6,8 @@ use cpuraster::Frame;
 use cpuraster::replay::Freedom;
 use texmath::glam::UVec2;
 
+use crate::Widths;
+
 /// Why a pixel of the judged frame is what it is. `docs/verdict.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -65,6 +67,8 @@ pub struct Verdict {
     pub causes: Vec<Cause>,
     /// The unexplained pixel that is furthest out of range, if there is any.
     pub worst: Option<Miss>,
+    /// How tight the permitted intervals were.
+    pub widths: Widths,
 }
 
 impl Verdict {

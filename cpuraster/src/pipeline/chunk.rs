@@ -28,10 +28,11 @@ impl Chunk {
 pub fn chunks<'a>(draws: &'a [Draw]) -> impl Iterator<Item = Chunk> + 'a {
     draws.iter().enumerate().filter(|(_, draw)| !draw.indices.is_empty()).flat_map(
         |(index, draw)| {
-            let (primitives, instances) = (draw.primitive_count(), draw.instances);
+            let (primitives, instances) =
+                (draw.primitive_count(), draw.first_instance + draw.instances);
             // An instance takes at least one vector of vertices, as eight primitives would.
             let together = (CHUNK_PRIMITIVES / primitives.max(8)).max(1);
-            (0..instances).step_by(together).flat_map(move |instance| {
+            (draw.first_instance..instances).step_by(together).flat_map(move |instance| {
                 (0..primitives).step_by(CHUNK_PRIMITIVES).map(move |primitive| Chunk {
                     draw: index,
                     instances: instance..instances.min(instance.saturating_add(together as u32)),

@@ -4,7 +4,7 @@ use texmath::formulas::cube::{cube_gradient, cube_to_direction, direction_to_cub
 use texmath::formulas::sampling::level_of_detail;
 use texmath::glam::{UVec3, Vec3};
 use texmath::lanes::{Builtins, Exact, Lanes, Vector3, Vector4};
-use texmath::{Dimension, Format, Sampler, Shape, Texture};
+use texmath::{Dimension, Format, Sampler, Shape, Tap, Texture};
 
 /// What sets the level of detail.
 #[derive(Clone, Copy)]
@@ -20,6 +20,8 @@ pub type Read<'a, F> = dyn Fn(&Sampler, Vector3<F>, Detail<F>) -> Vector4<F> + '
 pub struct Lookup<'a, F> {
     pub image: Image,
     pub read: &'a Read<'a, F>,
+    /// The texels at a point and a level of detail.
+    pub taps: &'a dyn Fn(Vec3, f32) -> Vec<Tap>,
     pub sampler: &'a Sampler,
     pub point: Vector3<F>,
     pub detail: Detail<F>,
@@ -32,7 +34,7 @@ pub struct Image {
     pub shape: Shape,
     /// As a GPU holds it.
     pub format: Format,
-    extent: UVec3,
+    pub extent: UVec3,
     pub level_count: u32,
 }
 

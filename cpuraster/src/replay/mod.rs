@@ -13,12 +13,14 @@ mod coverage;
 mod history;
 mod lookup;
 mod nearby;
+mod notebook;
 mod outcome;
 mod pieces;
 mod precision;
 mod sample;
 mod shading;
 mod spread;
+mod story;
 mod tape;
 mod texels;
 mod wanted;
@@ -29,11 +31,13 @@ use texmath::lanes::SimdLevel;
 
 use self::history::Histories;
 use self::nearby::Nearby;
+pub use self::notebook::{Bounded, Sampled, Step};
 pub use self::outcome::Outcome;
 use self::outcome::Output;
 pub use self::precision::{Anisotropy, Freedom, Precision};
 use self::shading::Ask;
 pub(crate) use self::shading::{FragmentTrials, VertexTrials};
+pub use self::story::{Fate, Story, Visit};
 use self::wanted::Wanted;
 use crate::pipeline::block::{self, TILE};
 use crate::pipeline::chunk;
@@ -63,10 +67,7 @@ impl Replay<'_> {
         if wanted.is_empty() {
             return Vec::new();
         }
-        let chunks: Vec<_> = chunk::chunks(&self.pass.draws).collect();
-        let nearby: Vec<_> =
-            chunks.par_iter().map(|chunk| Nearby::in_chunk(self, chunk, &wanted)).collect();
-
+        let nearby = self.nearby(&wanted);
         let grid = block::grid(frame.size());
         let mut tiles = vec![Vec::new(); grid.element_product() as usize];
         for primitive in nearby.iter().flatten() {
@@ -90,6 +91,12 @@ impl Replay<'_> {
                 judged
             });
         judged.collect()
+    }
+
+    /// The primitives that may cover a wanted pixel, chunk by chunk.
+    fn nearby(&self, wanted: &Wanted) -> Vec<Vec<Nearby>> {
+        let chunks: Vec<_> = chunk::chunks(&self.pass.draws).collect();
+        chunks.par_iter().map(|chunk| Nearby::in_chunk(self, chunk, wanted)).collect()
     }
 
     fn tile(

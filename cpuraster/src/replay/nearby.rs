@@ -21,6 +21,8 @@ pub const LINE_REACH: f64 = 1.0;
 pub struct Nearby {
     pub draw: usize,
     pub instance: u32,
+    /// Among its draw's primitives.
+    pub index: usize,
     pub multisample: bool,
     pub shape: Shape,
     /// For [`Barycentrics`].
@@ -135,11 +137,12 @@ impl Nearby {
         let (mut kept, mut count) = (Vec::new(), 0);
         vertices.assemble(|slots| {
             let instance = chunk.instances.start + (count / chunk.primitives.len()) as u32;
+            let index = chunk.primitives.start + count % chunk.primitives.len();
             count += 1;
             let clip = slots.map(|slot| project::position(&positions, slot));
             let errors = slots.map(|slot| errors[slot].as_dvec4());
             let Some(mut found) =
-                Self::new(replay, (chunk.draw, instance), clip, errors, wanted.size)
+                Self::new(replay, (chunk.draw, instance, index), clip, errors, wanted.size)
             else {
                 return;
             };
@@ -158,7 +161,7 @@ impl Nearby {
 
     fn new(
         replay: &Replay,
-        (draw, instance): (usize, u32),
+        (draw, instance, index): (usize, u32, usize),
         clip: [Vec4; 3],
         errors: [DVec4; 3],
         size: UVec2,
@@ -209,6 +212,7 @@ impl Nearby {
         first.cmple(last).all().then_some(Self {
             draw,
             instance,
+            index,
             multisample,
             shape,
             corners,

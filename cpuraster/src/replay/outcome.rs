@@ -24,6 +24,8 @@ pub struct Outcome {
     pub high: [u16; 4],
     /// What sets this outcome apart from the pixel's others, if it has any.
     pub fork: Freedom,
+    /// Whether it holds any primitive, and not only the clear colour.
+    pub is_drawn: bool,
     pub(super) blame: Blame<f32>,
 }
 
@@ -42,7 +44,8 @@ impl Outcome {
     pub(super) fn or(self, other: Self) -> Self {
         let low = [0, 1, 2, 3].map(|channel| self.low[channel].min(other.low[channel]));
         let high = [0, 1, 2, 3].map(|channel| self.high[channel].max(other.high[channel]));
-        Self { low, high, blame: Blame::only(other.fork, 1.0), ..other }
+        let is_drawn = self.is_drawn || other.is_drawn;
+        Self { low, high, is_drawn, blame: Blame::only(other.fork, 1.0), ..other }
     }
 }
 
@@ -55,14 +58,14 @@ pub(super) struct Output<'a> {
 
 impl Output<'_> {
     pub fn clear(self, color: Vec4) -> Outcome {
-        self.store(Interval::point(color.into()), Blame::none())
+        Outcome { is_drawn: false, ..self.store(Interval::point(color.into()), Blame::none()) }
     }
 
     /// What `backdrop` becomes when `fragment` is drawn on it.
     pub fn draw(
         self,
         backdrop: Outcome,
-        &Shaded { range, mut blame }: &Shaded,
+        &Shaded { range, mut blame, .. }: &Shaded,
         blend: Blend,
     ) -> Outcome {
         // An unbounded or NaN end must saturate outward.
@@ -112,7 +115,10 @@ impl Output<'_> {
             .iter()
             .find(|outcomes| outcomes.len() > 1)
             .map_or(Freedom::Edge, |outcomes| outcomes[0].fork);
-        sums.into_iter().map(|(sum, blame)| Outcome { fork, ..self.store(sum, blame) }).collect()
+        let is_drawn = samples.iter().flatten().any(|outcome| outcome.is_drawn);
+        sums.into_iter()
+            .map(|(sum, blame)| Outcome { fork, is_drawn, ..self.store(sum, blame) })
+            .collect()
     }
 
     /// The codes that a linear colour may be rounded to.
@@ -149,7 +155,7 @@ impl Output<'_> {
                 )
             }
         };
-        Outcome { low, high, fork: Freedom::Edge, blame }
+        Outcome { low, high, fork: Freedom::Edge, is_drawn: true, blame }
     }
 
     /// The linear colours that a stored pixel may be read as.

@@ -4,6 +4,7 @@ use texmath::glam::{UVec2, Vec4};
 use texmath::lanes::{IntLanes, Lanes, Vector2, Vector4, WIDTH};
 
 use super::coverage::Candidate;
+use super::notebook::{Bounded, Notebook, Step};
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval};
 use super::tape::{self, Bounds, Stage};
@@ -28,12 +29,13 @@ impl ShaderWork for VertexTrials<'_> {
         let varyings = &mut varyings[..self.vertices.needs.varyings];
         for (vector, errors) in self.errors.chunks_exact_mut(WIDTH).enumerate() {
             let vertex = self.vertices.vertex(vector * WIDTH);
-            let Bounds { change, .. } = tape::bound(self.precision, &[], &mut |tape, _| {
-                F::vectorize(
-                    #[inline(always)]
-                    || shader.vertex(tape, vertex, varyings),
-                )
-            });
+            let Bounds { change, .. } =
+                tape::bound(self.precision, &[], &mut None, &mut |tape, _| {
+                    F::vectorize(
+                        #[inline(always)]
+                        || shader.vertex(tape, vertex, varyings),
+                    )
+                });
             F::store_rows(
                 change.high.max(-change.low).to_array(),
                 bytemuck::cast_slice_mut(errors),
@@ -45,6 +47,7 @@ impl ShaderWork for VertexTrials<'_> {
 /// The values that one of a fragment's outputs may have.
 #[derive(Clone, Copy, Debug)]
 pub struct Shaded {
+    pub nominal: Vec4,
     pub range: Interval<f32>,
     pub blame: Blame<f32>,
 }
@@ -55,6 +58,8 @@ pub enum Ask {
     Color,
     /// What [`Candidate::apply`] takes.
     Tests,
+    /// The colour of a single candidate, and the steps that lead to it.
+    Steps,
 }
 
 /// The output of each of the `members` of `candidates`, which are in draw order.
@@ -73,10 +78,27 @@ pub(super) fn shade(
             members,
             ask,
             results: &mut results,
+            notebook: None,
         };
         replay.pass.draws[draw_of(&members[0])].program.replay_fragments(replay.simd, &mut trials);
     }
     results
+}
+
+/// The steps of one candidate's fragment stage, and its colour.
+pub(super) fn narrate(replay: &Replay, candidate: &Candidate) -> (Vec<Step>, Bounded) {
+    let mut trials = FragmentTrials {
+        precision: replay.precision,
+        candidates: std::slice::from_ref(candidate),
+        members: &[0],
+        ask: Ask::Steps,
+        results: &mut Vec::new(),
+        notebook: None,
+    };
+    replay.pass.draws[candidate.primitive.draw].program.replay_fragments(replay.simd, &mut trials);
+    let Shaded { nominal, range: Interval { low, high }, .. } = trials.results[0];
+    let change = Interval { low: low - nominal.into(), high: high - nominal.into() };
+    (trials.notebook.map(Notebook::finish).unwrap_or_default(), Bounded::moved(nominal, change))
 }
 
 /// Bounds an output of some candidates of one draw.
@@ -86,6 +108,7 @@ pub struct FragmentTrials<'a> {
     members: &'a [usize],
     ask: Ask,
     results: &'a mut Vec<Shaded>,
+    notebook: Option<Notebook>,
 }
 
 /// The inputs of the fragment stage for up to a vector of candidates.
@@ -146,7 +169,12 @@ impl Packed {
 
     /// Runs `stage` under each of the ways in which another rasterizer's inputs may differ.
     #[inline(always)]
-    fn bound<F: Lanes>(&self, precision: &Precision, stage: &mut Stage<F>) -> Bounds<F> {
+    fn bound<F: Lanes>(
+        &self,
+        precision: &Precision,
+        notebook: &mut Option<Notebook>,
+        stage: &mut Stage<F>,
+    ) -> Bounds<F> {
         let [_, _, x, y, stretch, gain, depth] = &self.columns;
         let (x, y, stretch, depth) = (F::load(x), F::load(y), F::load(stretch), F::load(depth));
         let (gain, zero, one) = (F::load(gain), F::splat(0.0), F::splat(1.0));
@@ -176,7 +204,7 @@ impl Packed {
             (Freedom::Math, &rounded),
             (Freedom::Lod, &[Nudge { fine: true, ..still }]),
         ];
-        tape::bound(precision, &sources, stage)
+        tape::bound(precision, &sources, notebook, stage)
     }
 }
 
@@ -186,10 +214,11 @@ impl ShaderWork for FragmentTrials<'_> {
         let (needs, ask) = (shader.needs(), self.ask);
         for members in self.members.chunks(if needs.whole_quads { QUADS.len() } else { WIDTH }) {
             let packed = Packed::new(self.candidates, members, needs);
+            self.notebook = (ask == Ask::Steps).then(|| Notebook::new(packed.lanes[0]));
             let source =
                 Source { interpolants: &packed.interpolants, varyings: &packed.varyings, needs };
             let Bounds { nominal, change, blame } =
-                packed.bound(self.precision, &mut |tape, nudge| {
+                packed.bound(self.precision, &mut self.notebook, &mut |tape, nudge| {
                     F::vectorize(
                         #[inline(always)]
                         || {
@@ -215,12 +244,13 @@ impl ShaderWork for FragmentTrials<'_> {
                                 depth,
                                 zero,
                             );
-                            if ask == Ask::Color { color } else { tests }
+                            if ask == Ask::Tests { tests } else { color }
                         },
                     )
                 });
             let (low, high) = (nominal + change.low, nominal + change.high);
             self.results.extend(packed.lanes.iter().map(|&lane| Shaded {
+                nominal: nominal.lane(lane),
                 range: Interval { low: low.lane(lane).into(), high: high.lane(lane).into() },
                 blame: Blame(blame.0.map(|amount| amount.lane(lane))),
             }));

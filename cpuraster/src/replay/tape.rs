@@ -5,11 +5,12 @@
 
 use core::f32::consts::{LN_2, PI};
 
-use texmath::glam::{Mat4, Vec4};
+use texmath::glam::{Mat4, Vec3, Vec4};
 use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{Dimension, Grid, Sampler, Texture};
 
 use super::lookup::{Detail, Image, Lookup};
+use super::notebook::Notebook;
 use super::precision::F32_ERROR;
 use super::sample::Sample;
 use super::spread::{Blame, Interval, Spread};
@@ -29,6 +30,7 @@ pub struct Tape<F> {
     /// The site that the run comes to next.
     cursor: usize,
     trial: Trial,
+    notebook: Option<Notebook>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,11 +65,12 @@ pub struct Bounds<F> {
     pub blame: Blame<F>,
 }
 
-/// Runs every trial of `stage`.
+/// Runs every trial of `stage`, and notes its steps in the `notebook` if there is one.
 #[inline(always)]
 pub fn bound<F: Lanes>(
     precision: &Precision,
     sources: &[Source<F>],
+    notebook: &mut Option<Notebook>,
     stage: &mut Stage<F>,
 ) -> Bounds<F> {
     F::vectorize(
@@ -78,6 +81,7 @@ pub fn bound<F: Lanes>(
                 sites: Vec::with_capacity(8),
                 cursor: 0,
                 trial: Trial::Record,
+                notebook: notebook.take(),
             };
             let nominal = stage(&mut tape, None);
             let mut result = Spread::new(Vec4::ONE);
@@ -112,6 +116,7 @@ pub fn bound<F: Lanes>(
                 }
             }
 
+            *notebook = tape.notebook;
             Bounds { nominal, change: result.with_current(), blame: result.blame }
         },
     )
@@ -155,12 +160,14 @@ impl<F: Lanes> Site<F> {
 impl<F: Lanes> Tape<F> {
     fn rewind(&mut self, trial: Trial) -> &mut Self {
         (self.cursor, self.trial) = (0, trial);
+        self.notebook.iter_mut().for_each(Notebook::rewind);
         self
     }
 
     #[inline(always)]
     fn commit(&mut self, result: &mut Spread<F>, shares: &Blame<F>) {
         result.commit(shares);
+        self.notebook.iter_mut().for_each(Notebook::commit);
         for site in &mut self.sites {
             if let (None, Some(sample)) = (&site.range, &mut site.sample) {
                 sample.moves.commit(shares);
@@ -228,6 +235,14 @@ impl<F: Lanes> Tape<F> {
         )
     }
 
+    fn noted_sample(&mut self, lookup: &Lookup<F>) -> Vector4<F> {
+        let color = self.sample_site(lookup);
+        if let Some(notebook) = &mut self.notebook {
+            notebook.sample(lookup, color);
+        }
+        color
+    }
+
     fn look_up<D: Dimension>(
         &mut self,
         texture: &Texture<D>,
@@ -241,9 +256,10 @@ impl<F: Lanes> Tape<F> {
                 texture.sample_bias_lanes(sampler, D::truncate(point), steps.map(D::truncate), bias)
             }
         };
-        self.sample_site(&Lookup {
+        self.noted_sample(&Lookup {
             image: Image::of(texture),
             read,
+            taps: &|point, lod| texture.taps(sampler, point, lod, Vec3::ZERO),
             sampler,
             point: D::extend(point),
             detail,
@@ -301,6 +317,13 @@ impl<F: Lanes> Context<F> for Tape<F> {
         true
     }
 
+    #[inline(always)]
+    fn name(&mut self, name: &str, value: Vector4<F>) {
+        if let Some(notebook) = &mut self.notebook {
+            notebook.name(name, value);
+        }
+    }
+
     fn sample<D: Dimension>(
         &mut self,
         texture: &Texture<D>,
@@ -333,9 +356,17 @@ impl<F: Lanes> Context<F> for Tape<F> {
             let lod = if let Detail::Level(lod) = detail { lod } else { lod };
             texture.sample_level_offset_lanes(sampler, D::truncate(point), lod, offset)
         };
-        self.sample_site(&Lookup {
+        self.noted_sample(&Lookup {
             image: Image::of(texture),
             read,
+            taps: &|point, lod| {
+                texture.taps(
+                    sampler,
+                    point,
+                    lod,
+                    D::extend::<f32>(D::splat(D::to_floats(offset))).into(),
+                )
+            },
             sampler,
             point: D::extend(point),
             detail: Detail::Level(lod),

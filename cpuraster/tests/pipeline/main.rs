@@ -4,4 +4,5 @@ mod coverage;
 mod interpolation;
 mod output;
 mod replay;
+mod story;
 mod support;

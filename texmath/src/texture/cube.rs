@@ -155,7 +155,7 @@ impl Storage {
 
 /// The texel of another face that lies at `position` in the border of `face`. Both are counted
 /// from the border.
-fn over_edge(face: CubeFace, position: UVec2, side: u32) -> UVec3 {
+pub(super) fn over_edge(face: CubeFace, position: UVec2, side: u32) -> UVec3 {
     let side = side as f32;
     let on_edge = face.direction(((position.as_vec2() - 0.5) / side).clamp(Vec2::ZERO, Vec2::ONE));
     // Folding by half a texel lands on a texel's centre, where rounding cannot matter.

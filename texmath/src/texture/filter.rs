@@ -26,17 +26,23 @@ impl Storage {
             || {
                 let mut patches = [None, None, None, None];
                 self.find_patches(sampler, point, lod, offset, &mut patches);
-                let color = match self.format.stored() {
-                    Stored::Unorm8 => self.blend::<F, 8, 1>(&patches),
-                    Stored::Unorm8x4 => self.blend::<F, 8, 4>(&patches),
-                    Stored::Unorm16x4 => self.blend::<F, 16, 4>(&patches),
-                    Stored::Float32 => self.blend::<F, 32, 1>(&patches),
-                    Stored::Float32x4 => self.blend::<F, 32, 4>(&patches),
-                };
-                let channels = self.format.parts().0;
-                Vector4::from_array(channels.to_rgba(color, F::splat(0.0), F::splat(1.0)))
+                self.filter(&patches)
             },
         )
+    }
+
+    /// The colour of some patches.
+    #[inline(always)]
+    pub fn filter<F: Lanes>(&self, patches: &Patches<F>) -> Vector4<F> {
+        let color = match self.format.stored() {
+            Stored::Unorm8 => self.blend::<F, 8, 1>(patches),
+            Stored::Unorm8x4 => self.blend::<F, 8, 4>(patches),
+            Stored::Unorm16x4 => self.blend::<F, 16, 4>(patches),
+            Stored::Float32 => self.blend::<F, 32, 1>(patches),
+            Stored::Float32x4 => self.blend::<F, 32, 4>(patches),
+        };
+        let channels = self.format.parts().0;
+        Vector4::from_array(channels.to_rgba(color, F::splat(0.0), F::splat(1.0)))
     }
 
     /// The linear value of each stored channel.

@@ -17,6 +17,7 @@ mod sample;
 mod sampler;
 mod slice;
 mod storage;
+mod taps;
 #[cfg(feature = "wgpu-types")]
 mod wgpu;
 
@@ -32,6 +33,7 @@ pub use error::TextureError;
 pub use format::{ColorSpace, Format};
 pub use sampler::{AddressMode, Filter, Sampler};
 use storage::Storage;
+pub use taps::Tap;
 #[cfg(feature = "wgpu-types")]
 pub use wgpu::NoEquivalent;
 

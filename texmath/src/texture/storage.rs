@@ -131,6 +131,15 @@ impl Storage {
         offset as usize..offset as usize + texel_bytes
     }
 
+    /// The level and the position of the texel that starts at this byte.
+    pub fn locate(&self, byte: u32) -> (u32, UVec3) {
+        let level = self.levels.partition_point(|level| level.start <= byte) - 1;
+        let Level { start, row_bytes, slice_bytes, .. } = self.levels[level];
+        let (slice, rest) = ((byte - start) / slice_bytes, (byte - start) % slice_bytes);
+        let column = rest % row_bytes / self.format.stored().bytes() as u32;
+        (level as u32, UVec3::new(column, rest / row_bytes, slice))
+    }
+
     fn row_range(&self, level: u32, index: u32) -> Range<usize> {
         let size = self.size(level);
         let position = UVec3::new(0, index % size.y, index / size.y) + self.shape.border();

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use texmath::glam::{DVec4, IVec3, Vec2, Vec3};
-use texmath::{Cube, D2, Filter, Format, Sampler, Shape, Texture2d, spherical};
+use texmath::glam::{DVec4, IVec3, Vec2, Vec3, Vec4};
+use texmath::{Cube, D2, Filter, Format, Sampler, Shape, Tap, Texture2d, spherical};
 
 use crate::support::*;
 
@@ -34,6 +34,34 @@ fn explicit_level<D: Kind>() {
     }
 }
 for_each!(explicit_level);
+
+fn taps_add_up_to_the_sample<D: Kind>() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..40 {
+        let (texture, _) = random_texture::<D>(&mut rng, Format::Rgba8);
+        for _ in 0..50 {
+            let (sampler, point) = (random_sampler(&mut rng), exact_point::<D>(&mut rng));
+            let lod = rng.i32(-8..32) as f32 / 8.0;
+            let taps = texture.taps(&sampler, point, lod, Vec3::ZERO);
+            let sum: Vec4 = taps.iter().map(|tap| tap.color * tap.weight).sum();
+            let sample = texture.sample_level(&sampler, D::point(point), lod);
+            assert_near(sum, sample.as_dvec4(), ROUNDING, &taps);
+
+            for Tap { level, texel, color, .. } in taps {
+                let size = texture.level_extent(level);
+                let is_corner = |at: u32| at == 0 || at == size.x - 1;
+                let start = 4 * ((texel.z * size.y + texel.y) * size.x + texel.x) as usize;
+                let is_stored =
+                    (color.x * 255.0).round() as u8 == texture.level_bytes(level)[start];
+                assert!(
+                    is_stored
+                        || D::SHAPE == Shape::Cube && is_corner(texel.x) && is_corner(texel.y)
+                );
+            }
+        }
+    }
+}
+for_each!(taps_add_up_to_the_sample);
 
 fn random_offset<D: Kind>(rng: &mut Rng) -> IVec3 {
     D::mask(Vec3::from([(); 3].map(|()| rng.i8(-8..=7).into()))).as_ivec3()

@@ -1,0 +1,188 @@
+//! The values that one lane of a shader passes through, and how far the trials move each.
+
+use texmath::glam::{UVec3, Vec4};
+use texmath::lanes::{Lanes, Vector4};
+use texmath::{Format, Sampler, Shape, Tap};
+
+use super::lookup::{Detail, Lookup};
+use super::precision::F32_ERROR;
+use super::spread::{Blame, Interval, Spread};
+
+/// A value, and the range that a correct GPU's lies in. Components that it lacks are 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounded {
+    /// The CPU's.
+    pub value: Vec4,
+    /// The least of each component.
+    pub low: Vec4,
+    /// The greatest of each component.
+    pub high: Vec4,
+}
+
+impl Bounded {
+    /// Whether every component of `value` is in range.
+    pub fn admits(&self, value: Vec4) -> bool {
+        (value.cmpge(self.low) & value.cmple(self.high)).all()
+    }
+
+    pub(super) fn exact(value: Vec4) -> Self {
+        Self { value, low: value, high: value }
+    }
+
+    /// `value` as the trials moved it. They leave out the rounding of plain arithmetic, which is
+    /// far below a code of a frame, so this allows a few operations on its largest component.
+    pub(super) fn moved(value: Vec4, Interval { low, high }: Interval<f32>) -> Self {
+        Self { value, low: value + Vec4::from(low), high: value + Vec4::from(high) }
+            .widen(rounding(value))
+    }
+
+    pub(super) fn widen(self, by: Vec4) -> Self {
+        Self { low: self.low - by, high: self.high + by, ..self }
+    }
+}
+
+fn rounding(value: Vec4) -> Vec4 {
+    Vec4::splat(4.0 * F32_ERROR * value.abs().max_element())
+}
+
+/// Something that a fragment stage did.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// It [named](crate::Context::name) a value.
+    Named(String, Bounded),
+    /// It sampled a texture.
+    Sampled(Box<Sampled>),
+}
+
+/// One sample of a texture.
+#[derive(Clone, Debug)]
+pub struct Sampled {
+    /// The texture's shape.
+    pub shape: Shape,
+    /// Its format, as a GPU holds it.
+    pub format: Format,
+    /// The width, height and slices of its level 0.
+    pub extent: UVec3,
+    /// How it is read.
+    pub sampler: Sampler,
+    /// The coordinates, or a cube's direction.
+    pub point: Bounded,
+    /// Their change to the next pixel in x and in y, unless the level is given.
+    pub derivatives: Option<[Bounded; 2]>,
+    /// The level of detail in x, before the sampler's limits, its error and any anisotropy.
+    pub level: Bounded,
+    /// The texels at that point and level. An anisotropic sample blends finer ones.
+    pub taps: Vec<Tap>,
+    /// The result.
+    pub color: Bounded,
+}
+
+/// Follows one lane through all trials.
+pub struct Notebook {
+    lane: usize,
+    /// As the first run left them, with no range.
+    steps: Vec<Step>,
+    /// For each of their values, in the order of [`Step::values`].
+    moves: Vec<Vec<Spread<f32>>>,
+    /// The step that a later run comes to next.
+    cursor: Option<usize>,
+}
+
+impl Step {
+    fn values(&mut self) -> Vec<&mut Bounded> {
+        match self {
+            Self::Named(_, value) => vec![value],
+            Self::Sampled(sampled) => {
+                let Sampled { point, derivatives, level, color, .. } = &mut **sampled;
+                [point, level, color].into_iter().chain(derivatives.iter_mut().flatten()).collect()
+            }
+        }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Named(name, _), Self::Named(other, _)) => name == other,
+            (Self::Sampled(one), Self::Sampled(other)) => one.extent == other.extent,
+            _ => false,
+        }
+    }
+}
+
+impl Notebook {
+    pub fn new(lane: usize) -> Self {
+        Self { lane, steps: Vec::new(), moves: Vec::new(), cursor: None }
+    }
+
+    /// Starts a run after the first.
+    pub fn rewind(&mut self) {
+        self.cursor = Some(0);
+    }
+
+    /// Ends the trials of one source of error.
+    pub fn commit(&mut self) {
+        self.moves.iter_mut().flatten().for_each(|moves| moves.commit(&Blame::none()));
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn name<F: Lanes>(&mut self, name: &str, value: Vector4<F>) {
+        self.note(Step::Named(name.to_owned(), self.read(value)));
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn sample<F: Lanes>(&mut self, lookup: &Lookup<F>, color: Vector4<F>) {
+        let zero = F::splat(0.0);
+        let (point, lod) = (self.read(lookup.point.extend(zero)), lookup.lod().lane(self.lane));
+        self.note(Step::Sampled(Box::new(Sampled {
+            shape: lookup.image.shape,
+            format: lookup.image.format,
+            extent: lookup.image.extent,
+            sampler: *lookup.sampler,
+            point,
+            derivatives: match lookup.detail {
+                Detail::Level(_) => None,
+                Detail::Gradients(steps, _) => Some(steps.map(|step| self.read(step.extend(zero)))),
+            },
+            level: Bounded::exact(Vec4::ZERO.with_x(lod)),
+            taps: (lookup.taps)(point.value.truncate(), lod),
+            color: self.read(color),
+        })));
+    }
+
+    fn read<F: Lanes>(&self, value: Vector4<F>) -> Bounded {
+        Bounded::exact(value.lane(self.lane))
+    }
+
+    fn note(&mut self, mut step: Step) {
+        let Some(index) = self.cursor else {
+            self.moves.push(vec![Spread::new(Vec4::ONE); step.values().len()]);
+            return self.steps.push(step);
+        };
+        self.cursor = Some(index + 1);
+        // A trial that takes another branch comes to other steps than were recorded.
+        let Some(first) = self.steps.get_mut(index).filter(|first| first.is_like(&step)) else {
+            return;
+        };
+        for ((first, now), moves) in
+            first.values().into_iter().zip(step.values()).zip(&mut self.moves[index])
+        {
+            moves.observe((now.value - first.value).into());
+        }
+    }
+
+    /// The steps, with their ranges.
+    pub fn finish(mut self) -> Vec<Step> {
+        for (step, moves) in self.steps.iter_mut().zip(&self.moves) {
+            for (bounded, moves) in step.values().into_iter().zip(moves) {
+                *bounded = Bounded::moved(bounded.value, moves.with_current());
+            }
+            // A GPU subtracts rounded coordinates.
+            if let Step::Sampled(sampled) = step {
+                let noise = rounding(sampled.point.value);
+                sampled.derivatives = sampled.derivatives.map(|both| both.map(|d| d.widen(noise)));
+            }
+        }
+        self.steps
+    }
+}

@@ -1,0 +1,132 @@
+//! All that happens at one pixel, for people to read.
+
+use texmath::glam::{UVec2, Vec3, Vec4};
+
+use super::coverage::Candidate;
+use super::nearby::Nearby;
+use super::notebook::{Bounded, Step};
+use super::wanted::Wanted;
+use super::{Outcome, Replay, shading};
+use crate::pipeline::Barycentrics;
+use crate::pipeline::block::{self, TILE};
+use crate::{Blend, Cull, Draw, DrawStatistics, Frame, Pass, Rasterizer, State};
+
+/// What happens at one pixel.
+#[derive(Clone, Debug)]
+pub struct Story {
+    /// The primitives that cover a sample of it or come within snapping distance, in draw order.
+    pub visits: Vec<Visit>,
+    /// The values that it may take.
+    pub outcomes: Vec<Outcome>,
+}
+
+/// One primitive at one pixel.
+#[derive(Clone, Debug)]
+pub struct Visit {
+    /// Its draw's index in the pass.
+    pub draw: usize,
+    /// Its instance.
+    pub instance: u32,
+    /// Its index among the draw's triangles, lines or points.
+    pub primitive: usize,
+    /// What the CPU did with it.
+    pub fate: Fate,
+    /// Whether a GPU may decide otherwise if it covers some sample here.
+    pub is_borderline: bool,
+    /// The perspective-correct weights of its corners, at the pixel's centre.
+    pub barycentrics: Vec3,
+    /// Its interpolated depth at the pixel's centre, in x.
+    pub depth: Bounded,
+    /// The values that its fragment stage names and samples, in order.
+    pub steps: Vec<Step>,
+    /// The linear colour that its fragment stage returns.
+    pub color: Bounded,
+}
+
+/// What became of a primitive at a pixel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// The wrong side shows.
+    Culled,
+    /// It passes close by, and covers no sample.
+    Missed,
+    /// The shader discarded it.
+    Discarded,
+    /// It failed the depth test.
+    Hidden,
+    /// It was drawn, and a later opaque one covers the whole pixel.
+    Overdrawn,
+    /// It was drawn on this many samples.
+    Drawn(u32),
+}
+
+impl Replay<'_> {
+    /// The story of a `pixel` of `frame`. Only the frame's size and format matter.
+    pub fn story(&self, frame: &Frame, pixel: UVec2) -> Story {
+        let mut outcomes = self.pixels(frame, |each| each == pixel, |_, found| found.to_vec());
+        let mut two_sided = self.pass.clone();
+        for draw in &mut two_sided.draws {
+            draw.state = State { cull: Cull::None, ..draw.state };
+        }
+        let wanted = Wanted::new(frame.size(), |each| each == pixel);
+        let nearby: Vec<_> =
+            Replay { pass: &two_sided, ..*self }.nearby(&wanted).into_iter().flatten().collect();
+        let candidates: Vec<_> =
+            nearby.iter().flat_map(|each| each.candidates(pixel / TILE * TILE, &wanted)).collect();
+
+        let fates = self.fates(&candidates, frame, pixel);
+        Story {
+            visits: candidates.iter().zip(fates).map(|(at, fate)| self.visit(at, fate)).collect(),
+            outcomes: outcomes.pop().map(|(_, outcomes)| outcomes).unwrap_or_default(),
+        }
+    }
+
+    /// Asks the rasterizer itself, with a draw for each candidate.
+    fn fates(&self, candidates: &[Candidate], frame: &Frame, pixel: UVec2) -> Vec<Fate> {
+        let alone = |&Candidate { primitive: found, .. }: &Candidate| {
+            let draw = &self.pass.draws[found.draw];
+            let corners = draw.topology as usize;
+            let indices = &draw.indices[found.index * corners..][..corners];
+            Draw { indices, first_instance: found.instance, instances: 1, ..*draw }
+                .with_scissor(pixel, pixel + 1)
+        };
+        let pass = Pass { draws: candidates.iter().map(alone).collect(), ..*self.pass };
+        let mut rasterizer = Rasterizer::new(self.simd).with_statistics();
+        rasterizer.render(&pass, &mut frame.clone());
+
+        let samples = block::samples(pass.multisample).len() as u64;
+        let mut counts = rasterizer.statistics().iter().zip(&pass.draws);
+        let last_cover = counts.rposition(|(counts, draw)| {
+            counts.samples_passed == samples && draw.state.blend == Blend::Replace
+        });
+        let fate = |(index, counts): (usize, &DrawStatistics)| match *counts {
+            DrawStatistics { culled: 1.., .. } => Fate::Culled,
+            DrawStatistics { fragments_discarded: 1.., .. } => Fate::Discarded,
+            DrawStatistics { samples_tested: 0, .. } => Fate::Missed,
+            DrawStatistics { samples_passed: 0, .. } => Fate::Hidden,
+            _ if Some(index) < last_cover => Fate::Overdrawn,
+            DrawStatistics { samples_passed, .. } => Fate::Drawn(samples_passed as u32),
+        };
+        rasterizer.statistics().iter().enumerate().map(fate).collect()
+    }
+
+    fn visit(&self, candidate: &Candidate, fate: Fate) -> Visit {
+        let &Nearby { draw, instance, index, ref corners, .. } = candidate.primitive;
+        let at_centre = Barycentrics::new(corners, candidate.pixel);
+        let over_w = Vec3::from(at_centre.edges.map(|edge| edge.z as f32));
+        let depth = Vec4::X * at_centre.over_w(corners.map(|corner| corner.z)).z as f32;
+        let (steps, color) = shading::narrate(self, candidate);
+        let mut hits = candidate.samples.iter().flatten();
+        Visit {
+            draw,
+            instance,
+            primitive: index,
+            fate,
+            is_borderline: hits.any(|hit| hit.is_doubtful || hit.near_edges.contains(&true)),
+            barycentrics: over_w / over_w.element_sum(),
+            depth: Bounded::exact(depth).widen(Vec4::X * candidate.depth_error),
+            steps,
+            color,
+        }
+    }
+}

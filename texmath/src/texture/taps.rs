@@ -1,0 +1,72 @@
+//! The texels behind a sample, for people to read.
+
+use alloc::vec::Vec;
+
+use glam::{UVec3, Vec3, Vec4};
+
+use super::cube::{CubeFace, over_edge};
+use super::patch::Patch;
+use super::storage::Storage;
+use super::{Dimension, Sampler, Shape, Texture};
+use crate::lanes::Int1;
+
+/// One texel's part in a sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tap {
+    /// Its mip level.
+    pub level: u32,
+    /// Its column, row and slice or face. Beyond a cube's corner there is no texel: it is then the
+    /// corner's, and the colour is the mean of the three that meet there.
+    pub texel: UVec3,
+    /// Its share of the sample.
+    pub weight: f32,
+    /// Its linear colour.
+    pub color: Vec4,
+}
+
+impl<D: Dimension> Texture<D> {
+    /// The texels that [`sample_level`](Self::sample_level) blends, when moved by `offset` texels.
+    /// Their weights are above 0, and add up to 1. Components that this dimension lacks are ignored.
+    pub fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
+        let point = D::extend::<f32>(D::truncate(point.into()));
+        self.storage.taps(sampler, point.into(), lod, offset)
+    }
+}
+
+impl Storage {
+    fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
+        let (mut patches, mut taps) = ([None; 4], Vec::<Tap>::new());
+        let offset = (offset != Vec3::ZERO).then_some(offset);
+        self.find_patches::<f32>(sampler, point.into(), lod, offset, &mut patches);
+        for Patch { top, bottom, right_weight, bottom_weight, weight } in
+            patches.into_iter().flatten()
+        {
+            taps.iter_mut().for_each(|earlier| earlier.weight *= 1.0 - weight);
+            for (Int1(row), down) in [(top, 1.0 - bottom_weight), (bottom, bottom_weight)] {
+                for (column, across) in [(0, 1.0 - right_weight), (1, right_weight)] {
+                    let start = row as u32 + column * self.format.stored().bytes() as u32;
+                    taps.push(self.tap(start, weight * down * across));
+                }
+            }
+        }
+        taps.retain(|tap| tap.weight > 0.0);
+        taps
+    }
+
+    /// The texel that starts at this byte.
+    fn tap(&self, start: u32, weight: f32) -> Tap {
+        let (level, position) = self.locate(start);
+        let (size, border) = (self.size(level), self.shape.border());
+        let inner = position.clamp(border, size + border - 1);
+        let texel = match (self.shape, position.cmpne(inner).bitmask().count_ones()) {
+            (Shape::Cube, 1) => {
+                over_edge(CubeFace::ALL[position.z as usize], position.truncate(), size.x) - border
+            }
+            (Shape::Cube, _) => inner - border,
+            _ => (position + size - border) % size,
+        };
+        let (top, right_weight) = (Int1(start as i32), 0.0);
+        let alone = Patch { top, bottom: top, right_weight, bottom_weight: 0.0, weight: 1.0 };
+        Tap { level, texel, weight, color: self.filter(&[Some(alone), None, None, None]).into() }
+    }
+}
