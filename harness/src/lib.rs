@@ -1,17 +1,24 @@
 //! Draws a scene on the CPU and on a GPU, judges every pixel, and times both.
 //!
-//! ```
-//! use harness::{Cpu, Profile, Shot};
+//! A [`Check`] verifies a scene on an adapter, or a frame that your own renderer drew of it:
 //!
-//! let gpu = gpurender::Gpu::open(None)?;
-//! let scene = assets::Scene::load("checker", &[])?;
-//! let shot = Shot::new(&scene, [320, 180].into(), 0.0)?;
-//! let verdict = Cpu::default().judge(&shot, shot.on_gpu(&gpu)?, &Profile::probe(&gpu)?);
-//! assert!(verdict.passes(), "{verdict}");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//! harness::Check::new("checker").size(320, 180).verify()?;
+//!
+//! let mine = vec![0; 320 * 180 * 4];
+//! let finding = harness::Check::new("checker").size(320, 180).bytes(&mine).run()?;
+//! assert!(!finding.passes());
+//! # Ok::<(), harness::Error>(())
+//! ```
+//!
+//! Below that are its steps: a [`Shot`] of a scene, and the [`Cpu`] that draws it and gives a
+//! [`Verdict`]. The crates whose types they use are exported here too.
 
+mod adapter;
+mod check;
+mod error;
 mod judge;
+pub mod metrics;
 pub mod output;
 pub mod picture;
 mod probe;
@@ -22,8 +29,13 @@ mod timing;
 mod verdict;
 mod widths;
 
+pub use {assets, cpuraster, gpurender, texmath};
+
+pub use adapter::Adapter;
+pub use check::{Baseline, Change, Check, Finding};
+pub use error::Error;
 pub use judge::Cpu;
-pub use profile::Profile;
+pub use profile::{Profile, Source};
 pub use shot::Shot;
 pub use timing::Timing;
 pub use verdict::{Cause, Miss, Verdict};

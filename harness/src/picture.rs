@@ -7,6 +7,8 @@ use cpuraster::{Frame, FrameFormat, FrameSizeError};
 use image::{ColorType, ExtendedColorType, ImageError, ImageFormat, ImageReader};
 use texmath::glam::{UVec2, Vec4};
 
+use crate::output::{Output, OutputError};
+
 /// Why a picture could not be read or written.
 #[derive(Debug, thiserror::Error)]
 pub enum PictureError {
@@ -24,6 +26,9 @@ pub enum PictureError {
         "it holds whole numbers, but the scene has an f16 target. Give an EXR, or, if it was drawn in 8 bits, add --set target.float16=false"
     )]
     NotFloats,
+    /// The picture's size, and the one that it should have.
+    #[error("it is {}x{}, not {}x{}", .0.x, .0.y, .1.x, .1.y)]
+    OtherSize(UVec2, UVec2),
     /// The name does not say which format to write.
     #[error("the name must end in .png or .exr")]
     Extension,
@@ -48,6 +53,19 @@ impl Encoding {
         }
     }
 
+    /// The format that loses nothing of `frame`.
+    pub fn exact(frame: &Frame) -> Self {
+        if frame.format() == FrameFormat::Srgb8 { Self::Png } else { Self::Exr }
+    }
+
+    /// What its files' names end in.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Exr => "exr",
+        }
+    }
+
     /// The bytes of the file.
     pub fn encode(self, frame: &Frame) -> Result<Vec<u8>, PictureError> {
         let (mut file, size) = (Cursor::new(Vec::new()), frame.size());
@@ -68,6 +86,20 @@ impl Encoding {
             }
         }
         Ok(file.into_inner())
+    }
+}
+
+/// Writes `frame` in its [exact](Encoding::exact) format.
+pub(crate) fn write_exact(output: &Output, frame: &Frame) -> Result<(), OutputError> {
+    let file = Encoding::exact(frame).encode(frame).map_err(std::io::Error::other);
+    output.write(&file.map_err(OutputError::at(output.path()))?)
+}
+
+/// `frame`, unless it should have another size.
+pub(crate) fn of_size(frame: Frame, wanted: Option<UVec2>) -> Result<Frame, PictureError> {
+    match wanted {
+        Some(size) if size != frame.size() => Err(PictureError::OtherSize(frame.size(), size)),
+        _ => Ok(frame),
     }
 }
 

@@ -1,25 +1,48 @@
 //! How much a renderer is allowed to stray, and where those sizes come from.
 
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
 use cpuraster::replay::{Anisotropy, Precision};
 use gpurender::{Gpu, GpuError};
-use serde::Serialize;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Map, Value};
 
-use crate::probe;
+use crate::{Error, probe};
 
-/// The size of each freedom that a frame is judged with.
+/// The version of a profile's file. Sizes are added without a new one.
+pub(crate) const FILE_VERSION: u64 = 1;
+
+/// The size of each freedom that a frame is judged with. `docs/profiles.md` describes each.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Profile {
-    /// Where the sizes come from: `probed` or `common`.
-    pub source: &'static str,
+    /// Where the sizes come from.
+    pub source: Source,
     /// The sizes.
     pub precision: Precision,
     /// A line for each size in which the adapter is worse than the specifications allow.
     /// It gets their limit, and no more.
     pub violations: Vec<String>,
+    /// The sizes that its file lacks, which are those of [`common`](Self::common).
+    pub missing: Vec<String>,
 }
 
-/// The loosest of what WebGPU, WGSL, Vulkan and Direct3D allow; `docs/verdict.md` has each source.
-const SPECIFICATION: Precision = Precision {
+/// Where a [`Profile`] comes from. It displays as what `--profile` takes, or as `probed`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// [`Profile::probe`].
+    Probed,
+    /// [`Profile::specification`].
+    Specification,
+    /// [`Profile::common`].
+    Common,
+    /// [`Profile::load`].
+    File(PathBuf),
+}
+
+/// The loosest of what WebGPU, WGSL, Vulkan and Direct3D allow; `docs/profiles.md` has each source.
+pub(crate) const SPECIFICATION: Precision = Precision {
     snap: 1.0 / 16.0,
     snap_unclipped: 1.0 / 16.0,
     texel: 1.0 / 16.0,
@@ -58,30 +81,111 @@ const COMMON: Precision = Precision {
 };
 
 impl Profile {
+    /// The loosest that is allowed. No conforming adapter fails under it, but many a bug passes.
+    pub fn specification() -> Self {
+        Self::new(Source::Specification, SPECIFICATION)
+    }
+
     /// For a frame from an unknown renderer with 8 sub-pixel bits.
     pub fn common() -> Self {
-        Self { source: "common", precision: COMMON, violations: Vec::new() }
+        Self::new(Source::Common, COMMON)
     }
 
     /// Measures `gpu` with small shaders that have nothing to do with any scene.
     pub fn probe(gpu: &Gpu) -> Result<Self, GpuError> {
-        Ok(Self::within_specification(probe::measure(gpu)?))
+        Ok(Self::new(Source::Probed, probe::sizes(gpu)?))
     }
 
-    fn within_specification(mut precision: Precision) -> Self {
+    /// Reads what `harness probe --json` printed.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (sizes, missing) = read(path).map_err(|why| Error::Profile(path.into(), why))?;
+        Ok(Self { missing, ..Self::new(Source::File(path.into()), sizes) })
+    }
+
+    /// Sentences about what is amiss with it.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let outside = |what| format!("The adapter is outside the specification: {what}.");
+        let missing = (!self.missing.is_empty()).then(|| {
+            format!("The profile lacks these, and takes common's: {}.", self.missing.join(", "))
+        });
+        self.violations.iter().map(outside).chain(missing)
+    }
+
+    fn new(source: Source, mut precision: Precision) -> Self {
         let mut violations = Vec::new();
         for ((name, size), (_, limit)) in
             precision.sizes_mut().into_iter().zip(SPECIFICATION.sizes())
         {
-            let measured = *size / probe::PADDING;
-            if measured.is_nan() || measured > limit {
+            if size.is_nan() || *size > limit {
                 violations.push(format!(
-                    "{name} is {measured:.2e}, but the specification allows {limit:.2e}"
+                    "{name} is {size:.2e}, but the specification allows {limit:.2e}"
                 ));
+                *size = limit;
             }
-            *size = size.min(limit);
         }
-        Self { source: "probed", precision, violations }
+        Self { source, precision, violations, missing: Vec::new() }
+    }
+}
+
+/// What matters of a file. Its other keys are for people.
+#[derive(Deserialize)]
+#[serde(expecting = "an object, as `harness probe --json` prints")]
+struct File {
+    version: u64,
+    precision: Option<Map<String, Value>>,
+}
+
+/// The sizes in a file, and the names of those that it lacks.
+fn read(path: &Path) -> Result<(Precision, Vec<String>), String> {
+    if !path.is_file() {
+        return Err("it is not `spec`, `common` or a file".into());
+    }
+    let bytes = fs::read(path).map_err(|error| error.to_string())?;
+    let file: File = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+        .map_err(|error| error.to_string())?;
+    if file.version != FILE_VERSION {
+        return Err(format!(
+            "its version is {}, and this harness reads {FILE_VERSION}",
+            file.version
+        ));
+    }
+    let mut given =
+        file.precision.ok_or("it has no `precision`; `harness probe --json` prints one")?;
+
+    let (mut sizes, mut missing) = (COMMON, Vec::new());
+    for (name, size) in sizes.sizes_mut() {
+        match given.remove(name).map(|value| (value.as_f64(), value)) {
+            Some((Some(number @ 0.0..), _)) => *size = number as f32,
+            Some((_, value)) => {
+                return Err(format!("{name} must be a number from 0 up, not {value}"));
+            }
+            None => missing.push(name.to_owned()),
+        }
+    }
+    // What is left names a scheme, or is a mistake.
+    let Ok(Value::Object(mut all)) = serde_json::to_value(sizes) else { unreachable!("a struct") };
+    let is_scheme = |name: &String| !all[name].is_number();
+    missing
+        .extend(all.keys().filter(|name| is_scheme(name) && !given.contains_key(*name)).cloned());
+    all.extend(given);
+    Ok((serde_json::from_value(all.into()).map_err(|error| error.to_string())?, missing))
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Probed => f.write_str("probed"),
+            Self::Specification => f.write_str("spec"),
+            Self::Common => f.write_str("common"),
+            Self::File(path) => path.display().fmt(f),
+        }
+    }
+}
+
+impl Serialize for Source {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 
@@ -91,12 +195,8 @@ mod tests {
 
     #[test]
     fn an_adapter_outside_the_specification_is_reported_and_not_accommodated() {
-        let profile = Profile::within_specification(Precision {
-            texel: 0.25 * probe::PADDING,
-            srgb_decode: 0.55,
-            encode: f32::NAN,
-            ..COMMON
-        });
+        let sizes = Precision { texel: 0.25, encode: f32::NAN, ..COMMON };
+        let profile = Profile::new(Source::Probed, sizes);
         assert_eq!(profile.precision, Precision { texel: 1.0 / 16.0, encode: 1.0, ..COMMON });
         assert_eq!(profile.violations.len(), 2);
         assert!(profile.violations[0].starts_with("texel is 2.50e-1"));

@@ -1,5 +1,6 @@
 //! Changing one value of a scene file from outside it.
 
+use std::fmt;
 use std::str::FromStr;
 
 use toml::{Table, Value};
@@ -27,6 +28,12 @@ impl FromStr for Setting {
             return Err(format!("a key has at most {MAX_PARTS} parts"));
         }
         Ok(Self { key, value: value.parse().unwrap_or_else(|_| value.into()) })
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.key.join("."), self.value)
     }
 }
 

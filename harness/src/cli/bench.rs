@@ -28,17 +28,16 @@ pub struct Bench {
 
 impl Bench {
     pub fn run(&self) -> Result<()> {
-        let (gpu, mut cpu) = (self.machine.gpu()?, self.machine.cpu()?);
+        let (adapter, mut cpu) = (self.machine.adapter()?, self.machine.cpu()?);
         let names = scenes_or_all(&self.scenes);
         let progress = Progress::new("Timing", names.len());
         let scenes = names
             .into_iter()
-            .map(|name| progress.step(name, || self.time(name, &mut cpu, &gpu)))
+            .map(|name| progress.step(name, || self.time(name, &mut cpu, adapter.gpu())))
             .collect::<Result<_>>()?;
         drop(progress);
         let threads = rayon::current_num_threads();
-        let report =
-            BenchReport { adapter: (&gpu).into(), simd: self.machine.simd, threads, scenes };
+        let report = BenchReport { adapter, simd: self.machine.simd, threads, scenes };
         if self.json {
             super::print(format_args!("{:#}\n", report.to_json()))
         } else {

@@ -6,6 +6,7 @@ mod export;
 #[cfg(unix)]
 mod mesa;
 mod options;
+mod profile;
 mod progress;
 mod render;
 

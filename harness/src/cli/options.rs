@@ -5,7 +5,7 @@ use assets::{BUILT_IN, Scene, SceneError, Setting};
 use clap::Args;
 use cpuraster::{Frame, FrameSizeError};
 use gpurender::Gpu;
-use harness::{Cpu, Shot};
+use harness::{Adapter, Cpu, Shot};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
@@ -64,10 +64,15 @@ impl Machine {
     }
 
     /// Call this before any work or output: it may start the command afresh.
-    pub fn gpu(&self) -> Result<Gpu> {
+    pub fn adapter(&self) -> Result<Adapter> {
         #[cfg(unix)]
         super::mesa::configure(self.threads)?;
-        Ok(Gpu::open(self.adapter.as_deref())?)
+        Ok(Adapter::open(self.adapter.as_deref())?)
+    }
+
+    /// The device of [that adapter](Self::adapter).
+    pub fn gpu(&self) -> Result<Gpu> {
+        Ok(self.adapter()?.gpu().clone())
     }
 }
 

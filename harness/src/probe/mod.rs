@@ -13,9 +13,22 @@ use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
 use texmath::{Dimension, Format, Sampler, Shape, Texture, Texture2d};
 
-pub const PADDING: f32 = 1.125;
+use crate::profile::SPECIFICATION;
 
-pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
+const PADDING: f32 = 1.125;
+
+/// The sizes to judge `gpu` with. Padding takes none past its limit, so one that is past it was seen there.
+pub fn sizes(gpu: &Gpu) -> Result<Precision, GpuError> {
+    let mut sizes = measure(gpu)?;
+    for ((_, size), (_, limit)) in sizes.sizes_mut().into_iter().zip(SPECIFICATION.sizes()) {
+        if *size > limit {
+            *size = limit.max(*size / PADDING);
+        }
+    }
+    Ok(sizes)
+}
+
+fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
     let snap = raster::snap(gpu)?;
     let texel = sampler::texel_step(gpu)?;
     let [lod_below, lod_above, mip_weight] = sampler::level_of_detail(gpu)?;

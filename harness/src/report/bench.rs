@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use texmath::lanes::SimdLevel;
 
-use super::{Adapter, JSON_VERSION, table};
-use crate::Timing;
+use super::{JSON_VERSION, table};
+use crate::{Adapter, Timing};
 
 /// The times of a run. It displays as a table.
 #[derive(Clone, Debug)]

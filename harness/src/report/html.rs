@@ -2,14 +2,12 @@
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use cpuraster::Frame;
-use cpuraster::replay::Freedom;
 use rayon::prelude::*;
 use texmath::glam::Vec2;
 
-use super::{DiffReport, DiffRow};
+use super::{DiffReport, DiffRow, cause_color, cause_map};
+use crate::Cause;
 use crate::picture::Encoding;
-use crate::{Cause, Verdict};
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 
@@ -29,7 +27,9 @@ struct Section<'a> {
 pub fn page(report: &DiffReport) -> Result<String, Error> {
     let judged = if report.adapter.is_some() { "GPU" } else { "Image" };
     let sections = report.scenes.iter().map(|row| {
-        let Ok(verdict) = &row.verdict else { return Ok(Section { row, pictures: Vec::new() }) };
+        let Ok(crate::Finding { verdict, .. }) = &row.finding else {
+            return Ok(Section { row, pictures: Vec::new() });
+        };
         let frames = [
             ("CPU", &verdict.reference),
             (judged, &verdict.judged),
@@ -47,31 +47,6 @@ pub fn page(report: &DiffReport) -> Result<String, Error> {
     Ok(Page { report, sections }.render()?)
 }
 
-fn cause_map(verdict: &Verdict) -> Frame {
-    let mut map = verdict.reference.to_srgb8().into_owned();
-    for (pixel, &cause) in map.bytes_mut().as_chunks_mut().0.iter_mut().zip(&verdict.causes) {
-        *pixel = (color(cause) << 8 | 0xff).to_be_bytes();
-    }
-    map
-}
-
-/// Okabe and Ito's palette, whose colours stay apart with any kind of colour blindness.
-/// Indigo stands in for its orange, so that no allowed cause looks like a failure.
-fn color(cause: Cause) -> u32 {
-    match cause {
-        Cause::Identical => 0x000000,
-        Cause::Allowed(Freedom::Rounding) => 0x303030,
-        Cause::Allowed(Freedom::Edge) => 0x56b4e9,
-        Cause::Allowed(Freedom::Depth) => 0xcc79a7,
-        Cause::Allowed(Freedom::Texel) => 0x009e73,
-        Cause::Allowed(Freedom::Lod) => 0x0072b2,
-        Cause::Allowed(Freedom::Math) => 0xf0e442,
-        Cause::Allowed(Freedom::Anisotropy) => 0x4b32b4,
-        Cause::Allowed(Freedom::Line) => 0xffffff,
-        Cause::Unexplained => 0xd55e00,
-    }
-}
-
 impl Page<'_> {
     fn causes(&self) -> impl Iterator<Item = &'static str> {
         Cause::all().map(Cause::name)
@@ -82,14 +57,14 @@ impl Section<'_> {
     /// Each cause's name, colour and pixel count.
     fn legend(&self) -> impl Iterator<Item = (&'static str, String, String)> {
         let entry = |(cause, count): (Cause, _)| {
-            (cause.name(), format!("#{:06x}", color(cause)), in_thousands(count))
+            (cause.name(), format!("#{:06x}", cause_color(cause)), in_thousands(count))
         };
         self.row.counts().map(entry)
     }
 
     /// Where the worst pixel is, in percent of the frame. A lone pixel is lost in a shrunken picture.
     fn worst_place(&self) -> Option<Vec2> {
-        let pixel = self.row.verdict.as_ref().ok()?.worst?.pixel;
+        let pixel = self.row.finding.as_ref().ok()?.verdict.worst?.pixel;
         Some((pixel.as_vec2() + 0.5) / self.row.size.as_vec2() * 100.0)
     }
 }

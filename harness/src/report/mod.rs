@@ -1,6 +1,7 @@
 //! The results of a run, for a terminal, a browser and other programs.
 
 mod bench;
+mod causes;
 mod folder;
 mod html;
 mod pipeline;
@@ -8,50 +9,29 @@ mod table;
 
 use std::fmt;
 
-use gpurender::Gpu;
-use serde::Serialize;
 use serde_json::{Value, json};
 use texmath::glam::UVec2;
 
 pub use self::bench::{BenchReport, BenchRow};
+pub use self::causes::{cause_color, cause_map};
 pub use self::folder::ReportFolder;
 pub use self::pipeline::PipelineLog;
-use crate::{Cause, Profile, Timing, Verdict};
+use crate::{Adapter, Baseline, Cause, Finding, Profile, Timing};
 
 /// The version of the JSON formats. They gain fields without a new version.
 const JSON_VERSION: u32 = 1;
 
-/// The adapter that drew the GPU side.
-#[derive(Clone, Debug, Serialize)]
-pub struct Adapter {
-    name: String,
-    backend: String,
-    driver: String,
-    software: bool,
-    #[serde(skip)]
-    description: String,
-}
+/// What drew a frame and what it was judged with, as lines of text.
+pub(crate) struct Conditions<'a>(pub Option<&'a Adapter>, pub &'a Profile);
 
-impl From<&Gpu> for Adapter {
-    fn from(gpu: &Gpu) -> Self {
-        let (name, backend) = (gpu.info.name.clone(), gpu.info.backend.to_string());
-        Self {
-            name,
-            backend,
-            driver: gpu.driver(),
-            software: gpu.is_software(),
-            description: gpu.describe(),
-        }
-    }
-}
-
-impl fmt::Display for Adapter {
+impl fmt::Display for Conditions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Adapter: {}", self.description)?;
-        if self.software {
-            f.write_str("\nThis is a software adapter: its frames and times come from the CPU, not from a GPU.")?;
+        let Self(adapter, profile) = self;
+        if let Some(adapter) = adapter {
+            writeln!(f, "{adapter}")?;
         }
-        Ok(())
+        write!(f, "Profile: {}", profile.source)?;
+        profile.warnings().try_for_each(|warning| write!(f, "\n{warning}"))
     }
 }
 
@@ -73,10 +53,8 @@ pub struct DiffRow {
     pub name: String,
     /// The frame's width and height.
     pub size: UVec2,
-    /// The verdict, or why there is none.
-    pub verdict: Result<Verdict, String>,
-    /// The frame times, if both renderers ran.
-    pub timing: Option<Timing>,
+    /// What was found, or why it could not be judged.
+    pub finding: Result<Finding, String>,
 }
 
 /// How a scene or a run ended, from best to worst. The number is the exit status.
@@ -97,10 +75,24 @@ impl Status {
 }
 
 impl DiffRow {
+    /// For a scene that was to be drawn at `size`.
+    pub fn new(name: &str, size: UVec2, finding: Result<Finding, String>) -> Self {
+        let size = finding.as_ref().map_or(size, |finding| finding.verdict.judged.size());
+        Self { name: name.to_owned(), size, finding }
+    }
+
+    fn baseline(&self) -> Option<&Baseline> {
+        self.finding.as_ref().ok()?.baseline.as_ref()
+    }
+
+    fn timing(&self) -> Option<Timing> {
+        self.finding.as_ref().ok()?.timing
+    }
+
     /// How the scene ended.
     pub fn status(&self) -> Status {
-        match &self.verdict {
-            Ok(verdict) if verdict.passes() => Status::Pass,
+        match &self.finding {
+            Ok(finding) if finding.passes() => Status::Pass,
             Ok(_) => Status::Fail,
             Err(_) => Status::Error,
         }
@@ -108,7 +100,7 @@ impl DiffRow {
 
     fn counts(&self) -> impl Iterator<Item = (Cause, usize)> {
         Cause::all()
-            .map(|cause| (cause, self.verdict.as_ref().map_or(0, |verdict| verdict.count(cause))))
+            .map(|cause| (cause, self.finding.as_ref().map_or(0, |it| it.verdict.count(cause))))
     }
 
     fn to_json(&self) -> Value {
@@ -118,10 +110,19 @@ impl DiffRow {
             "height": self.size.y,
             "verdict": self.status().name(),
             "pixels": self.counts().map(|(cause, count)| (cause.name(), count)).collect::<Value>(),
-            "error": self.verdict.as_ref().err(),
-            "cpu_ms": self.timing.map(|timing| timing.cpu_ms),
-            "gpu_ms": self.timing.map(|timing| timing.gpu_ms),
+            "baseline": self.baseline().map(|it| json!({ "state": it.name(), "path": it.path().display().to_string() })),
+            "error": self.finding.as_ref().err(),
+            "cpu_ms": self.timing().map(|timing| timing.cpu_ms),
+            "gpu_ms": self.timing().map(|timing| timing.gpu_ms),
         })
+    }
+}
+
+impl From<Finding> for DiffReport {
+    fn from(finding: Finding) -> Self {
+        let (adapter, profile) = (finding.adapter.clone(), finding.profile.clone());
+        let (name, size) = (finding.name.clone(), finding.verdict.judged.size());
+        Self { adapter, profile, scenes: vec![DiffRow { name, size, finding: Ok(finding) }] }
     }
 }
 
@@ -154,32 +155,30 @@ impl DiffReport {
 
 impl fmt::Display for DiffReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.adapter {
-            Some(adapter) => writeln!(f, "{adapter}")?,
-            None => writeln!(f, "No adapter: judged with the {} profile.", self.profile.source)?,
-        }
-        for violation in &self.profile.violations {
-            writeln!(f, "The adapter is outside the specification: {violation}.")?;
-        }
-
+        writeln!(f, "{}", Conditions(self.adapter.as_ref(), &self.profile))?;
+        let has_baselines = self.scenes.iter().any(|row| row.baseline().is_some());
         let header = ["scene", "verdict"]
             .into_iter()
+            .chain(has_baselines.then_some("baseline"))
             .chain(Cause::all().map(Cause::name))
             .chain(["CPU ms", "GPU ms"]);
         let rows = self.scenes.iter().map(|row| {
             let counts =
-                row.counts().map(|(_, count)| row.verdict.is_ok().then(|| count.to_string()));
-            let times = [row.timing.map(|it| it.cpu_ms), row.timing.map(|it| it.gpu_ms)];
+                row.counts().map(|(_, count)| row.finding.is_ok().then(|| count.to_string()));
+            let times = [row.timing().map(|it| it.cpu_ms), row.timing().map(|it| it.gpu_ms)];
             let figures = counts.chain(times.map(|time| time.map(|ms| format!("{ms:.2}"))));
             let figures = figures.map(|figure| figure.unwrap_or_else(|| "-".into()));
-            [row.name.clone(), row.status().name().into()].into_iter().chain(figures).collect()
+            [row.name.clone(), row.status().name().into()]
+                .into_iter()
+                .chain(has_baselines.then(|| row.baseline().map_or("-", Baseline::name).into()))
+                .chain(figures)
+                .collect()
         });
         table::write(f, header, rows)?;
 
-        for row in &self.scenes {
-            if let Ok(verdict @ Verdict { worst: Some(_), .. }) = &row.verdict {
-                writeln!(f, "\n{}: {verdict}.", row.name)?;
-            }
+        let findings = self.scenes.iter().flat_map(|row| &row.finding);
+        for failure in findings.filter(|finding| !finding.passes()) {
+            writeln!(f, "\n{}", failure.account())?;
         }
         writeln!(f, "\n{}.", self.tally())
     }

@@ -1,0 +1,81 @@
+//! An open adapter, with what has been measured of it.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use gpurender::{Gpu, GpuError};
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use crate::Profile;
+
+/// An open adapter. Its clones share the device, and probe it once between them.
+#[derive(Clone, Debug)]
+pub struct Adapter {
+    gpu: Gpu,
+    wanted: Option<String>,
+    profile: Arc<OnceLock<Profile>>,
+}
+
+impl Adapter {
+    /// Opens the best adapter, or the best whose name, backend or driver holds the `wanted` text.
+    pub fn open(wanted: Option<&str>) -> Result<Self, GpuError> {
+        let gpu = Gpu::open(wanted)?;
+        Ok(Self { gpu, wanted: wanted.map(String::from), profile: Arc::default() })
+    }
+
+    /// The best adapter, which is opened once for all the tests of a process.
+    pub fn shared() -> Result<Self, GpuError> {
+        static SHARED: Mutex<Option<Adapter>> = Mutex::new(None);
+        match &mut *SHARED.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(adapter) => Ok(adapter.clone()),
+            vacant => {
+                let adapter = Self::open(None)?;
+                // With the lock held, so that tests which start together do not each probe it.
+                adapter.profile()?;
+                Ok(vacant.insert(adapter).clone())
+            }
+        }
+    }
+
+    /// Its device and queue.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// Its [probed](Profile::probe) profile.
+    pub fn profile(&self) -> Result<&Profile, GpuError> {
+        match self.profile.get() {
+            Some(profile) => Ok(profile),
+            None => Profile::probe(&self.gpu).map(|probed| self.profile.get_or_init(|| probed)),
+        }
+    }
+
+    /// The text that it was chosen by.
+    pub(crate) fn wanted(&self) -> Option<&str> {
+        self.wanted.as_deref()
+    }
+}
+
+impl fmt::Display for Adapter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Adapter: {}", self.gpu.describe())?;
+        if self.gpu.is_software() {
+            f.write_str("\nThis is a software adapter: its frames and times come from the CPU, not from a GPU.")?;
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for Adapter {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let gpu = &self.gpu;
+        let description = json!({
+            "name": gpu.info.name,
+            "backend": gpu.info.backend.to_string(),
+            "driver": gpu.driver(),
+            "software": gpu.is_software(),
+        });
+        description.serialize(serializer)
+    }
+}

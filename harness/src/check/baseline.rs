@@ -1,0 +1,165 @@
+//! Stored CPU frames, which catch a change that breaks both renderers alike.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use assets::BUILT_IN;
+use cpuraster::Frame;
+use texmath::glam::UVec2;
+
+use super::Check;
+use crate::Error;
+use crate::output::{Output, OutputError};
+use crate::picture::{self, Encoding};
+
+/// How the CPU's frame compares with the stored one.
+#[derive(Clone, Debug)]
+pub enum Baseline {
+    /// It equals the one in this file.
+    Same(PathBuf),
+    /// It was blessed, and this file was written.
+    Stored(PathBuf),
+    /// It differs, which fails the scene.
+    Changed(Change),
+}
+
+/// A baseline that the CPU no longer draws.
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// Its file.
+    pub path: PathBuf,
+    /// The frame in that file.
+    pub stored: Frame,
+    /// How many pixels differ.
+    pub count: usize,
+    /// The one that differs most.
+    pub worst: UVec2,
+    /// By how many codes that does, in its worst channel.
+    pub distance: u16,
+}
+
+impl Check {
+    /// Compares the CPU's `frame` with its baseline or stores it, if either was asked for.
+    pub(super) fn against_baseline(&self, frame: &Frame) -> Result<Option<Baseline>, Error> {
+        let Some(folder) = &self.baselines else {
+            return if self.bless { Err(Error::NowhereToBless) } else { Ok(None) };
+        };
+        if self.bless {
+            fs::create_dir_all(folder).map_err(OutputError::at(folder))?;
+        }
+        let scene = self.scene_key(folder);
+        let path = folder.join(format!("{scene}.{}", self.frame_key(frame)?));
+        let stored = picture::read(&path, frame.format())
+            .and_then(|stored| picture::of_size(stored, Some(frame.size())));
+        match stored.map(|stored| Baseline::compare(path.clone(), stored, frame)) {
+            Ok(same @ Baseline::Same(_)) => Ok(Some(same)),
+            _ if self.bless => {
+                picture::write_exact(&Output::check(&path)?, frame)?;
+                Ok(Some(Baseline::Stored(path)))
+            }
+            Ok(changed) => Ok(Some(changed)),
+            Err(error) if path.exists() => Err(Error::Picture(path, error)),
+            Err(_) => Err(Error::NoBaseline {
+                others: names_starting(folder, &format!("{scene}.")),
+                bless: self.bless_command(frame.size()),
+                path,
+            }),
+        }
+    }
+
+    /// A built-in name, or a file's stem and a hash of the way to it from `folder`. That way is the same
+    /// however the path is spelt, and wherever the project is checked out.
+    fn scene_key(&self, folder: &Path) -> String {
+        if BUILT_IN.iter().any(|scene| scene.name == self.scene) {
+            return self.scene.clone();
+        }
+        let scene = Path::new(&self.scene);
+        let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
+        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
+        let stem: String = stem.chars().map(plain).take(64).collect();
+        format!("{stem}-{}", hash(&way(folder, scene)))
+    }
+
+    /// The size, any time, a hash of any settings, and the extension.
+    fn frame_key(&self, frame: &Frame) -> Result<String, Error> {
+        let settings: Vec<_> = self.parsed_settings()?.iter().map(ToString::to_string).collect();
+        let parts = [
+            Some(format!("{}x{}", frame.size().x, frame.size().y)),
+            (self.seconds != 0.0).then(|| format!("{:?}s", self.seconds)),
+            (!settings.is_empty()).then(|| format!("set-{}", hash(&settings))),
+            Some(Encoding::exact(frame).extension().into()),
+        ];
+        Ok(parts.into_iter().flatten().collect::<Vec<_>>().join("."))
+    }
+}
+
+impl Baseline {
+    fn compare(path: PathBuf, stored: Frame, frame: &Frame) -> Self {
+        let (mut count, mut worst, mut distance) = (0, UVec2::ZERO, 0);
+        for (pixel, here) in frame.coordinates().zip(crate::metrics::distances(frame, &stored)) {
+            count += usize::from(here > 0);
+            if here > distance {
+                (worst, distance) = (pixel, here);
+            }
+        }
+        match count {
+            0 => Self::Same(path),
+            _ => Self::Changed(Change { path, stored, count, worst, distance }),
+        }
+    }
+
+    /// Its file.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Same(path) | Self::Stored(path) | Self::Changed(Change { path, .. }) => path,
+        }
+    }
+
+    /// Its name in tables and JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Same(_) => "same",
+            Self::Stored(_) => "stored",
+            Self::Changed(_) => "changed",
+        }
+    }
+}
+
+impl fmt::Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path().display();
+        match self {
+            Self::Same(_) => write!(f, "The CPU's frame equals the baseline {path}."),
+            Self::Stored(_) => write!(f, "The CPU's frame was stored as the baseline {path}."),
+            Self::Changed(Change { count, worst: UVec2 { x, y }, distance, .. }) => write!(
+                f,
+                "The CPU's frame differs from the baseline {path} in {count} of its pixels, \
+                 and most at ({x}, {y}), by {distance} codes. If that is meant, bless it."
+            ),
+        }
+    }
+}
+
+/// The steps from a folder to a file, with links followed.
+fn way(from: &Path, to: &Path) -> Vec<String> {
+    let [from, to] = [from, to].map(|path| -> Vec<String> {
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        real.iter().map(|part| part.display().to_string()).collect()
+    });
+    let shared = from.iter().zip(&to).take_while(|(ours, theirs)| ours == theirs).count();
+    [&vec!["..".into(); from.len() - shared], &to[shared..]].concat()
+}
+
+fn hash(parts: &[String]) -> String {
+    format!("{:08x}", crc32fast::hash(parts.join("\0").as_bytes()))
+}
+
+/// A few of the names in `folder`.
+fn names_starting(folder: &Path, start: &str) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = entries.map(|entry| entry.file_name().display().to_string());
+    let mut names: Vec<_> = names.filter(|name| name.starts_with(start)).collect();
+    names.sort();
+    names.truncate(5);
+    names
+}

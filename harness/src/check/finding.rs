@@ -1,0 +1,71 @@
+//! All that a check found.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use super::Baseline;
+use crate::report::Conditions;
+use crate::{Adapter, Profile, Timing, Verdict};
+
+/// All that a [`Check`](crate::Check) found. It displays as what `harness diff` says of the scene.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The scene's built-in name or path.
+    pub name: String,
+    /// What drew the frame, unless it was given.
+    pub adapter: Option<Adapter>,
+    /// What it was judged with.
+    pub profile: Profile,
+    /// The cause of each pixel, and both frames.
+    pub verdict: Verdict,
+    /// How the CPU's frame compares with the stored one, if that was asked for.
+    pub baseline: Option<Baseline>,
+    /// The frame times, if they were asked for.
+    pub timing: Option<Timing>,
+    /// Sentences about why it failed.
+    pub diagnosis: Vec<String>,
+    /// What to run next, ready to paste.
+    pub commands: Vec<String>,
+    /// The page that [`verify`](crate::Check::verify) wrote for a failure, or why it could not.
+    pub report: Option<Result<PathBuf, String>>,
+}
+
+impl Finding {
+    /// Whether every pixel is explained, and the CPU's frame is any baseline's.
+    pub fn passes(&self) -> bool {
+        self.verdict.passes() && !matches!(self.baseline, Some(Baseline::Changed(_)))
+    }
+
+    /// The verdict, the diagnosis and the baseline, as sentences.
+    pub(crate) fn sentences(&self) -> Vec<String> {
+        let verdict = [format!("{}.", self.verdict)].into_iter();
+        let baseline = self.baseline.iter().map(ToString::to_string);
+        verdict.chain(self.diagnosis.iter().cloned()).chain(baseline).collect()
+    }
+
+    /// The name, the sentences and the commands, a line each.
+    pub(crate) fn account(&self) -> String {
+        let commands = self.commands.iter().map(|command| format!("    {command}"));
+        let lines: Vec<_> = self.sentences().into_iter().chain(commands).collect();
+        format!("{}: {}", self.name, lines.join("\n"))
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.account(), Conditions(self.adapter.as_ref(), &self.profile))?;
+        match &self.report {
+            Some(Ok(page)) => write!(f, "\nReport: {}", page.display()),
+            Some(Err(why)) => write!(f, "\nThere is no report: {why}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The message, and not a cause for each of a million pixels.
+impl fmt::Debug for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,132 @@
+//! Carrying out a check.
+
+use std::path::PathBuf;
+
+use assets::{Scene, SceneError, Setting};
+use cpuraster::Frame;
+use gpurender::Renderer;
+
+use super::{Check, Finding, Subject};
+use crate::output::{Output, OutputError};
+use crate::picture::{self, Encoding};
+use crate::report::{DiffReport, ReportFolder};
+use crate::{Adapter, Cpu, Error, Profile, Shot, Timing};
+
+impl Check {
+    /// Judges the frame. If it fails, this writes a report, and the error says why and where that is.
+    pub fn verify(&self) -> Result<Finding, Error> {
+        let mut finding = self.run()?;
+        if finding.passes() {
+            return Ok(finding);
+        }
+        finding.report = Some(self.leave_evidence(&mut finding).map_err(|error| error.message()));
+        Err(Error::Failed(Box::new(finding)))
+    }
+
+    /// Judges the frame, and writes no report. A frame that fails is no error here.
+    pub fn run(&self) -> Result<Finding, Error> {
+        let scene = self.load()?;
+        let shot = Shot::new(&scene, self.size.unwrap_or(Self::DEFAULT_SIZE), self.seconds)?;
+        match &self.subject {
+            Subject::Adapter(Some(adapter)) => self.judge_adapter(&shot, adapter),
+            Subject::Adapter(None) => self.judge_adapter(&shot, &Adapter::shared()?),
+            Subject::Bytes(bytes) => self.judge(&shot, frame_of(bytes, &shot)?, None),
+            Subject::Image(path) => {
+                let frame = picture::read(path, Shot::format_of(&scene))
+                    .and_then(|frame| picture::of_size(frame, self.size))
+                    .map_err(|error| Error::Picture(path.clone(), error))?;
+                self.judge(&Shot::new(&scene, frame.size(), self.seconds)?, frame, None)
+            }
+        }
+    }
+
+    fn judge_adapter(&self, shot: &Shot, adapter: &Adapter) -> Result<Finding, Error> {
+        let failed = |error| Error::Draw(self.scene.clone(), error);
+        let mut renderer =
+            Renderer::new(adapter.gpu(), shot.scene(), shot.size()).map_err(failed)?;
+        let frame = shot.on_renderer(&mut renderer).map_err(failed)?;
+        let mut finding = self.judge(shot, frame, Some(adapter))?;
+        if self.timed_frames > 0 {
+            let mut cpu = Cpu::new(self.simd);
+            let timing = Timing::measure(shot, &mut cpu, &mut renderer, self.timed_frames);
+            finding.timing = Some(timing.map_err(failed)?);
+        }
+        Ok(finding)
+    }
+
+    fn judge(
+        &self,
+        shot: &Shot,
+        frame: Frame,
+        adapter: Option<&Adapter>,
+    ) -> Result<Finding, Error> {
+        let profile = match (&self.profile, adapter) {
+            (Some(chosen), _) => chosen.clone(),
+            (None, Some(adapter)) => adapter.profile()?.clone(),
+            (None, None) => Profile::common(),
+        };
+        let verdict = Cpu::new(self.simd).judge(shot, frame, &profile);
+        let mut finding = Finding {
+            name: self.scene.clone(),
+            baseline: self.against_baseline(&verdict.reference)?,
+            adapter: adapter.cloned(),
+            profile,
+            verdict,
+            timing: None,
+            diagnosis: Vec::new(),
+            commands: Vec::new(),
+            report: None,
+        };
+        finding.commands = self.next_steps(&finding);
+        Ok(finding)
+    }
+
+    fn load(&self) -> Result<Scene, Error> {
+        if self.seconds.is_nan() || self.seconds.abs() > 1e12 {
+            return Err(Error::Time(self.seconds));
+        }
+        Ok(Scene::load(&self.scene, &self.parsed_settings()?)?)
+    }
+
+    pub(super) fn parsed_settings(&self) -> Result<Vec<Setting>, SceneError> {
+        let parse = |text: &String| {
+            text.parse().map_err(|why| SceneError {
+                scene: self.scene.clone(),
+                problem: format!("{text:?}: {why}"),
+            })
+        };
+        self.settings.iter().map(parse).collect()
+    }
+
+    /// Writes a report, and gives its page. A frame that came as bytes is put beside it, so that there
+    /// are commands to give too.
+    fn leave_evidence(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
+        let folder = self.out.clone().map_or_else(new_temporary_folder, Ok)?;
+        let report = ReportFolder::prepare(&folder)?;
+        if let Subject::Bytes(_) = self.subject {
+            let frame = &finding.verdict.judged;
+            let path = folder.join("judged").with_extension(Encoding::exact(frame).extension());
+            picture::write_exact(&Output::check(&path)?, frame)?;
+            finding.commands = self.clone().image(path).next_steps(finding);
+        }
+        Ok(report.write(&DiffReport::from(finding.clone()))?.to_owned())
+    }
+}
+
+fn frame_of(bytes: &[u8], shot: &Shot) -> Result<Frame, Error> {
+    let mut frame = shot.blank_frame();
+    if bytes.len() != frame.bytes().len() {
+        return Err(Error::Length {
+            size: shot.size(),
+            format: frame.format(),
+            given: bytes.len(),
+        });
+    }
+    frame.bytes_mut().copy_from_slice(bytes);
+    Ok(frame)
+}
+
+fn new_temporary_folder() -> Result<PathBuf, OutputError> {
+    let folder = tempfile::Builder::new().prefix("harness-").tempdir();
+    Ok(folder.map_err(OutputError::at(&std::env::temp_dir()))?.keep())
+}

@@ -1,0 +1,43 @@
+//! The usual figures for how far apart two frames are. No verdict depends on them.
+//!
+//! Each function takes two frames of one size and format.
+
+use cpuraster::Frame;
+use flip_rs::{DEFAULT_PPD, RgbImage, ldr_flip};
+
+/// How many [codes](Frame::codes) apart the frames are at each pixel, in its worst channel.
+pub fn distances<'a>(a: &'a Frame, b: &'a Frame) -> impl Iterator<Item = u16> + 'a {
+    a.coordinates().map(|pixel| {
+        let (a, b) = (a.codes(pixel), b.codes(pixel));
+        (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u16::max)
+    })
+}
+
+/// The peak signal-to-noise ratio of red, green and blue as 8-bit sRGB, in decibels. It is infinite
+/// where those are equal.
+pub fn psnr(reference: &Frame, judged: &Frame) -> f64 {
+    let [a, b] = [reference, judged].map(rgb8);
+    let squares: u64 = a.iter().zip(&b).map(|(a, &b)| u64::from(a.abs_diff(b)).pow(2)).sum();
+    10.0 * (255.0 * 255.0 * a.len() as f64 / squares as f64).log10()
+}
+
+/// The mean of LDR-FLIP (Andersson et al., 2020) over the frames as 8-bit sRGB, at 67 pixels to a degree.
+/// It runs from 0, where nobody would see a difference, to 1.
+///
+/// `None` if the frames are too large for it, at some 70 million pixels.
+pub fn mean_flip(reference: &Frame, judged: &Frame) -> Option<f64> {
+    if reference == judged {
+        return Some(0.0);
+    }
+    let [reference, judged] = [reference, judged].map(|frame| {
+        RgbImage::new(frame.size().x as usize, frame.size().y as usize, rgb8(frame)).ok()
+    });
+    let errors = ldr_flip(&reference?, &judged?, DEFAULT_PPD).ok()?.into_pixels();
+    Some(errors.iter().copied().map(f64::from).sum::<f64>() / errors.len() as f64)
+}
+
+fn rgb8(frame: &Frame) -> Vec<u8> {
+    let frame = frame.to_srgb8();
+    let pixels = frame.bytes().as_chunks::<4>().0.iter();
+    pixels.map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>().into_flattened()
+}

@@ -1,0 +1,32 @@
+//! Causes as colours.
+
+use cpuraster::Frame;
+use cpuraster::replay::Freedom;
+
+use crate::{Cause, Verdict};
+
+/// A picture of each pixel's [`cause_color`].
+pub fn cause_map(verdict: &Verdict) -> Frame {
+    let mut map = verdict.reference.to_srgb8().into_owned();
+    for (pixel, &cause) in map.bytes_mut().as_chunks_mut().0.iter_mut().zip(&verdict.causes) {
+        *pixel = (cause_color(cause) << 8 | 0xff).to_be_bytes();
+    }
+    map
+}
+
+/// As `0xRRGGBB`, from Okabe and Ito's palette, whose colours stay apart with any kind of colour blindness.
+/// Indigo stands in for its orange, so that no allowed cause looks like a failure.
+pub fn cause_color(cause: Cause) -> u32 {
+    match cause {
+        Cause::Identical => 0x000000,
+        Cause::Allowed(Freedom::Rounding) => 0x303030,
+        Cause::Allowed(Freedom::Edge) => 0x56b4e9,
+        Cause::Allowed(Freedom::Depth) => 0xcc79a7,
+        Cause::Allowed(Freedom::Texel) => 0x009e73,
+        Cause::Allowed(Freedom::Lod) => 0x0072b2,
+        Cause::Allowed(Freedom::Math) => 0xf0e442,
+        Cause::Allowed(Freedom::Anisotropy) => 0x4b32b4,
+        Cause::Allowed(Freedom::Line) => 0xffffff,
+        Cause::Unexplained => 0xd55e00,
+    }
+}
