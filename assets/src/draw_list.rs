@@ -1,14 +1,15 @@
 //! A scene at one moment: all that a renderer needs for a frame.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use texmath::glam::{Affine3A, Mat3A, Mat4, UVec2, Vec3, Vec4};
 use texmath::raster::{Cull, State};
 
-use crate::graph::Drawable;
+use crate::graph::{Drawable, Side};
 use crate::material::Layer;
-use crate::{Light, Scene, View};
+use crate::{Light, Mesh, Scene, View};
 
 /// The draws of one frame, in order, and what they share.
 #[derive(Clone, Debug)]
@@ -25,12 +26,16 @@ pub struct DrawList {
     pub clear_depth: f32,
     /// The light that comes from everywhere.
     pub ambient: Vec3,
+    /// What a [`Pbr`](crate::material::Pbr) material gets from below, in place of that.
+    pub ground: Vec3,
     /// At most [`MAX_LIGHTS`](crate::MAX_LIGHTS).
     pub lights: Vec<Light>,
     /// The instances of all draws.
     pub instances: Vec<Instance>,
     /// For each `order` of the nodes: opaque draws, the sky, and blended ones from back to front.
     pub draws: Vec<Draw>,
+    /// The meshes that are skinned or morphed, by index. Only positions, normals and tangents move.
+    pub posed: BTreeMap<usize, Mesh>,
 }
 
 /// Some instances of one mesh in one material.
@@ -55,20 +60,23 @@ pub struct Instance {
     /// For positions and tangents.
     pub world_from_object: Mat4,
     /// The columns of the inverse transpose, for normals. The first one's w is −1 if it mirrors, else 1.
+    /// The second one's is −1 if this is the back of a two-sided [`Pbr`](crate::material::Pbr), else 1.
     pub normal_columns: [Vec4; 3],
 }
 
 impl Instance {
-    fn new(transform: Affine3A) -> Self {
+    fn new(transform: Affine3A, side: Side) -> Self {
         // The cofactors are the inverse transpose, times the determinant.
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
         let columns = [y.cross(z), z.cross(x), x.cross(y)];
         let handedness = x.dot(columns[0]).signum();
         let scale =
             handedness / columns[0].abs().max(columns[1].abs()).max(columns[2].abs()).max_element();
+        let side = if side == Side::Back { -1.0 } else { 1.0 };
         Self {
             world_from_object: transform.into(),
-            normal_columns: columns.map(|c| (c * scale).extend(handedness)),
+            normal_columns: [(0, handedness), (1, side), (2, 0.0)]
+                .map(|(index, w)| (columns[index] * scale).extend(w)),
         }
     }
 
@@ -95,22 +103,26 @@ impl Scene {
             background: self.background,
             clear_depth: self.clear_depth,
             ambient: self.ambient,
+            ground: self.ground,
             lights: self.lights.values().map(|light| light.at(seconds)).collect(),
             instances,
             draws,
+            posed: BTreeMap::new(),
         }
     }
 
     fn draws(&self, seconds: f64, views: &[View]) -> (Vec<Instance>, Vec<Draw>) {
         let (mut placed, mut sorted) = (Vec::new(), Vec::new());
         self.graph.visit(seconds, |index, transform| {
-            let Drawable { view, order, layer, state, .. } = self.graph.drawables[index];
-            let instance = Instance::new(transform);
+            let Drawable { view, order, layer, state, side, .. } = self.graph.drawables[index];
+            let instance = Instance::new(transform, side);
             let distance = || Vec3::from(transform.translation).distance(views[view].eye);
             // The bits of a positive float rise with it. At one distance, back faces come first.
             let nearness = if layer == Layer::Blended { !distance().to_bits() } else { 0 };
             let batch = (Reverse(instance.cull(state.cull)), index as u32);
-            sorted.push(((order, layer, nearness), batch, placed.len() as u32));
+            // A two-sided surface shows its back first if it blends, and otherwise last.
+            let is_late = (side == Side::Back) != (layer == Layer::Blended);
+            sorted.push(((order, layer, nearness, is_late), batch, placed.len() as u32));
             placed.push(instance);
         });
         sorted.sort_unstable();

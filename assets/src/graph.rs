@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use texmath::glam::{Affine3A, Vec3};
-use texmath::raster::State;
+use texmath::raster::{Cull, State};
 
 use crate::error::{Problem, each, find, require, require_within};
 use crate::file::{Named, SceneFile};
-use crate::material::Layer;
+use crate::material::{Layer, Material};
 use crate::mesh::Form;
 use crate::pose::{Between, Rotation};
 
@@ -45,6 +45,14 @@ pub struct Drawable {
     pub order: i32,
     pub layer: Layer,
     pub state: State,
+    pub side: Side,
+}
+
+/// A two-sided [`Material::Pbr`] is drawn once for each side, with the other one culled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Front,
+    Back,
 }
 
 #[derive(Debug)]
@@ -182,11 +190,22 @@ impl Builder<'_> {
             }
             None => require(layer == Layer::Sky, key, "a material of type \"sky\"")?,
         }
-        let drawables = views.iter().filter(|_| enabled).map(|&view| {
+        let sides: &[_] = match (found, state.cull) {
+            (Material::Pbr(_), Cull::None) => {
+                &[(Side::Front, Cull::Back), (Side::Back, Cull::Front)]
+            }
+            (_, cull) => &[(Side::Front, cull)],
+        };
+        let mut drawables = Vec::new();
+        for &view in views.iter().filter(|_| enabled) {
             let mesh = number(&mut self.meshes, mesh.map(|mesh| (mesh, found.form())));
-            number(&mut self.drawables, Drawable { mesh, material, view, order, layer, state })
-        });
-        Ok(drawables.collect())
+            for &(side, cull) in sides {
+                let state = State { cull, ..state };
+                let drawable = Drawable { mesh, material, view, order, layer, state, side };
+                drawables.push(number(&mut self.drawables, drawable));
+            }
+        }
+        Ok(drawables)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Problem, require, require_direction, require_within};
 use crate::pose::Rotation;
 
 /// The most lights that a scene can have.
-pub const MAX_LIGHTS: usize = 8;
+pub const MAX_LIGHTS: usize = 32;
 
 /// A light. Laid out as a GPU reads it.
 #[derive(Clone, Copy, Debug, Default, Serialize, bytemuck::Pod, bytemuck::Zeroable)]
@@ -22,7 +22,7 @@ pub struct Light {
     pub radius: f32,
     /// The unit direction that a spot light shines along, with w = 0.
     pub axis: Vec4,
-    /// In x and y, the cosines of a spot light's inner and outer angles.
+    /// In x and y, the cosines of a spot light's inner and outer angles. In z, 1 over its range, or 0.
     pub cone: Vec4,
 }
 
@@ -60,6 +60,7 @@ table! {
     pub struct Point {
         position: Vec3 = Vec3::ZERO,
         radius: f32 = 1.0,
+        range: Option<f32> = None,
         color: Vec3 = Vec3::ONE,
         intensity: f32 = 1.0,
         orbit: Rotation = Rotation::default(),
@@ -73,6 +74,7 @@ table! {
         inner_degrees: f32 = 20.0,
         outer_degrees: f32 = 30.0,
         radius: f32 = 1.0,
+        range: Option<f32> = None,
         color: Vec3 = Vec3::ONE,
         intensity: f32 = 1.0,
         orbit: Rotation = Rotation::default(),
@@ -88,9 +90,11 @@ pub struct MovingLight {
 
 impl MovingLight {
     pub fn new(source: &LightSource) -> Result<Self, Problem> {
-        let placed = |position: Vec3, radius, color| {
+        let placed = |position: Vec3, radius, range: Option<f32>, color| {
             require(radius > 0.0, "radius", "above 0")?;
-            Ok(Light { position: position.extend(1.0), radius, color, ..Light::default() })
+            require(range.is_none_or(|range| range > 0.0), "range", "above 0")?;
+            let cone = Vec4::ZERO.with_z(range.map_or(0.0, f32::recip));
+            Ok(Light { position: position.extend(1.0), radius, color, cone, ..Light::default() })
         };
         let (light, orbit) = match *source {
             LightSource::Directional(Directional { to_light, color, intensity, orbit }) => {
@@ -98,8 +102,8 @@ impl MovingLight {
                 let position = to_light.normalize().extend(0.0);
                 (Light { position, color: color * intensity, ..Light::default() }, orbit)
             }
-            LightSource::Point(Point { position, radius, color, intensity, orbit }) => {
-                (placed(position, radius, color * intensity)?, orbit)
+            LightSource::Point(Point { position, radius, range, color, intensity, orbit }) => {
+                (placed(position, radius, range, color * intensity)?, orbit)
             }
             LightSource::Spot(ref spot) => {
                 let axis = (spot.target - spot.position).normalize_or_zero().extend(0.0);
@@ -107,9 +111,10 @@ impl MovingLight {
                 require_within(spot.outer_degrees, "outer_degrees", 0.0..=180.0)?;
                 require_within(spot.inner_degrees, "inner_degrees", 0.0..=spot.outer_degrees)?;
                 let cosine = |degrees: f32| Exact.sin_cos(degrees.to_radians()).1;
+                let lamp =
+                    placed(spot.position, spot.radius, spot.range, spot.color * spot.intensity)?;
                 let cone =
-                    Vec4::new(cosine(spot.inner_degrees), cosine(spot.outer_degrees), 0.0, 0.0);
-                let lamp = placed(spot.position, spot.radius, spot.color * spot.intensity)?;
+                    lamp.cone.with_x(cosine(spot.inner_degrees)).with_y(cosine(spot.outer_degrees));
                 (Light { axis, cone, ..lamp }, spot.orbit)
             }
         };

@@ -14,7 +14,7 @@ use crate::graph::Graph;
 use crate::light::MovingLight;
 use crate::material::{Material, Slot};
 use crate::texture::{self, SamplerSettings, TextureSource};
-use crate::{Light, Lighting, MAX_LIGHTS, Mesh, SceneError, Setting, Texture, mesh};
+use crate::{DrawList, Light, Lighting, MAX_LIGHTS, Mesh, SceneError, Setting, Texture, mesh};
 
 const MAX_NODES: f64 = 4e6;
 const MAX_PRIMITIVES: f64 = 1e8;
@@ -33,6 +33,7 @@ pub struct Scene {
     pub(crate) background: Vec3,
     pub(crate) clear_depth: f32,
     pub(crate) ambient: Vec3,
+    pub(crate) ground: Vec3,
     /// The camera, and then the views.
     pub(crate) cameras: Vec<Camera>,
     pub(crate) lights: Named<MovingLight>,
@@ -147,6 +148,7 @@ impl Scene {
             background: file.background,
             clear_depth,
             ambient: file.ambient,
+            ground: file.ground.unwrap_or(file.ambient),
             cameras: [file.camera].into_iter().chain(file.views.into_values()).collect(),
             lights,
             graph,
@@ -171,6 +173,11 @@ impl Scene {
     /// The meshes that [draws](crate::Draw) refer to.
     pub fn meshes(&self) -> &[Mesh] {
         &self.meshes
+    }
+
+    /// One of the [`meshes`](Self::meshes), as it is in `list`: skinned and morphed, if it moves.
+    pub fn mesh<'a>(&'a self, list: &'a DrawList, index: usize) -> &'a Mesh {
+        list.posed.get(&index).unwrap_or(&self.meshes[index])
     }
 
     /// The materials that [draws](crate::Draw) refer to.

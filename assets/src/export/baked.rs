@@ -19,7 +19,7 @@ const VERSION: u32 = 1;
 pub fn files(scene: &Scene, list: &DrawList) -> Files {
     let mut baker = Baker(Files::new());
     let meshes: Value =
-        scene.meshes().iter().enumerate().map(|(index, mesh)| baker.mesh(index, mesh)).collect();
+        (0..scene.meshes().len()).map(|index| baker.mesh(index, scene.mesh(list, index))).collect();
     let textures: Map<_, _> = (scene.textures().enumerate())
         .map(|(index, (name, texture))| (name.to_owned(), baker.texture(index, name, texture)))
         .collect();
@@ -33,9 +33,11 @@ pub fn files(scene: &Scene, list: &DrawList) -> Files {
         background,
         clear_depth,
         ambient,
+        ground,
         lights,
         instances,
         draws,
+        posed: _,
     } = list;
     let frame = json!({
         "version": VERSION,
@@ -46,6 +48,7 @@ pub fn files(scene: &Scene, list: &DrawList) -> Files {
         "background": background,
         "clear_depth": clear_depth,
         "ambient": ambient,
+        "ground": ground,
         "views": views,
         "lights": lights,
         "meshes": meshes,

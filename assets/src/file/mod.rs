@@ -37,6 +37,7 @@ table! {
         background: Vec3 = Vec3::ZERO,
         clear_depth: Option<f32> = None,
         ambient: Vec3 = Vec3::ZERO,
+        ground: Option<Vec3> = None,
         sky: Option<String> = None,
         camera: Camera = Camera::default(),
         views: Named<Camera> = Named::new(),

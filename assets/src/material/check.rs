@@ -20,6 +20,12 @@ impl Material {
 
         match self {
             Self::Surface(surface) => self.check_surface(surface, file),
+            Self::Pbr(pbr) => {
+                require_within(pbr.opacity, "opacity", 0.0..=1.0)?;
+                require_within(pbr.metallic, "metallic", 0.0..=1.0)?;
+                require_within(pbr.roughness, "roughness", 0.0..=1.0)?;
+                require_within(pbr.occlusion_strength, "occlusion_strength", 0.0..=1.0)
+            }
             Self::Unlit(unlit) => {
                 require_within(unlit.opacity, "opacity", 0.0..=1.0)?;
                 let is_plain =
@@ -49,6 +55,10 @@ impl Material {
             Slot::Night | Slot::Shadow => format!("daylight.{}_map", slot.name()),
             _ => format!("{}_map", slot.name()),
         };
+        require_within(map.uv_set as usize, &format!("{key}.uv_set"), 0..=Map::UV_SETS - 1)?;
+        let is_plain = map.uv_set == 0 && map.transform.is_none();
+        let rule = "without `uv_set` and `transform`, which only a \"pbr\" material takes";
+        require(is_plain || matches!(self, Self::Pbr(_)), &key, rule)?;
         if let Some(name) = &map.sampler {
             find(&file.samplers, name, &format!("{key}.sampler"))?;
         }

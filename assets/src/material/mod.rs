@@ -4,6 +4,7 @@
 mod check;
 mod environment;
 mod map;
+mod pbr;
 mod raster;
 mod surface;
 mod unlit;
@@ -12,7 +13,8 @@ use serde::{Deserialize, Serialize};
 use texmath::raster::{Blend, Compare, Cull, State};
 
 pub use self::environment::{Atmosphere, Sky, Water};
-pub use self::map::{Map, Slot};
+pub use self::map::{Map, Slot, UvTransform};
+pub use self::pbr::Pbr;
 pub use self::raster::{Layer, Mode, Raster};
 pub use self::surface::{Daylight, Displacement, Shading, Surface, TangentFrame};
 pub use self::unlit::{Interpolation, Unlit};
@@ -24,6 +26,8 @@ use crate::mesh::Form;
 pub enum Material {
     /// A lit surface.
     Surface(Box<Surface>),
+    /// glTF's metallic-roughness surface.
+    Pbr(Box<Pbr>),
     /// Colours and a texture, with no lighting.
     Unlit(Unlit),
     /// A rippling mirror of the sky.
@@ -53,6 +57,7 @@ impl Material {
     pub fn raster(&self) -> Raster {
         match self {
             Self::Surface(surface) => surface.raster,
+            Self::Pbr(pbr) => pbr.raster,
             Self::Unlit(unlit) => unlit.raster,
             Self::Water(water) => water.raster,
             Self::Atmosphere(_) => Raster { cull: Cull::Front, ..Raster::default() },
@@ -73,6 +78,7 @@ impl Material {
                     || self.map(Slot::Opacity).is_some()
                     || surface.fades_at_night()
             }
+            Self::Pbr(pbr) => pbr.opacity < 1.0 || self.map(Slot::Opacity).is_some(),
             Self::Unlit(unlit) => unlit.opacity < 1.0,
             Self::Atmosphere(_) => true,
             Self::Water(_) | Self::Sky(_) => false,
@@ -99,6 +105,7 @@ impl Material {
     pub fn show(&self) -> Show {
         match self {
             Self::Surface(surface) => surface.show,
+            Self::Pbr(_) => Show::Color,
             Self::Unlit(unlit) => unlit.show,
             Self::Water(water) => water.show,
             Self::Atmosphere(_) | Self::Sky(_) => Show::Color,
@@ -130,6 +137,7 @@ impl Material {
             Self::Surface(surface) if surface.frame != TangentFrame::Derivative => {
                 self.map(Slot::Normal).or(self.map(Slot::Shadow)).is_some()
             }
+            Self::Pbr(_) => self.map(Slot::Normal).is_some(),
             _ => matches!(self, Self::Water(_)),
         }
     }
@@ -137,6 +145,7 @@ impl Material {
     fn declared_map(&self, slot: Slot) -> Option<&Map> {
         match (self, slot) {
             (Self::Surface(surface), _) => surface.map(slot),
+            (Self::Pbr(pbr), _) => pbr.map(slot),
             (Self::Unlit(unlit), Slot::Color) => unlit.color_map.as_ref(),
             (Self::Water(water), Slot::Noise) => water.noise_map.as_ref(),
             (Self::Water(water), Slot::Sky) => water.sky_map.as_ref(),
@@ -156,7 +165,7 @@ impl Material {
     }
 
     pub(crate) fn takes_light(&self, name: &str) -> bool {
-        let Self::Surface(surface) = self else { return false };
+        let Self::Surface(surface) = self else { return matches!(self, Self::Pbr(_)) };
         surface.lights.as_ref().is_none_or(|names| names.iter().any(|listed| listed == name))
     }
 

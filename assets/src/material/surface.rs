@@ -139,7 +139,7 @@ impl Surface {
             Slot::Night => self.daylight.as_ref()?.night_map.as_ref(),
             Slot::Shadow => self.daylight.as_ref()?.shadow_map.as_ref(),
             Slot::Light => self.light_map.as_ref(),
-            Slot::Noise | Slot::Sky => None,
+            _ => None,
         }
     }
 }

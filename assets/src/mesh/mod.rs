@@ -13,7 +13,8 @@ pub(crate) use self::form::Form;
 pub(crate) use self::shapes::{CUBE_FACES, Cube, LIGHT_MAP_GRID, LIGHT_MAP_MARGIN};
 pub(crate) use self::source::{MeshSource, build_all, least_counts};
 
-/// Indexed primitives, with an element of each buffer for each vertex.
+/// Indexed primitives, with an element of each buffer for each vertex. In a mesh from a model, the
+/// buffers that its material does not read are empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     /// In object space.
@@ -124,6 +125,12 @@ impl Vertex {
 }
 
 impl Mesh {
+    /// The buffers that a map's `uv_set` stands for. A model's third set is in `height_uvs`.
+    #[inline]
+    pub fn uv_sets(&self) -> [&[Vec2]; 3] {
+        [&self.uvs, &self.second_uvs, &self.height_uvs]
+    }
+
     fn new(vertices: &[Vertex], primitives: Primitives) -> Self {
         fn column<T>(vertices: &[Vertex], pick: impl Fn(&Vertex) -> T) -> Vec<T> {
             vertices.iter().map(pick).collect()

@@ -163,8 +163,8 @@ fn input_past_a_limit_is_refused_before_anything_is_made() {
         &["materials.paint.raster.depth_bits=25"],
         "materials.paint.raster.depth_bits: must be from 0 to 24",
     );
-    let lights: String = (0..9).map(|index| format!("lights.l{index}.type = 'point'\n")).collect();
-    assert_refused(&lights, &[], "line 5: lights: must be at most 8");
+    let lights: String = (0..33).map(|index| format!("lights.l{index}.type = 'point'\n")).collect();
+    assert_refused(&lights, &[], "line 5: lights: must be at most 32");
     assert!(format!("{}b=1", "a.".repeat(10_000)).parse::<Setting>().is_err());
 }
 

@@ -40,7 +40,7 @@ impl<'a> Inputs<'a> {
         Self {
             list,
             view: &list.views[draw.view],
-            mesh: &scene.meshes()[draw.mesh],
+            mesh: scene.mesh(list, draw.mesh),
             lighting: scene.lighting(material),
             show: material.show(),
             scene,

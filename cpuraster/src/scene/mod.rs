@@ -4,6 +4,7 @@ mod atmosphere;
 mod common;
 mod lights;
 mod outlined;
+mod pbr;
 mod sky;
 mod surface;
 mod unlit;
@@ -14,6 +15,7 @@ use assets::{DrawList, Primitives, Scene};
 
 use self::atmosphere::AtmosphereShader;
 use self::common::Inputs;
+use self::pbr::PbrShader;
 use self::sky::SkyShader;
 use self::surface::SurfaceShader;
 use self::unlit::UnlitShader;
@@ -65,6 +67,7 @@ impl<'a> Shaders<'a> {
                 Material::Surface(material) => {
                     Box::new(SurfaceShader::<false>::new(inputs, material))
                 }
+                Material::Pbr(material) => Box::new(PbrShader::new(inputs, material)),
                 Material::Unlit(material) => Box::new(UnlitShader::new(inputs, material)),
                 Material::Water(material) => Box::new(WaterShader::new(inputs, material)),
                 Material::Atmosphere(material) => Box::new(AtmosphereShader { inputs, material }),

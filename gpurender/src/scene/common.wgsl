@@ -25,6 +25,7 @@ struct Frame {
     ray_from_device: mat3x3f,
     eye: vec3f,
     ambient: vec3f,
+    ground: vec3f,
     lights: array<Light, MAX_LIGHTS>,
 }
 
@@ -54,6 +55,13 @@ struct Material {
     map_scales: array<vec4f, MAP_COUNT>,
     // In x.
     cell_side: vec4f,
+    emissive: vec3f,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    // By slot: the two rows of its uv transform. The first one's w is the uv set.
+    map_rows: array<vec4f, 2u * MAP_COUNT>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -20,6 +20,7 @@ pub const ATTRIBUTES: [(&str, VertexFormat); 8] = [
 type Varying = (&'static str, u64, Interpolation);
 
 /// What goes into a material's stages.
+#[derive(PartialEq)]
 pub struct Interface {
     /// What its functions are called, before `_vertex` and `_color`.
     name: &'static str,
@@ -56,6 +57,18 @@ impl Interface {
                     (("reflected", 3, light), is_lit),
                 ];
                 ("surface", "SurfaceVaryings", varyings)
+            }
+            Material::Pbr(pbr) => {
+                let varyings = vec![
+                    (position.0, !pbr.unlit),
+                    (normal.0, !pbr.unlit),
+                    tangent,
+                    (smooth("color", 4), pbr.vertex_colors),
+                    (smooth("uv", 2), pbr.reads_uv_set(0)),
+                    (smooth("second_uv", 2), pbr.reads_uv_set(1)),
+                    (smooth("height_uv", 2), pbr.reads_uv_set(2)),
+                ];
+                ("pbr", "PbrVaryings", varyings)
             }
             Material::Unlit(unlit) => {
                 let uv = if unlit.interpolation == Interpolation::Flat {

@@ -21,6 +21,24 @@ struct Receiver {
     sunlight: f32,
 }
 
+// The direction toward light `index`, and in w the share of it that arrives at `position`.
+fn arriving(index: u32, position: vec3f, sunlight: f32) -> vec4f {
+    let light = frame.lights[index];
+    let bit = 1u << index;
+    var to_light = light.position.xyz;
+    var strength = select(1.0, sunlight, index == SUN);
+    if (PLACED & bit) != 0u {
+        let offset = to_light - position;
+        let distance = length(offset);
+        to_light = tm_normalize(offset);
+        strength = tm_attenuation(distance, light.radius) * tm_range_window(distance, light.cone.z);
+    }
+    if (SPOTS & bit) != 0u {
+        strength *= tm_spot_falloff(to_light, light.axis.xyz, light.cone.x, light.cone.y);
+    }
+    return vec4f(to_light, strength);
+}
+
 // The light that is scattered, and the light that is reflected as highlights.
 fn gather_light(receiver: Receiver) -> mat2x3f {
     var to_eye = receiver.to_eye;
@@ -30,23 +48,13 @@ fn gather_light(receiver: Receiver) -> mat2x3f {
     var scattered = vec3f();
     var reflected = vec3f();
     for (var index = 0u; index < LIGHT_COUNT; index++) {
-        let bit = 1u << index;
-        if (SHINING & bit) != 0u {
-            let light = frame.lights[index];
-            var to_light = light.position.xyz;
-            var strength = select(1.0, receiver.sunlight, index == SUN);
-            if (PLACED & bit) != 0u {
-                let offset = to_light - receiver.position;
-                to_light = tm_normalize(offset);
-                strength = tm_attenuation(length(offset), light.radius);
-            }
-            if (SPOTS & bit) != 0u {
-                strength *= tm_spot_falloff(to_light, light.axis.xyz, light.cone.x, light.cone.y);
-            }
+        if (SHINING & (1u << index)) != 0u {
+            let light = arriving(index, receiver.position, receiver.sunlight);
+            var to_light = light.xyz;
             if IN_TANGENT_SPACE {
                 to_light = tm_to_tangent_space(receiver.frame, to_light);
             }
-            let color = light.color * strength;
+            let color = frame.lights[index].color * light.w;
             scattered += color * tm_diffuse(receiver.normal, to_light);
             if SHINY {
                 reflected += color * tm_specular(receiver.normal, to_light, to_eye, material.shininess);

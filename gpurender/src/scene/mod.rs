@@ -36,6 +36,8 @@ pub struct Renderer<'a> {
     layouts: Layouts,
     /// Compiled when first drawn with.
     pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    /// The same, by all that they are compiled from. Thousands of materials share a few.
+    variants: HashMap<(PipelineKey, Vec<u64>), wgpu::RenderPipeline>,
     meshes: Vec<MeshBuffers>,
     materials: Vec<UniformGroup<MaterialUniform>>,
     views: Vec<UniformGroup<FrameUniform>>,
@@ -44,7 +46,7 @@ pub struct Renderer<'a> {
 }
 
 /// All of a draw that its pipeline depends on.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PipelineKey {
     material: usize,
     state: State,
@@ -71,6 +73,7 @@ impl<'a> Renderer<'a> {
                 gpu: gpu.clone(),
                 scene,
                 pipelines: HashMap::new(),
+                variants: HashMap::new(),
                 meshes: scene
                     .meshes()
                     .iter()
@@ -89,6 +92,7 @@ impl<'a> Renderer<'a> {
         let gpu = self.gpu.clone();
         gpu.checked(|| {
             self.upload_uniforms(list)?;
+            list.posed.iter().for_each(|(&index, mesh)| self.meshes[index].pose(&gpu, mesh));
             let instances = self.upload_instances(bytemuck::cast_slice(&list.instances))?;
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             self.record(&mut encoder, list, &instances);
@@ -144,7 +148,13 @@ impl<'a> Renderer<'a> {
                 state: draw.state,
                 corners: self.scene.meshes()[draw.mesh].primitives.corners(),
             };
-            let compile = || self.layouts.pipeline(&self.gpu, self.scene, list, draw);
+            let compile = || {
+                let shared = PipelineKey { material: self.layouts.entry_ids[draw.material], ..key };
+                let overrides = shader::overrides(self.scene, list, draw);
+                let values = overrides.iter().map(|(_, value)| value.to_bits()).collect();
+                let compile = || self.layouts.pipeline(&self.gpu, self.scene, list, draw);
+                self.variants.entry((shared, values)).or_insert_with(compile).clone()
+            };
             pass.set_pipeline(self.pipelines.entry(key).or_insert_with(compile));
             let [start, end] = list.views[draw.view].scissor(list.size);
             pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);

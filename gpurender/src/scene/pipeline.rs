@@ -33,6 +33,8 @@ pub struct Layouts {
     pub material: BindGroupLayout,
     /// By material.
     pub interfaces: Vec<Interface>,
+    /// By material: the first one that has the same interface, whose entry points it shares.
+    pub entry_ids: Vec<usize>,
     pipeline: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
 }
@@ -55,8 +57,13 @@ impl Layouts {
             ..Default::default()
         });
         let interfaces: Vec<_> = scene.materials().iter().map(Interface::new).collect();
-        let entry_points =
-            interfaces.iter().enumerate().map(|(id, interface)| interface.entry_points(id));
+        let (mut distinct, mut entry_ids) = (Vec::<usize>::new(), Vec::new());
+        for (index, interface) in interfaces.iter().enumerate() {
+            let first = distinct.iter().copied().find(|&id| interfaces[id] == *interface);
+            distinct.extend(first.is_none().then_some(index));
+            entry_ids.push(first.unwrap_or(index));
+        }
+        let entry_points = distinct.iter().map(|&id| interfaces[id].entry_points(id));
         let source = wgpu::ShaderSource::Wgsl(
             format!("{wgsl}\n{}", entry_points.collect::<String>()).into(),
         );
@@ -64,7 +71,7 @@ impl Layouts {
             label: Some("materials"),
             source,
         });
-        Self { frame, material, interfaces, pipeline, module }
+        Self { frame, material, interfaces, entry_ids, pipeline, module }
     }
 
     pub fn pipeline(
@@ -74,8 +81,8 @@ impl Layouts {
         list: &DrawList,
         draw: &Draw,
     ) -> wgpu::RenderPipeline {
-        let [vertex, fragment] =
-            ["vertex", "fragment"].map(|stage| format!("{stage}_{}", draw.material));
+        let [vertex, fragment] = ["vertex", "fragment"]
+            .map(|stage| format!("{stage}_{}", self.entry_ids[draw.material]));
         let constants = shader::overrides(scene, list, draw);
         let constants: Vec<_> =
             constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 
 use assets::material::Slot;
 use assets::{Mesh, Scene, Texture};
+use bytemuck::cast_slice;
 use texmath::glam::{UVec2, UVec3};
 use texmath::{Format, Sampler, Shape};
 use wgpu::{BindingResource, BufferUsages, TextureView};
@@ -23,11 +24,12 @@ pub struct MeshBuffers {
 
 impl MeshBuffers {
     pub fn new(gpu: &Gpu, mesh: &Mesh) -> Result<Self, GpuError> {
+        let moving = BufferUsages::VERTEX | BufferUsages::COPY_DST;
         Ok(Self {
             attributes: [
-                gpu.buffer(&mesh.positions, BufferUsages::VERTEX)?,
-                gpu.buffer(&mesh.normals, BufferUsages::VERTEX)?,
-                gpu.buffer(&mesh.tangents, BufferUsages::VERTEX)?,
+                gpu.buffer(&mesh.positions, moving)?,
+                gpu.buffer(&mesh.normals, moving)?,
+                gpu.buffer(&mesh.tangents, moving)?,
                 gpu.buffer(&mesh.uvs, BufferUsages::VERTEX)?,
                 gpu.buffer(&mesh.height_uvs, BufferUsages::VERTEX)?,
                 gpu.buffer(&mesh.second_uvs, BufferUsages::VERTEX)?,
@@ -37,6 +39,14 @@ impl MeshBuffers {
             indices: gpu.buffer(mesh.primitives.indices(), BufferUsages::INDEX)?,
             index_count: mesh.primitives.indices().len() as u32,
         })
+    }
+
+    /// Uploads what skinning and morphing have moved.
+    pub fn pose(&self, gpu: &Gpu, Mesh { positions, normals, tangents, .. }: &Mesh) {
+        let moved = [cast_slice(positions), cast_slice(normals), cast_slice(tangents)];
+        for (buffer, bytes) in self.attributes.iter().zip(moved) {
+            gpu.queue.write_buffer(buffer, 0, bytes);
+        }
     }
 
     /// Draws with the buffers at these indices. Vertex buffer 0 holds the instances.
@@ -85,7 +95,7 @@ impl<T: bytemuck::Pod> UniformGroup<T> {
     }
 }
 
-/// A bind group for each material. Each texture is uploaded once.
+/// A bind group for each material. Each texture and sampler is made once.
 pub fn material_groups(
     gpu: &Gpu,
     scene: &Scene,
@@ -94,7 +104,7 @@ pub fn material_groups(
     let blanks = Slot::ALL.map(|slot| upload(gpu, &blank(slot.shape())));
     let (blanks, any_sampler) =
         (blanks.into_iter().collect::<Result<Vec<_>, _>>()?, gpu.sampler(&Sampler::default()));
-    let mut views = HashMap::new();
+    let (mut views, mut samplers) = (HashMap::new(), HashMap::new());
     let groups = scene.materials().iter().map(|material| {
         let maps = Slot::ALL.into_iter().map(|slot| {
             let Some(map) = scene.bind(material, slot) else {
@@ -104,7 +114,8 @@ pub fn material_groups(
                 Entry::Occupied(uploaded) => uploaded.into_mut(),
                 Entry::Vacant(place) => place.insert(upload(gpu, map.texture)?),
             };
-            Ok((view.clone(), gpu.sampler(&map.sampler)))
+            let sampler = samplers.entry(format!("{:?}", map.sampler));
+            Ok((view.clone(), sampler.or_insert_with(|| gpu.sampler(&map.sampler)).clone()))
         });
         UniformGroup::new(gpu, layout, &maps.collect::<Result<Vec<_>, GpuError>>()?)
     });

@@ -31,6 +31,7 @@ pub fn shader_text() -> String {
         include_str!("common.wgsl"),
         include_str!("lights.wgsl"),
         include_str!("surface.wgsl"),
+        include_str!("pbr.wgsl"),
         include_str!("unlit.wgsl"),
         include_str!("water.wgsl"),
         include_str!("atmosphere.wgsl"),
@@ -63,6 +64,7 @@ pub fn overrides(scene: &Scene, list: &DrawList, draw: &Draw) -> Vec<(String, f6
     let (plain_surface, plain_unlit) = (Surface::default(), Unlit::default());
     let surface = if let Material::Surface(surface) = material { surface } else { &plain_surface };
     let unlit = if let Material::Unlit(unlit) = material { unlit } else { &plain_unlit };
+    let pbr = if let Material::Pbr(pbr) = material { Some(pbr) } else { None };
     let combine = if let Material::Unlit(_) = material { unlit.combine } else { surface.combine };
     let color_format = scene.bind(material, Slot::Color).map(|map| map.texture.format());
     let (is_sky, has_normal_map) =
@@ -81,7 +83,8 @@ pub fn overrides(scene: &Scene, list: &DrawList, draw: &Draw) -> Vec<(String, f6
         ("IN_TANGENT_SPACE", surface.frame == TangentFrame::TangentSpace && has_normal_map),
         ("DERIVATIVE_FRAME", surface.frame == TangentFrame::Derivative),
         ("SPHERICAL", surface.spherical),
-        ("VERTEX_COLORS", surface.vertex_colors),
+        ("VERTEX_COLORS", surface.vertex_colors || pbr.is_some_and(|pbr| pbr.vertex_colors)),
+        ("UNLIT", pbr.is_some_and(|pbr| pbr.unlit)),
         ("SEPARATE_SPECULAR", surface.separate_specular),
         ("FADES_AT_NIGHT", surface.fades_at_night()),
         ("FOOTPRINT_FROM_MESH", unlit.footprint_from_mesh),

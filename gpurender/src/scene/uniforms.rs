@@ -1,6 +1,6 @@
 //! The Rust side of the materials' uniforms.
 
-use assets::material::{Material, Slot};
+use assets::material::{Map, Material, Slot};
 use assets::{DrawList, Light, MAX_LIGHTS, Scene, View};
 use texmath::glam::{Mat4, Vec2, Vec3, Vec4};
 
@@ -12,6 +12,7 @@ pub struct FrameUniform {
     ray_from_device: [Vec4; 3],
     eye: Vec4,
     ambient: Vec4,
+    ground: Vec4,
     lights: [Light; MAX_LIGHTS],
 }
 
@@ -22,6 +23,7 @@ impl FrameUniform {
             ray_from_device: [0, 1, 2].map(|column| view.ray_from_device.col(column).extend(0.0)),
             eye: view.eye.extend(1.0),
             ambient: list.ambient.extend(0.0),
+            ground: list.ground.extend(0.0),
             lights: std::array::from_fn(|index| {
                 list.lights.get(index).copied().unwrap_or_default()
             }),
@@ -56,6 +58,13 @@ pub struct MaterialUniform {
     phase: f32,
     map_scales: [Vec4; Slot::ALL.len()],
     cell_side: Vec4,
+    emissive: Vec3,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    padding: f32,
+    map_rows: [[Vec4; 2]; Slot::ALL.len()],
 }
 
 impl MaterialUniform {
@@ -92,6 +101,17 @@ impl MaterialUniform {
                     ..common
                 }
             }
+            Material::Pbr(pbr) => Self {
+                color: pbr.color,
+                opacity: pbr.opacity,
+                emissive: pbr.emissive,
+                metallic: pbr.metallic,
+                roughness: pbr.roughness,
+                normal_scale: pbr.normal_scale,
+                occlusion_strength: pbr.occlusion_strength,
+                map_rows: Slot::ALL.map(|slot| material.map(slot).map_or([Vec4::ZERO; 2], rows)),
+                ..common
+            },
             Material::Unlit(unlit) => {
                 let cell_side = Vec4::splat(unlit.cell_side(list.size.y).unwrap_or_default());
                 Self { color: unlit.color, opacity: unlit.opacity, cell_side, ..common }
@@ -110,4 +130,8 @@ impl MaterialUniform {
             Material::Sky(sky) => Self { intensity: sky.intensity, ..common },
         }
     }
+}
+
+fn rows(map: &Map) -> [Vec4; 2] {
+    map.transform.unwrap_or_default().rows().map(|row| row.extend(map.uv_set as f32))
 }

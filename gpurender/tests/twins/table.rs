@@ -1,7 +1,7 @@
 //! Every WGSL function, with its Rust twin and the domain of each argument.
 
 use texmath::formulas::{
-    color, combine, cube, interpolation, lighting, quaternion, sampling, spherical, tbn,
+    color, combine, cube, interpolation, lighting, pbr, quaternion, sampling, spherical, tbn,
 };
 use texmath::lanes::{Builtins, Exact, Lanes, Vector2, Vector3};
 
@@ -61,6 +61,12 @@ pub fn all() -> Vec<Twin> {
         lighting::day_weight(DIRECTION, DIRECTION, POSITIVE),
         lighting::day_night(RGB, RGB, FRACTION, FRACTION),
         lighting::cloud_shadow(FRACTION, FRACTION),
+        pbr::ggx_distribution(DIRECTION, DIRECTION, FRACTION),
+        pbr::smith_visibility(COSINE, FRACTION),
+        pbr::schlick_weight(COSINE),
+        pbr::pbr_direct(DIRECTION, DIRECTION, DIRECTION, RGB, FRACTION, FRACTION),
+        pbr::pbr_ambient(DIRECTION, DIRECTION, RGB, FRACTION, FRACTION, RGB, RGB),
+        pbr::range_window(POSITIVE, FRACTION),
         quaternion::quat_from_axis_angle(math; DIRECTION, ANGLE),
         quaternion::quat_to_axis_angle(math; ROTATION),
         quaternion::quat_mul(ROTATION, QUATERNION),

@@ -9,6 +9,7 @@ mod interpolation;
 mod lanes;
 mod mesh;
 mod motion;
+mod pbr;
 mod quaternion;
 mod shading;
 mod slices;
