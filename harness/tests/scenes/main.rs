@@ -4,6 +4,7 @@
 mod globe;
 mod lighting;
 mod pipeline;
+mod random;
 mod support;
 mod texturing;
 mod verdicts;

@@ -1,13 +1,21 @@
 use std::path::Path;
+use std::sync::LazyLock;
 
 use assets::{DrawList, Scene, Setting};
 use cpuraster::Frame;
-use harness::{Cpu, Shot};
+use gpurender::Gpu;
+use harness::{Cpu, Profile, Shot};
 use texmath::glam::{UVec2, Vec2, Vec3, vec2};
 
 /// Half of the largest step between two 8-bit sRGB codes, in linear light, for a frame's rounding
 /// and as much again for a texture's.
 pub const ROUNDING: f32 = 0.009;
+
+pub static ADAPTER: LazyLock<(Gpu, Profile)> = LazyLock::new(|| {
+    let gpu = Gpu::open(None).unwrap();
+    let profile = Profile::probe(&gpu).unwrap();
+    (gpu, profile)
+});
 
 /// A CPU frame, and the cameras that it was drawn with.
 pub struct Picture {

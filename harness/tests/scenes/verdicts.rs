@@ -1,23 +1,14 @@
 //! Every built-in scene passes on the adapter, as it is and with each change that the gallery lists.
 
-use std::sync::LazyLock;
-
 use assets::{BUILT_IN, Scene};
-use gpurender::Gpu;
-use harness::{Cpu, Profile, Shot};
+use harness::{Cpu, Shot};
 use texmath::glam::UVec2;
 
-use crate::support::{Picture, settings};
+use crate::support::{ADAPTER, Picture, settings};
 
 const GALLERY: &str = include_str!("../../../docs/scenes.md");
 const SIZE: [u32; 2] = [213, 120];
 const SECONDS: f64 = 1.5;
-
-static ADAPTER: LazyLock<(Gpu, Profile)> = LazyLock::new(|| {
-    let gpu = Gpu::open(None).unwrap();
-    let profile = Profile::probe(&gpu).unwrap();
-    (gpu, profile)
-});
 
 /// The name of each setting in a scene's table in the gallery, and the values under "Try".
 fn documented(scene: &str) -> Vec<(&'static str, Vec<&'static str>)> {

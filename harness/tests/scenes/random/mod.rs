@@ -1,0 +1,47 @@
+//! Seeded random scenes raise no false alarm. `RANDOM_SCENES=0..500` chooses other seeds.
+
+mod dice;
+mod recipe;
+
+use std::path::Path;
+
+use assets::Scene;
+use cpuraster::replay::Anisotropy;
+use harness::{Cause, Cpu, Shot};
+
+use self::recipe::Recipe;
+use crate::support::ADAPTER;
+
+#[test]
+fn random_scenes_raise_no_false_alarm() {
+    let seeds = std::env::var("RANDOM_SCENES").unwrap_or("0..40".into());
+    let (first, end) = seeds.split_once("..").expect("RANDOM_SCENES is a range, such as 0..500");
+    let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
+    let ((gpu, profile), mut cpu) = (&*ADAPTER, Cpu::default());
+
+    let (mut failures, mut replayed) = (Vec::new(), 0);
+    for seed in seeds.clone() {
+        let Recipe { text, size, seconds } =
+            Recipe::new(seed, profile.precision.anisotropy == Anisotropy::Ellipse);
+        let scene = Scene::from_toml("random", &text, Path::new(""), &[])
+            .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
+        let shot = Shot::new(&scene, size, seconds).unwrap();
+        let verdict = cpu.judge(&shot, shot.on_gpu(gpu).unwrap(), profile);
+        replayed += usize::from(verdict.count(Cause::Identical) < verdict.causes.len());
+        if !verdict.passes() {
+            let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random-{seed}.toml"));
+            std::fs::write(&file, text).unwrap();
+            let (file, [width, height]) = (file.display(), size.to_array());
+            failures.push(format!(
+                "harness {file} --size {width}x{height} --time {seconds}: {verdict}"
+            ));
+        }
+    }
+    assert!(
+        failures.is_empty(),
+        "{} of {seeds:?} failed:\n{}",
+        failures.len(),
+        failures.join("\n")
+    );
+    assert!(replayed >= seeds.count() / 2, "only {replayed} frames differ from the CPU's at all");
+}
