@@ -195,8 +195,12 @@ impl Scene {
     pub fn bind(&self, material: &Material, slot: Slot) -> Option<BoundMap<'_>> {
         let map = material.map(slot)?;
         let texture = &self.textures[&map.texture];
-        let sampler =
+        let mut sampler =
             map.sampler.as_ref().map_or(Sampler::TRILINEAR_REPEAT, |name| self.samplers[name]);
+        // A sample at a given level has no footprint, but Mesa 22.3 would make one up.
+        if slot == Slot::Height || matches!(material, Material::Water(_)) {
+            sampler.max_anisotropy = 1;
+        }
         let scale =
             if matches!(texture, Texture::D1(_)) { map.scale.with_y(0.0) } else { map.scale };
         Some(BoundMap { texture, sampler, scale })

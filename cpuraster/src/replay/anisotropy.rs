@@ -48,6 +48,9 @@ pub fn bounds<F: Lanes>(
             }
         }
     }
+    if scheme != Anisotropy::Ellipse && is_flat {
+        range = range.hull(by_area(lookup, steps, lod_error));
+    }
     if scheme != Anisotropy::Row && is_flat {
         let top = F::splat(lookup.sampler.lod_max.min((lookup.image.level_count - 1) as f32));
         let lowest =
@@ -61,6 +64,29 @@ pub fn bounds<F: Lanes>(
     let margin = range.width() * F::splat(BETWEEN_SCHEMES);
     let across = Exact.log2(short.max(long / f32::from(lookup.sampler.anisotropy())));
     (Interval { low: range.low - margin, high: range.high + margin }, across)
+}
+
+/// SwiftShader's row: as many taps as the footprint is longer than its area makes it wide, even where
+/// that is under a texel, each at the level of that width.
+#[inline(always)]
+fn by_area<F: Lanes>(lookup: &Lookup<F>, steps: [Vector3<F>; 2], lod_error: [F; 2]) -> Interval<F> {
+    let (dx, dy) = (lookup.in_texels(steps[0]), lookup.in_texels(steps[1]));
+    let (length_squared, one) = (dx.dot(dx).max(dy.dot(dy)), F::splat(1.0));
+    let ratio = (length_squared / dx.cross(dy).length())
+        .clamp(one, F::splat(lookup.sampler.anisotropy().into()));
+    let level = Exact.log2(length_squared.sqrt() / ratio);
+
+    let mut range = Interval::empty();
+    for (count, error) in [(ratio.floor(), -lod_error[0]), (-(-ratio).floor(), lod_error[1])] {
+        let major = Vector3::select(dx.dot(dx).at_least(dy.dot(dy)), steps[0], steps[1]);
+        let (mut sum, mut tap) = (Vector4::zero(), F::splat(0.5));
+        while tap.less_than(count).any() {
+            let color = lookup.read_chart(lookup.sampler, lookup.point + major * (tap / count - 0.5), level + error);
+            (sum, tap) = (Vector4::select(tap.less_than(count), sum + color, sum), tap + 1.0);
+        }
+        range = range.hull(Interval::point(sum * count.recip()));
+    }
+    range
 }
 
 /// Heckbert's filter: the texels in the footprint's ellipse, widened by a texel, each weighted by

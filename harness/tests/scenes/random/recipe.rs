@@ -29,8 +29,8 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    /// With `plain_anisotropy`, an anisotropic sampler is not mirrored and its texture's sides are powers
-    /// of two. Mesa 22.3 samples any other in the wrong place, which is a true alarm.
+    /// With `plain_anisotropy`, an anisotropic sampler is not mirrored, is given no gradients, and has a
+    /// texture whose sides are powers of two. Mesa 22.3 gets any other wrong, which is a true alarm.
     pub fn new(seed: u64, plain_anisotropy: bool) -> Self {
         let dice = &mut Dice(fastrand::Rng::with_seed(seed));
         let mut maps = Maps { textures: json!({}), samplers: json!({}), plain_anisotropy };
@@ -204,7 +204,10 @@ fn water(dice: &mut Dice, maps: &mut Maps) -> Value {
 fn sky(dice: &mut Dice, maps: &mut Maps) -> Value {
     match dice.chance(0.5) {
         true => json!({ "type": "sky", "sky_map": maps.cube(dice) }),
-        false => json!({ "type": "sky", "color_map": maps.flat(dice) }),
+        false => {
+            let is_anisotropic = dice.chance(0.15) && !maps.plain_anisotropy;
+            json!({ "type": "sky", "color_map": maps.image(dice, is_anisotropic) })
+        }
     }
 }
 
@@ -218,6 +221,10 @@ struct Maps {
 impl Maps {
     fn flat(&mut self, dice: &mut Dice) -> Value {
         let is_anisotropic = dice.chance(0.15);
+        self.image(dice, is_anisotropic)
+    }
+
+    fn image(&mut self, dice: &mut Dice, is_anisotropic: bool) -> Value {
         let [width, height] = [(); 2].map(|()| self.side(dice, is_anisotropic));
         let format = dice.pick(&FORMATS);
         let texture = match dice.whole(0..=3) {
