@@ -1,9 +1,10 @@
 //! Small shaders that ask the adapter a question.
 
 use texmath::glam::{UVec2, Vec4};
+use wgpu::CompareFunction::{Always, Less};
 use wgpu::TextureFormat;
 
-use crate::target::Target;
+use crate::scene::{Attachments, DEPTH_FORMAT};
 use crate::{Gpu, GpuError};
 
 /// One draw into a cleared target, for probes and tests.
@@ -35,14 +36,20 @@ impl Experiment<'_> {
 
     /// The pixels of a target of `format`, as tightly packed rows.
     pub fn bytes(&self, gpu: &Gpu, format: TextureFormat) -> Result<Vec<u8>, GpuError> {
+        self.draw(gpu, format, 1)
+    }
+
+    /// For each pixel, 255 times the mean red of its four samples. They take only depths below a half.
+    pub fn coverage(&self, gpu: &Gpu) -> Result<Vec<u8>, GpuError> {
+        self.draw(gpu, TextureFormat::R8Unorm, 4)
+    }
+
+    fn draw(&self, gpu: &Gpu, format: TextureFormat, samples: u32) -> Result<Vec<u8>, GpuError> {
         gpu.checked(|| {
-            let pipeline = self.pipeline(gpu, format);
-            let target = Target::new(gpu, self.size, format)?;
+            let attachments = Attachments::with_format(gpu, self.size, format, samples)?;
+            let pipeline = self.pipeline(gpu, format, samples);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(target.attachment(wgpu::Color::TRANSPARENT))],
-                ..Default::default()
-            });
+            let mut pass = attachments.begin(&mut encoder, wgpu::Color::TRANSPARENT, 0.5);
             pass.set_pipeline(&pipeline);
             if !self.resources.is_empty() {
                 let resources = self.resources.iter().cloned();
@@ -55,11 +62,11 @@ impl Experiment<'_> {
             pass.draw(0..self.vertex_count.unwrap_or(3), 0..1);
             drop(pass);
             gpu.queue.submit([encoder.finish()]);
-            target.read(gpu)
+            attachments.color.read(gpu)
         })
     }
 
-    fn pipeline(&self, gpu: &Gpu, format: TextureFormat) -> wgpu::RenderPipeline {
+    fn pipeline(&self, gpu: &Gpu, format: TextureFormat, samples: u32) -> wgpu::RenderPipeline {
         let vertex_stage = if self.vertex_count.is_none() { WHOLE_TARGET } else { "" };
         let source = wgpu::ShaderSource::Wgsl(format!("{}{vertex_stage}", self.wgsl).into());
         let module =
@@ -80,8 +87,14 @@ impl Experiment<'_> {
                 targets: &[Some(format.into())],
             }),
             primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(false),
+                depth_compare: Some(if samples > 1 { Less } else { Always }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

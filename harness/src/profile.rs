@@ -45,7 +45,9 @@ pub enum Source {
 pub(crate) const SPECIFICATION: Precision = Precision {
     snap: 1.0 / 16.0,
     snap_unclipped: 1.0 / 16.0,
+    sample_depth: 1.0,
     texel: 1.0 / 16.0,
+    bilinear_unorm8: 7.0,
     filter_unorm8: 7.0,
     filter_relative: 1.0 / 255.0,
     lod_below: 0.5 + 1.0 / 16.0,
@@ -66,7 +68,9 @@ pub(crate) const SPECIFICATION: Precision = Precision {
 const COMMON: Precision = Precision {
     snap: 0.6 / 256.0,
     snap_unclipped: 0.0,
+    sample_depth: 0.0,
     texel: 1.0 / 256.0,
+    bilinear_unorm8: 1.5,
     filter_unorm8: 2.0,
     filter_relative: 1.0 / 512.0,
     lod_below: 0.1,

@@ -108,7 +108,7 @@ impl Setup<'_> {
     fn add_stroke(&mut self, primitive: Primitive) -> Result<Interpolant, Dropped> {
         let clip = [0, 1].map(|end| project::position(self.positions, primitive.slots[end]));
         let Stroke { ends: [start, end], stand_in, .. } =
-            Stroke::new(clip, self.viewport.size).ok_or(Dropped::Outside)?;
+            Stroke::new(clip, self.viewport.size, 0.0).ok_or(Dropped::Outside)?;
         let along = end - start;
         let (overhang, aside) = match self.topology {
             Topology::Points => (DVec2::X, DVec2::Y),

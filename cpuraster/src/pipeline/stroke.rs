@@ -18,10 +18,12 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// From clip positions. A point is given twice.
-    pub fn new(clip: [Vec4; 2], size: UVec2) -> Option<Self> {
+    /// From clip positions. A point is given twice. The volume is wider than the frame by a `margin` of pixels.
+    pub fn new(clip: [Vec4; 2], size: UVec2, margin: f32) -> Option<Self> {
+        let reach = (1.0 + 2.0 * margin / size.as_vec2()).extend(1.0).extend(1.0);
         let in_viewport = |position: Vec4| Barycentrics::to_viewport(position.as_dvec4(), size);
-        let clipped = clip_segment(clip)?.map(|end| in_viewport(end.position));
+        let clipped =
+            clip_segment(clip.map(|end| end / reach))?.map(|end| in_viewport(end.position * reach));
         let (ends, [a, b]) = (clipped.map(|end| end.xy() / end.w), clip.map(in_viewport));
         let aside = |direction: DVec2| a + direction.extend(0.0).extend(0.0) * clipped[0].w;
         let stand_in = match (ends[1] - ends[0]).try_normalize() {

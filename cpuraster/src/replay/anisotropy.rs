@@ -81,7 +81,11 @@ fn by_area<F: Lanes>(lookup: &Lookup<F>, steps: [Vector3<F>; 2], lod_error: [F; 
         let major = Vector3::select(dx.dot(dx).at_least(dy.dot(dy)), steps[0], steps[1]);
         let (mut sum, mut tap) = (Vector4::zero(), F::splat(0.5));
         while tap.less_than(count).any() {
-            let color = lookup.read_chart(lookup.sampler, lookup.point + major * (tap / count - 0.5), level + error);
+            let color = lookup.read_chart(
+                lookup.sampler,
+                lookup.point + major * (tap / count - 0.5),
+                level + error,
+            );
             (sum, tap) = (Vector4::select(tap.less_than(count), sum + color, sum), tap + 1.0);
         }
         range = range.hull(Interval::point(sum * count.recip()));

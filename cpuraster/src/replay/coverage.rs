@@ -6,7 +6,7 @@
 
 use texmath::glam::{DVec2, DVec3, UVec2, Vec2};
 
-use super::nearby::{LINE_REACH, Nearby, Shape, sample_reach, visible_outline};
+use super::nearby::{Ends, LINE_REACH, Nearby, Shape, sample_reach, visible_outline};
 use super::pieces::{Piece, pieces, setup_error};
 use super::spread::Interval;
 use super::wanted::Wanted;
@@ -131,6 +131,11 @@ impl Nearby {
             functions;
         let centre = (pixel - origin).as_dvec2().extend(1.0);
         let play = self.play.at(inverse_w.dot(centre));
+        let near = play.truncate() + sample_reach(self.multisample);
+        let is_outside = |edge: &DVec3| edge.dot(centre) < -reach(*edge, near);
+        if matches!(self.shape, Shape::Triangle(..)) && edges.iter().any(is_outside) {
+            return None;
+        }
         let (moves, mut shift, mut stretch, mut gain) =
             (play.truncate(), play.truncate(), 0.0, 0.0);
         let mut may_turn_over = false;
@@ -156,17 +161,27 @@ impl Nearby {
                 shift += leverage.max(0.0)
                     * if is_extrapolated { moves } else { DVec2::splat(self.play.snap_unclipped) };
 
-                let near = moves.max_element() + sample_reach(self.multisample);
-                let setup =
-                    setup_error(pieces, pixel.as_dvec2() + 0.5, near, inverse_w.dot(centre));
+                let setup = setup_error(
+                    pieces,
+                    pixel.as_dvec2() + 0.5,
+                    near.max_element(),
+                    inverse_w.dot(centre),
+                );
                 (shift, gain) = (shift + setup.shift, setup.gain);
                 stretch = stretch.max(setup.stretch * moves.max_element());
             }
             // Schemes differ in which point of the line a pixel takes its values from.
-            Shape::Line(_) => shift += 0.75 * LINE_REACH,
+            Shape::Line(Ends { near: [start, end], .. }) => {
+                shift += 0.75 * LINE_REACH;
+                // Bresenham's values change along the major axis alone, and so more steeply.
+                let (direction, length) = (end - start).normalize_and_length();
+                stretch = direction.abs().min_element().powi(2) + 2.0 * moves.length() / length;
+            }
             Shape::Point(_) => {}
         }
-        let depth_error = reach(depth, shift) + play.z;
+        let astray = if self.multisample { self.play.sample_depth } else { 0.0 };
+        let depth_error = reach(depth, shift + astray) + play.z;
+        let margins = [reach(edges[0], moves), reach(edges[1], moves), reach(edges[2], moves)];
 
         let [least, most] = if may_turn_over { self.depth_range(play.z) } else { [0.0, 1.0] };
         let mut samples = [None; MAX_SAMPLES];
@@ -174,12 +189,11 @@ impl Nearby {
             let at = centre + (offset.as_dvec2() / f64::from(SUBPIXELS)).extend(0.0);
             let on_screen = at.truncate() + origin.as_dvec2() + 0.5;
             let covered = match self.shape {
-                Shape::Triangle(..) => in_triangle(edges, at, moves, may_turn_over),
-                Shape::Line(ends) => on_line(ends, on_screen, moves, self.multisample)
-                    .map(|doubt| ([false; 3], doubt)),
-                Shape::Point(point) => {
-                    in_square(on_screen - point, moves).map(|doubt| ([false; 3], doubt))
+                Shape::Triangle(..) => in_triangle(edges, at, margins, may_turn_over),
+                Shape::Line(ends) => {
+                    ends.cover(|ends| on_line(ends, on_screen, moves, self.multisample))
                 }
+                Shape::Point(ends) => ends.cover(|[point, _]| in_square(on_screen - point, moves)),
             };
             let (nearest, farthest, [near, far]) =
                 (depth.dot(at) - depth_error, depth.dot(at) + depth_error, self.play.may_cross);
@@ -213,16 +227,23 @@ fn reach(function: DVec3, moves: DVec2) -> f64 {
 }
 
 /// `None` if the sample is surely outside. Otherwise its near edges, and whether there is other doubt.
+#[inline(always)]
 fn in_triangle(
-    edges: [DVec3; 3],
+    [a, b, c]: [DVec3; 3],
     at: DVec3,
-    moves: DVec2,
+    margins: [f64; 3],
     may_turn_over: bool,
 ) -> Option<([bool; 3], bool)> {
-    let is_possible = edges.iter().all(|&edge| edge.dot(at) >= -reach(edge, moves));
-    is_possible.then(|| {
-        (edges.map(|edge| !may_turn_over && edge.dot(at) <= reach(edge, moves)), may_turn_over)
-    })
+    let (inside, margins) = (DVec3::new(a.dot(at), b.dot(at), c.dot(at)), DVec3::from(margins));
+    let near_edges = if may_turn_over { [false; 3] } else { inside.cmple(margins).into() };
+    inside.cmpge(-margins).all().then_some((near_edges, may_turn_over))
+}
+
+impl Ends {
+    /// As [`in_triangle`], from a `rule` that says if there is doubt about a sample that may be covered.
+    fn cover(self, rule: impl Fn([DVec2; 2]) -> Option<bool>) -> Option<([bool; 3], bool)> {
+        rule(self.near).map(|_| ([false; 3], self.inside.and_then(&rule).unwrap_or(true)))
+    }
 }
 
 /// `None` if no scheme covers the sample, and otherwise whether some do not.

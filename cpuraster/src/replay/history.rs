@@ -10,7 +10,7 @@ use texmath::glam::{DVec3, UVec2};
 use super::coverage::{Candidate, Hit};
 use super::nearby::Shape;
 use super::{Freedom, Outcome};
-use crate::pipeline::block;
+use crate::pipeline::block::{self, TILE};
 use crate::{Blend, Pass, State};
 
 /// Past this many histories of one sample, they are merged into one that allows all that they do.
@@ -73,8 +73,7 @@ struct Branches {
 impl Histories {
     /// `candidates` are in draw order, and `pixels` row by row.
     pub fn new(pass: &Pass, candidates: &[Candidate], pixels: &[UVec2]) -> Self {
-        let mut order: Vec<_> = (0..candidates.len()).collect();
-        order.sort_by_cached_key(|&index| (candidates[index].pixel.y, candidates[index].pixel.x));
+        let order = by_pixel(candidates);
         let (mut rest, sample_count) = (&order[..], block::samples(pass.multisample).len());
 
         let mut histories = Self {
@@ -174,6 +173,22 @@ impl Histories {
             visit(pixel, &outcomes);
         }
     }
+}
+
+/// The indices of one tile's `candidates`, pixel by pixel and then in draw order, by a counting sort.
+fn by_pixel(candidates: &[Candidate]) -> Vec<usize> {
+    let place = |pixel: UVec2| (pixel.y % TILE * TILE + pixel.x % TILE) as usize;
+    let (mut ends, mut total) = (vec![0; (TILE * TILE) as usize], 0);
+    candidates.iter().for_each(|candidate| ends[place(candidate.pixel)] += 1);
+    for end in &mut ends {
+        (*end, total) = (total, total + *end);
+    }
+    let mut order = vec![0; total];
+    for (index, candidate) in candidates.iter().enumerate() {
+        let end = &mut ends[place(candidate.pixel)];
+        (order[*end], *end) = (index, *end + 1);
+    }
+    order
 }
 
 impl Turn<'_> {

@@ -17,6 +17,24 @@ pub enum Detail<F> {
 /// Samples some texture.
 pub type Read<'a, F> = dyn Fn(&Sampler, Vector3<F>, Detail<F>) -> Vector4<F> + 'a;
 
+/// A [`Read`] of `texture`, which is compiled once for each dimension.
+pub fn reader<F: Lanes, D: Dimension>(
+    texture: &Texture<D>,
+) -> impl Fn(&Sampler, Vector3<F>, Detail<F>) -> Vector4<F> {
+    |sampler, point, detail| {
+        F::vectorize(
+            #[inline(always)]
+            || match &detail {
+                Detail::Level(lod) => texture.sample_lanes(sampler, D::truncate(point), *lod),
+                Detail::Gradients([dx, dy], bias) => {
+                    let steps = [D::truncate(*dx), D::truncate(*dy)];
+                    texture.sample_bias_lanes(sampler, D::truncate(point), steps, *bias)
+                }
+            },
+        )
+    }
+}
+
 pub struct Lookup<'a, F> {
     pub image: Image,
     pub read: &'a Read<'a, F>,

@@ -76,21 +76,19 @@ impl Replay<'_> {
             }
         }
         let output = Output { format: frame.format(), precision: self.precision };
-        let judged =
-            tiles.par_iter().with_max_len(4).enumerate().flat_map_iter(|(index, primitives)| {
-                let mut judged = Vec::new();
-                self.tile(
-                    block::tile_origin(grid, index),
-                    primitives,
-                    &wanted,
-                    output,
-                    &mut |pixel, outcomes| {
-                        judged.push((pixel, judge(pixel, outcomes)));
-                    },
-                );
-                judged
+        let judged = tiles.par_iter().with_max_len(4).enumerate().map(|(index, primitives)| {
+            let origin = block::tile_origin(grid, index);
+            let pixels: Vec<_> = wanted.within(origin, origin + (TILE - 1)).collect();
+            let mut judged = Vec::with_capacity(pixels.len());
+            self.tile(&pixels, primitives, &wanted, output, &mut |pixel, outcomes| {
+                judged.push((pixel, judge(pixel, outcomes)));
             });
-        judged.collect()
+            judged
+        });
+        let judged: Vec<_> = judged.collect();
+        let mut all = Vec::with_capacity(judged.iter().map(Vec::len).sum());
+        judged.into_iter().for_each(|tile| all.extend(tile));
+        all
     }
 
     /// The primitives that may cover a wanted pixel, chunk by chunk.
@@ -101,15 +99,18 @@ impl Replay<'_> {
 
     fn tile(
         &self,
-        origin: UVec2,
+        pixels: &[UVec2],
         primitives: &[&Nearby],
         wanted: &Wanted,
         output: Output,
         visit: &mut dyn FnMut(UVec2, &[Outcome]),
     ) {
         let draws = &self.pass.draws;
-        let mut candidates: Vec<_> =
-            primitives.iter().flat_map(|primitive| primitive.candidates(origin, wanted)).collect();
+        let Some(origin) = pixels.first().map(|first| first / TILE * TILE) else { return };
+        let mut candidates = Vec::with_capacity(2 * pixels.len());
+        for primitive in primitives {
+            primitive.candidates(origin, wanted).for_each(|candidate| candidates.push(candidate));
+        }
         let tests_late =
             |index: &usize| draws[candidates[*index].primitive.draw].program.needs().tests_late();
         let late: Vec<_> = (0..candidates.len()).filter(tests_late).collect();
@@ -118,13 +119,13 @@ impl Replay<'_> {
             candidates[*index].apply(tests.range);
         }
 
-        let pixels: Vec<_> = wanted.within(origin, origin + (TILE - 1)).collect();
-        let histories = Histories::new(self.pass, &candidates, &pixels);
+        let histories = Histories::new(self.pass, &candidates, pixels);
         let visible = histories.visible();
         let colors = shading::shade(self, &candidates, &visible, Ask::Color);
+        let mut places = vec![0; candidates.len()];
+        visible.iter().enumerate().for_each(|(place, &candidate)| places[candidate] = place);
         let draw = |backdrop, candidate: usize| {
-            let fragment =
-                &colors[visible.binary_search(&candidate).expect("every layer is visible")];
+            let fragment = &colors[places[candidate]];
             output.draw(backdrop, fragment, draws[candidates[candidate].primitive.draw].state.blend)
         };
 

@@ -38,9 +38,18 @@ pub struct Nearby {
 pub enum Shape {
     /// Which side is culled, and its clip positions.
     Triangle(Cull, [Vec4; 3]),
-    /// Its ends, in pixels.
-    Line([DVec2; 2]),
-    Point(DVec2),
+    Line(Ends),
+    /// Its two ends are the same.
+    Point(Ends),
+}
+
+/// The ends of a line in pixels. Some GPUs clip it and then widen it, and some widen it first.
+#[derive(Clone, Copy)]
+pub struct Ends {
+    /// Of the part that is in the frame, if any is.
+    pub inside: Option<[DVec2; 2]>,
+    /// Of the part whose width may reach into the frame.
+    pub near: [DVec2; 2],
 }
 
 /// How far a primitive's vertices may be from where the CPU has them.
@@ -49,6 +58,7 @@ pub struct Play {
     /// Snapping, and the rounding of pixel coordinates, in pixels.
     snap: DVec2,
     pub snap_unclipped: f64,
+    pub sample_depth: f64,
     /// How far x, y and depth may be off before that, times w.
     error: DVec3,
     /// The bounds of that error after the divide.
@@ -89,6 +99,7 @@ impl Play {
             // The divide, the scale and the offset of the viewport each round at the size of the frame.
             snap: f64::from(precision.snap) + size.as_dvec2() * ERROR,
             snap_unclipped: precision.snap_unclipped.into(),
+            sample_depth: precision.sample_depth.into(),
             error,
             range: [(error / farthest).min(most), most],
             may_cross: [each().any(|(v, e)| v.z < e.z), each().any(|(v, e)| v.z + e.z > v.w - e.w)],
@@ -183,11 +194,13 @@ impl Nearby {
             }
             (Shape::Triangle(state.cull, clip), clip.map(in_viewport))
         } else {
-            let Stroke { ends, end_w, stand_in } = Stroke::new([a, b], size)?;
+            let Stroke { ends, end_w, stand_in } = Stroke::new([a, b], size, LINE_REACH as f32)?;
             outline.extend([ends[0].extend(end_w[0]), ends[1].extend(end_w[1])]);
             reach = LINE_REACH + 0.5;
+            let ends =
+                Ends { inside: Stroke::new([a, b], size, 0.0).map(|part| part.ends), near: ends };
             (
-                if topology == Topology::Lines { Shape::Line(ends) } else { Shape::Point(ends[0]) },
+                if topology == Topology::Lines { Shape::Line(ends) } else { Shape::Point(ends) },
                 stand_in,
             )
         };

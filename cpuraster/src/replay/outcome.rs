@@ -89,6 +89,9 @@ impl Output<'_> {
 
     /// The outcomes of a pixel, from those of each of its samples.
     pub fn resolve(self, samples: &[Vec<Outcome>]) -> Vec<Outcome> {
+        if let Some(only) = self.resolve_unanimous(samples) {
+            return vec![only];
+        }
         let is_crowded = samples.iter().map(Vec::len).product::<usize>() > MOST_COMBINATIONS;
         let (mut sums, share) =
             (vec![(Interval::point(Vector4::zero()), Blame::none())], 1.0 / samples.len() as f32);
@@ -119,6 +122,16 @@ impl Output<'_> {
         sums.into_iter()
             .map(|(sum, blame)| Outcome { fork, is_drawn, ..self.store(sum, blame) })
             .collect()
+    }
+
+    /// The same, sooner, for the usual pixel, whose samples all have one and the same outcome.
+    fn resolve_unanimous(self, samples: &[Vec<Outcome>]) -> Option<Outcome> {
+        let first @ Outcome { is_drawn, blame, .. } = *samples[0].first()?;
+        let agrees = |outcomes: &Vec<Outcome>| matches!(outcomes[..], [only] if (only.low, only.high) == (first.low, first.high));
+        samples
+            .iter()
+            .all(agrees)
+            .then(|| Outcome { is_drawn, ..self.store(self.load(first), blame) })
     }
 
     /// The codes that a linear colour may be rounded to.

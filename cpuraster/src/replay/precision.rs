@@ -62,9 +62,13 @@ pub struct Precision {
     pub snap: f32,
     /// Snapping a vertex that clipping removes, if varyings are set up from it all the same.
     pub snap_unclipped: f32,
+    /// With several samples, how far from each its depth is taken, in pixels on each axis.
+    pub sample_depth: f32,
     /// The position of a sample, in texels on each axis.
     pub texel: f32,
-    /// Filtering an 8-bit linear texture, in codes.
+    /// Blending four texels of an 8-bit linear texture, in codes.
+    pub bilinear_unorm8: f32,
+    /// Any other filtering of one, such as between levels, in codes.
     pub filter_unorm8: f32,
     /// Filtering any other texture, relative to the result.
     pub filter_relative: f32,
@@ -96,16 +100,18 @@ pub struct Precision {
 
 impl Precision {
     /// Each size with its name.
-    pub fn sizes(mut self) -> [(&'static str, f32); 16] {
+    pub fn sizes(mut self) -> [(&'static str, f32); 18] {
         self.sizes_mut().map(|(name, size)| (name, *size))
     }
 
     /// Each size with its name, to change.
-    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 16] {
+    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 18] {
         [
             ("snap", &mut self.snap),
             ("snap_unclipped", &mut self.snap_unclipped),
+            ("sample_depth", &mut self.sample_depth),
             ("texel", &mut self.texel),
+            ("bilinear_unorm8", &mut self.bilinear_unorm8),
             ("filter_unorm8", &mut self.filter_unorm8),
             ("filter_relative", &mut self.filter_relative),
             ("lod_below", &mut self.lod_below),

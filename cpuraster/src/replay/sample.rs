@@ -107,8 +107,12 @@ impl<F: Lanes> Sample<F> {
                 for step in [dx + dy, dx - dy, dy - dx, -dx - dy] {
                     straddles = straddles | !cube_face(self.point + step).equals(face);
                 }
-                let other_face = F::splat(1.0).or_zero(straddles);
-                [other_face + precision.cube_lod_below, other_face + precision.cube_lod_above]
+                // On one face, the projection's scale changes across the quad by up to this much.
+                let (one, span) =
+                    (F::splat(1.0), largest((dx.abs() + dy.abs()).extend(F::splat(0.0))));
+                let bend = span / largest(self.point.abs().extend(F::splat(0.0))) * (2.0 / LN_2);
+                let projection = F::select(straddles, one, bend.min(one));
+                [projection + precision.cube_lod_below, projection + precision.cube_lod_above]
             }
             _ => [F::splat(precision.lod_below), F::splat(precision.lod_above)],
         };

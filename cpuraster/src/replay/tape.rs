@@ -9,7 +9,7 @@ use texmath::glam::{Mat4, Vec3, Vec4};
 use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{Dimension, Grid, Sampler, Texture};
 
-use super::lookup::{Detail, Image, Lookup};
+use super::lookup::{Detail, Image, Lookup, reader};
 use super::notebook::Notebook;
 use super::precision::F32_ERROR;
 use super::sample::Sample;
@@ -235,6 +235,7 @@ impl<F: Lanes> Tape<F> {
         )
     }
 
+    #[inline(always)]
     fn noted_sample(&mut self, lookup: &Lookup<F>) -> Vector4<F> {
         let color = self.sample_site(lookup);
         if let Some(notebook) = &mut self.notebook {
@@ -243,6 +244,7 @@ impl<F: Lanes> Tape<F> {
         color
     }
 
+    #[inline(always)]
     fn look_up<D: Dimension>(
         &mut self,
         texture: &Texture<D>,
@@ -250,12 +252,7 @@ impl<F: Lanes> Tape<F> {
         point: D::Points<F>,
         detail: Detail<F>,
     ) -> Vector4<F> {
-        let read = &|sampler: &Sampler, point, detail| match detail {
-            Detail::Level(lod) => texture.sample_lanes(sampler, D::truncate(point), lod),
-            Detail::Gradients(steps, bias) => {
-                texture.sample_bias_lanes(sampler, D::truncate(point), steps.map(D::truncate), bias)
-            }
-        };
+        let read = &reader(texture);
         self.noted_sample(&Lookup {
             image: Image::of(texture),
             read,
@@ -324,16 +321,18 @@ impl<F: Lanes> Context<F> for Tape<F> {
         }
     }
 
+    #[inline(always)]
     fn sample<D: Dimension>(
         &mut self,
         texture: &Texture<D>,
         sampler: &Sampler,
         point: Gradient<D::Points<F>>,
     ) -> Vector4<F> {
-        let detail = Detail::Gradients([point.dx, point.dy].map(D::extend), F::splat(0.0));
+        let detail = Detail::Gradients([D::extend(point.dx), D::extend(point.dy)], F::splat(0.0));
         self.look_up(texture, sampler, point.value, detail)
     }
 
+    #[inline(always)]
     fn sample_level<D: Dimension>(
         &mut self,
         texture: &Texture<D>,
@@ -344,6 +343,7 @@ impl<F: Lanes> Context<F> for Tape<F> {
         self.look_up(texture, sampler, point, Detail::Level(lod))
     }
 
+    #[inline(always)]
     fn sample_level_offset<D: Grid>(
         &mut self,
         texture: &Texture<D>,

@@ -128,6 +128,18 @@ impl<F: Lanes> UncertainSample<'_, F> {
         [first - slack, last + slack]
     }
 
+    /// Set where it surely blends no more than four texels.
+    #[inline(always)]
+    fn is_bilinear(&self) -> F::Mask {
+        let (sampler, image) = (self.lookup.sampler, self.lookup.image);
+        let has_one_level = sampler.mip_filter == Filter::Nearest
+            || image.level_count == 1
+            || sampler.lod_max == 0.0;
+        let magnifies = self.lod[1].max(F::splat(sampler.lod_min)).at_most(F::splat(0.0));
+        F::Mask::splat(image.shape != Shape::D3 && sampler.anisotropy() == 1)
+            & (magnifies | F::Mask::splat(has_one_level))
+    }
+
     /// `bounds` with the error of decoding and of the filter's arithmetic.
     #[inline(always)]
     pub fn with_arithmetic_error(
@@ -144,7 +156,12 @@ impl<F: Lanes> UncertainSample<'_, F> {
             return Interval { low, high };
         }
         if matches!(format, Format::R8 | Format::Rg8 | Format::Rgba8) {
-            let error = Vector4::repeat(F::splat(precision.filter_unorm8 / 255.0));
+            let codes = F::select(
+                self.is_bilinear(),
+                F::splat(precision.bilinear_unorm8),
+                F::splat(precision.filter_unorm8),
+            );
+            let error = Vector4::repeat(codes / 255.0);
             Interval { low: (low - error).saturate(), high: (high + error).saturate() }
         } else {
             let error = F::splat(precision.filter_relative);

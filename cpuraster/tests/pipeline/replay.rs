@@ -16,6 +16,7 @@ fn own_precision() -> Precision {
         encode: 0.51,
         srgb_decode: 0.01,
         filter_relative: 1e-6,
+        bilinear_unorm8: 1e-3,
         filter_unorm8: 1e-3,
         ..Precision::default()
     }

@@ -13,8 +13,10 @@ use texmath::glam::UVec2;
 use texmath::raster::State;
 use wgpu::BufferUsages;
 
+pub(crate) use self::pipeline::DEPTH_FORMAT;
 use self::pipeline::Layouts;
-use self::resources::{Attachments, MeshBuffers, UniformGroup};
+pub(crate) use self::resources::Attachments;
+use self::resources::{MeshBuffers, UniformGroup};
 pub use self::shader::shader_text;
 use self::uniforms::{FrameUniform, MaterialUniform};
 use crate::{Gpu, GpuError};

@@ -149,7 +149,15 @@ pub struct Attachments {
 
 impl Attachments {
     pub fn new(gpu: &Gpu, size: UVec2, target: assets::Target) -> Result<Self, GpuError> {
-        let (format, count) = (color_format(target), sample_count(target));
+        Self::with_format(gpu, size, color_format(target), sample_count(target))
+    }
+
+    pub fn with_format(
+        gpu: &Gpu,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        count: u32,
+    ) -> Result<Self, GpuError> {
         Ok(Self {
             color: Target::new(gpu, size, format)?,
             samples: (count > 1)

@@ -32,13 +32,15 @@ fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
     let snap = raster::snap(gpu)?;
     let texel = sampler::texel_step(gpu)?;
     let [lod_below, lod_above, mip_weight] = sampler::level_of_detail(gpu)?;
-    let [filter_unorm8, filter_relative] = sampler::filtering(gpu, texel)?;
+    let [bilinear_unorm8, filter_unorm8, filter_relative] = sampler::filtering(gpu, texel)?;
     let [cube_lod_below, cube_lod_above] = sampler::cube_level_of_detail(gpu)?;
     let [atan2, sin_cos, log2, exp2] = math::builtins(gpu)?;
     Ok(Precision {
         snap,
         snap_unclipped: if raster::snaps_before_clipping(gpu, snap)? { snap } else { 0.0 },
+        sample_depth: raster::sample_depth(gpu)?,
         texel,
+        bilinear_unorm8,
         filter_unorm8,
         filter_relative,
         lod_below,

@@ -67,6 +67,36 @@ pub fn snaps_before_clipping(gpu: &Gpu, snap: f32) -> Result<bool, GpuError> {
     Ok(errors.iter().any(|error| error.length() > 4.0 * snap))
 }
 
+/// How far from one of four samples its depth is taken, in pixels. SwiftShader mirrors it in x.
+///
+/// Each pixel has a rectangle over its last sample on an axis, with a depth that passes the test up
+/// to some place in the pixel. Those places lie halfway between sixteenths.
+pub fn sample_depth(gpu: &Gpu) -> Result<f32, GpuError> {
+    const LAST_SAMPLE: f64 = 0.875;
+    let mut errors = Vec::new();
+    for (axes, size) in [("xy", UVec2::new(1, 16)), ("yx", UVec2::new(16, 1))] {
+        let wgsl = format!(
+            "@vertex
+            fn strip(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+                let row = f32(index / 6u);
+                let corner = array(vec2f(0, 0), vec2f(1, 0), vec2f(0, 1), vec2f(0, 1), vec2f(1, 0), vec2f(1, 1))[index % 6u];
+                let place = vec2f(mix(0.75, 1.0, corner.x), (row + corner.y) / 16.0);
+                let depth = 0.5 + 0.25 * (place.x - (row + 0.5) / 16.0);
+                return vec4f((place.{axes} * 2.0 - 1.0) * vec2f(1.0, -1.0), depth, 1.0);
+            }}
+
+            @fragment
+            fn white() -> @location(0) vec4f {{
+                return vec4f(1.0);
+            }}"
+        );
+        let experiment = Experiment { wgsl: &wgsl, size, vertex_count: Some(96), resources: &[] };
+        let hidden = experiment.coverage(gpu)?.iter().filter(|&&share| share == 0).count();
+        errors.push((hidden as f64 / 16.0 - LAST_SAMPLE).abs());
+    }
+    Ok(pad(errors))
+}
+
 /// The error, in codes, of storing a ramp of values as sRGB and as alpha.
 pub fn encode(gpu: &Gpu) -> Result<f32, GpuError> {
     const SIDE: u32 = 256;

@@ -74,8 +74,8 @@ pub fn texel_step(gpu: &Gpu) -> Result<f32, GpuError> {
 }
 
 /// The error of filtering noise, at positions and levels that the sampler holds exactly:
-/// in codes for 8-bit linear formats, and relative for others.
-pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 2], GpuError> {
+/// in codes for 8-bit linear formats, in one level and in two, and relative for others.
+pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 3], GpuError> {
     const SIDE: u32 = 32;
     let grid = (SIDE / 2) as f32 / texel_step;
     let inputs: Vec<_> = spread(32_768)
@@ -107,12 +107,13 @@ pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 2], GpuError> {
             let exact = fine + (coarse - fine) * f64::from(input.z);
             let error = (f64::from(result.x) - exact).abs();
             match format {
-                Format::R8 | Format::Rgba8 => in_codes.push(error * 255.0),
+                Format::R8 | Format::Rgba8 => in_codes.push((error * 255.0, input.z == 0.0)),
                 _ => relative.push(error / exact.max(0.25)),
             }
         }
     }
-    Ok([pad(in_codes), pad(relative)])
+    let in_one_level = in_codes.iter().filter_map(|&(error, is_one)| is_one.then_some(error));
+    Ok([pad(in_one_level), pad(in_codes.iter().map(|&(error, _)| error)), pad(relative)])
 }
 
 /// How far the level of detail from derivatives is too low and too high, and how far an explicit one is off.
