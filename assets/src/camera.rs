@@ -2,7 +2,10 @@
 
 use texmath::Quaternion;
 use texmath::glam::camera::rh::{proj::directx, view::look_at_mat4};
-use texmath::glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4};
+use texmath::glam::{
+    Affine3A, Mat3, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles, vec2, vec3, vec4,
+};
+use texmath::lanes::{Builtins, Exact};
 
 use crate::error::{Problem, require, require_within};
 
@@ -49,6 +52,7 @@ table! {
         pitch_degrees: f32 = 0.0,
         projection: Projection = Projection::Perspective,
         fov_degrees: f32 = 45.0,
+        min_aspect: f32 = 0.0,
         extent: Vec2 = Vec2::splat(2.0),
         stretch: bool = false,
         near: f32 = 0.1,
@@ -67,6 +71,7 @@ impl Camera {
         require_within(self.pitch_degrees, "pitch_degrees", -360.0..=360.0)?;
         let fov = self.fov_degrees;
         require(fov > 0.0 && fov < 180.0, "fov_degrees", "above 0 and below 180")?;
+        require(self.min_aspect >= 0.0, "min_aspect", "at least 0")?;
         require(self.extent.min_element() > 0.0, "extent", "above 0 on each axis")?;
         require(self.near > 0.0, "near", "above 0")?;
         require(self.far > self.near, "far", "beyond near")?;
@@ -98,7 +103,7 @@ impl Camera {
         let pixels_per_unit = (pixels / self.extent).min_element();
         let projection = match self.projection {
             Projection::Perspective => {
-                directx::perspective(self.fov_degrees.to_radians(), self.aspect(pixels), near, far)
+                directx::perspective(self.fov(pixels), self.aspect(pixels), near, far)
             }
             Projection::Orthographic => {
                 let half = if self.stretch { self.extent } else { pixels / pixels_per_unit } / 2.0;
@@ -113,6 +118,23 @@ impl Camera {
         projection * self.pose().1
     }
 
+    /// The vertical field of view in radians. A region narrower than `min_aspect` has a wider one.
+    fn fov(&self, pixels: Vec2) -> f32 {
+        let (fov, widening) =
+            (self.fov_degrees.to_radians(), self.min_aspect / self.aspect(pixels));
+        if widening <= 1.0 {
+            return fov;
+        }
+        let (sin, cos) = Exact.sin_cos(fov / 2.0);
+        2.0 * Exact.atan2(sin * widening, cos)
+    }
+
+    /// This camera, after a rigid `motion`.
+    pub fn moved(&self, motion: Affine3A) -> Self {
+        let [position, target] = [self.position, self.target].map(|at| motion.transform_point3(at));
+        Self { position, target, up: motion.transform_vector3(self.up), ..self.clone() }
+    }
+
     fn aspect(&self, pixels: Vec2) -> f32 {
         if self.stretch { 1.0 } else { pixels.x / pixels.y }
     }
@@ -124,7 +146,7 @@ impl Camera {
         let centre = ((region.xy() * 2.0 + pixels) / frame - 1.0) * vec2(1.0, -1.0);
         let into_region = Mat4::from_translation(centre.extend(0.0))
             * Mat4::from_scale((pixels / frame).extend(1.0));
-        let slope = (self.fov_degrees.to_radians() / 2.0).tan();
+        let slope = (self.fov(pixels) / 2.0).tan();
         let rays = Mat3::from_diagonal(vec3(slope * self.aspect(pixels), slope, -1.0));
         View {
             clip_from_world: into_region * self.clip_from_world(pixels),

@@ -9,6 +9,7 @@ use texmath::raster::{Cull, State};
 
 use crate::graph::{Drawable, Side};
 use crate::material::Layer;
+use crate::model::{Pose, Rider};
 use crate::{Light, Mesh, Scene, View};
 
 /// The draws of one frame, in order, and what they share.
@@ -70,8 +71,8 @@ impl Instance {
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
         let columns = [y.cross(z), z.cross(x), x.cross(y)];
         let handedness = x.dot(columns[0]).signum();
-        let scale =
-            handedness / columns[0].abs().max(columns[1].abs()).max(columns[2].abs()).max_element();
+        let largest = columns[0].abs().max(columns[1].abs()).max(columns[2].abs()).max_element();
+        let scale = handedness / largest.max(f32::MIN_POSITIVE);
         let side = if side == Side::Back { -1.0 } else { 1.0 };
         Self {
             world_from_object: transform.into(),
@@ -94,8 +95,22 @@ impl Scene {
     /// The scene at `seconds`, for a frame of this `size` in pixels.
     pub fn at(&self, seconds: f64, size: UVec2) -> DrawList {
         let size = size.max(UVec2::ONE);
-        let views: Vec<_> = self.cameras.iter().map(|camera| camera.view(size)).collect();
-        let (instances, draws) = self.draws(seconds, &views);
+        let mut views: Vec<_> = self.cameras.iter().map(|camera| camera.view(size)).collect();
+        let mut lights: Vec<_> = self.lights.values().map(|light| light.at(seconds)).collect();
+        let poses: Vec<_> = self.models.iter().map(|model| model.rig.pose(seconds)).collect();
+        let mut posed = BTreeMap::new();
+        for (model, pose) in self.models.iter().zip(&poses) {
+            let deformed = model.rig.deformed(pose, &self.meshes()[model.first_mesh..]);
+            posed
+                .extend(deformed.into_iter().map(|(index, mesh)| (model.first_mesh + index, mesh)));
+            for (rider, motion) in model.motions(pose) {
+                match rider {
+                    Rider::Camera => views[0] = self.cameras[0].moved(motion).view(size),
+                    Rider::Light(index) => lights[index] = lights[index].moved(motion),
+                }
+            }
+        }
+        let (instances, draws) = self.draws(seconds, &poses, &views);
         DrawList {
             seconds,
             size,
@@ -104,19 +119,21 @@ impl Scene {
             clear_depth: self.clear_depth,
             ambient: self.ambient,
             ground: self.ground,
-            lights: self.lights.values().map(|light| light.at(seconds)).collect(),
+            lights,
             instances,
             draws,
-            posed: BTreeMap::new(),
+            posed,
         }
     }
 
-    fn draws(&self, seconds: f64, views: &[View]) -> (Vec<Instance>, Vec<Draw>) {
+    fn draws(&self, seconds: f64, poses: &[Pose], views: &[View]) -> (Vec<Instance>, Vec<Draw>) {
         let (mut placed, mut sorted) = (Vec::new(), Vec::new());
-        self.graph.visit(seconds, |index, transform| {
-            let Drawable { view, order, layer, state, side, .. } = self.graph.drawables[index];
+        self.graph.visit(seconds, poses, |index, transform| {
+            let Drawable { mesh, view, order, layer, state, side, .. } =
+                self.graph.drawables[index];
             let instance = Instance::new(transform, side);
-            let distance = || Vec3::from(transform.translation).distance(views[view].eye);
+            let centre = self.centres.get(mesh).copied().unwrap_or_default();
+            let distance = || transform.transform_point3(centre).distance(views[view].eye);
             // The bits of a positive float rise with it. At one distance, back faces come first.
             let nearness = if layer == Layer::Blended { !distance().to_bits() } else { 0 };
             let batch = (Reverse(instance.cull(state.cull)), index as u32);

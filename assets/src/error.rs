@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use serde_path_to_error::Segment;
 use texmath::glam::Vec3;
 
 use crate::file::Named;
@@ -33,10 +34,29 @@ impl Problem {
         }
     }
 
+    /// What serde found wrong, at the key where it was.
+    pub fn of_serde(error: serde_path_to_error::Error<impl Display>) -> Self {
+        let parts = error.path().iter().filter_map(|segment| match segment {
+            Segment::Map { key } => Some(key.clone()),
+            Segment::Seq { index } => Some(index.to_string()),
+            Segment::Enum { .. } | Segment::Unknown => None,
+        });
+        Self { key: parts.collect(), message: error.inner().to_string() }
+    }
+
     /// This problem, as seen from outside the table at `outer`.
     pub fn inside(mut self, outer: &[&str]) -> Self {
         self.key.splice(..0, outer.iter().map(|&part| part.to_owned()));
         self
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.key.is_empty() {
+            true => f.write_str(&self.message),
+            false => write!(f, "{}: {}", self.key.join("."), self.message),
+        }
     }
 }
 
@@ -60,14 +80,9 @@ pub(crate) fn require_direction(vector: Vec3, key: &str) -> Result<(), Problem> 
     require(vector.try_normalize().is_some(), key, "a direction, not zero")
 }
 
-/// The entry called `name` and its place in `table`, or a problem at `key` that lists the names.
-pub(crate) fn find<'a, T>(
-    table: &'a Named<T>,
-    name: &str,
-    key: &str,
-) -> Result<(usize, &'a T), Problem> {
-    let found = table.iter().enumerate().find(|(_, (known, _))| *known == name);
-    found.map(|(index, (_, entry))| (index, entry)).ok_or_else(|| {
+/// The entry called `name` in `table`, or a problem at `key` that lists the names.
+pub(crate) fn find<'a, T>(table: &'a Named<T>, name: &str, key: &str) -> Result<&'a T, Problem> {
+    table.get(name).ok_or_else(|| {
         let names: Vec<_> = table.keys().collect();
         Problem::new(key, format_args!("{name:?} is not one of {names:?}"))
     })

@@ -2,19 +2,21 @@
 
 use std::collections::HashMap;
 
-use texmath::glam::{Affine3A, Vec3};
+use texmath::glam::{Affine3A, Mat3A, Vec3};
 use texmath::raster::{Cull, State};
 
 use crate::error::{Problem, each, find, require, require_within};
 use crate::file::{Named, SceneFile};
 use crate::material::{Layer, Material};
 use crate::mesh::Form;
+use crate::model::{Model, Pose};
 use crate::pose::{Between, Rotation};
 
 table! {
     pub struct NodeSource {
         mesh: Option<String> = None,
         material: Option<String> = None,
+        model: Option<String> = None,
         enabled: bool = true,
         views: Option<Vec<String>> = None,
         order: Option<i32> = None,
@@ -59,7 +61,8 @@ pub enum Side {
 pub struct Graph {
     root: Node,
     pub drawables: Vec<Drawable>,
-    /// What each mesh is made from: the place of one of the file's, or none for the sky's.
+    placements: Vec<Placement>,
+    /// What each mesh after the models' is made from: the place of one of the file's, or none for the sky's.
     pub meshes: Vec<Option<(usize, Form)>>,
 }
 
@@ -73,7 +76,17 @@ struct Node {
     cells: Vec<Affine3A>,
     /// One for each of its views.
     drawables: Vec<usize>,
+    placement: Option<usize>,
     children: Vec<Node>,
+}
+
+/// What a model draws, in some views and at some order. Nodes that agree on those share one.
+#[derive(Clone, Debug)]
+struct Placement {
+    model: usize,
+    drawables: Vec<usize>,
+    /// For each of those, the model's node that places it.
+    nodes: Vec<Option<usize>>,
 }
 
 /// What a node passes on to its children.
@@ -85,39 +98,101 @@ struct Inherited<'a> {
 }
 
 struct Builder<'a> {
-    file: &'a SceneFile,
+    /// The scene's: the file's, and then each model's.
+    materials: &'a [Material],
+    /// The number of each of the file's names.
+    view_numbers: Named<usize>,
+    mesh_numbers: Named<usize>,
+    material_numbers: Named<usize>,
+    models: Named<ModelPlace<'a>>,
+    /// How many meshes the models have.
+    model_meshes: usize,
     drawables: HashMap<Drawable, usize>,
     meshes: HashMap<Option<(usize, Form)>, usize>,
+    placement_numbers: HashMap<(usize, Vec<usize>, i32), usize>,
+    placements: Vec<Placement>,
+}
+
+/// A model, and where its own start among the scene's lists.
+#[derive(Clone, Copy)]
+struct ModelPlace<'a> {
+    model: &'a Model,
+    index: usize,
+    first_mesh: usize,
+    first_material: usize,
+}
+
+/// What a walk over the graph needs at every node.
+struct Walk<'a, V> {
+    seconds: f64,
+    poses: &'a [Pose],
+    placements: &'a [Placement],
+    visitor: V,
 }
 
 impl Graph {
-    pub fn new(file: &SceneFile) -> Result<Self, Problem> {
-        let mut builder = Builder { file, drawables: HashMap::new(), meshes: HashMap::new() };
+    /// The scene's `materials` are the file's and then the models'. Its meshes start with the models'.
+    pub fn new(
+        file: &SceneFile,
+        models: &Named<Model>,
+        materials: &[Material],
+    ) -> Result<Self, Problem> {
+        let mut builder = Builder::new(file, models, materials);
         let top = Inherited { enabled: true, views: &[0], order: 0 };
         let children = builder.nodes(&file.nodes, "nodes", top)?;
         let drawables = match &file.sky {
-            Some(name) => builder.drawables(None, name, "sky", top)?,
+            Some(name) => builder.named_drawables(None, name, "sky", top)?,
             None => Vec::new(),
         };
         Ok(Self {
             root: Node { scale: Vec3::ONE, drawables, children, ..Node::default() },
             drawables: in_order(builder.drawables),
+            placements: builder.placements,
             meshes: in_order(builder.meshes),
         })
     }
 
     /// The sum over all nodes, with their fractal copies, of `amount` of the node's drawables.
     pub fn total(&self, amount: impl Fn(&[usize]) -> f64) -> f64 {
-        self.root.total(&amount)
+        let placed: Vec<_> = self.placements.iter().map(|each| amount(&each.drawables)).collect();
+        self.root
+            .total(&|node| amount(&node.drawables) + node.placement.map_or(0.0, |at| placed[at]))
     }
 
-    /// Calls `visitor` with the index of each drawable and its transform to the world.
-    pub fn visit(&self, seconds: f64, mut visitor: impl FnMut(usize, Affine3A)) {
-        self.root.visit(Affine3A::IDENTITY, seconds, &mut visitor);
+    /// Calls `visitor` with the index of each drawable and its transform to the world. `poses` has
+    /// one for each model.
+    pub fn visit(&self, seconds: f64, poses: &[Pose], visitor: impl FnMut(usize, Affine3A)) {
+        let mut walk = Walk { seconds, poses, placements: &self.placements, visitor };
+        self.root.visit(Affine3A::IDENTITY, &mut walk);
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(file: &'a SceneFile, models: &'a Named<Model>, materials: &'a [Material]) -> Self {
+        fn numbers<T>(table: &Named<T>) -> Named<usize> {
+            table.keys().cloned().zip(0..).collect()
+        }
+        let (mut places, mut first_mesh, mut first_material) =
+            (Named::new(), 0, file.materials.len());
+        for (index, (name, model)) in models.iter().enumerate() {
+            places.insert(name.clone(), ModelPlace { model, index, first_mesh, first_material });
+            first_mesh += model.meshes.len();
+            first_material += model.materials.len();
+        }
+        Self {
+            materials,
+            view_numbers: numbers(&file.views),
+            mesh_numbers: numbers(&file.meshes),
+            material_numbers: numbers(&file.materials),
+            models: places,
+            model_meshes: first_mesh,
+            drawables: HashMap::new(),
+            meshes: HashMap::new(),
+            placement_numbers: HashMap::new(),
+            placements: Vec::new(),
+        }
+    }
+
     fn nodes(
         &mut self,
         nodes: &Named<NodeSource>,
@@ -139,7 +214,7 @@ impl Builder<'_> {
             fractal.cells.iter().map(|&cell| shrink * Affine3A::from_translation(cell)).collect();
 
         // View 0 is the camera's.
-        let view = |name: &String| Ok(find(&self.file.views, name, "views")?.0 + 1);
+        let view = |name: &String| Ok(find(&self.view_numbers, name, "views")? + 1);
         let views = node.views.as_ref().map(|names| names.iter().map(view).collect());
         let views: Option<Vec<_>> = views.transpose()?;
         let own = Inherited {
@@ -156,10 +231,11 @@ impl Builder<'_> {
                 return Err(Problem::new("material", "a node with a mesh needs one"));
             }
             (Some(mesh), Some(material)) => {
-                let mesh = find(&self.file.meshes, mesh, "mesh")?.0;
-                self.drawables(Some(mesh), material, "material", own)?
+                let mesh = *find(&self.mesh_numbers, mesh, "mesh")?;
+                self.named_drawables(Some(mesh), material, "material", own)?
             }
         };
+        let placement = node.model.as_ref().map(|name| self.placement(name, own)).transpose()?;
         let (children, fractal_level) =
             (self.nodes(&node.children, "children", own)?, fractal.level);
         Ok(Node {
@@ -170,26 +246,37 @@ impl Builder<'_> {
             fractal_level,
             cells,
             drawables,
+            placement: placement.filter(|_| own.enabled),
             children,
         })
     }
 
     /// The drawables of a mesh, or else the sky, in the material that is named at `key`.
-    fn drawables(
+    fn named_drawables(
         &mut self,
         mesh: Option<usize>,
         name: &str,
         key: &str,
-        Inherited { enabled, views, order }: Inherited,
+        own: Inherited,
     ) -> Result<Vec<usize>, Problem> {
-        let (material, found) = find(&self.file.materials, name, key)?;
-        let (layer, state) = (found.layer(), found.state());
+        let material = *find(&self.material_numbers, name, key)?;
+        let found = &self.materials[material];
+        let is_sky = found.layer() == Layer::Sky;
         match mesh {
-            Some(_) => {
-                require(layer != Layer::Sky, key, "other than a sky, which only `sky` takes")?
-            }
-            None => require(layer == Layer::Sky, key, "a material of type \"sky\"")?,
+            Some(_) => require(!is_sky, key, "other than a sky, which only `sky` takes")?,
+            None => require(is_sky, key, "a material of type \"sky\"")?,
         }
+        if !own.enabled || own.views.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mesh =
+            self.model_meshes + number(&mut self.meshes, mesh.map(|mesh| (mesh, found.form())));
+        Ok(self.drawables(mesh, material, own))
+    }
+
+    fn drawables(&mut self, mesh: usize, material: usize, own: Inherited) -> Vec<usize> {
+        let found = &self.materials[material];
+        let (layer, state, order) = (found.layer(), found.state(), own.order);
         let sides: &[_] = match (found, state.cull) {
             (Material::Pbr(_), Cull::None) => {
                 &[(Side::Front, Cull::Back), (Side::Back, Cull::Front)]
@@ -197,15 +284,33 @@ impl Builder<'_> {
             (_, cull) => &[(Side::Front, cull)],
         };
         let mut drawables = Vec::new();
-        for &view in views.iter().filter(|_| enabled) {
-            let mesh = number(&mut self.meshes, mesh.map(|mesh| (mesh, found.form())));
+        for &view in own.views {
             for &(side, cull) in sides {
                 let state = State { cull, ..state };
                 let drawable = Drawable { mesh, material, view, order, layer, state, side };
                 drawables.push(number(&mut self.drawables, drawable));
             }
         }
-        Ok(drawables)
+        drawables
+    }
+
+    /// The number of the placement of the model called `name`.
+    fn placement(&mut self, name: &str, own: Inherited) -> Result<usize, Problem> {
+        let ModelPlace { model, index, first_mesh, first_material } =
+            *find(&self.models, name, "model")?;
+        let number = number(&mut self.placement_numbers, (index, own.views.to_vec(), own.order));
+        if number == self.placements.len() {
+            let mut placement =
+                Placement { model: index, drawables: Vec::new(), nodes: Vec::new() };
+            for part in &model.rig.parts {
+                let drawables =
+                    self.drawables(first_mesh + part.mesh, first_material + part.material, own);
+                placement.nodes.extend(drawables.iter().map(|_| part.node));
+                placement.drawables.extend(drawables);
+            }
+            self.placements.push(placement);
+        }
+        Ok(number)
     }
 }
 
@@ -222,34 +327,41 @@ fn in_order<K>(numbers: HashMap<K, usize>) -> Vec<K> {
 }
 
 impl Node {
-    fn total(&self, amount: &impl Fn(&[usize]) -> f64) -> f64 {
+    fn total(&self, amount: &impl Fn(&Self) -> f64) -> f64 {
         let children: f64 = self.children.iter().map(|child| child.total(amount)).sum();
-        (amount(&self.drawables) + children)
-            * (self.cells.len() as f64).powi(self.fractal_level as i32)
+        (amount(self) + children) * (self.cells.len() as f64).powi(self.fractal_level as i32)
     }
 
-    fn visit(&self, parent: Affine3A, seconds: f64, visitor: &mut impl FnMut(usize, Affine3A)) {
-        let parent = self.between.map_or(parent, |between| parent * between.at(seconds));
-        let rotation = self.rotation.at(seconds).into();
+    fn visit(&self, parent: Affine3A, walk: &mut Walk<impl FnMut(usize, Affine3A)>) {
+        let parent = self.between.map_or(parent, |between| parent * between.at(walk.seconds));
+        let rotation = self.rotation.at(walk.seconds).into();
         let local =
             Affine3A::from_scale_rotation_translation(self.scale, rotation, self.translation);
-        self.visit_contents(parent * local, self.fractal_level, seconds, visitor);
+        self.visit_contents(parent * local, self.fractal_level, walk);
     }
 
     fn visit_contents(
         &self,
         transform: Affine3A,
         level: u32,
-        seconds: f64,
-        visitor: &mut impl FnMut(usize, Affine3A),
+        walk: &mut Walk<impl FnMut(usize, Affine3A)>,
     ) {
         if level > 0 {
             for cell in &self.cells {
-                self.visit_contents(transform * *cell, level - 1, seconds, visitor);
+                self.visit_contents(transform * *cell, level - 1, walk);
             }
             return;
         }
-        self.drawables.iter().for_each(|&drawable| visitor(drawable, transform));
-        self.children.iter().for_each(|child| child.visit(transform, seconds, visitor));
+        self.drawables.iter().for_each(|&drawable| (walk.visitor)(drawable, transform));
+        if let Some(placement) = self.placement.map(|at| &walk.placements[at]) {
+            for (&drawable, &node) in placement.drawables.iter().zip(&placement.nodes) {
+                let within = walk.poses[placement.model].transform(node);
+                // A scale of 0 is how models hide a node.
+                if within.matrix3 != Mat3A::ZERO {
+                    (walk.visitor)(drawable, transform * within);
+                }
+            }
+        }
+        self.children.iter().for_each(|child| child.visit(transform, walk));
     }
 }

@@ -1,4 +1,4 @@
-//! What is drawn: scene files, the meshes and textures that they describe, and the built-in scenes.
+//! What is drawn: scene files, the meshes and textures that they describe, glTF and OBJ models, and the built-in scenes.
 //!
 //! A [`Scene`] is loaded once, and gives a [`DrawList`] for any time. Both renderers get the same
 //! meshes, mip chains and matrices from here.
@@ -26,6 +26,7 @@ mod graph;
 mod light;
 pub mod material;
 mod mesh;
+mod model;
 mod pose;
 mod scene;
 mod texture;
@@ -35,7 +36,7 @@ pub use camera::View;
 pub use draw_list::{Draw, DrawList, Instance};
 pub use error::SceneError;
 pub use export::Export;
-pub use file::Setting;
+pub use file::{Setting, scenes_in};
 pub use light::{Light, Lighting, MAX_LIGHTS};
 pub use mesh::{Mesh, Primitives};
 pub use scene::{BoundMap, Scene, Target};

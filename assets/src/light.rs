@@ -1,7 +1,7 @@
 //! Lights, as files give them and as shaders read them.
 
 use serde::{Deserialize, Serialize};
-use texmath::glam::{Vec3, Vec4};
+use texmath::glam::{Affine3A, Vec3, Vec4};
 use texmath::lanes::{Builtins, Exact};
 
 use crate::error::{Problem, require, require_direction, require_within};
@@ -24,6 +24,18 @@ pub struct Light {
     pub axis: Vec4,
     /// In x and y, the cosines of a spot light's inner and outer angles. In z, 1 over its range, or 0.
     pub cone: Vec4,
+}
+
+impl Light {
+    /// This light, after a rigid `motion`.
+    pub(crate) fn moved(self, motion: Affine3A) -> Self {
+        let turn = |vector: Vec4| motion.transform_vector3(vector.truncate()).normalize_or_zero();
+        let position = match self.position.w == 0.0 {
+            true => turn(self.position).extend(0.0),
+            false => motion.transform_point3(self.position.truncate()).extend(1.0),
+        };
+        Self { position, axis: turn(self.axis).extend(0.0), ..self }
+    }
 }
 
 /// Which of a scene's lights a material takes, and what they are. Bit `i` stands for light `i`.

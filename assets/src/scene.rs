@@ -9,15 +9,16 @@ use texmath::raster::Compare;
 
 use crate::camera::{Camera, WHOLE_FRAME};
 use crate::error::{Problem, each, require, require_within};
-use crate::file::{self, Folder, Named, SceneFile};
-use crate::graph::Graph;
+use crate::file::{self, Folder, Named, SceneFile, Source};
+use crate::graph::{Graph, Side};
 use crate::light::MovingLight;
 use crate::material::{Material, Slot};
+use crate::model::{Model, Placed};
 use crate::texture::{self, SamplerSettings, TextureSource};
 use crate::{DrawList, Light, Lighting, MAX_LIGHTS, Mesh, SceneError, Setting, Texture, mesh};
 
-const MAX_NODES: f64 = 4e6;
-const MAX_PRIMITIVES: f64 = 1e8;
+pub(crate) const MAX_NODES: f64 = 4e6;
+pub(crate) const MAX_PRIMITIVES: f64 = 1e8;
 const MAX_VIEWS: usize = 256;
 
 /// A loaded scene. Every name in it refers to something.
@@ -25,6 +26,7 @@ const MAX_VIEWS: usize = 256;
 pub struct Scene {
     name: String,
     description: String,
+    warnings: Vec<String>,
     target: Target,
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
@@ -38,6 +40,9 @@ pub struct Scene {
     pub(crate) cameras: Vec<Camera>,
     pub(crate) lights: Named<MovingLight>,
     pub(crate) graph: Graph,
+    pub(crate) models: Vec<Placed>,
+    /// The centre of each of the models' meshes, by which blended ones are sorted.
+    pub(crate) centres: Vec<Vec3>,
 }
 
 /// What a scene is drawn into.
@@ -81,10 +86,10 @@ impl<'a> BoundMap<'a> {
 }
 
 impl Scene {
-    /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the file at this path.
+    /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the scene file or the model
+    /// (glTF or OBJ) at this path.
     pub fn load(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
-        let (text, folder) = file::source(name)?;
-        Self::build(name, &text, folder, settings)
+        Self::build(name, file::source(name, settings)?)
     }
 
     /// Loads the text of a scene file, whose paths are relative to `folder`.
@@ -94,24 +99,32 @@ impl Scene {
         folder: &Path,
         settings: &[Setting],
     ) -> Result<Self, SceneError> {
-        Self::build(name, text, Folder::Disk(folder), settings)
+        let (folder, settings) = (Folder::Disk(folder), settings.to_vec());
+        Self::build(name, Source { text: text.into(), folder, settings, models: Named::new() })
     }
 
-    fn build(
-        name: &str,
-        text: &str,
-        folder: Folder,
-        settings: &[Setting],
-    ) -> Result<Self, SceneError> {
-        let scene = file::parse(text, settings).and_then(|file| Self::prepare(name, file, folder));
+    fn build(name: &str, source: Source) -> Result<Self, SceneError> {
+        let Source { text, folder, settings, models } = source;
+        let is_written = models.is_empty();
+        let scene = file::parse(&text, &settings)
+            .and_then(|file| Self::prepare(name, file, folder, models));
         scene.map_err(|problem| SceneError {
             scene: name.to_owned(),
-            problem: file::describe(&problem, text, settings),
+            problem: if is_written {
+                file::describe(&problem, &text, &settings)
+            } else {
+                problem.to_string()
+            },
         })
     }
 
-    /// All that is quick to check comes before anything large is made.
-    fn prepare(name: &str, file: SceneFile, folder: Folder) -> Result<Self, Problem> {
+    /// All that is quick to check comes before anything large is made. Some `models` may have been read.
+    fn prepare(
+        name: &str,
+        file: SceneFile,
+        folder: Folder,
+        mut models: Named<Model>,
+    ) -> Result<Self, Problem> {
         file.camera.check().map_err(|problem| problem.inside(&["camera"]))?;
         require(
             file.camera.region == WHOLE_FRAME,
@@ -125,34 +138,73 @@ impl Scene {
         let samplers = each(&file.samplers, "samplers", SamplerSettings::sampler)?;
         each(&file.textures, "textures", |texture: &TextureSource| texture.check(&file.textures))?;
         each(&file.materials, "materials", |material| material.check(&file))?;
-        let graph = Graph::new(&file)?;
+        for (name, source) in &file.models {
+            if !models.contains_key(name) {
+                let model = source
+                    .load(name, folder)
+                    .map_err(|problem| problem.inside(&["models", name]))?;
+                models.insert(name.clone(), model);
+            }
+        }
+        let of_models = models.values().flat_map(|model| &model.materials);
+        let of_models = of_models.map(|pbr| Material::Pbr(Box::new(pbr.clone())));
+        let materials: Vec<_> = file.materials.values().cloned().chain(of_models).collect();
+        let graph = Graph::new(&file, &models, &materials)?;
         let clear_depth = file.clear_depth.unwrap_or_else(|| farthest_depth(&graph));
         require_within(clear_depth, "clear_depth", 0.0..=1.0)?;
 
         let nodes = graph.total(|drawables| drawables.len().max(1) as f64);
         let rule = format_args!("at most {MAX_NODES} with their fractal copies, not {nodes}");
         require(nodes <= MAX_NODES, "nodes", rule)?;
-        check_primitives(&graph, &mesh::least_counts(&graph.meshes, &file)?)?;
+        let count = |mesh: &Mesh| mesh.primitives.count();
+        let known: Vec<_> = models.values().flat_map(|model| &model.meshes).map(count).collect();
+        check_primitives(
+            &graph,
+            &[known.clone(), mesh::least_counts(&graph.meshes, &file)?].concat(),
+        )?;
         let meshes = mesh::build_all(&graph.meshes, &file, folder)?;
-        let counts: Vec<_> = meshes.iter().map(|mesh| mesh.primitives.count()).collect();
-        check_primitives(&graph, &counts)?;
+        check_primitives(&graph, &[known, meshes.iter().map(count).collect()].concat())?;
 
-        Ok(Self {
+        let mut scene = Self {
             name: name.to_owned(),
             textures: texture::build_all(&file.textures, folder)?,
-            description: file.description,
+            description: file.description.clone(),
+            warnings: Vec::new(),
             target: file.target,
-            meshes,
-            materials: file.materials.into_values().collect(),
+            meshes: Vec::new(),
+            materials,
             samplers,
             background: file.background,
             clear_depth,
             ambient: file.ambient,
             ground: file.ground.unwrap_or(file.ambient),
-            cameras: [file.camera].into_iter().chain(file.views.into_values()).collect(),
+            cameras: [&file.camera].into_iter().chain(file.views.values()).cloned().collect(),
             lights,
             graph,
-        })
+            models: Vec::new(),
+            centres: Vec::new(),
+        };
+        for (name, model) in models {
+            scene
+                .adopt(&name, model, &file)
+                .map_err(|problem| problem.inside(&["models", &name]))?;
+        }
+        scene.meshes.extend(meshes);
+        Ok(scene)
+    }
+
+    /// Takes in all of a model but its materials, which it has already.
+    fn adopt(&mut self, name: &str, mut model: Model, file: &SceneFile) -> Result<(), Problem> {
+        self.models.push(Placed::new(&file.models[name], &mut model, self.meshes.len(), file)?);
+        let bounds = model.meshes.iter().map(|mesh| mesh::bounds(&mesh.positions));
+        self.centres.extend(bounds.map(|[low, high]| low.midpoint(high)));
+        self.meshes.extend(model.meshes);
+        self.warnings.extend(model.warnings);
+        let is_free = !model.textures.keys().any(|name| self.textures.contains_key(name))
+            && !model.samplers.keys().any(|name| self.samplers.contains_key(name));
+        self.textures.extend(model.textures);
+        self.samplers.extend(model.samplers);
+        require(is_free, "", format_args!("the only source of names such as \"{name}/0\""))
     }
 
     /// The built-in name or the path that it was loaded from.
@@ -163,6 +215,11 @@ impl Scene {
     /// What it shows, in one line.
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// What its models hold that is not drawn as it should be, such as an extension that is ignored.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// What it is drawn into.
@@ -235,12 +292,15 @@ fn farthest_depth(graph: &Graph) -> f32 {
 
 /// Fails if there are no primitives or too many, when each mesh has its entry of `counts`.
 fn check_primitives(graph: &Graph, counts: &[usize]) -> Result<(), Problem> {
-    let count = |&drawable: &usize| counts[graph.drawables[drawable].mesh] as f64;
+    let count = |&index: &usize| {
+        let drawable = graph.drawables[index];
+        if drawable.side == Side::Front { counts[drawable.mesh] as f64 } else { 0.0 }
+    };
     let total = graph.total(|drawables| drawables.iter().map(count).sum());
     if total == 0.0 {
         return Err(Problem::new(
             "",
-            "there is nothing to draw: it has no sky, and no node with a mesh",
+            "there is nothing to draw: it has no sky, and no node with a mesh or a model",
         ));
     }
     let rule = format_args!("at most {MAX_PRIMITIVES} triangles, lines and points, not {total}");

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use texmath::glam::UVec2;
 
 use crate::error::Problem;
+use crate::file::Source;
 use crate::{Scene, SceneError, Setting, file};
 
 /// The contents of each file, by its relative path.
@@ -35,15 +36,15 @@ impl Export {
     /// Takes the same arguments as [`Scene::load`], and fails where that does.
     pub fn new(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
         let scene = Scene::load(name, settings)?;
-        let (text, folder) = file::source(name)?;
+        let Source { text, folder, settings, .. } = file::source(name, settings)?;
         let rewrite = || -> Result<_, Problem> {
-            let mut wanted = file::document(&text, settings)?;
-            let files = paths::gather(&mut wanted, folder)?;
+            let mut wanted = file::document(&text, &settings)?;
+            let files = paths::gather(&mut wanted, folder, &scene.models)?;
             Ok((document::rewrite(&text, &wanted)?, files))
         };
         let (text, files) = rewrite().map_err(|problem| SceneError {
             scene: name.to_owned(),
-            problem: file::describe(&problem, &text, settings),
+            problem: file::describe(&problem, &text, &settings),
         })?;
 
         let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();

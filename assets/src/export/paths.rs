@@ -1,21 +1,28 @@
 //! Copying the files that a scene names, and pointing it at the copies.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use toml::{Table, Value};
 
 use super::Files;
 use crate::error::Problem;
 use crate::file::{self, Folder};
+use crate::model::{self, ModelSource, Placed};
 
 /// Goes wherever a file from beside it goes.
 const CREDITS: &str = "CREDITS.md";
 
 /// Returns the files that `document` names, and changes its paths to theirs.
-pub fn gather(document: &mut Table, source: Folder) -> Result<Files, Problem> {
-    let mut copier =
-        Copier { source, folders: BTreeMap::new(), files: Files::new(), shared: Vec::new() };
+pub fn gather(document: &mut Table, source: Folder, models: &[Placed]) -> Result<Files, Problem> {
+    let mut copier = Copier {
+        source,
+        models,
+        folders: BTreeMap::new(),
+        files: Files::new(),
+        shared: Vec::new(),
+    };
     for (_, value) in document.iter_mut().filter(|(key, _)| *key != "settings") {
         copier.visit(value, false)?;
     }
@@ -36,6 +43,7 @@ fn holds_paths(key: &str) -> bool {
 
 struct Copier<'a> {
     source: Folder<'a>,
+    models: &'a [Placed],
     /// Where the files of each folder of the source go.
     folders: BTreeMap<PathBuf, String>,
     files: Files,
@@ -61,16 +69,47 @@ impl Copier<'_> {
 
     /// Returns the path of the copy.
     fn copy(&mut self, path: &Path) -> Result<String, Problem> {
-        let bytes = self.source.read(path);
-        let bytes =
-            bytes.map_err(|error| Problem::new("", format!("{}: {error}", path.display())))?;
+        let bytes = self.read(path)?;
         let folder = self.folder_for(path.parent().unwrap_or(Path::new("")));
         if let Ok(credits) = self.source.read(&path.with_file_name(CREDITS)) {
             self.files.insert(format!("{folder}{CREDITS}").into(), credits);
         }
+        for companion in self.companions(path)? {
+            if !companion
+                .components()
+                .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+            {
+                let (model, companion) = (path.display(), companion.display());
+                return Err(Problem::new(
+                    "",
+                    format!("{model} names {companion}, which is outside its folder"),
+                ));
+            }
+            let bytes = self.read(&path.with_file_name("").join(&companion))?;
+            self.files.insert(Path::new(&folder).join(companion), bytes);
+        }
         let copy = format!("{folder}{}", path.file_name().unwrap_or_default().to_string_lossy());
         self.files.insert(copy.clone().into(), bytes);
         Ok(copy)
+    }
+
+    fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Problem> {
+        self.source
+            .read(path)
+            .map_err(|error| Problem::new("", format!("{}: {error}", path.display())))
+    }
+
+    /// The other files that the file at `path` names, if it is a model.
+    fn companions(&self, path: &Path) -> Result<Vec<PathBuf>, Problem> {
+        let placed = self.models.iter().filter(|model| model.files.0 == path);
+        let mut companions: Vec<_> = placed.flat_map(|model| model.files.1.clone()).collect();
+        if companions.is_empty() && model::is_model(path) {
+            // It may be a mesh, which needs its buffers.
+            let source =
+                ModelSource { file: path.to_owned(), materials: false, ..ModelSource::default() };
+            companions = source.load("", self.source)?.companions;
+        }
+        Ok(companions)
     }
 
     /// The last name in `source` and a slash, so that no path is absolute or leads upward. It gets

@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 use std::error::Error;
-use std::io;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
+use crate::builtin;
 use crate::error::Problem;
-use crate::{BUILT_IN, SceneError, builtin};
+
+const MAX_FILE_BYTES: u64 = 1 << 32;
 
 /// What a scene's paths are relative to.
 #[derive(Clone, Copy)]
@@ -19,16 +23,24 @@ pub enum Folder<'a> {
 impl Folder<'_> {
     /// The bytes of the file at `path`.
     pub fn read(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
-        let folder = match self {
-            Self::Disk(folder) => folder,
-            Self::BuiltIn => {
-                match builtin::FILES.iter().find(|(name, _)| path == Path::new(name)) {
-                    Some((_, bytes)) => return Ok(Cow::Borrowed(bytes)),
-                    None => Path::new(""),
-                }
-            }
-        };
-        read_file(&folder.join(path), std::fs::read).map(Cow::Owned)
+        match builtin::FILES.iter().find(|(name, _)| path == Path::new(name)) {
+            Some((_, bytes)) if matches!(self, Self::BuiltIn) => Ok(Cow::Borrowed(bytes)),
+            _ => read_file(&self.on_disk(path)).map(Cow::Owned),
+        }
+    }
+
+    fn on_disk(self, path: &Path) -> PathBuf {
+        if let Self::Disk(folder) = self { folder.join(path) } else { path.to_owned() }
+    }
+
+    /// What `name` is really called in the folder at `path`, where its case may differ.
+    pub fn entry(self, path: &Path, name: &OsStr) -> Option<OsString> {
+        let folder = Path::new(".").join(self.on_disk(path));
+        if folder.join(name).exists() {
+            return Some(name.to_owned());
+        }
+        let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name());
+        names.filter(|found| found.eq_ignore_ascii_case(name)).min()
     }
 
     /// What `decode` makes of the file at `path`, or a problem at `key` that names the file.
@@ -43,24 +55,27 @@ impl Folder<'_> {
     }
 }
 
-/// The text of the built-in scene of this name, or else of the file at this path, and its folder.
-pub fn source(name: &str) -> Result<(Cow<'static, str>, Folder<'_>), SceneError> {
-    if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {
-        return Ok((built_in.text.into(), Folder::BuiltIn));
-    }
-    let text = read_file(Path::new(name), std::fs::read_to_string).map_err(|error| {
-        let names: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
-        let problem = format!("{error}; the built-in scenes are {}", names.join(", "));
-        SceneError { scene: name.to_owned(), problem }
-    })?;
-    Ok((text.into(), Folder::Disk(Path::new(name).parent().unwrap_or(Path::new("")))))
+/// The text in `bytes`: UTF-8, or UTF-16 after a byte-order mark. Stray bytes become U+FFFD.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// Reads a regular file. A device or a pipe might never end.
-fn read_file<'a, T>(path: &'a Path, read: fn(&'a Path) -> io::Result<T>) -> io::Result<T> {
-    if path.metadata()?.is_file() {
-        read(path)
-    } else {
-        Err(io::Error::other("not a regular file"))
+/// Reads a regular file, as long as it says it is. A device or a pipe might never end.
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
     }
+    let length = metadata.len();
+    if length > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!(
+            "it has {length} bytes, but a file is at most 4 GiB"
+        )));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    File::open(path)?.take(length).read_to_end(&mut bytes)?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(io::Error::other("it is only a Git LFS pointer: run `git lfs pull`"));
+    }
+    Ok(bytes)
 }

@@ -3,21 +3,24 @@
 mod folder;
 mod place;
 mod setting;
+mod source;
+mod swap;
 
 use std::collections::BTreeMap;
 
-use serde_path_to_error::Segment;
 use texmath::glam::Vec3;
 use toml::{Table, Value};
 
-pub use self::folder::{Folder, source};
+pub use self::folder::{Folder, text};
 pub use self::place::describe;
 pub use self::setting::{Setting, reference};
+pub use self::source::{Source, scenes_in, source};
 use crate::camera::Camera;
 use crate::error::{Problem, require};
 use crate::light::LightSource;
 use crate::material::Material;
 use crate::mesh::MeshSource;
+use crate::model::ModelSource;
 use crate::texture::{SamplerSettings, TextureSource};
 use crate::{Target, graph};
 
@@ -46,6 +49,7 @@ table! {
         samplers: Named<SamplerSettings> = Named::new(),
         meshes: Named<MeshSource> = Named::new(),
         materials: Named<Material> = Named::new(),
+        models: Named<ModelSource> = Named::new(),
         nodes: Named<graph::NodeSource> = Named::new(),
     }
 }
@@ -78,22 +82,18 @@ pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, Problem> {
         }
     }
     serde_path_to_error::deserialize(Value::Table(table)).map_err(|error| {
-        let parts = error.path().iter().filter_map(|segment| match segment {
-            Segment::Map { key } => Some(key.clone()),
-            Segment::Seq { index } => Some(index.to_string()),
-            Segment::Enum { .. } | Segment::Unknown => None,
-        });
-        let (mut key, message): (Vec<_>, _) = (parts.collect(), error.inner().message());
+        let message = error.inner().message().to_owned();
+        let mut key = Problem::of_serde(error).key;
         if key.len() == 2 && TYPED.contains(&&*key[0]) && message.starts_with("unknown variant") {
             key.push("type".into());
         }
-        Problem { key, message: in_file_terms(message) }
+        Problem { key, message: in_file_terms(&message) }
     })
 }
 
 /// Serde's message, with the words of a scene file for those of Rust.
 fn in_file_terms(message: &str) -> String {
-    const TERMS: [(&str, &str); 9] = [
+    const TERMS: [(&str, &str); 10] = [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("unknown variant", "unknown value"),
@@ -101,6 +101,7 @@ fn in_file_terms(message: &str) -> String {
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number from 0"),
+        ("expected usize", "expected a whole number from 0"),
         ("expected i32", "expected a whole number"),
         ("f32 values", "numbers"),
     ];

@@ -1,10 +1,13 @@
 //! Changing one value of a scene file from outside it.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use toml::{Table, Value};
 
+use super::swap;
+use crate::builtin;
 use crate::error::Problem;
 
 /// No table of a file lies deeper, since the TOML parser has a like limit.
@@ -53,6 +56,11 @@ impl Setting {
             return Err(here(format!("unknown key, but there is `settings.{name}`")));
         }
 
+        if let Some(texture) = self.texture_to_swap(document) {
+            *texture = swap::with_file(texture, &self.value);
+            return Ok(());
+        }
+
         let mut place = document.entry(&self.key[0]).or_insert(Table::new().into());
         for part in &self.key[1..] {
             // To change a part of a shared value in one place, that place gets its own copy.
@@ -70,6 +78,23 @@ impl Setting {
         }
         *place = self.value.clone();
         Ok(())
+    }
+
+    /// The texture that it gives a file, as `textures.NAME=PATH` and `textures.NAME.file=PATH` do.
+    fn texture_to_swap<'a>(&self, document: &'a mut Table) -> Option<&'a mut Table> {
+        let [table, name, rest @ ..] = &self.key[..] else { return None };
+        let is_swap =
+            table == "textures" && self.value.is_str() && (rest.is_empty() || rest == ["file"]);
+        document.get_mut(table).filter(|_| is_swap)?.get_mut(name)?.as_table_mut()
+    }
+
+    /// For a built-in scene: this setting, with a user's own file in place of an embedded namesake.
+    pub(crate) fn preferring_disk(&self) -> Self {
+        let is_embedded = |path: &&str| builtin::FILES.iter().any(|(name, _)| name == path);
+        match self.value.as_str().filter(is_embedded).filter(|path| Path::new(path).exists()) {
+            Some(path) => Self { key: self.key.clone(), value: format!("./{path}").into() },
+            None => self.clone(),
+        }
     }
 
     /// Whether it changes the value at `key`, or a part of that.

@@ -42,7 +42,7 @@ pub trait Generator {
 
 /// A texture with a linear `color` for the centre of each texel, from 0 to 1 on each axis.
 /// The size and the format have been checked.
-fn paint(
+pub fn paint(
     shape: Shape,
     size: UVec3,
     format: Format,

@@ -63,7 +63,7 @@ impl Material {
             find(&file.samplers, name, &format!("{key}.sampler"))?;
         }
         let key = format!("{key}.texture");
-        let shape = find(&file.textures, &map.texture, &key)?.1.shape();
+        let shape = find(&file.textures, &map.texture, &key)?.shape();
         let fits = shape == slot.shape() || (shape == Shape::D1 && matches!(self, Self::Unlit(_)));
         let (wanted, found) = (shape_name(slot.shape()), shape_name(shape));
         require(fits, &key, format_args!("a {wanted} texture, not a {found} one"))
@@ -92,6 +92,6 @@ impl Material {
 }
 
 fn check_sun(name: &str, key: &str, file: &SceneFile) -> Result<(), Problem> {
-    let light = find(&file.lights, name, key)?.1;
+    let light = find(&file.lights, name, key)?;
     require(matches!(light, LightSource::Directional(_)), key, "a directional light")
 }

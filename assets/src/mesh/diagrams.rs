@@ -99,7 +99,7 @@ impl MipLevels {
 
 /// The view that is named at the key `view`, or else the camera.
 fn camera<'a>(view: &Option<String>, file: &'a SceneFile) -> Result<&'a Camera, Problem> {
-    view.as_ref().map_or(Ok(&file.camera), |name| Ok(find(&file.views, name, "view")?.1))
+    view.as_ref().map_or(Ok(&file.camera), |name| find(&file.views, name, "view"))
 }
 
 table! {

@@ -1,5 +1,6 @@
 //! Meshes, and the shapes that scene files can name.
 
+mod complete;
 mod diagrams;
 mod form;
 mod model;
@@ -9,6 +10,7 @@ mod source;
 
 use texmath::glam::{Vec2, Vec3, Vec4};
 
+pub(crate) use self::complete::facet_normals;
 pub(crate) use self::form::Form;
 pub(crate) use self::shapes::{CUBE_FACES, Cube, LIGHT_MAP_GRID, LIGHT_MAP_MARGIN};
 pub(crate) use self::source::{MeshSource, build_all, least_counts};
@@ -57,11 +59,11 @@ impl Default for Primitives {
 
 impl Primitives {
     /// Primitives of 1, 2 or 3 `corners`, from the indices of one after another.
-    fn new(corners: usize, indices: Vec<u32>) -> Self {
+    pub(crate) fn new(corners: usize, indices: Vec<u32>) -> Self {
         match corners {
             1 => Self::Points(indices),
-            2 => Self::Lines(bytemuck::cast_slice(&indices).to_vec()),
-            _ => Self::Triangles(bytemuck::cast_slice(&indices).to_vec()),
+            2 => Self::Lines(regroup(indices)),
+            _ => Self::Triangles(regroup(indices)),
         }
     }
 
@@ -87,6 +89,12 @@ impl Primitives {
     pub fn count(&self) -> usize {
         self.indices().len() / self.corners()
     }
+}
+
+/// `indices` in groups of `N`, with no copy.
+fn regroup<const N: usize>(mut indices: Vec<u32>) -> Vec<[u32; N]> {
+    indices.shrink_to_fit();
+    bytemuck::try_cast_vec(indices).unwrap_or_else(|(_, indices)| indices.as_chunks().0.to_vec())
 }
 
 /// One element of each of a mesh's buffers.
@@ -166,6 +174,12 @@ impl Mesh {
             centre: self.centres[index],
         }
     }
+}
+
+/// The least and the greatest of `points` on each axis.
+pub(crate) fn bounds(points: &[Vec3]) -> [Vec3; 2] {
+    let widen = |[low, high]: [Vec3; 2], &point| [low.min(point), high.max(point)];
+    points.iter().fold([Vec3::INFINITY, Vec3::NEG_INFINITY], widen)
 }
 
 /// Triangles, as they are gathered.

@@ -1,17 +1,16 @@
-//! Meshes that are written out: in the scene file, or in an OBJ file.
+//! Meshes that are written out: in the scene file, or in a model.
 
-use std::collections::HashMap;
-use std::error::Error;
 use std::path::PathBuf;
 
 use texmath::formulas::spherical::direction_to_uv;
-use texmath::glam::{Vec2, Vec3, vec2};
+use texmath::glam::{Affine3A, Vec2, Vec3};
 use texmath::lanes::Exact;
 use texmath::tbn::mesh_tangents;
 
 use super::{Mesh, Primitives, Vertex};
 use crate::error::{Problem, require};
 use crate::file::Folder;
+use crate::model::ModelSource;
 
 table! {
     /// Vertices, and one list of primitives.
@@ -80,19 +79,11 @@ impl List {
 
     /// For each vertex, the sum of the normals of the triangles at its position, weighted by area.
     fn smooth_normals(&self) -> Vec<Vec3> {
-        // Adding 0 makes −0 the same place as 0.
-        let place = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
-        let mut sums = HashMap::<_, Vec3>::new();
-        for triangle in &self.triangles {
-            let corners @ [a, b, c] = triangle.map(|index| self.positions[index as usize]);
-            for corner in corners {
-                *sums.entry(place(corner)).or_default() += (b - a).cross(c - a);
-            }
-        }
-        self.positions
-            .iter()
-            .map(|&position| sums.get(&place(position)).copied().unwrap_or_default())
-            .collect()
+        let (positions, primitives) =
+            (self.positions.clone(), Primitives::Triangles(self.triangles.clone()));
+        let mut mesh = Mesh { positions, primitives, ..Mesh::default() };
+        mesh.add_smooth_normals(f32::NEG_INFINITY);
+        mesh.normals
     }
 }
 
@@ -111,7 +102,7 @@ fn with_tangents(mut vertices: Vec<Vertex>, indices: &[u32]) -> Mesh {
 }
 
 table! {
-    /// The faces of an OBJ file.
+    /// The triangles of a model at time 0, as one mesh.
     pub struct Model {
         file: PathBuf = PathBuf::new(),
     }
@@ -119,32 +110,46 @@ table! {
 
 impl Model {
     pub fn build(&self, folder: Folder) -> Result<Mesh, Problem> {
-        Ok(folder.load(&self.file, "file", read_obj)?.build())
+        let (file, crease_degrees) = (self.file.clone(), 180.0);
+        let source =
+            ModelSource { file, materials: false, crease_degrees, ..ModelSource::default() };
+        let mut model = source.load("", folder)?;
+        let (pose, mut list) = (model.rig.pose(0.0), List::default());
+        for (index, mesh) in model.rig.deformed(&pose, &model.meshes) {
+            model.meshes[index] = mesh;
+        }
+        let has_uvs = model.meshes.iter().any(|mesh| !mesh.uvs.is_empty());
+        for part in &model.rig.parts {
+            list.append(&model.meshes[part.mesh], pose.transform(part.node), has_uvs);
+        }
+        let problem =
+            |cause| Problem::new("file", format_args!("{}: {cause}", self.file.display()));
+        match (
+            list.triangles.is_empty(),
+            list.positions.iter().all(|position| position.is_finite()),
+        ) {
+            (true, _) => Err(problem("it has no triangles")),
+            (_, false) => Err(problem("a node's transform is not finite")),
+            _ => Ok(list.build()),
+        }
     }
 }
 
-fn read_obj(bytes: &[u8]) -> Result<List, Box<dyn Error>> {
-    let text = String::from_utf8_lossy(bytes);
-    let mut reader = text.trim_start_matches('\u{feff}').as_bytes();
-    let (models, _) =
-        tobj::load_obj_buf(&mut reader, &tobj::GPU_LOAD_OPTIONS, |_| Ok(Default::default()))?;
-    let mut list = List::default();
-    for tobj::Model { mesh, .. } in models {
-        let first = list.positions.len() as u32;
-        let triangles = mesh.indices.as_chunks::<3>().0.iter();
-        list.triangles.extend(triangles.map(|triangle| triangle.map(|index| first + index)));
-        list.positions.extend(mesh.positions.chunks_exact(3).map(Vec3::from_slice));
-        list.normals.extend(mesh.normals.chunks_exact(3).map(Vec3::from_slice));
-        // OBJ's v runs up the image.
-        list.uvs.extend(mesh.texcoords.chunks_exact(2).map(|uv| vec2(uv[0], 1.0 - uv[1])));
+impl List {
+    /// Adds a model's `mesh`, if it is of triangles.
+    fn append(&mut self, mesh: &Mesh, transform: Affine3A, has_uvs: bool) {
+        let Primitives::Triangles(triangles) = &mesh.primitives else { return };
+        let (first, is_mirrored) =
+            (self.positions.len() as u32, transform.matrix3.determinant() < 0.0);
+        let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+        self.triangles
+            .extend(triangles.iter().map(|triangle| wound(triangle).map(|index| first + index)));
+        self.positions.extend(mesh.positions.iter().map(|&at| transform.transform_point3(at)));
+        let turn = transform.matrix3.inverse().transpose();
+        self.normals.extend(mesh.normals.iter().map(|&normal| turn * normal));
+        self.uvs.extend(&mesh.uvs);
+        self.uvs.resize(if has_uvs { self.positions.len() } else { 0 }, Vec2::ZERO);
+        self.colors.extend(mesh.colors.iter().map(|color| color.truncate()));
+        self.colors.resize(self.positions.len(), Vec3::ONE);
     }
-    if list.triangles.is_empty() {
-        return Err("it has no faces".into());
-    }
-    let is_finite = list.positions.iter().chain(&list.normals).all(|vector| vector.is_finite());
-    if !is_finite || !list.uvs.iter().all(|uv| uv.is_finite()) {
-        return Err("it has a number that is not finite".into());
-    }
-    list.count().map_err(|Problem { key, message }| format!("its {} {message}", key.join(".")))?;
-    Ok(list)
 }

@@ -4,12 +4,17 @@ use std::path::{Path, PathBuf};
 
 use half::f16;
 use image::{DynamicImage, GrayImage, Rgba32FImage, RgbaImage};
+use texmath::formulas::cube::cube_to_direction;
+use texmath::formulas::spherical::direction_to_uv;
 use texmath::glam::{UVec2, UVec3};
-use texmath::{Format, Shape};
+use texmath::lanes::Exact;
+use texmath::{AddressMode, Format, Sampler, Shape, Texture2d};
 
+use super::decode::{Encoded, color_texels, is_float, texels};
 use super::{ShapeName, Texture};
 use crate::error::{Problem, require};
 use crate::file::Folder;
+use crate::generate::paint;
 
 /// Which of red, green, blue and alpha the channels of `format` hold, if every GPU can filter it.
 pub fn channels(format: Format) -> Option<&'static [usize]> {
@@ -32,14 +37,11 @@ pub fn check_format(format: Format) -> Result<(), Problem> {
     )
 }
 
-fn is_float(format: Format) -> bool {
-    format.bytes_per_texel() > format.channels()
-}
-
 table! {
     pub struct Image {
         file: PathBuf = PathBuf::new(),
-        format: Format = Format::Rgba8Srgb,
+        face_files: Vec<PathBuf> = Vec::new(),
+        format: Option<Format> = None,
         #[serde(with = "ShapeName")]
         shape: Shape = Shape::D2,
         slices: Option<u32> = None,
@@ -48,41 +50,48 @@ table! {
 }
 
 impl Image {
+    pub fn shape(&self) -> Shape {
+        if self.face_files.is_empty() { self.shape } else { Shape::Cube }
+    }
+
     pub fn check(&self) -> Result<(), Problem> {
-        require(
-            self.slices.is_none() || self.shape == Shape::D3,
-            "slices",
-            "left out unless the shape is \"3d\"",
-        )?;
+        let rule = "left out unless the shape is \"3d\"";
+        require(self.slices.is_none() || self.shape() == Shape::D3, "slices", rule)?;
         require(self.slices != Some(0), "slices", "at least 1")?;
-        check_format(self.format)
+        let faces = if self.file.as_os_str().is_empty() { 6 } else { 0 };
+        let rule = "an image with either a `file`, or six `face_files`: +x, -x, +y, -y, +z and -z";
+        require(self.face_files.len() == faces, "", rule)?;
+        self.format.map_or(Ok(()), check_format)
     }
 
     pub fn build(&self, folder: Folder) -> Result<Texture, Problem> {
-        let (pixels, first) = self.level(&self.file, "file", folder)?;
-        let size = self.extent(pixels)?;
+        let mut format = Choice { given: self.format, found: None };
+        let (size, first) = match self.face_files.is_empty() {
+            true => level(&self.file, "file", folder, &mut format, |pixels| self.extent(pixels))?,
+            false => self.faces(folder, &mut format)?,
+        };
         let (mut levels, mut last) = (vec![first], size);
+        let is_panorama = self.shape() == Shape::Cube && size.z == 1;
+        require(!is_panorama || self.mip_files.is_empty(), "mip_files", "left out for a panorama")?;
         for (index, path) in self.mip_files.iter().enumerate() {
             let (key, half) = (format!("mip_files.{index}"), (last / 2).max(UVec3::ONE));
-            let next = if self.shape == Shape::Cube { half.with_z(6) } else { half };
+            let next = if self.shape() == Shape::Cube { half.with_z(6) } else { half };
             require(next != last, &key, "left out: the level before it is of one texel")?;
-            let (pixels, bytes) = self.level(path, &key, folder)?;
-            let wanted = UVec2::new(next.x, next.y * next.z);
-            require(
-                pixels == wanted,
-                &key,
-                format_args!("an image of {wanted} pixels, not {pixels}"),
-            )?;
-            levels.push(bytes);
+            levels.push(level(path, &key, folder, &mut format, exactly(next))?.1);
             last = next;
         }
         let levels: Vec<_> = levels.iter().map(Vec::as_slice).collect();
-        Texture::from_levels(self.shape, size, self.format, &levels)
-            .map_err(|error| Problem::new("file", error))
+        let shape = if is_panorama { Shape::D2 } else { self.shape() };
+        let texture =
+            Texture::from_levels(shape, size, format.found.expect("a level was read"), &levels);
+        Ok(match texture.map_err(|error| Problem::new("file", error))? {
+            Texture::D2(panorama) if is_panorama => cube_of(&panorama),
+            texture => texture,
+        })
     }
 
-    /// The size of the texture in an image of these `pixels`.
-    fn extent(&self, pixels: UVec2) -> Result<UVec3, Problem> {
+    /// The size of the texture in an image of these `pixels`. A panorama is of one slice.
+    fn extent(&self, pixels: UVec2) -> Result<UVec3, String> {
         let UVec2 { x: width, y: height } = pixels;
         let (slices, fits, rule) = match (self.shape, self.slices) {
             (Shape::D1, _) => (1, height == 1, "one row"),
@@ -93,48 +102,75 @@ impl Image {
             (Shape::D3, None) => {
                 (height / width, height % width == 0, "square slices, one below the other")
             }
+            (Shape::Cube, _) if width / 2 == height => (1, true, ""),
             (Shape::Cube, _) => {
-                (6, height / 6 == width && height % 6 == 0, "six squares, one below the other")
+                let rule = "six squares, one below the other, or a panorama twice as wide as high";
+                (6, height / 6 == width && height % 6 == 0, rule)
             }
         };
-        require(fits, "file", format_args!("an image of {rule}, not of {width}x{height} pixels"))?;
-        Ok(UVec3::new(width, height / slices, slices))
+        let size = fits.then(|| UVec3::new(width, height / slices, slices));
+        size.ok_or_else(|| format!("must be an image of {rule}, not of {width}x{height} pixels"))
     }
 
-    /// The size of the image at `path`, and its texels.
-    fn level(&self, path: &Path, key: &str, folder: Folder) -> Result<(UVec2, Vec<u8>), Problem> {
-        let image = load(path, key, folder)?;
-        let size = UVec2::new(image.width(), image.height());
-        // An image with no alpha is a mask, and its grey is the alpha.
-        let is_mask = self.format == Format::Alpha8 && !image.color().has_alpha();
-        let picked =
-            if is_mask { &[0] } else { channels(self.format).expect("the format was checked") };
-        let bytes = match (image, picked) {
-            (image, _) if is_float(self.format) => {
-                let values = pick(&image.into_rgba32f(), picked);
-                values.into_iter().flat_map(|value| to_finite_f16(value).to_ne_bytes()).collect()
-            }
-            (DynamicImage::ImageLuma8(grey), [0]) => grey.into_raw(),
-            (image, [_, _, _, _]) => image.into_rgba8().into_raw(),
-            (image, _) => pick(&image.into_rgba8(), picked),
-        };
-        Ok((size, bytes))
+    fn faces(&self, folder: Folder, format: &mut Choice) -> Result<(UVec3, Vec<u8>), Problem> {
+        let (mut side, mut all) = (None, Vec::new());
+        for (index, path) in self.face_files.iter().enumerate() {
+            let square = |pixels: UVec2| {
+                exactly(UVec3::splat(*side.get_or_insert(pixels.x)).with_z(1))(pixels)
+            };
+            all.extend(level(path, &format!("face_files.{index}"), folder, format, square)?.1);
+        }
+        Ok((UVec3::splat(side.unwrap_or_default()).with_z(6), all))
     }
 }
 
-/// Filtering would spread an infinity or a NaN, and no two GPUs alike.
-fn to_finite_f16(value: f32) -> f16 {
-    if value.is_nan() { f16::ZERO } else { f16::from_f32(value).clamp(f16::MIN, f16::MAX) }
+/// The format that the scene file gives, and the one that the images so far have come out in.
+struct Choice {
+    given: Option<Format>,
+    found: Option<Format>,
 }
 
-fn pick<T: Copy>(rgba: &[T], channels: &[usize]) -> Vec<T> {
-    rgba.chunks_exact(4).flat_map(|texel| channels.iter().map(|&channel| texel[channel])).collect()
+/// Accepts only an image that holds a texture of this `size`.
+fn exactly(size: UVec3) -> impl Fn(UVec2) -> Result<UVec3, String> {
+    move |pixels| match UVec2::new(size.x, size.y * size.z) {
+        wanted if wanted == pixels => Ok(size),
+        wanted => Err(format!("must be an image of {wanted} pixels, not {pixels}")),
+    }
 }
 
-fn load(path: &Path, key: &str, folder: Folder) -> Result<DynamicImage, Problem> {
-    let image = folder.load(path, key, |bytes| Ok(image::load_from_memory(bytes)?))?;
-    require(image.width() > 0 && image.height() > 0, key, "an image with some pixels")?;
-    Ok(image)
+/// The `extent` of the image at `path`, and its texels.
+fn level(
+    path: &Path,
+    key: &str,
+    folder: Folder,
+    format: &mut Choice,
+    extent: impl FnOnce(UVec2) -> Result<UVec3, String>,
+) -> Result<(UVec3, Vec<u8>), Problem> {
+    folder.load(path, key, |bytes| {
+        let mut encoded = Encoded::open(bytes, path)?;
+        let size = extent(encoded.size())?;
+        if size.max_element() > Texture2d::MAX_SIDE {
+            encoded = encoded.one_texture()?;
+        }
+        let (made, texels) = match format.given {
+            Some(given) => (given, texels(encoded.decode()?, given)),
+            None => color_texels(encoded.decode()?),
+        };
+        if *format.found.get_or_insert(made) != made {
+            return Err("it has another bit depth than the first image, so give a `format`".into());
+        }
+        Ok((size, texels))
+    })
+}
+
+/// The cube map that a sky shows as it does `panorama`.
+fn cube_of(panorama: &Texture2d) -> Texture {
+    let sampler = Sampler { address_v: AddressMode::Clamp, ..Sampler::TRILINEAR_REPEAT };
+    let size = UVec3::splat(panorama.size().x.div_ceil(4)).with_z(6);
+    paint(Shape::Cube, size, panorama.format(), |place| {
+        let direction = cube_to_direction(place.with_z((place.z * 6.0).floor()).into());
+        panorama.sample_lanes(&sampler, direction_to_uv(&mut Exact, direction), 0.0).into()
+    })
 }
 
 impl Texture {
@@ -162,7 +198,7 @@ impl Texture {
     }
 }
 
-/// The inverse of [`pick`]. Missing colours repeat the first, and a missing alpha is `opaque`.
+/// Texels as RGBA. Missing colours repeat the first, and a missing alpha is `opaque`.
 fn spread<T: Copy>(texels: &[T], channels: &[usize], opaque: T) -> Vec<T> {
     let pixels = texels.chunks_exact(channels.len()).flat_map(|texel| {
         let mut rgba = [texel[0], texel[0], texel[0], opaque];
@@ -186,7 +222,8 @@ impl Heights {
     }
 
     pub fn build(&self, folder: Folder) -> Result<Texture, Problem> {
-        let (image, sea) = (load(&self.file, "file", folder)?.into_luma16(), self.sea_level);
+        let decode = |bytes: &[u8]| Encoded::open(bytes, &self.file)?.one_texture()?.decode();
+        let (image, sea) = (folder.load(&self.file, "file", decode)?.into_luma16(), self.sea_level);
         let above_sea = |&code: &u16| (f32::from(code) / 65535.0 - sea).max(0.0) / (1.0 - sea);
         let heights: Vec<_> = image.iter().map(above_sea).collect();
         let size = UVec3::new(image.width(), image.height(), 1);

@@ -1,12 +1,15 @@
 //! A scene's textures and samplers.
 
+mod decode;
 mod image;
 mod sampler;
 mod source;
+mod volume;
 
 use texmath::glam::UVec3;
 use texmath::{Format, Shape, Texture1d, Texture2d, Texture3d, TextureCube, TextureError};
 
+pub(crate) use self::decode::{Encoded, texels};
 pub(crate) use self::image::{channels, check_format};
 pub(crate) use self::sampler::SamplerSettings;
 pub(crate) use self::source::{TextureSource, build_all};
@@ -119,7 +122,7 @@ impl Texture {
         any_shape!(self, |texture| texture.level_bytes(level))
     }
 
-    fn with_mipmaps(self) -> Self {
+    pub(crate) fn with_mipmaps(self) -> Self {
         any_shape!(self, |texture| texture.with_mipmaps().into())
     }
 }

@@ -6,6 +6,7 @@ use texmath::Shape;
 
 use super::Texture;
 use super::image::{Heights, Image};
+use super::volume::Volume;
 use crate::error::{Problem, find, require};
 use crate::file::{Folder, Named};
 use crate::generate::{
@@ -18,6 +19,7 @@ use crate::generate::{
 pub enum TextureSource {
     Image(Image),
     Heights(Heights),
+    Volume(Volume),
     Normals(Normals),
     Texels(Texels),
     Checker(Checker),
@@ -35,6 +37,7 @@ pub enum TextureSource {
 enum Origin<'a> {
     Image(&'a Image),
     Heights(&'a Heights),
+    Volume(&'a Volume),
     Normals(&'a Normals),
     Generated(&'a dyn Generator),
 }
@@ -44,6 +47,7 @@ impl TextureSource {
         Origin::Generated(match self {
             Self::Image(image) => return Origin::Image(image),
             Self::Heights(heights) => return Origin::Heights(heights),
+            Self::Volume(volume) => return Origin::Volume(volume),
             Self::Normals(normals) => return Origin::Normals(normals),
             Self::Texels(generator) => generator,
             Self::Checker(generator) => generator,
@@ -60,7 +64,8 @@ impl TextureSource {
 
     pub fn shape(&self) -> Shape {
         match self.origin() {
-            Origin::Image(image) => image.shape,
+            Origin::Image(image) => image.shape(),
+            Origin::Volume(_) => Shape::D3,
             Origin::Heights(_) | Origin::Normals(_) => Shape::D2,
             Origin::Generated(generator) => generator.shape(),
         }
@@ -74,8 +79,9 @@ impl TextureSource {
         match self.origin() {
             Origin::Image(image) => image.check(),
             Origin::Heights(heights) => heights.check(),
+            Origin::Volume(volume) => volume.check(),
             Origin::Normals(normals) => {
-                let heights = find(all, &normals.heights, "heights")?.1;
+                let heights = find(all, &normals.heights, "heights")?;
                 let fits = heights.shape() == Shape::D2 && !heights.is_derived();
                 require(fits, "heights", "a 2d texture of another type than \"normals\"")
             }
@@ -87,6 +93,7 @@ impl TextureSource {
         Ok(match self.origin() {
             Origin::Image(image) => image.build(folder)?,
             Origin::Heights(heights) => heights.build(folder)?,
+            Origin::Volume(volume) => volume.build(folder)?,
             Origin::Normals(normals) => {
                 normals.build((&built[&normals.heights]).try_into().expect("the shape was checked"))
             }

@@ -172,9 +172,9 @@ fn input_past_a_limit_is_refused_before_anything_is_made() {
 fn a_broken_model_is_refused_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let cases = [
-        ("junk", "it has no faces"),
-        ("v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "it has a number that is not finite"),
-        ("v 0 0 0\nf 1 2 3", ""),
+        ("junk", "there is nothing to draw: it has no faces"),
+        ("v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "line 1: a position is not a finite number"),
+        ("v 0 0 0\nf 1 2 3", "line 2: index 2 is out of range"),
     ];
     for (text, expected) in cases {
         std::fs::write(folder.path().join("m.obj"), text).unwrap();

@@ -74,13 +74,10 @@ fn images_of_the_wrong_size_are_refused() {
     let path = folder.path().join("4x6.png");
     image::GrayImage::new(4, 6).save(&path).unwrap();
     let cases = [
-        (r#"shape = "1d""#.to_owned(), "textures.t.file: must be an image of one row, not of 4x6"),
+        (r#"shape = "1d""#.to_owned(), "4x6.png: must be an image of one row, not of 4x6"),
         (r#"shape = "cube""#.to_owned(), "six squares"),
         (r#"shape = "3d", slices = 4"#.to_owned(), "as many rows for each slice"),
-        (
-            format!("mip_files = [{path:?}]"),
-            "textures.t.mip_files.0: must be an image of [2, 3] pixels",
-        ),
+        (format!("mip_files = [{path:?}]"), "4x6.png: must be an image of [2, 3] pixels"),
     ];
     for (keys, expected) in cases {
         let error = try_plain(

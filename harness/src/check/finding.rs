@@ -23,6 +23,8 @@ pub struct Finding {
     pub baseline: Option<Baseline>,
     /// The frame times, if they were asked for.
     pub timing: Option<Timing>,
+    /// What the scene's models hold that neither renderer draws, such as an extension that is ignored.
+    pub warnings: Vec<String>,
     /// Sentences about why it failed.
     pub diagnosis: Vec<String>,
     /// What to run next, ready to paste.

@@ -73,6 +73,7 @@ impl Check {
             profile,
             verdict,
             timing: None,
+            warnings: shot.scene().warnings().to_vec(),
             diagnosis: Vec::new(),
             commands: Vec::new(),
             report: None,

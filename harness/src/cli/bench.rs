@@ -11,7 +11,7 @@ use super::progress::Progress;
 
 #[derive(Args)]
 pub struct Bench {
-    /// Built-in names or scene files [default: every built-in scene]
+    /// Built-in names, scene files, models or folders [default: every built-in scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// How many frames each median is of
@@ -32,7 +32,7 @@ impl Bench {
         let names = scenes_or_all(&self.scenes);
         let progress = Progress::new("Timing", names.len());
         let scenes = names
-            .into_iter()
+            .iter()
             .map(|name| progress.step(name, || self.time(name, &mut cpu, adapter.gpu())))
             .collect::<Result<_>>()?;
         drop(progress);

@@ -7,7 +7,7 @@ use clap::Args;
 use harness::report::{DiffReport, DiffRow, ReportFolder, Status};
 use harness::{Adapter, Check, Profile};
 
-use super::options::{Machine, View, scenes_or_all};
+use super::options::{Machine, View, scenes_or_all, warn};
 use super::profile::Judging;
 use super::progress::Progress;
 
@@ -16,7 +16,7 @@ const TIMED_FRAMES: u32 = 5;
 
 #[derive(Args)]
 pub struct Diff {
-    /// Built-in names or scene files [default: every built-in scene]
+    /// Built-in names, scene files, models (.gltf, .glb, .obj) or folders of them [default: every built-in scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Judge this picture of one scene, at its own size, and open no adapter
@@ -53,12 +53,13 @@ impl Diff {
         let names = scenes_or_all(&self.scenes);
         let progress = Progress::new("Judging", names.len());
         // A scene that cannot be judged is a row like any other, and the rest still run.
-        let scenes = names.into_iter().map(|name| {
+        let scenes = names.iter().map(|name| {
             let finding = progress.step(name, || self.check(name, &adapter, &profile).run());
             let finding = finding.map_err(|error| error.message());
-            if let Err(error) = &finding {
-                progress.aside(|| eprintln!("error: {error}"));
-            }
+            progress.aside(|| match &finding {
+                Ok(finding) => warn(name, &finding.warnings),
+                Err(error) => eprintln!("error: {error}"),
+            });
             DiffRow::new(name, self.view.size, finding)
         });
         let report = DiffReport { scenes: scenes.collect(), adapter, profile };

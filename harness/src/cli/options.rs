@@ -1,7 +1,9 @@
 //! The options that commands share.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
-use assets::{BUILT_IN, Scene, SceneError, Setting};
+use assets::{BUILT_IN, Scene, SceneError, Setting, scenes_in};
 use clap::Args;
 use cpuraster::{Frame, FrameSizeError};
 use gpurender::Gpu;
@@ -25,7 +27,7 @@ pub struct View {
 
 impl View {
     pub fn load(&self, name: &str) -> Result<Scene, SceneError> {
-        Scene::load(name, &self.settings)
+        Scene::load(name, &self.settings).inspect(|scene| warn(name, scene.warnings()))
     }
 
     pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, FrameSizeError> {
@@ -33,12 +35,27 @@ impl View {
     }
 }
 
-/// The scenes that were named, or else every built-in one.
-pub fn scenes_or_all(names: &[String]) -> Vec<&str> {
-    match names {
-        [] => BUILT_IN.iter().map(|scene| scene.name).collect(),
-        _ => names.iter().map(String::as_str).collect(),
+/// Says on standard error what of a scene is not drawn as it should be.
+pub fn warn(scene: &str, warnings: &[String]) {
+    warnings.iter().for_each(|warning| eprintln!("warning: {scene}: {warning}"));
+}
+
+/// The scenes that were named, with all under any folder; or else every built-in one. A folder that
+/// holds none stays, to be refused by name.
+pub fn scenes_or_all(names: &[String]) -> Vec<String> {
+    let built_in = BUILT_IN.iter().map(|scene| scene.name.to_owned());
+    if names.is_empty() {
+        return built_in.collect();
     }
+    let within = |name: &String| {
+        let is_folder = Path::new(name).is_dir() && !built_in.clone().any(|known| known == *name);
+        let paths = if is_folder { scenes_in(Path::new(name)) } else { Vec::new() };
+        match paths.is_empty() {
+            true => vec![name.clone()],
+            false => paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+        }
+    };
+    names.iter().flat_map(within).collect()
 }
 
 /// What to draw with.

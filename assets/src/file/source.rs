@@ -1,0 +1,124 @@
+//! What a scene's name stands for: a built-in scene, a scene file or a model.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::folder::read_file;
+use super::{Folder, Named, Setting, describe, parse, text};
+use crate::error::Problem;
+use crate::model::{self, Model, has_extension};
+use crate::{BUILT_IN, SceneError};
+
+/// What a model is called in the scene that shows it.
+const MODEL: &str = "model";
+
+/// A scene file's text.
+pub struct Source<'a> {
+    pub text: Cow<'a, str>,
+    pub folder: Folder<'a>,
+    /// What is to be applied to the text.
+    pub settings: Vec<Setting>,
+    /// If the text was written to show a model: that model, which has been read already.
+    pub models: Named<Model>,
+}
+
+/// The built-in scene of this name, or else the file at this path.
+pub fn source<'a>(name: &'a str, settings: &[Setting]) -> Result<Source<'a>, SceneError> {
+    if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {
+        let (text, models) = (built_in.text.into(), Named::new());
+        let settings = settings.iter().map(Setting::preferring_disk).collect();
+        return Ok(Source { text, folder: Folder::BuiltIn, settings, models });
+    }
+    let path = Path::new(name);
+    let folder = Folder::Disk(path.parent().unwrap_or(Path::new("")));
+    let found = if path.is_dir() {
+        Err(folder_problem(path))
+    } else if model::is_model(path) {
+        around_model(path, folder, settings)
+    } else {
+        scene_file(path).map(|text| (text, Named::new()))
+    };
+    let (text, models) = found.map_err(|problem| SceneError { scene: name.to_owned(), problem })?;
+    Ok(Source { text: text.into(), folder, settings: settings.to_vec(), models })
+}
+
+fn folder_problem(path: &Path) -> String {
+    match (path.read_dir(), &scenes_in(path)[..]) {
+        (Err(error), _) => error.to_string(),
+        (_, []) => "there is nothing to draw: this folder holds no model and no scene file".into(),
+        (_, [first, ..]) => format!("this is a folder: name one file, such as {}", first.display()),
+    }
+}
+
+fn scene_file(path: &Path) -> Result<String, String> {
+    let bytes = read_file(path).map_err(|error| {
+        let names: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
+        match path.extension() {
+            Some(_) => error.to_string(),
+            None => format!("{error}; the built-in scenes are {}", names.join(", ")),
+        }
+    })?;
+    let text = text(&bytes);
+    // The parser's message would quote a line of something else altogether.
+    if text.contains('\0') || !has_extension(path, &["toml"]) && !text.contains("version") {
+        return Err("it is neither a scene file (.toml) nor a model (.gltf, .glb or .obj)".into());
+    }
+    Ok(text.into_owned())
+}
+
+/// The camera and the lights depend on the model's own settings, so those are applied first.
+fn around_model(
+    path: &Path,
+    folder: Folder,
+    settings: &[Setting],
+) -> Result<(String, Named<Model>), String> {
+    let file = Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
+    let entry = ["models".to_owned(), MODEL.to_owned()];
+    let own: Vec<_> = settings.iter().filter(|setting| setting.touches(&entry)).cloned().collect();
+    let least = format!("version = 1\nmodels.{MODEL}.file = {file}");
+    let parsed = parse(&least, &own).map_err(|problem| describe(&problem, "", &own))?;
+    let source = parsed.models.get(MODEL).ok_or("models: a setting has removed the model")?;
+    let show = || -> Result<_, Problem> {
+        let mut model = source.read(MODEL, folder)?;
+        let text = model::scene_text(MODEL, source, &mut model)?;
+        Ok((text, Named::from([(MODEL.to_owned(), model)])))
+    };
+    show().map_err(|problem| problem.to_string())
+}
+
+/// Every model and scene file under `folder`, in order, and each folder there that cannot be read.
+///
+/// Hidden entries, links to folders, and TOML files that are plainly something else are left out.
+pub fn scenes_in(folder: &Path) -> Vec<PathBuf> {
+    let (mut found, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        let Ok(entries) = folder.read_dir() else {
+            found.push(folder);
+            continue;
+        };
+        for entry in entries.flatten() {
+            let path = entry.path();
+            if entry.file_name().as_encoded_bytes().starts_with(b".") {
+                continue;
+            } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(path);
+            } else if model::is_model(&path) || may_be_scene_file(&path) {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
+/// A TOML file that is broken may be one, and so must be reported.
+fn may_be_scene_file(path: &Path) -> bool {
+    let is_scene = |table: Table| {
+        table.get("version").is_some_and(Value::is_integer)
+            || ["nodes", "meshes", "models", "sky"].iter().any(|&key| table.contains_key(key))
+    };
+    let table = || text(&read_file(path).ok()?).parse().ok();
+    has_extension(path, &["toml"]) && table().is_none_or(is_scene)
+}

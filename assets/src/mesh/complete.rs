@@ -1,0 +1,146 @@
+//! The normals and tangents that a file leaves out.
+
+use std::collections::HashMap;
+
+use texmath::glam::{Vec2, Vec3};
+use texmath::tbn::mesh_tangents;
+
+use super::{Mesh, Primitives};
+use crate::error::Problem;
+use crate::material::Map;
+
+/// The most normals at one position. A face that fits none of them then joins the last.
+const MAX_CREASES: usize = 16;
+/// MikkTSpace's time grows with the square of the number of triangles that meet at a point.
+const MAX_FAN: u32 = 5_000;
+const NONE: u32 = u32::MAX;
+
+/// The faces at one position that are smoothed together.
+struct Fan {
+    /// Of their normals, each as long as its area.
+    sum: Vec3,
+    /// Another at the same position.
+    next: u32,
+}
+
+/// The normal at each corner of triangles that share no vertex.
+pub fn facet_normals(corners: &[Vec3]) -> Vec<Vec3> {
+    let normal = |&[a, b, c]: &[Vec3; 3]| [(b - a).cross(c - a).normalize_or(Vec3::Z); 3];
+    corners.as_chunks().0.iter().map(normal).collect::<Vec<_>>().into_flattened()
+}
+
+impl Mesh {
+    /// A triangle's normal, twice as long as its area.
+    pub(crate) fn doubled_area(&self, triangle: [u32; 3]) -> Vec3 {
+        let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
+        (b - a).cross(c - a)
+    }
+
+    /// Gives each triangle vertices of its own, with its normal.
+    pub(crate) fn add_facet_normals(&mut self) {
+        let corners = std::mem::take(&mut self.primitives);
+        self.copy_vertices(corners.indices(), false);
+        self.primitives = Primitives::new(3, (0..self.positions.len() as u32).collect());
+        self.normals = facet_normals(&self.positions);
+    }
+
+    /// Gives each vertex the area-weighted normal of the triangles at its position. Where the cosine
+    /// between them is below `crease`, they are not smoothed together, and the vertex is split.
+    pub(crate) fn add_smooth_normals(&mut self, crease: f32) {
+        let (places, mut indices) = (self.places(), self.primitives.indices().to_vec());
+        let (mut fans, mut first_fans) = (Vec::<Fan>::new(), vec![NONE; places.len()]);
+        let (mut own_fans, mut copies, mut copied) =
+            (first_fans.clone(), HashMap::new(), Vec::new());
+        for triangle in indices.as_chunks_mut::<3>().0 {
+            let area = self.doubled_area(*triangle);
+            for index in triangle {
+                let fan = join(
+                    &mut fans,
+                    &mut first_fans[places[*index as usize] as usize],
+                    area,
+                    crease,
+                );
+                let own = &mut own_fans[*index as usize];
+                if *own == NONE {
+                    *own = fan;
+                } else if *own != fan {
+                    *index = *copies.entry((*index, fan)).or_insert_with(|| {
+                        copied.push(*index);
+                        own_fans.push(fan);
+                        own_fans.len() as u32 - 1
+                    });
+                }
+            }
+        }
+        self.copy_vertices(&copied, true);
+        let sum = |&fan: &u32| fans.get(fan as usize).map_or(Vec3::ZERO, |fan| fan.sum);
+        self.normals = own_fans.iter().map(|fan| sum(fan).normalize_or(Vec3::Z)).collect();
+        self.primitives = Primitives::new(3, indices);
+    }
+
+    /// Adds the MikkTSpace tangents for `map`. Returns the vertex that each new one is a copy of.
+    pub(crate) fn add_tangents(&mut self, map: &Map) -> Result<Vec<u32>, Problem> {
+        let Primitives::Triangles(triangles) = &self.primitives else {
+            self.tangents =
+                self.normals.iter().map(|n| n.any_orthonormal_vector().extend(1.0)).collect();
+            return Ok(Vec::new());
+        };
+        let [u, v] = map.transform.unwrap_or_default().rows();
+        let moved = |uv: &Vec2| Vec2::new(u.dot(uv.extend(1.0)), v.dot(uv.extend(1.0)));
+        let uvs: Vec<_> = self.uv_sets()[map.uv_set as usize].iter().map(moved).collect();
+        let (places, mut counts) = (self.places(), vec![0; self.positions.len()]);
+        triangles.as_flattened().iter().for_each(|&at| counts[places[at as usize] as usize] += 1);
+        if let Some(count) = counts.into_iter().find(|&count| count > MAX_FAN) {
+            let message =
+                format!("{count} triangles meet at a point, but tangents for a normal map");
+            return Err(Problem::new("", format_args!("{message} are made for at most {MAX_FAN}")));
+        }
+        let split = mesh_tangents(&self.positions, &self.normals, &uvs, triangles.as_flattened())
+            .map_err(|error| Problem::new("", error))?;
+        self.copy_vertices(&split.copied_from, true);
+        (self.tangents, self.primitives) = (split.tangents, Primitives::new(3, split.indices));
+        Ok(split.copied_from)
+    }
+
+    /// For each vertex, the first that has its position.
+    fn places(&self) -> Vec<u32> {
+        let mut firsts = HashMap::with_capacity(self.positions.len());
+        // Adding 0 makes −0 the same place as 0.
+        let bits = |position: Vec3| (position + 0.0).to_array().map(f32::to_bits);
+        (0..).zip(&self.positions).map(|(at, &it)| *firsts.entry(bits(it)).or_insert(at)).collect()
+    }
+
+    /// Puts a copy of each of `sources` after its vertices, or else in their place.
+    fn copy_vertices(&mut self, sources: &[u32], keeps: bool) {
+        fn copy<T: Copy>(buffer: &mut Vec<T>, sources: &[u32], keeps: bool) {
+            if !buffer.is_empty() {
+                let copies: Vec<_> = sources.iter().map(|&index| buffer[index as usize]).collect();
+                if keeps { buffer.extend(copies) } else { *buffer = copies }
+            }
+        }
+        for buffer in [&mut self.positions, &mut self.normals] {
+            copy(buffer, sources, keeps);
+        }
+        for buffer in [&mut self.uvs, &mut self.second_uvs, &mut self.height_uvs] {
+            copy(buffer, sources, keeps);
+        }
+        copy(&mut self.colors, sources, keeps);
+    }
+}
+
+/// Adds a face's `area` to the first fan from `first` on that it is smooth with, or else to a new one.
+fn join(fans: &mut Vec<Fan>, first: &mut u32, area: Vec3, crease: f32) -> u32 {
+    let mut at = *first;
+    for tried in 1.. {
+        let Some(fan) = fans.get_mut(at as usize) else { break };
+        let is_sharp = fan.sum.dot(area) < crease * fan.sum.length() * area.length();
+        if !is_sharp || tried == MAX_CREASES {
+            fan.sum += area;
+            return at;
+        }
+        at = fan.next;
+    }
+    fans.push(Fan { sum: area, next: *first });
+    *first = fans.len() as u32 - 1;
+    *first
+}

@@ -1,0 +1,183 @@
+//! From a file's bytes to its JSON and its buffers.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::Root;
+use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
+
+use super::inside;
+use crate::error::{Problem, require};
+use crate::file::text;
+use crate::model::Reader;
+
+const SUPPORTED: [&str; 5] = [
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+type Bytes<'a> = Cow<'a, [u8]>;
+
+/// The JSON, and the binary chunk if it is a GLB that has one.
+pub fn parse<'a>(
+    bytes: &'a [u8],
+    reader: &mut Reader,
+) -> Result<(Root, Option<Bytes<'a>>), Problem> {
+    let (json, blob) =
+        if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes.into(), None) };
+    let mut json: Value = serde_json::from_str(&text(&json)).map_err(|error| {
+        let cause = if error.is_eof() { "it is truncated" } else { "it is not valid JSON" };
+        Problem::new("", format_args!("{cause}: {error}"))
+    })?;
+    check_version(&json)?;
+
+    let mut used = names(&json["extensionsUsed"]);
+    tidy(&mut json, &mut used)?;
+    let is_unsupported = |name: &String| !SUPPORTED.contains(&name.as_str());
+    let lacking: Vec<_> =
+        names(&json["extensionsRequired"]).into_iter().filter(is_unsupported).collect();
+    if !lacking.is_empty() {
+        let (lacking, supported) = (lacking.join(", "), SUPPORTED.join(", "));
+        let message = format_args!("not supported: {lacking}. These are: {supported}");
+        return Err(Problem::new("extensionsRequired", message));
+    }
+    for name in used.into_iter().filter(is_unsupported) {
+        reader.warn(format_args!("the extension {name} is ignored"));
+    }
+
+    fill_in(&mut json);
+    let root = serde_path_to_error::deserialize(json).map_err(Problem::of_serde)?;
+    Ok((root, blob))
+}
+
+fn chunks(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>), Problem> {
+    const HEADER: usize = 12;
+    let stated = bytes.as_chunks().0.get(2).map_or(0, |&word| u32::from_le_bytes(word) as usize);
+    let Some(whole) = bytes.get(..stated.max(HEADER)) else {
+        let (found, wanted) = (bytes.len(), stated.max(HEADER));
+        return Err(Problem::new("", format!("it is truncated: it has {found} bytes of {wanted}")));
+    };
+    require(stated >= HEADER, "the header's length", format_args!("at least 12, not {stated}"))?;
+    let glb = gltf::Glb::from_slice(whole)
+        .map_err(|error| Problem::new("", format_args!("it is not a valid GLB 2 file: {error}")))?;
+    Ok((glb.json, glb.bin))
+}
+
+fn check_version(json: &Value) -> Result<(), Problem> {
+    let Some(version) = json["asset"]["version"].as_str() else {
+        return Err(Problem::new("asset.version", "it has none, so this is not a glTF file"));
+    };
+    require(version.starts_with('2'), "asset.version", format_args!("2.0, not {version}"))?;
+    let least = json["asset"]["minVersion"].as_str().unwrap_or("2.0");
+    require(least == "2.0", "asset.minVersion", format_args!("2.0, not {least}"))
+}
+
+fn names(list: &Value) -> BTreeSet<String> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str).map(String::from).collect()
+}
+
+/// Drops what is never read, takes 3.0 for 3 as the specification asks, and notes each extension.
+fn tidy(value: &mut Value, used: &mut BTreeSet<String>) -> Result<(), Problem> {
+    match value {
+        Value::Number(number) if number.is_f64() => {
+            let number = number.as_f64().unwrap_or_default();
+            require((number as f32).is_finite(), "", "within the range of 32-bit floats")?;
+            if f64::from(number as u32) == number {
+                *value = (number as u32).into();
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                tidy(item, used).map_err(|problem| problem.inside(&[&index.to_string()]))?;
+            }
+        }
+        Value::Object(object) => {
+            object.retain(|key, _| !matches!(key.as_str(), "extras" | "min" | "max"));
+            if let Some(Value::Object(extensions)) = object.get_mut("extensions") {
+                used.extend(extensions.keys().cloned());
+                extensions.retain(|name, _| SUPPORTED.contains(&name.as_str()));
+            }
+            for (key, item) in object {
+                tidy(item, used).map_err(|problem| problem.inside(&[key]))?;
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Mends two valid things that the `gltf` crate refuses: a scene with no `nodes`, and a channel with
+/// no node, which only an extension gives a meaning.
+fn fill_in(json: &mut Value) {
+    fn entries<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {
+        json.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
+    }
+    for scene in entries(json, "scenes").filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(json!([]));
+    }
+    for animation in entries(json, "animations") {
+        if let Some(Value::Array(channels)) = animation.get_mut("channels") {
+            channels.retain(|channel| !channel["target"]["node"].is_null());
+        }
+    }
+}
+
+pub fn buffers<'a>(
+    root: &Root,
+    blob: Option<&'a [u8]>,
+    reader: &mut Reader,
+) -> Result<Vec<Bytes<'a>>, Problem> {
+    let mut buffer = |index, buffer: &gltf::json::Buffer| {
+        let (bytes, path) = match (&buffer.uri, blob) {
+            (Some(uri), _) => fetch(uri, reader)?,
+            (None, Some(blob)) if index == 0 => (blob.into(), PathBuf::new()),
+            _ => return Err(Problem::new("", "it has no `uri`, and is not a GLB's binary chunk")),
+        };
+        let (found, wanted) = (bytes.len() as u64, buffer.byte_length.0);
+        if found < wanted {
+            let name = path.to_str().filter(|name| !name.is_empty()).unwrap_or("it");
+            let message = format_args!("{name} is truncated: it has {found} bytes of {wanted}");
+            return Err(Problem::new("", message));
+        }
+        Ok(bytes)
+    };
+    let buffers = root.buffers.iter().enumerate();
+    buffers.map(|(index, each)| buffer(index, each).map_err(inside("buffers", index))).collect()
+}
+
+/// What `uri` holds or names, and the path if it is a file.
+pub fn fetch(uri: &str, reader: &mut Reader) -> Result<(Bytes<'static>, PathBuf), Problem> {
+    let scheme = uri.split_once(':').filter(|(scheme, _)| {
+        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    });
+    match scheme {
+        Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => {
+            let Some((_, encoded)) = rest.split_once(";base64,") else {
+                return Err(Problem::new("uri", "a data URI must be in base64"));
+            };
+            let broken = |error| Problem::new("uri", format_args!("its base64 is broken: {error}"));
+            Ok((BASE64.decode(encoded).map_err(broken)?.into(), PathBuf::new()))
+        }
+        Some(_) => {
+            Err(Problem::new("uri", format!("{uri:.200}: only local files are read, by path")))
+        }
+        None => {
+            let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
+            let bytes =
+                reader.read(Path::new(&path)).map_err(|error| Problem::new("uri", error))?;
+            Ok((bytes, path.into()))
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What the nodes draw. All is counted against the limits first, and each mesh is read once.
+
+use std::collections::{HashMap, HashSet};
+
+use rayon::prelude::*;
+
+use super::accessor::Data;
+use super::material::Materials;
+use super::primitive::Primitive;
+use super::{get, inside};
+use crate::error::{Problem, require};
+use crate::model::deform::Deformer;
+use crate::model::track::Property;
+use crate::model::{MAX_VERTICES, Model, Part, Reader};
+use crate::scene::{MAX_NODES, MAX_PRIMITIVES};
+
+/// A primitive, to be read into one of the model's meshes.
+struct Job<'a> {
+    primitive: Primitive<'a>,
+    /// Its mesh's index, and its own in that.
+    place: [usize; 2],
+    material: usize,
+    node: usize,
+    skin: Option<usize>,
+}
+
+/// Gives `model` the meshes, parts and deformers of the nodes that are `shown`.
+pub fn build(
+    data: &Data,
+    shown: &[usize],
+    materials: &mut Materials,
+    reader: &mut Reader,
+    model: &mut Model,
+) -> Result<(), Problem> {
+    let jobs = plan(data, shown, materials, reader, model)?;
+    let drawn: u64 =
+        model.rig.parts.iter().map(|part| jobs[part.mesh].primitive.count() as u64).sum();
+    let rule = format_args!("at most {MAX_PRIMITIVES} triangles, lines and points, not {drawn}");
+    require(drawn as f64 <= MAX_PRIMITIVES, "meshes", rule)?;
+    let vertices: u64 = jobs.iter().map(|job| job.primitive.most_vertices() as u64).sum();
+    let rule = format_args!("at most {MAX_VERTICES} vertices, not {vertices}");
+    require(vertices <= MAX_VERTICES, "meshes", rule)?;
+
+    let (made, skins, keeps_uvs) = (&materials.made, &model.rig.skins, !materials.are_read());
+    let read = |job: &Job| {
+        let joints = job.skin.map(|skin| skins[skin].joints.len());
+        job.primitive.read(&made[job.material], keeps_uvs, joints).map_err(within(job.place))
+    };
+    // Collected first, so that the problem that is reported is always the first.
+    let results: Vec<_> = jobs.par_iter().map(read).collect();
+    for (job, result) in jobs.iter().zip(results) {
+        let (mesh, deformer) = result?;
+        let placed =
+            |it| Deformer { mesh: model.meshes.len(), node: job.node, skin: job.skin, ..it };
+        model.rig.deformers.extend(deformer.map(placed));
+        model.meshes.push(mesh);
+    }
+    Ok(())
+}
+
+fn within([mesh, primitive]: [usize; 2]) -> impl FnOnce(Problem) -> Problem {
+    move |problem| inside("meshes", mesh)(inside("primitives", primitive)(problem))
+}
+
+/// Adds the parts to `model`, and returns a job for each mesh that they refer to.
+fn plan<'a>(
+    data: &'a Data,
+    shown: &[usize],
+    materials: &mut Materials,
+    reader: &mut Reader,
+    model: &mut Model,
+) -> Result<Vec<Job<'a>>, Problem> {
+    let root = data.root;
+    let drawing = shown.iter().filter_map(|&node| Some((node, root.nodes[node].mesh?.value())));
+    let count: usize = drawing.clone().map(|(_, mesh)| root.meshes[mesh].primitives.len()).sum();
+    let rule = format_args!("at most {MAX_NODES} with a copy for each primitive, not {count}");
+    require(count as f64 <= MAX_NODES, "nodes", rule)?;
+
+    let tracks = model.rig.clips.iter().flat_map(|clip| &clip.tracks);
+    let morphing: HashSet<_> = tracks
+        .filter(|track| track.property == Property::Weights)
+        .map(|track| track.node)
+        .collect();
+    let (mut jobs, mut planned) = (Vec::<Job>::new(), HashMap::new());
+    for (node, mesh) in drawing {
+        let json = &root.nodes[node];
+        let skin = json.skin.map(|skin| get(&root.skins, skin, "skin").map(|_| skin.value()));
+        let skin = skin.transpose().map_err(inside("nodes", node))?;
+        // Nodes share a mesh unless they deform it differently.
+        let key =
+            (mesh, skin, (json.weights.is_some() || morphing.contains(&node)).then_some(node));
+        if !planned.contains_key(&key) {
+            let first = jobs.len();
+            for (index, json) in root.meshes[mesh].primitives.iter().enumerate() {
+                let place = [mesh, index];
+                let Some(primitive) = Primitive::open(data, json).map_err(within(place))? else {
+                    continue;
+                };
+                let material = materials.number(primitive.request(), reader)?;
+                primitive.warn(&materials.made[material], mesh, reader);
+                let skin = skin.filter(|_| primitive.has_joints());
+                jobs.push(Job { primitive, place, material, node, skin });
+            }
+            planned.insert(key, first..jobs.len());
+        }
+        model.rig.parts.extend(planned[&key].clone().map(|mesh| {
+            // Only its joints move a skinned mesh.
+            let node = jobs[mesh].skin.is_none().then_some(node);
+            Part { node, mesh, material: jobs[mesh].material }
+        }));
+    }
+    Ok(jobs)
+}

@@ -1,0 +1,119 @@
+//! Wavefront OBJ, with its MTL files. `tobj` parses both, from statements that are tidied first.
+
+mod feed;
+mod mtl;
+mod polygon;
+mod statements;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use texmath::formulas::color::srgb_to_linear;
+use texmath::glam::{Vec2, Vec3, vec2};
+use texmath::lanes::{Builtins, Exact};
+use texmath::raster::Cull;
+
+use self::feed::{Batch, Kind, Smoothing};
+use self::mtl::Library;
+use super::maps::Maps;
+use super::{Model, ModelSource, Part, Reader, clay};
+use crate::error::Problem;
+use crate::file::text;
+use crate::material::Pbr;
+use crate::{Mesh, Primitives};
+
+pub fn read(
+    bytes: Cow<[u8]>,
+    source: &ModelSource,
+    name: &str,
+    reader: &mut Reader,
+) -> Result<Model, Problem> {
+    let (batches, libraries) = feed::parse(&text(&bytes), reader)?;
+    drop(bytes);
+    let mut groups = BTreeMap::<Kind, Vec<Batch>>::new();
+    for batch in batches {
+        groups.entry(batch.kind.clone()).or_default().push(batch);
+    }
+
+    let names_material = source.materials && groups.keys().any(|kind| kind.material.is_some());
+    let library = Library::read(if names_material { &libraries } else { &[] }, reader)?;
+    let (mut model, mut maps) = (Model::default(), Maps::new(name));
+    for (index, kind) in groups.keys().enumerate() {
+        let named = kind.material.as_ref().filter(|_| source.materials);
+        let found = named.map(|name| library.material(name, kind.has_uvs, &mut maps, reader));
+        let plain =
+            || Pbr { color: if kind.has_colors { Vec3::ONE } else { clay().color }, ..clay() };
+        let mut pbr = found.transpose()?.flatten().unwrap_or_else(plain);
+        let unlit = kind.corners < 3;
+        pbr.raster.cull = if unlit { Cull::Back } else { Cull::None };
+        model.materials.push(Pbr { vertex_colors: kind.has_colors, unlit, ..pbr });
+        model.rig.parts.push(Part { node: None, mesh: index, material: index });
+    }
+    let crease = Exact.sin_cos(source.crease_degrees.clamp(0.0, 180.0).to_radians()).1;
+    let groups: Vec<_> = groups.into_iter().zip(&model.materials).collect();
+    let meshes: Vec<_> = groups
+        .into_par_iter()
+        .map(|((kind, batches), pbr)| mesh(&kind, batches, pbr, crease))
+        .collect();
+    model.meshes = meshes.into_iter().collect::<Result<_, _>>()?;
+    maps.finish(&mut model)?;
+    Ok(model)
+}
+
+/// `crease` is the cosine of the sharpest edge that is smoothed where the file does not say.
+fn mesh(kind: &Kind, batches: Vec<Batch>, pbr: &Pbr, crease: f32) -> Result<Mesh, Problem> {
+    let (mut mesh, mut indices) = (Mesh::default(), Vec::new());
+    for Batch { parsed, line, .. } in batches {
+        let first = mesh.positions.len();
+        mesh.positions.extend(vectors(&parsed.positions));
+        if !mesh.positions[first..].iter().all(|position| position.is_finite()) {
+            let message =
+                format!("line {line}: a face from here on has a position that is not finite");
+            return Err(Problem::new("", message));
+        }
+        mesh.normals.extend(vectors(&parsed.normals).map(|normal| normal.normalize_or(Vec3::Y)));
+        // OBJ's v runs up the image.
+        let uvs = parsed.texcoords.chunks_exact(2).map(|uv| vec2(uv[0], 1.0 - uv[1]));
+        mesh.uvs.extend(uvs.map(|uv| if uv.is_finite() { uv } else { Vec2::ZERO }));
+        mesh.colors.extend(vectors(&parsed.vertex_color).map(|color| color.extend(1.0)));
+
+        let own = parsed.indices.iter().map(|index| index + first as u32);
+        if kind.corners < 3 || parsed.face_arities.is_empty() {
+            indices.extend(own);
+        } else {
+            polygon::triangulate(
+                &mesh.positions,
+                &own.collect::<Vec<_>>(),
+                &parsed.face_arities,
+                &mut indices,
+            );
+        }
+    }
+    mesh.primitives = Primitives::new(kind.corners, indices);
+    decode_colors(&mut mesh);
+
+    match kind.smoothing {
+        _ if pbr.unlit || kind.has_normals => {}
+        Smoothing::Off => mesh.add_facet_normals(),
+        Smoothing::Unsaid => mesh.add_smooth_normals(crease),
+        Smoothing::Group(_) => mesh.add_smooth_normals(f32::NEG_INFINITY),
+    }
+    if let Some(map) = pbr.normal_map.as_ref().filter(|_| !pbr.unlit) {
+        mesh.add_tangents(map)?;
+    }
+    Ok(mesh)
+}
+
+fn vectors(numbers: &[f32]) -> impl Iterator<Item = Vec3> {
+    numbers.chunks_exact(3).map(Vec3::from_slice)
+}
+
+/// Scanners write sRGB, from 0 to 1 or from 0 to 255.
+fn decode_colors(mesh: &mut Mesh) {
+    let white = if mesh.colors.iter().any(|color| color.max_element() > 1.5) { 255.0 } else { 1.0 };
+    for color in &mut mesh.colors {
+        let codes = (color.truncate() / white).max(Vec3::ZERO).min(Vec3::ONE);
+        *color = codes.map(srgb_to_linear).extend(1.0);
+    }
+}

@@ -1,0 +1,56 @@
+//! The files beside a model, and what is noted while it is read.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::file::Folder;
+
+pub struct Reader<'a> {
+    folder: Folder<'a>,
+    /// The model's own folder, within that.
+    base: &'a Path,
+    companions: BTreeSet<PathBuf>,
+    warnings: BTreeSet<String>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(folder: Folder<'a>, model: &'a Path) -> Self {
+        let base = model.parent().unwrap_or(Path::new(""));
+        Self { folder, base, companions: BTreeSet::new(), warnings: BTreeSet::new() }
+    }
+
+    /// The file at `path`, from the model's folder. An error names it.
+    pub fn read(&mut self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
+        let named =
+            |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
+        let bytes = self.folder.read(&self.base.join(path)).map_err(named)?;
+        self.companions.insert(path.to_owned());
+        Ok(bytes)
+    }
+
+    /// The file that an exporter meant by `written`, from the folder `within`. That may be a path on
+    /// its author's machine, so ever shorter ends of it are tried too, in any case.
+    pub fn locate(&self, within: &Path, written: &str) -> Option<PathBuf> {
+        let written = written.replace('\\', "/");
+        let starts = [0].into_iter().chain(written.match_indices('/').map(|(at, _)| at + 1));
+        starts.take(32).find_map(|start| {
+            let path = within.join(&written[start..]);
+            path.iter().try_fold(PathBuf::new(), |found, part| {
+                let name = self.folder.entry(&self.base.join(&found), part)?;
+                Some(found.join(name))
+            })
+        })
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        self.warnings.insert(warning.to_string());
+    }
+
+    /// Each warning and each file that was read, once.
+    pub fn finish(self) -> (Vec<String>, Vec<PathBuf>) {
+        (self.warnings.into_iter().collect(), self.companions.into_iter().collect())
+    }
+}

@@ -1,0 +1,41 @@
+//! The scene file that shows a model by itself. It is written out as text, so that settings, export and
+//! the viewer treat it as they do any other.
+
+mod framing;
+mod lighting;
+
+use texmath::glam::Vec3;
+use toml::Value;
+
+use self::framing::Survey;
+use super::{Model, ModelSource};
+use crate::error::Problem;
+
+/// A scene that has `model` as its entry `name`, with the file's camera and lights or else ours.
+pub fn scene_text(name: &str, source: &ModelSource, model: &mut Model) -> Result<String, Problem> {
+    let survey = Survey::of(model)?;
+    let camera = framing::camera(model, &survey);
+    let (moving, lighting) = (model.rig.moving(), lighting::choose(model, &survey, &camera));
+    let camera_node = model.camera.map(|(node, _)| node).filter(|&node| moving[node]);
+    let camera_node = camera_node.map_or(String::new(), |node| format!("camera_node = {node}\n"));
+    let carried = lighting.nodes.iter().filter(|&&(_, node)| moving[node]);
+    let light_nodes: String =
+        carried.map(|(name, node)| format!("light_nodes.{name} = {node}\n")).collect();
+    let file = Value::from(&*source.file.to_string_lossy());
+    Ok(format!(
+        "version = 1\n\
+         description = {file}\n\
+         target.multisample = true\n\
+         background = [0.07, 0.075, 0.085]\n\
+         {}\n\
+         [camera]\n{}\n\
+         [models.{name}]\nfile = {file}\n{camera_node}{light_nodes}\n\
+         [nodes.{name}]\nmodel = \"{name}\"\n",
+        lighting.text, camera.text
+    ))
+}
+
+/// In TOML, with as few digits as give the same numbers back.
+fn array(vector: Vec3) -> String {
+    format!("{:?}", vector.to_array())
+}
