@@ -57,7 +57,7 @@ pub enum Side {
     Back,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Graph {
     root: Node,
     pub drawables: Vec<Drawable>,
@@ -66,7 +66,7 @@ pub struct Graph {
     pub meshes: Vec<Option<(usize, Form)>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Node {
     translation: Vec3,
     rotation: Rotation,

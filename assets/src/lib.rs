@@ -39,5 +39,5 @@ pub use export::Export;
 pub use file::{Setting, scenes_in};
 pub use light::{Light, Lighting, MAX_LIGHTS};
 pub use mesh::{Mesh, Primitives};
-pub use scene::{BoundMap, Scene, Target};
+pub use scene::{BoundMap, Parts, Scene, Target};
 pub use texture::Texture;

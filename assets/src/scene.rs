@@ -22,7 +22,7 @@ pub(crate) const MAX_PRIMITIVES: f64 = 1e8;
 const MAX_VIEWS: usize = 256;
 
 /// A loaded scene. Every name in it refers to something.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     name: String,
     description: String,
@@ -30,8 +30,11 @@ pub struct Scene {
     target: Target,
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
+    material_names: Vec<String>,
     textures: Named<Texture>,
     samplers: Named<Sampler>,
+    /// For the maps that name none.
+    default_sampler: Sampler,
     pub(crate) background: Vec3,
     pub(crate) clear_depth: f32,
     pub(crate) ambient: Vec3,
@@ -53,6 +56,19 @@ pub struct Target {
     pub multisample: bool,
     /// Whether colours are stored as linear f16, and not as 8-bit sRGB.
     pub float16: bool,
+}
+
+/// A loaded scene's data. Changes are not checked, so names and indices must go on referring to something.
+#[derive(Debug)]
+pub struct Parts<'a> {
+    /// What it is drawn into.
+    pub target: &'a mut Target,
+    /// Its meshes.
+    pub meshes: &'a mut [Mesh],
+    /// Its materials.
+    pub materials: &'a mut [Material],
+    /// Its samplers, and that of the maps which name none.
+    pub samplers: Vec<&'a mut Sampler>,
 }
 
 /// A [`Map`](crate::material::Map) with its names looked up.
@@ -149,6 +165,10 @@ impl Scene {
         let of_models = models.values().flat_map(|model| &model.materials);
         let of_models = of_models.map(|pbr| Material::Pbr(Box::new(pbr.clone())));
         let materials: Vec<_> = file.materials.values().cloned().chain(of_models).collect();
+        let numbered = models.iter().flat_map(|(name, model)| {
+            (0..model.materials.len()).map(move |index| format!("{name}/{index}"))
+        });
+        let material_names = file.materials.keys().cloned().chain(numbered).collect();
         let graph = Graph::new(&file, &models, &materials)?;
         let clear_depth = file.clear_depth.unwrap_or_else(|| farthest_depth(&graph));
         require_within(clear_depth, "clear_depth", 0.0..=1.0)?;
@@ -173,7 +193,9 @@ impl Scene {
             target: file.target,
             meshes: Vec::new(),
             materials,
+            material_names,
             samplers,
+            default_sampler: Sampler::TRILINEAR_REPEAT,
             background: file.background,
             clear_depth,
             ambient: file.ambient,
@@ -242,6 +264,30 @@ impl Scene {
         &self.materials
     }
 
+    /// The name of one of those. A model's are numbered.
+    pub fn material_name(&self, index: usize) -> &str {
+        &self.material_names[index]
+    }
+
+    /// Its data, to change in place.
+    pub fn parts_mut(&mut self) -> Parts<'_> {
+        Parts {
+            target: &mut self.target,
+            meshes: &mut self.meshes,
+            materials: &mut self.materials,
+            samplers: self.samplers.values_mut().chain([&mut self.default_sampler]).collect(),
+        }
+    }
+
+    /// Replaces each texture, given with its name, for which `change` has another of its shape.
+    pub fn replace_textures(&mut self, change: impl Fn(&str, &Texture) -> Option<Texture>) {
+        for (name, texture) in &mut self.textures {
+            if let Some(new) = change(name, texture).filter(|new| new.shape() == texture.shape()) {
+                *texture = new;
+            }
+        }
+    }
+
     /// Its textures, by name.
     pub fn textures(&self) -> impl Iterator<Item = (&str, &Texture)> {
         self.textures.iter().map(|(name, texture)| (name.as_str(), texture))
@@ -253,7 +299,7 @@ impl Scene {
         let map = material.map(slot)?;
         let texture = &self.textures[&map.texture];
         let mut sampler =
-            map.sampler.as_ref().map_or(Sampler::TRILINEAR_REPEAT, |name| self.samplers[name]);
+            map.sampler.as_ref().map_or(self.default_sampler, |name| self.samplers[name]);
         // A sample at a given level has no footprint, but Mesa 22.3 would make one up.
         if slot == Slot::Height || matches!(material, Material::Water(_)) {
             sampler.max_anisotropy = 1;

@@ -107,8 +107,15 @@ pub trait Context<F: Lanes>: Builtins<F> {
     fn any(&self, mask: F::Mask) -> bool;
 
     /// Gives a value of the fragment stage a name, for a pixel's [story](crate::replay::Story).
+    /// Only its first four components count.
     #[inline(always)]
-    fn name(&mut self, _name: &str, _value: Vector4<F>) {}
+    fn name(&mut self, _name: &str, _value: &[F]) {}
+
+    /// Whether anything takes note of names, to skip work that is done only for one.
+    #[inline(always)]
+    fn wants_names(&self) -> bool {
+        false
+    }
 
     /// `matrix * vector`, which a GPU may sum in any order. Use it on the way to the clip position,
     /// where that rounding moves edges.

@@ -3,6 +3,7 @@
 mod error;
 mod experiment;
 mod gpu;
+mod readback;
 mod scene;
 mod target;
 mod upload;
@@ -12,4 +13,4 @@ pub use wgpu;
 pub use error::GpuError;
 pub use experiment::Experiment;
 pub use gpu::Gpu;
-pub use scene::{Renderer, shader_text};
+pub use scene::{Renderer, TracedFragment, TracedSample, shader_text};

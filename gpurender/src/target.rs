@@ -58,6 +58,16 @@ impl Target {
         }
     }
 
+    /// This target as a pass's depth attachment, which starts as `clear` and is not kept.
+    pub fn depth_attachment(&self, clear: f32) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+        let (load, store) = (wgpu::LoadOp::Clear(clear), wgpu::StoreOp::Discard);
+        wgpu::RenderPassDepthStencilAttachment {
+            view: &self.view,
+            depth_ops: Some(wgpu::Operations { load, store }),
+            stencil_ops: None,
+        }
+    }
+
     /// The pixels as tightly packed rows, once all submitted work is done.
     pub fn read(&self, gpu: &Gpu) -> Result<Vec<u8>, GpuError> {
         let size = self.texture.size();
@@ -70,29 +80,18 @@ impl Target {
             buffer_size,
             gpu.device.limits().max_buffer_size,
         )?;
-        let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-            label: Some("readback"),
-            size: buffer_size,
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
-
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(padded_row),
             rows_per_image: None,
         };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, size);
-        gpu.queue.submit([encoder.finish()]);
-        // A failure to map is reported by `get_mapped_range`.
-        buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.wait()?;
-
-        let mapped = buffer.get_mapped_range(..).map_err(GpuError::device)?;
-        let rows: Vec<_> =
-            mapped.chunks(padded_row as usize).map(|row| &row[..row_bytes as usize]).collect();
-        Ok(rows.concat())
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
+            encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, size);
+        };
+        gpu.read_back(buffer_size, copy, |bytes| {
+            let rows = bytes.chunks(padded_row as usize).map(|row| &row[..row_bytes as usize]);
+            rows.collect::<Vec<_>>().concat()
+        })
     }
 }

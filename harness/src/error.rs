@@ -9,6 +9,7 @@ use gpurender::GpuError;
 use texmath::glam::UVec2;
 
 use crate::Finding;
+use crate::faults::FaultError;
 use crate::output::OutputError;
 use crate::picture::PictureError;
 
@@ -36,6 +37,20 @@ pub enum Error {
     /// The adapter could not draw the scene of this name.
     #[error("{0}: {1}")]
     Draw(String, GpuError),
+    /// A fault could not be planted.
+    #[error(transparent)]
+    Fault(#[from] FaultError),
+    /// The pixel to explain is not in the frame.
+    #[error(
+        "there is no pixel ({}, {}) in a frame of {}x{}: the last is ({}, {})",
+        .pixel.x, .pixel.y, .size.x, .size.y, .size.x - 1, .size.y - 1
+    )]
+    Pixel {
+        /// Its column and row.
+        pixel: UVec2,
+        /// The frame's width and height.
+        size: UVec2,
+    },
     /// The bytes are not as many as the frame has.
     #[error(
         "a frame of {}x{} has {} bytes, at {} a pixel with no padding between rows, but {given} were given",

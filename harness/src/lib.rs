@@ -17,6 +17,8 @@
 mod adapter;
 mod check;
 mod error;
+pub mod explain;
+pub mod faults;
 mod judge;
 pub mod metrics;
 pub mod output;

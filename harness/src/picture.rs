@@ -68,23 +68,23 @@ impl Encoding {
 
     /// The bytes of the file.
     pub fn encode(self, frame: &Frame) -> Result<Vec<u8>, PictureError> {
-        let (mut file, size) = (Cursor::new(Vec::new()), frame.size());
-        let mut write = |bytes, color, format| {
-            image::write_buffer_with_format(&mut file, bytes, size.x, size.y, color, format)
-        };
         match self {
-            Self::Png => {
-                write(frame.to_srgb8().bytes(), ExtendedColorType::Rgba8, ImageFormat::Png)?
-            }
+            Self::Png => self.encode_bytes(frame.size(), frame.to_srgb8().bytes()),
             Self::Exr => {
                 let pixels: Vec<_> = frame.coordinates().map(|pixel| frame.color(pixel)).collect();
-                write(
-                    bytemuck::cast_slice(&pixels),
-                    ExtendedColorType::Rgba32F,
-                    ImageFormat::OpenExr,
-                )?;
+                self.encode_bytes(frame.size(), bytemuck::cast_slice(&pixels))
             }
         }
+    }
+
+    /// The file of RGBA pixels, which are bytes for a PNG and `f32` for an EXR.
+    pub(crate) fn encode_bytes(self, size: UVec2, pixels: &[u8]) -> Result<Vec<u8>, PictureError> {
+        let (color, format) = match self {
+            Self::Png => (ExtendedColorType::Rgba8, ImageFormat::Png),
+            Self::Exr => (ExtendedColorType::Rgba32F, ImageFormat::OpenExr),
+        };
+        let mut file = Cursor::new(Vec::new());
+        image::write_buffer_with_format(&mut file, pixels, size.x, size.y, color, format)?;
         Ok(file.into_inner())
     }
 }

@@ -1,10 +1,10 @@
-//! The verdict on a real adapter: planted faults fail, and the same frames without them pass.
+//! The verdict on a real adapter, and at every SIMD level.
 
 use std::sync::LazyLock;
 
 use assets::{BUILT_IN, Scene};
 use cpuraster::Frame;
-use gpurender::{Gpu, Renderer};
+use gpurender::Gpu;
 use harness::{Cause, Cpu, Profile, Shot, Verdict};
 use texmath::glam::{UVec2, Vec4};
 use texmath::lanes::SimdLevel;
@@ -26,81 +26,9 @@ fn judge(shot: &Shot, frame: Frame) -> Verdict {
     Cpu::default().judge(shot, frame, &ADAPTER.1)
 }
 
-/// The verdict on a frame that the GPU drew with each `(old, new)` replaced in its shader.
-fn judge_edited(scene: &Scene, edits: &[(&str, &str)]) -> Verdict {
-    let wgsl = edits.iter().fold(gpurender::shader_text(), |wgsl, (old, new)| {
-        assert!(wgsl.contains(old), "the shader has no `{old}` to replace");
-        wgsl.replace(old, new)
-    });
-    let shot = shot(scene);
-    let mut renderer = Renderer::with_shader(&ADAPTER.0, scene, shot.size(), &wgsl).unwrap();
-    judge(&shot, shot.on_renderer(&mut renderer).unwrap())
-}
-
-/// A fault must stand out, and not be caught by the luck of a few pixels.
-fn assert_caught(scene: &Scene, edits: &[(&str, &str)]) {
-    let verdict = judge_edited(scene, edits);
-    assert!(
-        !verdict.passes() && verdict.count(Cause::Unexplained) > 500,
-        "{}: {verdict}",
-        scene.name()
-    );
-}
-
 #[test]
 fn the_adapter_is_within_the_specification() {
     assert_eq!(ADAPTER.1.violations, [""; 0]);
-}
-
-#[test]
-fn frames_without_a_fault_pass() {
-    for scene in &*TEXTURED {
-        let verdict = judge_edited(scene, &[]);
-        assert!(verdict.passes(), "{}: {verdict}", scene.name());
-    }
-}
-
-#[test]
-fn half_a_texel_fails() {
-    let shift = (
-        "let at = uv.value * scale;",
-        "let at = uv.value * scale + 0.5 / vec2f(textureDimensions(map));",
-    );
-    TEXTURED.iter().for_each(|scene| assert_caught(scene, &[shift]));
-}
-
-#[test]
-fn a_quarter_of_a_mip_level_fails() {
-    for bias in ["0.25", "-0.25"] {
-        let implicit = format!("textureSampleBias(map, filtering, at, {bias})");
-        let explicit = format!("uv.dx * scale * exp2({bias}), uv.dy * scale * exp2({bias})");
-        let edits = [
-            ("textureSample(map, filtering, at)", &*implicit),
-            ("uv.dx * scale, uv.dy * scale", &*explicit),
-        ];
-        TEXTURED.iter().for_each(|scene| assert_caught(scene, &edits));
-    }
-}
-
-#[test]
-fn three_per_cent_more_light_fails() {
-    let gain = ("var color = shaded;", "var color = shaded * vec4f(1.03, 1.03, 1.03, 1.0);");
-    TEXTURED
-        .iter()
-        .chain([&Scene::load("koch", &[]).unwrap()])
-        .for_each(|scene| assert_caught(scene, &[gain]));
-}
-
-#[test]
-fn the_freedoms_of_anisotropy_and_multisampling_do_not_excuse_their_absence() {
-    for (name, change) in
-        [("anisotropy", "settings.right=1"), ("msaa", "settings.multisample=false")]
-    {
-        let [scene, changed] = [&[][..], &[change.parse().unwrap()]]
-            .map(|settings| Scene::load(name, settings).unwrap());
-        let verdict = judge(&shot(&scene), shot(&changed).on_gpu(&ADAPTER.0).unwrap());
-        assert!(verdict.count(Cause::Unexplained) > 500, "{name}: {verdict}");
-    }
 }
 
 #[test]

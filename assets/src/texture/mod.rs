@@ -122,7 +122,14 @@ impl Texture {
         any_shape!(self, |texture| texture.level_bytes(level))
     }
 
-    pub(crate) fn with_mipmaps(self) -> Self {
+    /// Where the texture of its own type is in memory, which tells it from others.
+    pub fn address(&self) -> usize {
+        any_shape!(self, |texture| std::ptr::from_ref(texture).addr())
+    }
+
+    /// This texture with every mip level that it lacks.
+    #[must_use]
+    pub fn with_mipmaps(self) -> Self {
         any_shape!(self, |texture| texture.with_mipmaps().into())
     }
 }

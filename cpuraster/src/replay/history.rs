@@ -144,6 +144,16 @@ impl Histories {
         visible
     }
 
+    /// For each sample, the candidate on top in the last history that draws any.
+    pub fn on_top(&self) -> impl Iterator<Item = Option<usize>> {
+        self.samples.iter().map(|(tops, _)| {
+            self.tops[tops.clone()].iter().rev().find_map(|&top| match self.layers[top] {
+                Layer::Drawn { candidate, .. } => Some(candidate),
+                _ => None,
+            })
+        })
+    }
+
     /// Calls `visit` for each pixel with the outcomes of each of its samples.
     /// `draw` puts a visible candidate over a backdrop.
     pub fn outcomes(

@@ -48,7 +48,7 @@ pub struct Lookup<'a, F> {
 /// What replay knows of a texture.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Image {
-    address: usize,
+    pub address: usize,
     pub shape: Shape,
     /// As a GPU holds it.
     pub format: Format,

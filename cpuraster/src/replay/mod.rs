@@ -15,6 +15,7 @@ mod lookup;
 mod nearby;
 mod notebook;
 mod outcome;
+mod picture;
 mod pieces;
 mod precision;
 mod sample;
@@ -29,6 +30,7 @@ use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
+use self::coverage::Candidate;
 use self::history::Histories;
 use self::nearby::Nearby;
 pub use self::notebook::{Bounded, Sampled, Step};
@@ -67,27 +69,37 @@ impl Replay<'_> {
         if wanted.is_empty() {
             return Vec::new();
         }
-        let nearby = self.nearby(&wanted);
-        let grid = block::grid(frame.size());
+        let output = Output { format: frame.format(), precision: self.precision };
+        self.tiles(&wanted, |pixels, primitives| {
+            let mut judged = Vec::with_capacity(pixels.len());
+            self.tile(pixels, primitives, &wanted, output, &mut |pixel, outcomes| {
+                judged.push((pixel, judge(pixel, outcomes)));
+            });
+            judged
+        })
+    }
+
+    /// What `work` makes of each tile's wanted pixels, and of the primitives that may cover them.
+    fn tiles<T: Send>(
+        &self,
+        wanted: &Wanted,
+        work: impl Fn(&[UVec2], &[&Nearby]) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let nearby = self.nearby(wanted);
+        let grid = block::grid(wanted.size);
         let mut tiles = vec![Vec::new(); grid.element_product() as usize];
         for primitive in nearby.iter().flatten() {
             for tile in primitive.tiles() {
                 tiles[(tile.y * grid.x + tile.x) as usize].push(primitive);
             }
         }
-        let output = Output { format: frame.format(), precision: self.precision };
-        let judged = tiles.par_iter().with_max_len(4).enumerate().map(|(index, primitives)| {
+        let done = tiles.par_iter().with_max_len(4).enumerate().map(|(index, primitives)| {
             let origin = block::tile_origin(grid, index);
-            let pixels: Vec<_> = wanted.within(origin, origin + (TILE - 1)).collect();
-            let mut judged = Vec::with_capacity(pixels.len());
-            self.tile(&pixels, primitives, &wanted, output, &mut |pixel, outcomes| {
-                judged.push((pixel, judge(pixel, outcomes)));
-            });
-            judged
+            work(&wanted.within(origin, origin + (TILE - 1)).collect::<Vec<_>>(), primitives)
         });
-        let judged: Vec<_> = judged.collect();
-        let mut all = Vec::with_capacity(judged.iter().map(Vec::len).sum());
-        judged.into_iter().for_each(|tile| all.extend(tile));
+        let done: Vec<_> = done.collect();
+        let mut all = Vec::with_capacity(done.iter().map(Vec::len).sum());
+        done.into_iter().for_each(|tile| all.extend(tile));
         all
     }
 
@@ -97,16 +109,17 @@ impl Replay<'_> {
         chunks.par_iter().map(|chunk| Nearby::in_chunk(self, chunk, wanted)).collect()
     }
 
-    fn tile(
+    /// The possible fragments of one tile, with what their shaders may discard or do to depth.
+    fn candidates<'a>(
         &self,
         pixels: &[UVec2],
-        primitives: &[&Nearby],
-        wanted: &Wanted,
-        output: Output,
-        visit: &mut dyn FnMut(UVec2, &[Outcome]),
-    ) {
+        primitives: &[&'a Nearby],
+        wanted: &'a Wanted,
+    ) -> Vec<Candidate<'a>> {
         let draws = &self.pass.draws;
-        let Some(origin) = pixels.first().map(|first| first / TILE * TILE) else { return };
+        let Some(origin) = pixels.first().map(|first| first / TILE * TILE) else {
+            return Vec::new();
+        };
         let mut candidates = Vec::with_capacity(2 * pixels.len());
         for primitive in primitives {
             primitive.candidates(origin, wanted).for_each(|candidate| candidates.push(candidate));
@@ -118,7 +131,19 @@ impl Replay<'_> {
         {
             candidates[*index].apply(tests.range);
         }
+        candidates
+    }
 
+    fn tile(
+        &self,
+        pixels: &[UVec2],
+        primitives: &[&Nearby],
+        wanted: &Wanted,
+        output: Output,
+        visit: &mut dyn FnMut(UVec2, &[Outcome]),
+    ) {
+        let draws = &self.pass.draws;
+        let candidates = self.candidates(pixels, primitives, wanted);
         let histories = Histories::new(self.pass, &candidates, pixels);
         let visible = histories.visible();
         let colors = shading::shade(self, &candidates, &visible, Ask::Color);

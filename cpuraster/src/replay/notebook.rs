@@ -4,8 +4,10 @@ use texmath::glam::{UVec3, Vec4};
 use texmath::lanes::{Lanes, Vector4};
 use texmath::{Format, Sampler, Shape, Tap};
 
+use super::Precision;
 use super::lookup::{Detail, Lookup};
 use super::precision::F32_ERROR;
+use super::sample::Sample;
 use super::spread::{Blame, Interval, Spread};
 
 /// A value, and the range that a correct GPU's lies in. Components that it lacks are 0.
@@ -48,8 +50,8 @@ fn rounding(value: Vec4) -> Vec4 {
 /// Something that a fragment stage did.
 #[derive(Clone, Debug)]
 pub enum Step {
-    /// It [named](crate::Context::name) a value.
-    Named(String, Bounded),
+    /// It [named](crate::Context::name) a value, of this many components.
+    Named(String, Bounded, usize),
     /// It sampled a texture.
     Sampled(Box<Sampled>),
 }
@@ -57,19 +59,23 @@ pub enum Step {
 /// One sample of a texture.
 #[derive(Clone, Debug)]
 pub struct Sampled {
-    /// The texture's shape.
+    /// Where the texture is in memory, which tells it from others.
+    pub address: usize,
+    /// Its shape.
     pub shape: Shape,
     /// Its format, as a GPU holds it.
     pub format: Format,
     /// The width, height and slices of its level 0.
     pub extent: UVec3,
+    /// How many mip levels it has.
+    pub level_count: u32,
     /// How it is read.
     pub sampler: Sampler,
     /// The coordinates, or a cube's direction.
     pub point: Bounded,
     /// Their change to the next pixel in x and in y, unless the level is given.
     pub derivatives: Option<[Bounded; 2]>,
-    /// The level of detail in x, before the sampler's limits, its error and any anisotropy.
+    /// The level of detail in x, before the sampler's limits and any anisotropy.
     pub level: Bounded,
     /// The texels at that point and level. An anisotropic sample blends finer ones.
     pub taps: Vec<Tap>,
@@ -80,18 +86,20 @@ pub struct Sampled {
 /// Follows one lane through all trials.
 pub struct Notebook {
     lane: usize,
-    /// As the first run left them, with no range.
+    /// As the first run left them, with no range but a sampler's own error in the level.
     steps: Vec<Step>,
     /// For each of their values, in the order of [`Step::values`].
     moves: Vec<Vec<Spread<f32>>>,
     /// The step that a later run comes to next.
     cursor: Option<usize>,
+    /// In place of all that: one name, and its value in every lane of the first run.
+    watched: Option<(String, Vec<Vec4>)>,
 }
 
 impl Step {
     fn values(&mut self) -> Vec<&mut Bounded> {
         match self {
-            Self::Named(_, value) => vec![value],
+            Self::Named(_, value, _) => vec![value],
             Self::Sampled(sampled) => {
                 let Sampled { point, derivatives, level, color, .. } = &mut **sampled;
                 [point, level, color].into_iter().chain(derivatives.iter_mut().flatten()).collect()
@@ -101,7 +109,7 @@ impl Step {
 
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Named(name, _), Self::Named(other, _)) => name == other,
+            (Self::Named(name, ..), Self::Named(other, ..)) => name == other,
             (Self::Sampled(one), Self::Sampled(other)) => one.extent == other.extent,
             _ => false,
         }
@@ -110,7 +118,22 @@ impl Step {
 
 impl Notebook {
     pub fn new(lane: usize) -> Self {
-        Self { lane, steps: Vec::new(), moves: Vec::new(), cursor: None }
+        Self { lane, steps: Vec::new(), moves: Vec::new(), cursor: None, watched: None }
+    }
+
+    /// One that wants no trials, but only the value of this `name`.
+    pub fn watching(name: &str) -> Self {
+        Self { watched: Some((name.to_owned(), Vec::new())), ..Self::new(0) }
+    }
+
+    pub fn is_watching(&self) -> bool {
+        self.watched.is_some()
+    }
+
+    /// The watched value in each of `lanes`, or 0 if the last run never named it.
+    pub fn take_watched(&mut self, lanes: &[usize]) -> Option<Vec<Vec4>> {
+        let values = std::mem::take(&mut self.watched.as_mut()?.1);
+        Some(lanes.iter().map(|&lane| values.get(lane).copied().unwrap_or_default()).collect())
     }
 
     /// Starts a run after the first.
@@ -125,26 +148,53 @@ impl Notebook {
 
     #[cold]
     #[inline(never)]
-    pub fn name<F: Lanes>(&mut self, name: &str, value: Vector4<F>) {
-        self.note(Step::Named(name.to_owned(), self.read(value)));
+    pub fn name<F: Lanes>(&mut self, name: &str, value: &[F]) {
+        let in_lane = |lane| {
+            Vec4::from(
+                [0, 1, 2, 3].map(|index| value.get(index).map_or(0.0, |part| part.lane(lane))),
+            )
+        };
+        match &mut self.watched {
+            Some((watched, values)) if watched == name && values.is_empty() => {
+                values.extend((0..F::COUNT).map(in_lane));
+            }
+            Some(_) => {}
+            None => {
+                let exact = Bounded::exact(in_lane(self.lane));
+                self.note(Step::Named(name.to_owned(), exact, value.len().min(4)));
+            }
+        }
     }
 
     #[cold]
     #[inline(never)]
-    pub fn sample<F: Lanes>(&mut self, lookup: &Lookup<F>, color: Vector4<F>) {
+    pub fn sample<F: Lanes>(
+        &mut self,
+        lookup: &Lookup<F>,
+        color: Vector4<F>,
+        precision: &Precision,
+    ) {
+        if self.is_watching() {
+            return;
+        }
         let zero = F::splat(0.0);
+        let errors = Sample::record(lookup).lod_error(lookup, precision);
+        let [below, above] = errors.map(|error| Vec4::ZERO.with_x(error.lane(self.lane)));
         let (point, lod) = (self.read(lookup.point.extend(zero)), lookup.lod().lane(self.lane));
+        let level = Vec4::ZERO.with_x(lod);
         self.note(Step::Sampled(Box::new(Sampled {
+            address: lookup.image.address,
             shape: lookup.image.shape,
             format: lookup.image.format,
             extent: lookup.image.extent,
+            level_count: lookup.image.level_count,
             sampler: *lookup.sampler,
             point,
             derivatives: match lookup.detail {
                 Detail::Level(_) => None,
                 Detail::Gradients(steps, _) => Some(steps.map(|step| self.read(step.extend(zero)))),
             },
-            level: Bounded::exact(Vec4::ZERO.with_x(lod)),
+            level: Bounded { value: level, low: level - below, high: level + above },
             taps: (lookup.taps)(point.value.truncate(), lod),
             color: self.read(color),
         })));
@@ -175,12 +225,20 @@ impl Notebook {
     pub fn finish(mut self) -> Vec<Step> {
         for (step, moves) in self.steps.iter_mut().zip(&self.moves) {
             for (bounded, moves) in step.values().into_iter().zip(moves) {
-                *bounded = Bounded::moved(bounded.value, moves.with_current());
+                let Bounded { value, low, high } = *bounded;
+                let own = Interval { low: (low - value).into(), high: (high - value).into() };
+                let Interval { low, high } = moves.with_current();
+                *bounded =
+                    Bounded::moved(value, Interval { low: low + own.low, high: high + own.high });
             }
-            // A GPU subtracts rounded coordinates.
-            if let Step::Sampled(sampled) = step {
-                let noise = rounding(sampled.point.value);
-                sampled.derivatives = sampled.derivatives.map(|both| both.map(|d| d.widen(noise)));
+            if let Step::Sampled(sampled) = step
+                && let Some(both) = &mut sampled.derivatives
+            {
+                // The trials only scale derivatives, but moving corners also turns one toward the other.
+                let [x, y] = both.map(|each| (each.high - each.value).max(each.value - each.low));
+                // A GPU subtracts rounded coordinates.
+                let play = x.max(y) + rounding(sampled.point.value);
+                *both = both.map(|each| Bounded::exact(each.value).widen(play));
             }
         }
         self.steps

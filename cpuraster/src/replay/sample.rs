@@ -98,7 +98,7 @@ impl<F: Lanes> Sample<F> {
 
     /// How far the sampler's level of detail may be too low and too high.
     #[inline(always)]
-    fn lod_error(&self, lookup: &Lookup<F>, precision: &Precision) -> [F; 2] {
+    pub fn lod_error(&self, lookup: &Lookup<F>, precision: &Precision) -> [F; 2] {
         let [below, above] = match (lookup.detail, self.image.shape) {
             (Detail::Level(_), _) => return [F::splat(precision.mip_weight); 2],
             (Detail::Gradients([dx, dy], _), Shape::Cube) => {

@@ -69,6 +69,17 @@ pub(super) fn shade(
     members: &[usize],
     ask: Ask,
 ) -> Vec<Shaded> {
+    shade_or_watch(replay, candidates, members, ask, None)
+}
+
+/// With a `name`, each result's nominal value is the one of that name, and it has no range.
+pub(super) fn shade_or_watch(
+    replay: &Replay,
+    candidates: &[Candidate],
+    members: &[usize],
+    ask: Ask,
+    name: Option<&str>,
+) -> Vec<Shaded> {
     let mut results = Vec::with_capacity(members.len());
     let draw_of = |index: &usize| candidates[*index].primitive.draw;
     for members in members.chunk_by(|a, b| draw_of(a) == draw_of(b)) {
@@ -78,7 +89,7 @@ pub(super) fn shade(
             members,
             ask,
             results: &mut results,
-            notebook: None,
+            notebook: name.map(Notebook::watching),
         };
         replay.pass.draws[draw_of(&members[0])].program.replay_fragments(replay.simd, &mut trials);
     }
@@ -214,7 +225,9 @@ impl ShaderWork for FragmentTrials<'_> {
         let (needs, ask) = (shader.needs(), self.ask);
         for members in self.members.chunks(if needs.whole_quads { QUADS.len() } else { WIDTH }) {
             let packed = Packed::new(self.candidates, members, needs);
-            self.notebook = (ask == Ask::Steps).then(|| Notebook::new(packed.lanes[0]));
+            if ask == Ask::Steps {
+                self.notebook = Some(Notebook::new(packed.lanes[0]));
+            }
             let source =
                 Source { interpolants: &packed.interpolants, varyings: &packed.varyings, needs };
             let Bounds { nominal, change, blame } =
@@ -249,8 +262,9 @@ impl ShaderWork for FragmentTrials<'_> {
                     )
                 });
             let (low, high) = (nominal + change.low, nominal + change.high);
-            self.results.extend(packed.lanes.iter().map(|&lane| Shaded {
-                nominal: nominal.lane(lane),
+            let watched = self.notebook.as_mut().and_then(|book| book.take_watched(&packed.lanes));
+            self.results.extend(packed.lanes.iter().enumerate().map(|(index, &lane)| Shaded {
+                nominal: watched.as_ref().map_or(nominal.lane(lane), |values| values[index]),
                 range: Interval { low: low.lane(lane).into(), high: high.lane(lane).into() },
                 blame: Blame(blame.0.map(|amount| amount.lane(lane))),
             }));

@@ -1,10 +1,11 @@
 //! All that happens at one pixel, for people to read.
 
-use texmath::glam::{UVec2, Vec3, Vec4};
+use texmath::glam::{DVec3, UVec2, Vec2, Vec4};
 
 use super::coverage::Candidate;
 use super::nearby::Nearby;
 use super::notebook::{Bounded, Step};
+use super::spread::Interval;
 use super::wanted::Wanted;
 use super::{Outcome, Replay, shading};
 use crate::pipeline::Barycentrics;
@@ -31,10 +32,12 @@ pub struct Visit {
     pub primitive: usize,
     /// What the CPU did with it.
     pub fate: Fate,
+    /// How many samples the CPU tested it at.
+    pub samples: u32,
     /// Whether a GPU may decide otherwise if it covers some sample here.
     pub is_borderline: bool,
     /// The perspective-correct weights of its corners, at the pixel's centre.
-    pub barycentrics: Vec3,
+    pub barycentrics: Bounded,
     /// Its interpolated depth at the pixel's centre, in x.
     pub depth: Bounded,
     /// The values that its fragment stage names and samples, in order.
@@ -81,8 +84,8 @@ impl Replay<'_> {
         }
     }
 
-    /// Asks the rasterizer itself, with a draw for each candidate.
-    fn fates(&self, candidates: &[Candidate], frame: &Frame, pixel: UVec2) -> Vec<Fate> {
+    /// Asks the rasterizer itself, with a draw for each candidate. Each fate comes with its samples.
+    fn fates(&self, candidates: &[Candidate], frame: &Frame, pixel: UVec2) -> Vec<(Fate, u32)> {
         let alone = |&Candidate { primitive: found, .. }: &Candidate| {
             let draw = &self.pass.draws[found.draw];
             let corners = draw.topology as usize;
@@ -107,13 +110,13 @@ impl Replay<'_> {
             _ if Some(index) < last_cover => Fate::Overdrawn,
             DrawStatistics { samples_passed, .. } => Fate::Drawn(samples_passed as u32),
         };
-        rasterizer.statistics().iter().enumerate().map(fate).collect()
+        let counts = rasterizer.statistics().iter().enumerate();
+        counts.map(|each| (fate(each), each.1.samples_tested as u32)).collect()
     }
 
-    fn visit(&self, candidate: &Candidate, fate: Fate) -> Visit {
+    fn visit(&self, candidate: &Candidate, (fate, samples): (Fate, u32)) -> Visit {
         let &Nearby { draw, instance, index, ref corners, .. } = candidate.primitive;
         let at_centre = Barycentrics::new(corners, candidate.pixel);
-        let over_w = Vec3::from(at_centre.edges.map(|edge| edge.z as f32));
         let depth = Vec4::X * at_centre.over_w(corners.map(|corner| corner.z)).z as f32;
         let (steps, color) = shading::narrate(self, candidate);
         let mut hits = candidate.samples.iter().flatten();
@@ -122,11 +125,26 @@ impl Replay<'_> {
             instance,
             primitive: index,
             fate,
+            samples,
             is_borderline: hits.any(|hit| hit.is_doubtful || hit.near_edges.contains(&true)),
-            barycentrics: over_w / over_w.element_sum(),
+            barycentrics: barycentrics(&at_centre, candidate),
             depth: Bounded::exact(depth).widen(Vec4::X * candidate.depth_error),
             steps,
             color,
         }
     }
+}
+
+/// The corners' weights, wherever the candidate may move under its pixel.
+fn barycentrics(functions: &Barycentrics, candidate: &Candidate) -> Bounded {
+    let at = |shift: Vec2| {
+        let over_w =
+            DVec3::from(functions.edges.map(|edge| edge.dot(shift.as_dvec2().extend(1.0))));
+        (over_w / over_w.element_sum()).as_vec3().extend(0.0)
+    };
+    let (value, Vec2 { x, y }) = (at(Vec2::ZERO), candidate.shift);
+    let changes = [[x, y], [x, -y], [-x, y], [-x, -y]].map(|shift| at(shift.into()) - value);
+    let [low, high] = [Vec4::min, Vec4::max].map(|end| changes.into_iter().fold(Vec4::ZERO, end));
+    Bounded::moved(value, Interval { low: low.into(), high: high.into() })
+        .widen(value.abs() * candidate.gain)
 }

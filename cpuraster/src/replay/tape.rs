@@ -85,6 +85,10 @@ pub fn bound<F: Lanes>(
             };
             let nominal = stage(&mut tape, None);
             let mut result = Spread::new(Vec4::ONE);
+            if tape.notebook.as_ref().is_some_and(Notebook::is_watching) {
+                *notebook = tape.notebook;
+                return Bounds { nominal, change: result.total, blame: result.blame };
+            }
 
             for (freedom, ends) in sources {
                 for nudge in *ends {
@@ -239,7 +243,7 @@ impl<F: Lanes> Tape<F> {
     fn noted_sample(&mut self, lookup: &Lookup<F>) -> Vector4<F> {
         let color = self.sample_site(lookup);
         if let Some(notebook) = &mut self.notebook {
-            notebook.sample(lookup, color);
+            notebook.sample(lookup, color, &self.precision);
         }
         color
     }
@@ -315,7 +319,12 @@ impl<F: Lanes> Context<F> for Tape<F> {
     }
 
     #[inline(always)]
-    fn name(&mut self, name: &str, value: Vector4<F>) {
+    fn wants_names(&self) -> bool {
+        self.notebook.is_some()
+    }
+
+    #[inline(always)]
+    fn name(&mut self, name: &str, value: &[F]) {
         if let Some(notebook) = &mut self.notebook {
             notebook.name(name, value);
         }

@@ -38,11 +38,12 @@ impl Shader for AtmosphereShader<'_> {
     #[inline(always)]
     fn fragment<F: Lanes>(
         &self,
-        _: &mut impl Context<F>,
+        cx: &mut impl Context<F>,
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
         let to_eye = self.inputs.toward_eye(fragment.varying(0).xyz());
         let normal = fragment.varying(1).xyz().normalize();
+        cx.name("normal", &normal.to_array());
         // The line of sight's closest point to the centre, in units of the shell's radius.
         let closest = normal - to_eye * normal.dot(to_eye);
         let depth = (closest.length().complement() / self.material.thickness).saturate();

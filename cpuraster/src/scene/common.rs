@@ -3,6 +3,7 @@
 use assets::material::{Material, Show, Slot};
 use assets::{BoundMap, Draw, DrawList, Instance, Lighting, Mesh, Scene, Texture, View};
 use texmath::formulas::combine::{composite, decal, modulate};
+use texmath::formulas::tbn::Frame;
 use texmath::glam::Vec4;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::shading::Combine;
@@ -161,6 +162,13 @@ impl<'a> Inputs<'a> {
 #[inline(always)]
 pub fn times<F: Lanes>([x, y, z]: [Vec4; 3], v: Vector3<F>) -> Vector3<F> {
     (Vector4::splat(x) * v.x + Vector4::splat(y) * v.y + Vector4::splat(z) * v.z).xyz()
+}
+
+/// Names the axes of a tangent frame.
+#[inline(always)]
+pub fn name_frame<F: Lanes>(cx: &mut impl Context<F>, frame: Frame<F>) {
+    cx.name("tangent", &frame.tangent.to_array());
+    cx.name("bitangent", &frame.bitangent.to_array());
 }
 
 /// The opaque colour that stands for `uv`.

@@ -9,7 +9,7 @@ use texmath::formulas::tbn::{frame_from_tangent, from_tangent_space};
 use texmath::glam::Vec3;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
-use super::common::{Inputs, sample_map};
+use super::common::{Inputs, name_frame, sample_map};
 use super::lights::arriving;
 use super::outlined::{fetch, read, value};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
@@ -60,6 +60,9 @@ impl<'a> PbrShader<'a> {
     #[inline(always)]
     fn texels<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Texels<F> {
         let mut texels = [Vector4::repeat(F::splat(1.0)); Pbr::SLOTS.len()];
+        if let Some(location) = self.uvs[0].filter(|_| cx.wants_names()) {
+            cx.name("uv", &value(fragment, location, Perspective).xy().to_array());
+        }
         for lookup in &self.lookups {
             let mut uv = read(fragment, lookup.location, Perspective).xy();
             if let Some(rows) = lookup.rows {
@@ -78,6 +81,7 @@ impl<'a> PbrShader<'a> {
     #[inline(always)]
     fn reflected<F: Lanes>(
         &self,
+        cx: &mut impl Context<F>,
         fragment: &Fragment<F>,
         location: usize,
         base: Vector3<F>,
@@ -86,14 +90,19 @@ impl<'a> PbrShader<'a> {
         let (material, list) = (self.material, self.inputs.list);
         let position = value(fragment, location, Perspective).xyz();
         let mut normal = value(fragment, location + 1, Perspective).xyz().normalize();
+        cx.name("vertex_normal", &normal.to_array());
         if let Some(location) = self.tangent {
             let frame = frame_from_tangent(normal, value(fragment, location, Perspective));
+            name_frame(cx, frame);
             let scale = Vector3::splat(Vec3::splat(material.normal_scale).with_z(1.0));
             let bump = (bump.xyz() + bump.xyz() - Vector3::splat(Vec3::ONE)) * scale;
             normal = from_tangent_space(frame, bump).normalize();
         }
+        cx.name("normal", &normal.to_array());
         let to_eye = self.inputs.toward_eye(position);
         let (metallic, roughness) = (packed.z * material.metallic, packed.y * material.roughness);
+        cx.name("metallic", &[metallic]);
+        cx.name("roughness", &[roughness]);
         let (sky, ground) = (Vector3::splat(list.ambient), Vector3::splat(list.ground));
         let open = (occlusion.x - 1.0) * material.occlusion_strength + 1.0;
         let mut sum = pbr_ambient(normal, to_eye, base, metallic, roughness, sky, ground) * open;
@@ -102,6 +111,7 @@ impl<'a> PbrShader<'a> {
             let share = pbr_direct(normal, to_light, to_eye, base, metallic, roughness);
             sum = sum + Vector3::splat(light.color) * strength * share;
         }
+        cx.name("reflected_light", &sum.to_array());
         sum
     }
 }
@@ -159,8 +169,9 @@ impl Shader for PbrShader<'_> {
         if let Some(location) = self.color {
             base = base * value(fragment, location, Perspective);
         }
+        cx.name("base_color", &base.to_array());
         let reflected = match self.position {
-            Some(location) => self.reflected(fragment, location, base.xyz(), texels),
+            Some(location) => self.reflected(cx, fragment, location, base.xyz(), texels),
             None => base.xyz(),
         };
         let light = reflected + Vector3::splat(material.emissive) * emissive.xyz();

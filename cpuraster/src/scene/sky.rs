@@ -50,11 +50,13 @@ impl Shader for SkyShader<'_> {
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
         let (ray, mut color) = (fragment.varying_with_gradient(0).xyz(), Vector4::zero());
+        cx.name("ray", &ray.value.to_array());
         if let Some(map) = &self.panorama {
             let outside = direction_to_uv(cx, ray.value);
             // The map is of a sphere seen from outside, so from inside u runs the other way.
             let value = Vector2::new(outside.x.complement(), outside.y);
             let (dx, dy) = (uv_gradient(ray.value, ray.dx), uv_gradient(ray.value, ray.dy));
+            cx.name("uv", &value.to_array());
             color = sample_map(cx, map, Gradient { value, dx, dy });
         }
         if let Some(map) = &self.cube {

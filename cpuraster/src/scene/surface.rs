@@ -16,7 +16,7 @@ use texmath::lanes::{Exact, Lanes, Vector2, Vector3, Vector4};
 use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
 
-use super::common::{Inputs, combine, sample_map, uv_color};
+use super::common::{Inputs, combine, name_frame, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
 use super::outlined::{fetch, read, value};
 use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
@@ -152,6 +152,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         day: F,
     ) -> [Vector3<F>; 2] {
         if !PLAIN && let Some(location) = self.locations.light {
+            cx.name("normal", &point.frame.normal.to_array());
             let interpolation =
                 if self.material.shading == Shading::Flat { Flat } else { Perspective };
             let scattered = value(fragment, location, interpolation).xyz();
@@ -176,6 +177,11 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
                 _ => receiver.normal = from_tangent_space(frame, receiver.normal),
             }
         }
+        let in_world = match receiver.tangent_space {
+            Some(frame) => from_tangent_space(frame, receiver.normal),
+            None => receiver.normal,
+        };
+        cx.name("normal", &in_world.to_array());
         gather_light(cx, &self.inputs, self.material, receiver)
     }
 
@@ -232,6 +238,13 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
         let (material, point, zero) = (self.material, self.point(fragment), F::splat(0.0));
+        if self.locations.uv.is_some() {
+            cx.name("uv", &point.uv.value.to_array());
+        }
+        cx.name("vertex_normal", &point.frame.normal.to_array());
+        if self.map(Slot::Normal).or(self.map(Slot::Shadow)).is_some() {
+            name_frame(cx, point.frame);
+        }
         match (material.show, self.map(Slot::Normal)) {
             (Show::Uv, _) if !PLAIN => return uv_color(point.uv.value),
             (Show::NormalMap, Some(map)) if !PLAIN => return sample_map(cx, map, point.uv),
@@ -250,6 +263,10 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         }
 
         let [mut scattered, mut reflected] = self.light(cx, fragment, &point, day);
+        cx.name("diffuse_light", &scattered.to_array());
+        if material.is_shiny() {
+            cx.name("specular_light", &reflected.to_array());
+        }
         if !PLAIN
             && let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv)
         {

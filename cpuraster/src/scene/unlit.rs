@@ -55,10 +55,12 @@ impl<'a> UnlitShader<'a> {
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
         let color = value(fragment, COLOR, self.material.interpolation);
+        cx.name("vertex_color", &color.to_array());
         if !self.has_uv {
             return color;
         }
         let uv = self.uv(fragment);
+        cx.name("uv", &uv.value.to_array());
         let (Some(map), Show::Color | Show::Depth) = (&self.map, self.material.show) else {
             return uv_color(uv.value);
         };

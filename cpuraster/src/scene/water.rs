@@ -9,7 +9,7 @@ use texmath::glam::IVec3;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::{Texture3d, TextureCube};
 
-use super::common::{Inputs, into_cube, uv_color};
+use super::common::{Inputs, into_cube, name_frame, uv_color};
 use super::outlined::{fetch, value};
 use crate::{Context, Fragment, Needs, Shader, Vertex};
 
@@ -64,6 +64,9 @@ impl<'a> WaterShader<'a> {
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
         let (position, uv) =
             (value(fragment, POSITION, Perspective).xyz(), value(fragment, UV, Perspective).xy());
+        if self.noise.is_some() {
+            cx.name("uv", &uv.to_array());
+        }
         if self.material.show == Show::Uv {
             return uv_color(uv);
         }
@@ -71,11 +74,14 @@ impl<'a> WaterShader<'a> {
             value(fragment, NORMAL, Perspective).xyz().normalize(),
             value(fragment, TANGENT, Perspective),
         );
+        cx.name("vertex_normal", &frame.normal.to_array());
+        name_frame(cx, frame);
         let (to_eye, distance) = (
             self.inputs.toward_eye(position),
             (Vector3::splat(self.inputs.view.eye) - position).length(),
         );
         let normal = from_tangent_space(frame, self.ripple(cx, uv, distance));
+        cx.name("normal", &normal.to_array());
         let ray = into_cube(reflect(-to_eye, normal));
         let sky = cx.sample_level(self.sky.texture, &self.sky.sampler, ray, F::splat(0.0));
         // Schlick's form of Fresnel's term (1994).

@@ -38,7 +38,9 @@ fn each_primitive_meets_its_fate() {
         (4, 0, 0, Fate::Discarded),
     ];
     assert_eq!(seen, expected);
-    assert!(visits[0].barycentrics.abs_diff_eq(Vec3::new(2.5, 4.0, 1.5) / 8.0, 1e-6));
+    assert!(
+        visits[0].barycentrics.value.truncate().abs_diff_eq(Vec3::new(2.5, 4.0, 1.5) / 8.0, 1e-6)
+    );
     assert_eq!(visits[0].depth.value.x, 0.9);
 }
 
@@ -49,7 +51,7 @@ fn named_values_and_samples_come_with_their_ranges() {
     let paint = Paint::Texture(&texture, Sampler::TRILINEAR_CLAMP);
     let shader = Painter { paint, ..Painter::screen(0.5) };
     let story = story(&pass([Draw::new(&shader, &QUAD)]));
-    let [Step::Named(name, uv), Step::Sampled(sample)] = &story.visits[0].steps[..] else {
+    let [Step::Named(name, uv, 4), Step::Sampled(sample)] = &story.visits[0].steps[..] else {
         panic!("{story:?}")
     };
     assert_eq!((name.as_str(), uv.value), ("varying", vec4(1.5 / 8.0, 5.5 / 8.0, 0.0, 1.0)));

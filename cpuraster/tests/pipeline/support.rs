@@ -90,7 +90,7 @@ impl Shader for Painter<'_> {
             Paint::Affine => fragment.affine_varying(0),
             _ => fragment.varying_with_gradient(0),
         };
-        cx.name("varying", varying.value);
+        cx.name("varying", &varying.value.to_array());
         match self.paint {
             Paint::Perspective | Paint::Affine => {}
             Paint::Flat => return fragment.flat_varying(0),

@@ -7,6 +7,7 @@ fn atmosphere_vertex(vertex: Vertex, instance: Instance) -> Placed {
 fn atmosphere_color(varyings: Placed) -> vec4f {
     let to_eye = tm_normalize(frame.eye - varyings.position);
     let normal = tm_normalize(varyings.normal);
+    name3(NAME_normal, normal);
     let closest = normal - to_eye * dot(normal, to_eye);
     let depth = saturate((1.0 - length(closest)) / material.thickness);
     let lit = saturate(dot(closest, toward_sun()) + 0.25);

@@ -2,6 +2,9 @@
 //
 // A material is two functions, `NAME_vertex` and `NAME_color`. interface.rs wraps them in entry
 // points that carry only the attributes and varyings in use; the others are zero.
+//
+// In the fragment stage, `name1` to `name4` and `name_sample` mark the values of a pixel's story.
+// They do nothing, except in a trace.
 
 // Whether maps are read with the gradients that are given, and not with those of uv itself.
 override OWN_GRADIENTS: bool;
@@ -118,6 +121,11 @@ fn into_cube(ray: vec3f) -> vec3f {
     return vec3f(ray.xy, -ray.z);
 }
 
+fn name_frame(axes: TmFrame) {
+    name3(NAME_tangent, axes.tangent);
+    name3(NAME_bitangent, axes.bitangent);
+}
+
 struct Gradient {
     value: vec2f,
     dx: vec2f,
@@ -132,10 +140,16 @@ fn gradient(uv: vec2f) -> Gradient {
 fn sample_map(map: texture_2d<f32>, filtering: sampler, slot: u32, uv: Gradient) -> vec4f {
     let scale = material.map_scales[slot].xy;
     let at = uv.value * scale;
+    let dx = uv.dx * scale;
+    let dy = uv.dy * scale;
+    var texel: vec4f;
     if OWN_GRADIENTS {
-        return textureSampleGrad(map, filtering, at, uv.dx * scale, uv.dy * scale);
+        texel = textureSampleGrad(map, filtering, at, dx, dy);
+    } else {
+        texel = textureSample(map, filtering, at);
     }
-    return textureSample(map, filtering, at);
+    name_sample(vec3f(at, 0.0), vec3f(dx, 0.0), vec3f(dy, 0.0), texel);
+    return texel;
 }
 
 // Puts a texel of the colour map on a colour. An alpha-only texture changes only the alpha.

@@ -19,6 +19,16 @@ pub const ATTRIBUTES: [(&str, VertexFormat); 8] = [
 /// The name of a field of a material's varyings, its number of components, and how it varies.
 type Varying = (&'static str, u64, Interpolation);
 
+/// What entry points are for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    Timed,
+    /// They also tell trace.wgsl where each fragment is from, and what it ends as.
+    Traced {
+        has_masks: bool,
+    },
+}
+
 /// What goes into a material's stages.
 #[derive(PartialEq)]
 pub struct Interface {
@@ -110,7 +120,7 @@ impl Interface {
     }
 
     /// The WGSL of the entry points `vertex_ID` and `fragment_ID`.
-    pub fn entry_points(&self, id: usize) -> String {
+    pub fn entry_points(&self, id: usize, build: Build) -> String {
         let Self { name, varyings_type, .. } = self;
         let (mut parameters, mut fetches) = (String::new(), String::new());
         for &location in &self.attributes {
@@ -132,9 +142,30 @@ impl Interface {
             sends += &format!(", varyings.{field}");
             receives += &format!("varyings.{field} = passed.{field}; ");
         }
+        let (mut inputs, mut begin) = ("", String::new());
         // A stage that may write depth loses the early depth test.
-        let (output, part) =
-            if self.writes_depth { ("Finished", "") } else { ("@location(0) vec4f", ".color") };
+        let (output, result) = match (build, self.writes_depth) {
+            (Build::Timed, false) => ("@location(0) vec4f", "end.color"),
+            (Build::Timed, true) => ("Finished", "end"),
+            (Build::Traced { .. }, false) => ("Traced", "Traced(trace_end(end.color, end.depth))"),
+            (Build::Traced { .. }, true) => {
+                ("TracedWithDepth", "TracedWithDepth(trace_end(end.color, end.depth), end.depth)")
+            }
+        };
+        if let Build::Traced { has_masks } = build {
+            let (first, second) = (self.varyings.len(), self.varyings.len() + 1);
+            parameters += "@builtin(instance_index) copy: u32, @builtin(vertex_index) index: u32, ";
+            fields += &format!(
+                "@location({first}) @interpolate(flat, either) source: vec2u, \
+                 @location({second}) barycentrics: vec3f, "
+            );
+            sends += ", vec2u(copy, index), trace_corner(index)";
+            let mask;
+            (inputs, mask) =
+                if has_masks { (", @builtin(sample_mask) mask: u32", "mask") } else { ("", "0u") };
+            begin =
+                format!("trace_begin(passed.source, {mask}, passed.barycentrics, passed.clip.z);");
+        }
         format!(
             "struct Passed{id} {{ @builtin(position) @invariant clip: vec4f, {fields}}}
             @vertex fn vertex_{id}({parameters}instance: Instance) -> Passed{id} {{
@@ -142,9 +173,11 @@ impl Interface {
                 let varyings = {name}_vertex(vertex, instance);
                 return Passed{id}(varyings.clip{sends});
             }}
-            @fragment fn fragment_{id}(passed: Passed{id}) -> {output} {{
+            @fragment fn fragment_{id}(passed: Passed{id}{inputs}) -> {output} {{
+                {begin}
                 var varyings: {varyings_type}; varyings.clip = passed.clip; {receives}
-                return finish(passed.clip, {name}_color(varyings)){part};
+                let end = finish(passed.clip, {name}_color(varyings));
+                return {result};
             }}\n"
         )
     }

@@ -4,20 +4,23 @@ mod interface;
 mod pipeline;
 mod resources;
 mod shader;
+mod trace;
 mod uniforms;
 
 use std::collections::HashMap;
 
-use assets::{DrawList, Scene};
+use assets::{Draw, DrawList, Scene};
 use texmath::glam::UVec2;
 use texmath::raster::State;
 use wgpu::BufferUsages;
 
 pub(crate) use self::pipeline::DEPTH_FORMAT;
-use self::pipeline::Layouts;
+use self::pipeline::{Layouts, Variant};
 pub(crate) use self::resources::Attachments;
 use self::resources::{MeshBuffers, UniformGroup};
 pub use self::shader::shader_text;
+use self::trace::Tracer;
+pub use self::trace::{TracedFragment, TracedSample};
 use self::uniforms::{FrameUniform, MaterialUniform};
 use crate::{Gpu, GpuError};
 
@@ -39,20 +42,29 @@ pub struct Renderer<'a> {
     /// Compiled when first drawn with.
     pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
     /// The same, by all that they are compiled from. Thousands of materials share a few.
-    variants: HashMap<(PipelineKey, Vec<u64>), wgpu::RenderPipeline>,
+    variants: HashMap<Variant, wgpu::RenderPipeline>,
     meshes: Vec<MeshBuffers>,
     materials: Vec<UniformGroup<MaterialUniform>>,
     views: Vec<UniformGroup<FrameUniform>>,
     instances: Option<wgpu::Buffer>,
     attachments: Attachments,
+    /// Made when first asked for.
+    tracer: Option<Tracer>,
 }
 
 /// All of a draw that its pipeline depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct PipelineKey {
+pub(crate) struct PipelineKey {
     material: usize,
     state: State,
     corners: usize,
+}
+
+impl PipelineKey {
+    fn new(scene: &Scene, draw: &Draw) -> Self {
+        let corners = scene.meshes()[draw.mesh].primitives.corners();
+        Self { material: draw.material, state: draw.state, corners }
+    }
 }
 
 impl<'a> Renderer<'a> {
@@ -69,7 +81,7 @@ impl<'a> Renderer<'a> {
         wgsl: &str,
     ) -> Result<Self, GpuError> {
         gpu.checked(|| {
-            let layouts = Layouts::new(gpu, scene, wgsl);
+            let layouts = Layouts::new(gpu, scene, wgsl)?;
             Ok(Self {
                 attachments: Attachments::new(gpu, size, scene.target())?,
                 gpu: gpu.clone(),
@@ -81,9 +93,10 @@ impl<'a> Renderer<'a> {
                     .iter()
                     .map(|mesh| MeshBuffers::new(gpu, mesh))
                     .collect::<Result<_, _>>()?,
-                materials: resources::material_groups(gpu, scene, &layouts.material)?,
+                materials: resources::material_groups(gpu, scene, &layouts)?,
                 views: Vec::new(),
                 instances: None,
+                tracer: None,
                 layouts,
             })
         })
@@ -93,9 +106,7 @@ impl<'a> Renderer<'a> {
     pub fn render(&mut self, list: &DrawList) -> Result<(), GpuError> {
         let gpu = self.gpu.clone();
         gpu.checked(|| {
-            self.upload_uniforms(list)?;
-            list.posed.iter().for_each(|(&index, mesh)| self.meshes[index].pose(&gpu, mesh));
-            let instances = self.upload_instances(bytemuck::cast_slice(&list.instances))?;
+            let instances = self.upload(list)?;
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             self.record(&mut encoder, list, &instances);
             gpu.queue.submit([encoder.finish()]);
@@ -107,6 +118,13 @@ impl<'a> Renderer<'a> {
     /// or four f16s if that is the scene's [target](assets::Target).
     pub fn read(&self) -> Result<Vec<u8>, GpuError> {
         self.gpu.checked(|| self.attachments.color.read(&self.gpu))
+    }
+
+    /// Writes all that changes from frame to frame, and gives the buffer of instances.
+    fn upload(&mut self, list: &DrawList) -> Result<wgpu::Buffer, GpuError> {
+        self.upload_uniforms(list)?;
+        list.posed.iter().for_each(|(&index, mesh)| self.meshes[index].pose(&self.gpu, mesh));
+        self.upload_instances(bytemuck::cast_slice(&list.instances))
     }
 
     fn upload_uniforms(&mut self, list: &DrawList) -> Result<(), GpuError> {
@@ -145,17 +163,11 @@ impl<'a> Renderer<'a> {
         let mut pass =
             self.attachments.begin(encoder, wgpu::Color { r, g, b, a: 1.0 }, list.clear_depth);
         for draw in &list.draws {
-            let key = PipelineKey {
-                material: draw.material,
-                state: draw.state,
-                corners: self.scene.meshes()[draw.mesh].primitives.corners(),
-            };
+            let key = PipelineKey::new(self.scene, draw);
             let compile = || {
-                let shared = PipelineKey { material: self.layouts.entry_ids[draw.material], ..key };
-                let overrides = shader::overrides(self.scene, list, draw);
-                let values = overrides.iter().map(|(_, value)| value.to_bits()).collect();
+                let variant = self.layouts.variant(self.scene, list, draw);
                 let compile = || self.layouts.pipeline(&self.gpu, self.scene, list, draw);
-                self.variants.entry((shared, values)).or_insert_with(compile).clone()
+                self.variants.entry(variant).or_insert_with(compile).clone()
             };
             pass.set_pipeline(self.pipelines.entry(key).or_insert_with(compile));
             let [start, end] = list.views[draw.view].scissor(list.size);

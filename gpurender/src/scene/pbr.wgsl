@@ -39,24 +39,31 @@ fn pbr_reflected(varyings: PbrVaryings, base: vec3f) -> vec3f {
     let bump = pbr_texel(HAS_NORMAL_MAP, normal_map, normal_sampler, NORMAL, varyings).xyz;
     let position = varyings.position;
     var normal = tm_normalize(varyings.normal);
+    name3(NAME_vertex_normal, normal);
     if HAS_NORMAL_MAP {
         let axes = tm_frame_from_tangent(normal, varyings.tangent);
+        name_frame(axes);
         let scale = vec3f(vec2f(material.normal_scale), 1.0);
         normal = tm_normalize(tm_from_tangent_space(axes, (bump + bump - 1.0) * scale));
     }
+    name3(NAME_normal, normal);
     let to_eye = tm_normalize(frame.eye - position);
     let metallic = packed.z * material.metallic;
     let roughness = packed.y * material.roughness;
+    name1(NAME_metallic, metallic);
+    name1(NAME_roughness, roughness);
     let open = (occlusion.x - 1.0) * material.occlusion_strength + 1.0;
     var sum = tm_pbr_ambient(normal, to_eye, base, metallic, roughness, frame.ambient, frame.ground) * open;
     for (var index = 0u; index < LIGHT_COUNT; index++) {
         let light = arriving(index, position, 1.0);
         sum += frame.lights[index].color * light.w * tm_pbr_direct(normal, light.xyz, to_eye, base, metallic, roughness);
     }
+    name3(NAME_reflected_light, sum);
     return sum;
 }
 
 fn pbr_color(varyings: PbrVaryings) -> vec4f {
+    name2(NAME_uv, varyings.uv);
     let color = pbr_texel(HAS_COLOR_MAP, color_map, color_sampler, COLOR, varyings);
     let opacity = pbr_texel(HAS_OPACITY_MAP, opacity_map, opacity_sampler, OPACITY, varyings);
     let emissive = pbr_texel(HAS_EMISSIVE_MAP, emissive_map, emissive_sampler, EMISSIVE, varyings);
@@ -64,6 +71,7 @@ fn pbr_color(varyings: PbrVaryings) -> vec4f {
     if VERTEX_COLORS {
         base *= varyings.color;
     }
+    name4(NAME_base_color, base);
     var reflected = base.xyz;
     if !UNLIT {
         reflected = pbr_reflected(varyings, base.xyz);

@@ -7,10 +7,11 @@ use wgpu::{
     VertexBufferLayout, VertexStepMode, vertex_attr_array,
 };
 
-use super::interface::{ATTRIBUTES, Interface};
-use super::shader;
+use super::interface::{ATTRIBUTES, Build, Interface};
+use super::trace::Names;
 use super::uniforms::{FrameUniform, MaterialUniform};
-use crate::Gpu;
+use super::{PipelineKey, resources, shader};
+use crate::{Gpu, GpuError};
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
@@ -35,12 +36,48 @@ pub struct Layouts {
     pub interfaces: Vec<Interface>,
     /// By material: the first one that has the same interface, whose entry points it shares.
     pub entry_ids: Vec<usize>,
-    pipeline: wgpu::PipelineLayout,
+    /// By slot.
+    pub blanks: Vec<(wgpu::TextureView, wgpu::Sampler)>,
+    /// The materials' functions.
+    pub wgsl: String,
+    program: Program,
+}
+
+/// A pipeline's key, with the first material of its interface, and the bits of its overrides.
+pub type Variant = (PipelineKey, Vec<u64>);
+
+/// One build of the materials.
+pub struct Program {
+    layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
 }
 
+impl Program {
+    /// The materials' functions with their entry points.
+    pub fn source(wgsl: &str, interfaces: &[Interface], ids: &[usize], build: Build) -> String {
+        let names = Names::new(wgsl);
+        let naming = if build == Build::Timed { names.untraced() } else { names.traced() };
+        let distinct = ids.iter().enumerate().filter(|(index, id)| index == *id);
+        let entry_points: String =
+            distinct.map(|(id, _)| interfaces[id].entry_points(id, build)).collect();
+        format!("{wgsl}\n{naming}{entry_points}")
+    }
+
+    pub fn new(gpu: &Gpu, groups: &[&BindGroupLayout], source: String) -> Self {
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &Vec::from_iter(groups.iter().copied().map(Some)),
+            ..Default::default()
+        });
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("materials"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        });
+        Self { layout, module }
+    }
+}
+
 impl Layouts {
-    pub fn new(gpu: &Gpu, scene: &Scene, wgsl: &str) -> Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, wgsl: &str) -> Result<Self, GpuError> {
         let maps = Slot::ALL.map(|slot| {
             let texture = BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Float { filterable: true },
@@ -52,10 +89,6 @@ impl Layouts {
         let frame = group_layout(gpu, &[uniform::<FrameUniform>()]);
         let material =
             group_layout(gpu, &[&[uniform::<MaterialUniform>()], maps.as_flattened()].concat());
-        let pipeline = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&frame), Some(&material)],
-            ..Default::default()
-        });
         let interfaces: Vec<_> = scene.materials().iter().map(Interface::new).collect();
         let (mut distinct, mut entry_ids) = (Vec::<usize>::new(), Vec::new());
         for (index, interface) in interfaces.iter().enumerate() {
@@ -63,15 +96,18 @@ impl Layouts {
             distinct.extend(first.is_none().then_some(index));
             entry_ids.push(first.unwrap_or(index));
         }
-        let entry_points = distinct.iter().map(|&id| interfaces[id].entry_points(id));
-        let source = wgpu::ShaderSource::Wgsl(
-            format!("{wgsl}\n{}", entry_points.collect::<String>()).into(),
-        );
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("materials"),
-            source,
-        });
-        Self { frame, material, interfaces, entry_ids, pipeline, module }
+        let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Timed);
+        let (program, blanks) =
+            (Program::new(gpu, &[&frame, &material], source), resources::blanks(gpu)?);
+        Ok(Self { frame, material, interfaces, entry_ids, blanks, wgsl: wgsl.to_owned(), program })
+    }
+
+    /// What is equal for draws that can share a pipeline, whatever their materials.
+    pub fn variant(&self, scene: &Scene, list: &DrawList, draw: &Draw) -> Variant {
+        let material = self.entry_ids[draw.material];
+        let overrides = shader::overrides(scene, list, draw);
+        let values = overrides.iter().map(|(_, value)| value.to_bits()).collect();
+        (PipelineKey { material, ..PipelineKey::new(scene, draw) }, values)
     }
 
     pub fn pipeline(
@@ -80,6 +116,29 @@ impl Layouts {
         scene: &Scene,
         list: &DrawList,
         draw: &Draw,
+    ) -> wgpu::RenderPipeline {
+        let target = scene.target();
+        let color = wgpu::ColorTargetState {
+            blend: draw.state.blend.into(),
+            ..color_format(target).into()
+        };
+        self.pipeline_of(
+            gpu,
+            scene,
+            list,
+            draw,
+            (&self.program, &[Some(color)], sample_count(target)),
+        )
+    }
+
+    /// The same of any program, for any colour targets and number of samples.
+    pub fn pipeline_of(
+        &self,
+        gpu: &Gpu,
+        scene: &Scene,
+        list: &DrawList,
+        draw: &Draw,
+        (program, targets, samples): (&Program, &[Option<wgpu::ColorTargetState>], u32),
     ) -> wgpu::RenderPipeline {
         let [vertex, fragment] = ["vertex", "fragment"]
             .map(|stage| format!("{stage}_{}", self.entry_ids[draw.material]));
@@ -118,24 +177,21 @@ impl Layouts {
             Primitives::Lines(_) => PrimitiveTopology::LineList,
             Primitives::Points(_) => PrimitiveTopology::PointList,
         };
-        let (state, target) = (draw.state, scene.target());
+        let state = draw.state;
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&fragment),
-            layout: Some(&self.pipeline),
+            layout: Some(&program.layout),
             vertex: wgpu::VertexState {
-                module: &self.module,
+                module: &program.module,
                 entry_point: Some(&vertex),
                 compilation_options: options.clone(),
                 buffers: &buffers,
             },
             fragment: Some(wgpu::FragmentState {
-                module: &self.module,
+                module: &program.module,
                 entry_point: Some(&fragment),
                 compilation_options: options,
-                targets: &[Some(wgpu::ColorTargetState {
-                    blend: state.blend.into(),
-                    ..color_format(target).into()
-                })],
+                targets,
             }),
             primitive: wgpu::PrimitiveState {
                 topology,
@@ -149,10 +205,7 @@ impl Layouts {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState {
-                count: sample_count(target),
-                ..Default::default()
-            },
+            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use assets::material::Slot;
-use assets::{Mesh, Scene, Texture};
+use assets::material::{Material, Slot};
+use assets::{BoundMap, Mesh, Scene, Texture};
 use bytemuck::cast_slice;
 use texmath::glam::{UVec2, UVec3};
 use texmath::{Format, Sampler, Shape};
 use wgpu::{BindingResource, BufferUsages, TextureView};
 
 use super::interface::ATTRIBUTES;
-use super::pipeline::{DEPTH_FORMAT, color_format, sample_count};
+use super::pipeline::{DEPTH_FORMAT, Layouts, color_format, sample_count};
 use super::uniforms::MaterialUniform;
 use crate::target::Target;
 use crate::{Gpu, GpuError};
@@ -56,11 +56,15 @@ impl MeshBuffers {
         attributes: &[usize],
         instances: std::ops::Range<u32>,
     ) {
+        self.bind(pass, attributes);
+        pass.draw_indexed(0..self.index_count, 0, instances);
+    }
+
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, attributes: &[usize]) {
         for (slot, &index) in (1..).zip(attributes) {
             pass.set_vertex_buffer(slot, self.attributes[index].slice(..));
         }
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..self.index_count, 0, instances);
     }
 }
 
@@ -99,30 +103,42 @@ impl<T: bytemuck::Pod> UniformGroup<T> {
 pub fn material_groups(
     gpu: &Gpu,
     scene: &Scene,
-    layout: &wgpu::BindGroupLayout,
+    layouts: &Layouts,
 ) -> Result<Vec<UniformGroup<MaterialUniform>>, GpuError> {
-    let blanks = Slot::ALL.map(|slot| upload(gpu, &blank(slot.shape())));
-    let (blanks, any_sampler) =
-        (blanks.into_iter().collect::<Result<Vec<_>, _>>()?, gpu.sampler(&Sampler::default()));
     let (mut views, mut samplers) = (HashMap::new(), HashMap::new());
-    let groups = scene.materials().iter().map(|material| {
-        let maps = Slot::ALL.into_iter().map(|slot| {
-            let Some(map) = scene.bind(material, slot) else {
-                return Ok((blanks[slot as usize].clone(), any_sampler.clone()));
-            };
-            let view = match views.entry(std::ptr::from_ref(map.texture)) {
-                Entry::Occupied(uploaded) => uploaded.into_mut(),
-                Entry::Vacant(place) => place.insert(upload(gpu, map.texture)?),
-            };
-            let sampler = samplers.entry(format!("{:?}", map.sampler));
-            Ok((view.clone(), sampler.or_insert_with(|| gpu.sampler(&map.sampler)).clone()))
-        });
-        UniformGroup::new(gpu, layout, &maps.collect::<Result<Vec<_>, GpuError>>()?)
-    });
-    groups.collect()
+    let mut bind = |_, map: &BoundMap| {
+        let view = match views.entry(std::ptr::from_ref(map.texture)) {
+            Entry::Occupied(uploaded) => uploaded.into_mut(),
+            Entry::Vacant(place) => place.insert(upload(gpu, map.texture)?),
+        };
+        let sampler = samplers.entry(format!("{:?}", map.sampler));
+        Ok((view.clone(), sampler.or_insert_with(|| gpu.sampler(&map.sampler)).clone()))
+    };
+    let group = |material| material_group(gpu, scene, material, layouts, &mut bind);
+    scene.materials().iter().map(group).collect()
 }
 
-/// What fills a slot that a material does not use.
+/// The bind group of one material, with what `bind` gives for each of its maps.
+pub fn material_group(
+    gpu: &Gpu,
+    scene: &Scene,
+    material: &Material,
+    layouts: &Layouts,
+    bind: &mut impl FnMut(Slot, &BoundMap) -> Result<(TextureView, wgpu::Sampler), GpuError>,
+) -> Result<UniformGroup<MaterialUniform>, GpuError> {
+    let maps = Slot::ALL.into_iter().map(|slot| match scene.bind(material, slot) {
+        Some(map) => bind(slot, &map),
+        None => Ok(layouts.blanks[slot as usize].clone()),
+    });
+    UniformGroup::new(gpu, &layouts.material, &maps.collect::<Result<Vec<_>, GpuError>>()?)
+}
+
+/// A texture and a sampler for each slot, for the materials that do not use it.
+pub fn blanks(gpu: &Gpu) -> Result<Vec<(TextureView, wgpu::Sampler)>, GpuError> {
+    let sampler = gpu.sampler(&Sampler::default());
+    Slot::ALL.iter().map(|slot| Ok((upload(gpu, &blank(slot.shape()))?, sampler.clone()))).collect()
+}
+
 fn blank(shape: Shape) -> Texture {
     let slices = if shape == Shape::Cube { 6 } else { 1 };
     let texels = &[0; 6][..slices as usize];
@@ -130,7 +146,7 @@ fn blank(shape: Shape) -> Texture {
         .expect("a texel is one byte")
 }
 
-fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {
+pub fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {
     match texture {
         Texture::D1(texture) => gpu.texture(texture),
         Texture::D2(texture) => gpu.texture(texture),
@@ -187,14 +203,7 @@ impl Attachments {
         };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(attachment)],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth.view,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(depth),
-                    store: wgpu::StoreOp::Discard,
-                }),
-                stencil_ops: None,
-            }),
+            depth_stencil_attachment: Some(self.depth.depth_attachment(depth)),
             ..Default::default()
         })
     }

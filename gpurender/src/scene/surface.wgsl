@@ -83,6 +83,7 @@ fn sunlight_at(point: Point, day: f32) -> f32 {
 // The light that is scattered, and the light that is reflected as highlights.
 fn surface_light(varyings: SurfaceVaryings, point: Point, day: f32) -> mat2x3f {
     if SHADING != SHADING_PHONG {
+        name3(NAME_normal, point.frame.normal);
         return mat2x3f(varyings.scattered, varyings.reflected);
     }
     var receiver = Receiver(point.position, point.to_eye, point.frame.normal, point.frame, sunlight_at(point, day));
@@ -96,6 +97,7 @@ fn surface_light(varyings: SurfaceVaryings, point: Point, day: f32) -> mat2x3f {
             receiver.normal = tm_normalize(receiver.normal);
         }
     }
+    name3(NAME_normal, select(receiver.normal, tm_from_tangent_space(point.frame, receiver.normal), IN_TANGENT_SPACE));
     return gather_light(receiver);
 }
 
@@ -112,6 +114,9 @@ fn surface_glow(point: Point, day: f32) -> vec3f {
 
 fn surface_color(varyings: SurfaceVaryings) -> vec4f {
     let point = surface_point(varyings);
+    name2(NAME_uv, point.uv.value);
+    name3(NAME_vertex_normal, point.frame.normal);
+    name_frame(point.frame);
     if SHOW == SHOW_UV {
         return vec4f(point.uv.value, 0.0, 1.0);
     }
@@ -126,6 +131,8 @@ fn surface_color(varyings: SurfaceVaryings) -> vec4f {
     let gathered = surface_light(varyings, point, day);
     var scattered = gathered[0];
     var reflected = gathered[1];
+    name3(NAME_diffuse_light, scattered);
+    name3(NAME_specular_light, reflected);
     if HAS_LIGHT_MAP {
         scattered += sample_map(light_map, light_sampler, LIGHT, gradient(varyings.second_uv)).xyz;
     }

@@ -51,6 +51,8 @@ fn unlit_uv(varyings: UnlitVaryings) -> Gradient {
 fn unlit_color(varyings: UnlitVaryings) -> vec4f {
     let color = varyings.color;
     let uv = unlit_uv(varyings);
+    name4(NAME_vertex_color, color);
+    name2(NAME_uv, uv.value);
     if SHOW == SHOW_UV {
         return vec4f(uv.value, 0.0, 1.0);
     }

@@ -15,7 +15,7 @@ const ADAPTER_VARIABLES: [&str; 4] =
 impl Check {
     /// The commands that someone would run next.
     pub(super) fn next_steps(&self, finding: &Finding) -> Vec<String> {
-        let mut commands = Vec::new();
+        let mut commands = Vec::from_iter(self.explain_command(finding));
         if let Some(Baseline::Changed(_)) = finding.baseline {
             commands.push(self.bless_command(finding.verdict.reference.size()));
         }
@@ -55,6 +55,7 @@ impl Check {
         if let Subject::Adapter(Some(adapter)) = &self.subject {
             words.extend(adapter.wanted().map(|text| option("adapter", text)));
         }
+        words.extend(self.fault.map(|fault| option("inject", fault.name)));
         let source = self.profile.as_ref().map(|profile| &profile.source);
         words.extend(source.filter(|&it| *it != Source::Probed).map(|it| option("profile", it)));
         words.join(" ")

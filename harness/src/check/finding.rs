@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::Baseline;
+use crate::explain::Explanation;
 use crate::report::Conditions;
 use crate::{Adapter, Profile, Timing, Verdict};
 
@@ -25,6 +26,8 @@ pub struct Finding {
     pub timing: Option<Timing>,
     /// What the scene's models hold that neither renderer draws, such as an extension that is ignored.
     pub warnings: Vec<String>,
+    /// The story of its worst pixel, if any is unexplained.
+    pub explanation: Option<Explanation>,
     /// Sentences about why it failed.
     pub diagnosis: Vec<String>,
     /// What to run next, ready to paste.

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod command;
+mod diagnose;
 mod finding;
 mod run;
 
@@ -12,6 +13,7 @@ use texmath::lanes::SimdLevel;
 
 pub use self::baseline::{Baseline, Change};
 pub use self::finding::Finding;
+use crate::faults::Fault;
 use crate::{Adapter, Profile};
 
 /// A scene at a size and a time, and a frame of it to verify. The defaults are the command line's.
@@ -32,6 +34,7 @@ pub struct Check {
     seconds: f64,
     settings: Vec<String>,
     subject: Subject,
+    fault: Option<&'static Fault>,
     profile: Option<Profile>,
     baselines: Option<PathBuf>,
     bless: bool,
@@ -61,6 +64,7 @@ impl Check {
             seconds: 0.0,
             settings: Vec::new(),
             subject: Subject::Adapter(None),
+            fault: None,
             profile: None,
             baselines: None,
             bless: false,
@@ -89,6 +93,11 @@ impl Check {
     /// Judges the frame that this adapter draws.
     pub fn adapter(self, adapter: &Adapter) -> Self {
         Self { subject: Subject::Adapter(Some(adapter.clone())), ..self }
+    }
+
+    /// Plants a fault on the GPU side. It is an error if that changes no pixel.
+    pub fn inject(self, fault: &'static Fault) -> Self {
+        Self { fault: Some(fault), ..self }
     }
 
     /// Judges a picture, at its own size. Whole numbers are taken as sRGB, and floats as linear.

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use assets::{Scene, SceneError, Setting};
 use cpuraster::Frame;
-use gpurender::Renderer;
+use texmath::glam::UVec2;
 
 use super::{Check, Finding, Subject};
+use crate::faults::{FaultError, GpuInputs};
 use crate::output::{Output, OutputError};
 use crate::picture::{self, Encoding};
 use crate::report::{DiffReport, ReportFolder};
@@ -25,32 +26,65 @@ impl Check {
 
     /// Judges the frame, and writes no report. A frame that fails is no error here.
     pub fn run(&self) -> Result<Finding, Error> {
+        self.examine(None)
+    }
+
+    /// Judges the frame, and explains `pixel`, or else the worst one.
+    pub(super) fn examine(&self, pixel: Option<UVec2>) -> Result<Finding, Error> {
         let scene = self.load()?;
         let shot = Shot::new(&scene, self.size.unwrap_or(Self::DEFAULT_SIZE), self.seconds)?;
-        match &self.subject {
-            Subject::Adapter(Some(adapter)) => self.judge_adapter(&shot, adapter),
-            Subject::Adapter(None) => self.judge_adapter(&shot, &Adapter::shared()?),
-            Subject::Bytes(bytes) => self.judge(&shot, frame_of(bytes, &shot)?, None),
+        let mut finding = match &self.subject {
+            Subject::Adapter(Some(adapter)) => self.judge_adapter(&shot, adapter, pixel),
+            Subject::Adapter(None) => self.judge_adapter(&shot, &Adapter::shared()?, pixel),
+            _ if self.fault.is_some() => Err(FaultError::NoGpu.into()),
+            Subject::Bytes(bytes) => self.judge_given(&shot, frame_of(bytes, &shot)?, pixel),
             Subject::Image(path) => {
                 let frame = picture::read(path, Shot::format_of(&scene))
                     .and_then(|frame| picture::of_size(frame, self.size))
                     .map_err(|error| Error::Picture(path.clone(), error))?;
-                self.judge(&Shot::new(&scene, frame.size(), self.seconds)?, frame, None)
+                self.judge_given(&Shot::new(&scene, frame.size(), self.seconds)?, frame, pixel)
             }
-        }
+        }?;
+        finding.commands = self.next_steps(&finding);
+        Ok(finding)
     }
 
-    fn judge_adapter(&self, shot: &Shot, adapter: &Adapter) -> Result<Finding, Error> {
+    fn judge_adapter(
+        &self,
+        shot: &Shot,
+        adapter: &Adapter,
+        pixel: Option<UVec2>,
+    ) -> Result<Finding, Error> {
         let failed = |error| Error::Draw(self.scene.clone(), error);
-        let mut renderer =
-            Renderer::new(adapter.gpu(), shot.scene(), shot.size()).map_err(failed)?;
-        let frame = shot.on_renderer(&mut renderer).map_err(failed)?;
+        let mut inputs = GpuInputs::new(shot);
+        self.fault.map(|fault| fault.plant(&mut inputs)).transpose()?;
+        let (frame, mut renderer) = inputs.draw(adapter.gpu()).map_err(failed)?;
         let mut finding = self.judge(shot, frame, Some(adapter))?;
+        if let Some(fault) = self.fault {
+            // Otherwise a fault that does nothing here would look like one that was missed.
+            let Finding { verdict, diagnosis, .. } = &mut finding;
+            if verdict.passes() && verdict.judged == shot.on_gpu(adapter.gpu()).map_err(failed)? {
+                return Err(FaultError::NoEffect { fault, scene: self.scene.clone() }.into());
+            }
+            diagnosis.push(format!("The fault {} was injected. {}.", fault.name, fault.summary));
+        }
+        self.diagnose(shot, &mut finding, pixel, Some(&mut |at| renderer.trace(&inputs.list, at)))?;
         if self.timed_frames > 0 {
             let mut cpu = Cpu::new(self.simd);
             let timing = Timing::measure(shot, &mut cpu, &mut renderer, self.timed_frames);
             finding.timing = Some(timing.map_err(failed)?);
         }
+        Ok(finding)
+    }
+
+    fn judge_given(
+        &self,
+        shot: &Shot,
+        frame: Frame,
+        pixel: Option<UVec2>,
+    ) -> Result<Finding, Error> {
+        let mut finding = self.judge(shot, frame, None)?;
+        self.diagnose(shot, &mut finding, pixel, None)?;
         Ok(finding)
     }
 
@@ -66,7 +100,7 @@ impl Check {
             (None, None) => Profile::common(),
         };
         let verdict = Cpu::new(self.simd).judge(shot, frame, &profile);
-        let mut finding = Finding {
+        Ok(Finding {
             name: self.scene.clone(),
             baseline: self.against_baseline(&verdict.reference)?,
             adapter: adapter.cloned(),
@@ -74,12 +108,11 @@ impl Check {
             verdict,
             timing: None,
             warnings: shot.scene().warnings().to_vec(),
+            explanation: None,
             diagnosis: Vec::new(),
             commands: Vec::new(),
             report: None,
-        };
-        finding.commands = self.next_steps(&finding);
-        Ok(finding)
+        })
     }
 
     fn load(&self) -> Result<Scene, Error> {

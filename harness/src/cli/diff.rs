@@ -7,6 +7,7 @@ use clap::Args;
 use harness::report::{DiffReport, DiffRow, ReportFolder, Status};
 use harness::{Adapter, Check, Profile};
 
+use super::faults::Injection;
 use super::options::{Machine, View, scenes_or_all, warn};
 use super::profile::Judging;
 use super::progress::Progress;
@@ -16,11 +17,11 @@ const TIMED_FRAMES: u32 = 5;
 
 #[derive(Args)]
 pub struct Diff {
-    /// Built-in names, scene files, models (.gltf, .glb, .obj) or folders of them [default: every built-in scene]
+    /// Built-in names, scene files, models (.gltf, .glb, .obj) or folders of them [default: every built-in scene, or an injected fault's own]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Judge this picture of one scene, at its own size, and open no adapter
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter", "inject"])]
     image: Option<PathBuf>,
     /// Also fail if a CPU frame is not the one that is stored in this folder
     #[arg(long, value_name = "DIR")]
@@ -31,6 +32,8 @@ pub struct Diff {
     /// Where the report goes
     #[arg(long, value_name = "DIR", default_value = "harness-report")]
     out: PathBuf,
+    #[command(flatten)]
+    injection: Injection,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -50,7 +53,10 @@ impl Diff {
         self.machine.cpu()?;
         let profile = self.judging.profile(adapter.as_ref())?;
 
-        let names = scenes_or_all(&self.scenes);
+        let names = match self.injection.inject {
+            Some(fault) if self.scenes.is_empty() => vec![fault.scene.to_owned()],
+            _ => scenes_or_all(&self.scenes),
+        };
         let progress = Progress::new("Judging", names.len());
         // A scene that cannot be judged is a row like any other, and the rest still run.
         let scenes = names.iter().map(|name| {
@@ -82,6 +88,6 @@ impl Diff {
         if let Some(folder) = &self.baseline {
             check = check.baseline(folder).bless(self.bless);
         }
-        check.time(*time).profile(profile).simd(self.machine.simd)
+        self.injection.apply(check).time(*time).profile(profile).simd(self.machine.simd)
     }
 }

@@ -2,7 +2,9 @@
 
 mod bench;
 mod diff;
+mod explain;
 mod export;
+mod faults;
 #[cfg(unix)]
 mod mesa;
 mod options;
@@ -23,6 +25,8 @@ Examples:
   harness                                   Judge every built-in scene
   harness earth --size 1920x1080 --time 12  Judge one, at another size and time
   harness diff koch --image mine.png        Judge a frame from another renderer
+  harness explain earth 640 360             Follow one pixel through both
+  harness diff --inject half-texel          See what a bug looks like
   harness render earth --on cpu -o earth.png
   harness render koch --log-pipeline        Count what each stage does
   harness export earth -o mine              Get mine/earth.toml and its maps, to edit
@@ -44,6 +48,10 @@ pub struct Arguments {
 enum Command {
     /// Render on both, judge each pixel, and write a report (the default)
     Diff(diff::Diff),
+    /// Tell one pixel's story, CPU beside GPU, and where the two part
+    Explain(explain::Explain),
+    /// Plant bugs on the GPU side, and show which are caught
+    Faults(faults::Faults),
     /// Write one frame as PNG or EXR
     Render(render::Render),
     /// Time both renderers
@@ -70,6 +78,8 @@ impl Arguments {
     pub fn run(self) -> Result<Status> {
         match self.command.unwrap_or(Command::Diff(self.diff)) {
             Command::Diff(diff) => return diff.run(),
+            Command::Explain(explain) => return explain.run(),
+            Command::Faults(faults) => return faults.run(),
             Command::Render(render) => render.run()?,
             Command::Bench(bench) => bench.run()?,
             Command::List(list) => list.run()?,

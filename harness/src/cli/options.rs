@@ -93,7 +93,7 @@ impl Machine {
     }
 }
 
-fn parse_size(text: &str) -> Result<UVec2, String> {
+pub fn parse_size(text: &str) -> Result<UVec2, String> {
     let sides = text
         .split_once(['x', 'X', '×'])
         .and_then(|(x, y)| Some((x.trim().parse().ok()?, y.trim().parse().ok()?)));
@@ -102,7 +102,7 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
     Ok(UVec2::new(width, height))
 }
 
-fn parse_time(text: &str) -> Result<f64, &'static str> {
+pub fn parse_time(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
         .filter(|seconds: &f64| seconds.abs() <= 1e12)

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use harness::explain::{Quantity, StagePicture};
 use harness::output::Output;
 use harness::picture::Encoding;
 use harness::report::PipelineLog;
@@ -18,8 +19,11 @@ pub struct Render {
     #[arg(long, default_value = "cpu")]
     on: Side,
     /// A name that ends in .png or .exr
-    #[arg(short, long, value_name = "FILE", required_unless_present = "log_pipeline")]
-    output: Option<PathBuf>,
+    #[arg(short = 'o', value_name = "FILE", required_unless_present = "log_pipeline")]
+    file: Option<PathBuf>,
+    /// Which stage the picture is of
+    #[arg(long, value_name = "STAGE", default_value = "color")]
+    output: Stage,
     /// Print what each stage of the CPU's pipeline took in and passed on
     #[arg(long)]
     log_pipeline: bool,
@@ -35,10 +39,30 @@ enum Side {
     Gpu,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Stage {
+    #[value(alias = "colour")]
+    Color,
+    Depth,
+    Uv,
+    Normal,
+}
+
+impl Stage {
+    fn quantity(self) -> Option<Quantity> {
+        match self {
+            Self::Color => None,
+            Self::Depth => Some(Quantity::Depth),
+            Self::Uv => Some(Quantity::Uv),
+            Self::Normal => Some(Quantity::Normal),
+        }
+    }
+}
+
 impl Render {
     pub fn run(&self) -> Result<()> {
         ensure!(self.on == Side::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
-        let output = self.output.as_deref().map(check_output).transpose()?;
+        let output = self.file.as_deref().map(check_output).transpose()?;
         let gpu = (self.on == Side::Gpu).then(|| self.machine.gpu()).transpose()?;
         let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
@@ -48,11 +72,17 @@ impl Render {
             super::print(PipelineLog(cpu.statistics(&shot)))?;
         }
         if let Some((output, encoding)) = output {
-            let frame = match gpu {
-                Some(gpu) => shot.on_gpu(&gpu)?,
-                None => cpu.render(&shot),
+            let file = match (self.output.quantity(), gpu) {
+                (None, None) => encoding.encode(&cpu.render(&shot)),
+                (None, Some(gpu)) => encoding.encode(&shot.on_gpu(&gpu)?),
+                (Some(quantity), None) => {
+                    StagePicture::on_cpu(&shot, quantity, self.machine.simd).encode(encoding)
+                }
+                (Some(quantity), Some(gpu)) => {
+                    StagePicture::on_gpu(&shot, quantity, &gpu)?.encode(encoding)
+                }
             };
-            output.write(&encoding.encode(&frame)?)?;
+            output.write(&file?)?;
         }
         Ok(())
     }

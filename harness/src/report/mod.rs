@@ -5,7 +5,7 @@ mod causes;
 mod folder;
 mod html;
 mod pipeline;
-mod table;
+pub(crate) mod table;
 
 use std::fmt;
 

@@ -1,0 +1,198 @@
+//! What a GPU does on its way to a pixel.
+//!
+//! The renderer's own shader text is compiled a second time, with `name` functions that append to
+//! a buffer. So one pipeline for each material logs every value of every fragment at a pixel,
+//! whether it is blended, hidden or on one sample of four.
+
+mod log;
+mod names;
+mod passes;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use assets::material::Slot;
+use assets::{BoundMap, DrawList, Texture};
+use half::f16;
+use texmath::Format;
+use texmath::glam::{UVec2, Vec4};
+
+use self::log::Logged;
+pub use self::log::{TracedFragment, TracedSample};
+pub(super) use self::names::Names;
+pub(super) use self::passes::Tracer;
+use self::passes::{PICTURE_FORMAT, Part, Passes, Purpose};
+use super::uniforms::MaterialUniform;
+use super::{Renderer, resources};
+use crate::GpuError;
+use crate::target::Target;
+
+impl Renderer<'_> {
+    /// Each fragment that `list` makes at `pixel`, in draw order. Panics outside the frame.
+    pub fn trace(
+        &mut self,
+        list: &DrawList,
+        pixel: UVec2,
+    ) -> Result<Vec<TracedFragment>, GpuError> {
+        assert!(pixel.cmplt(list.size).all(), "{pixel} is outside the frame");
+        self.with_passes(list, |passes| {
+            let parts = passes.primitives_at(pixel)?;
+            let mut fragments = passes.fragments(&parts, pixel)?;
+            passes.measure_levels(&parts, pixel, &mut fragments)?;
+            Ok(fragments.into_values().collect())
+        })
+    }
+
+    /// The value of this `name`, or with none the depth, at each pixel's centre, row by row. Nothing
+    /// is blended. It is 0 where the material has no such value, and NaN where nothing is drawn.
+    pub fn picture(&mut self, list: &DrawList, name: Option<&str>) -> Result<Vec<Vec4>, GpuError> {
+        self.with_passes(list, |passes| {
+            let gpu = &passes.renderer.gpu;
+            let target = Target::new(gpu, list.size, PICTURE_FORMAT)?;
+            let shown = name.map_or(log::DEPTH, |name| passes.tracer.names.constant(name));
+            passes.draw(&passes.whole_draws(), Purpose::Picture { shown, target: &target }, 1)?;
+            let inverted = target.read(gpu)?.into_iter().map(|byte| !byte);
+            Ok(bytemuck::pod_collect_to_vec(&inverted.collect::<Vec<_>>()))
+        })
+    }
+
+    fn with_passes<T>(
+        &mut self,
+        list: &DrawList,
+        work: impl FnOnce(&mut Passes) -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        let gpu = self.gpu.clone();
+        gpu.checked(|| {
+            let instances = self.upload(list)?;
+            let mut tracer = self.tracer.take().unwrap_or_else(|| Tracer::new(&gpu, &self.layouts));
+            let substitutes = HashMap::new();
+            let result = work(&mut Passes {
+                tracer: &mut tracer,
+                renderer: self,
+                list,
+                instances,
+                substitutes,
+            });
+            self.tracer = Some(tracer);
+            result
+        })
+    }
+}
+
+impl Passes<'_> {
+    fn whole_draws(&self) -> Vec<Part> {
+        let whole = |(index, draw): (usize, &assets::Draw)| Part {
+            draw: index,
+            instances: draw.instances.clone(),
+            primitives: 0..self.renderer.scene.meshes()[draw.mesh].primitives.count(),
+        };
+        self.list.draws.iter().enumerate().map(whole).collect()
+    }
+
+    /// A part for each primitive that makes a fragment at `pixel`. Not every driver tells a fragment
+    /// its primitive, but all tell it one vertex. The primitives around that are then drawn singly.
+    fn primitives_at(&mut self, pixel: UVec2) -> Result<Vec<Part>, GpuError> {
+        let (list, purpose) = (self.list, Purpose::Log { pixel, queries: None });
+        let mut draws = self.whole_draws();
+        draws.retain(|part| {
+            let [start, end] = list.views[list.draws[part.draw].view].scissor(list.size);
+            pixel.cmpge(start).all() && pixel.cmplt(end).all()
+        });
+        let mut vertices = BTreeMap::<_, BTreeSet<_>>::new();
+        for Logged { part, vertex, fragment, .. } in self.log(&draws, purpose)? {
+            vertices.entry((draws[part].draw, fragment.instance)).or_default().insert(vertex);
+        }
+
+        let mut around = Vec::new();
+        for ((draw, instance), vertices) in vertices {
+            let primitives = &self.renderer.scene.meshes()[list.draws[draw].mesh].primitives;
+            for (index, corners) in primitives.indices().chunks(primitives.corners()).enumerate() {
+                if corners.iter().any(|corner| vertices.contains(corner)) {
+                    let (instances, primitives) = (instance..instance + 1, index..index + 1);
+                    around.push(Part { draw, instances, primitives });
+                }
+            }
+        }
+        let found: BTreeSet<_> = self.log(&around, purpose)?.iter().map(|each| each.part).collect();
+        Ok(found.into_iter().map(|part| around[part].clone()).collect())
+    }
+
+    /// The fragment of each of `parts`, which are single primitives.
+    fn fragments(
+        &mut self,
+        parts: &[Part],
+        pixel: UVec2,
+    ) -> Result<BTreeMap<usize, TracedFragment>, GpuError> {
+        let gpu = &self.renderer.gpu;
+        let queries = gpu.occlusion_queries(parts.len().max(1))?;
+        let logged = self.log(parts, Purpose::Log { pixel, queries: Some(&queries) })?;
+        let passed = gpu.read_queries(&queries, parts.len())?;
+
+        let (mut fragments, is_multisampled) =
+            (BTreeMap::new(), self.renderer.scene.target().multisample);
+        for Logged { part, mask, fragment, .. } in logged {
+            let (draw, primitive) = (parts[part].draw, parts[part].primitives.start);
+            let whole = TracedFragment { draw, primitive, is_drawn: passed[part] > 0, ..fragment };
+            // The pieces of a clipped triangle may share a pixel's samples.
+            let samples = &mut fragments.entry(part).or_insert(whole).samples;
+            *samples = match (is_multisampled, self.tracer.has_masks) {
+                (false, _) => Some(1),
+                (true, true) => Some(samples.unwrap_or(0) + mask.count_ones()),
+                (true, false) => None,
+            };
+        }
+        Ok(fragments)
+    }
+
+    /// WGSL cannot ask which level a sample reads. So the parts are drawn again with textures
+    /// whose texels are the number of their level.
+    fn measure_levels(
+        &mut self,
+        parts: &[Part],
+        pixel: UVec2,
+        fragments: &mut BTreeMap<usize, TracedFragment>,
+    ) -> Result<(), GpuError> {
+        let Renderer { gpu, scene, layouts, .. } = self.renderer;
+        let mut views = HashMap::new();
+        let mut view = |slot, texture: &Texture| {
+            // The vertex stage must read what it read before.
+            if slot == Slot::Height {
+                return resources::upload(gpu, texture);
+            }
+            let key = (texture.shape(), texture.level_extent(0), texture.level_count());
+            let known = views.get(&key).cloned();
+            let view = known.map_or_else(|| resources::upload(gpu, &level_numbers(texture)), Ok)?;
+            Ok(views.entry(key).or_insert(view).clone())
+        };
+        let mut bind =
+            |slot, map: &BoundMap| Ok((view(slot, map.texture)?, gpu.sampler(&map.sampler)));
+        let sampling = fragments.values().filter(|fragment| !fragment.sampled.is_empty());
+        for index in BTreeSet::from_iter(sampling.map(|each| self.list.draws[each.draw].material)) {
+            let material = &scene.materials()[index];
+            let mut group = resources::material_group(gpu, scene, material, layouts, &mut bind)?;
+            group.update(gpu, MaterialUniform::new(scene, self.list, material));
+            self.substitutes.insert(index, group.group);
+        }
+
+        for again in self.log(parts, Purpose::Log { pixel, queries: None })? {
+            let samples = fragments.get_mut(&again.part).into_iter().flat_map(|f| &mut f.sampled);
+            for (sample, again) in samples.zip(again.fragment.sampled) {
+                // One that depends on another's result has moved, and so tells nothing.
+                if (sample.point, sample.derivatives) == (again.point, again.derivatives) {
+                    sample.level = Some(again.color.x);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn level_numbers(like: &Texture) -> Texture {
+    let level = |level: u32| {
+        let texels = like.level_extent(level).element_product() as usize;
+        f16::from_f32(level as f32).to_ne_bytes().repeat(texels)
+    };
+    let levels: Vec<_> = (0..like.level_count()).map(level).collect();
+    let levels: Vec<_> = levels.iter().map(Vec::as_slice).collect();
+    Texture::from_levels(like.shape(), like.level_extent(0), Format::R16Float, &levels)
+        .expect("it has the levels of another texture")
+}

@@ -1,0 +1,59 @@
+//! Saying why a frame failed.
+
+use gpurender::{GpuError, TracedFragment};
+use texmath::glam::UVec2;
+
+use super::{Check, Finding, Subject};
+use crate::explain::Explanation;
+use crate::{Cpu, Error, Shot};
+
+/// Asks the GPU that drew a frame for its fragments at a pixel.
+pub(super) type Trace<'a> = &'a mut dyn FnMut(UVec2) -> Result<Vec<TracedFragment>, GpuError>;
+
+impl Check {
+    /// The story of the pixel in column `x` and row `y`, whether or not it is explained.
+    pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
+        let finding = self.examine(Some(UVec2::new(x, y)))?;
+        Ok(finding.explanation.expect("a pixel was asked for"))
+    }
+
+    /// Adds the story of `pixel`, or else of the worst one if there is any, and what it tells.
+    pub(super) fn diagnose(
+        &self,
+        shot: &Shot,
+        finding: &mut Finding,
+        pixel: Option<UVec2>,
+        trace: Option<Trace>,
+    ) -> Result<(), Error> {
+        let Finding { verdict, profile, diagnosis, .. } = finding;
+        let Some(at) = pixel.or(verdict.worst.map(|worst| worst.pixel)) else { return Ok(()) };
+        if !at.cmplt(shot.size()).all() {
+            return Err(Error::Pixel { pixel: at, size: shot.size() });
+        }
+        let (mut cpu, is_given) = (Cpu::new(self.simd), trace.is_none());
+        let traced = match trace.map(|trace| trace(at)).transpose() {
+            Err(error) if pixel.is_some() => return Err(Error::Draw(self.scene.clone(), error)),
+            // The verdict stands without it.
+            Err(error) => {
+                diagnosis.push(format!("The GPU's stages could not be read: {error}."));
+                None
+            }
+            Ok(traced) => traced,
+        };
+        let mut explanation = cpu.explain(shot, profile, verdict, at, traced);
+        if is_given && !verdict.passes() {
+            explanation.slip = cpu.slip(shot, verdict);
+        }
+        diagnosis.extend(explanation.parting());
+        diagnosis.extend(explanation.slip.as_ref().map(ToString::to_string));
+        finding.explanation = Some(explanation);
+        Ok(())
+    }
+
+    /// The command that tells the same story. Bytes cannot be given to one.
+    pub(super) fn explain_command(&self, finding: &Finding) -> Option<String> {
+        let UVec2 { x, y } = finding.explanation.as_ref()?.pixel();
+        let can_be_given = !matches!(self.subject, Subject::Bytes(_));
+        can_be_given.then(|| self.command("explain", &[x.to_string(), y.to_string()]))
+    }
+}

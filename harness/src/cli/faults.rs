@@ -1,0 +1,100 @@
+//! `harness faults`, and `--inject`.
+
+use anyhow::Result;
+use assets::BUILT_IN;
+use clap::Args;
+use harness::Check;
+use harness::faults::{Fault, Scores, Survey, Trial};
+use harness::report::Status;
+use texmath::glam::UVec2;
+
+use super::options::{Machine, parse_size, parse_time};
+use super::profile::Judging;
+use super::progress::Progress;
+
+/// A fault to plant.
+#[derive(Args)]
+pub struct Injection {
+    /// Plant this fault on the GPU side; `harness faults --list` names them
+    #[arg(long, value_name = "NAME", value_parser = Fault::named)]
+    pub inject: Option<&'static Fault>,
+}
+
+impl Injection {
+    pub fn apply(&self, check: Check) -> Check {
+        self.inject.into_iter().fold(check, Check::inject)
+    }
+}
+
+#[derive(Args)]
+pub struct Faults {
+    /// The faults to plant [default: all]
+    #[arg(value_name = "NAME", value_parser = Fault::named)]
+    faults: Vec<&'static Fault>,
+    /// Only name and describe them
+    #[arg(long, conflicts_with = "json")]
+    list: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// The frames' size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    size: UVec2,
+    /// The scenes' time
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_time, allow_negative_numbers = true)]
+    time: f64,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Faults {
+    pub fn run(&self) -> Result<Status> {
+        let mut scenes = Vec::from_iter(BUILT_IN.iter().map(|scene| scene.name));
+        let faults = match &self.faults[..] {
+            [] => Fault::all().iter().collect(),
+            chosen => {
+                scenes.retain(|scene| chosen.iter().any(|fault| fault.scene == *scene));
+                chosen.to_vec()
+            }
+        };
+        if self.list {
+            return list(&faults).map(|()| Status::Pass);
+        }
+        let survey = self.survey(&faults, &scenes)?;
+        match self.json {
+            true => super::print(format_args!("{:#}\n", survey.to_json()))?,
+            false => super::print(&survey)?,
+        }
+        Ok(if survey.passes() { Status::Pass } else { Status::Fail })
+    }
+
+    fn survey(&self, faults: &[&'static Fault], scenes: &[&'static str]) -> Result<Survey> {
+        let adapter = self.machine.adapter()?;
+        self.machine.cpu()?;
+        let profile = self.judging.profile(Some(&adapter))?;
+        let check = |scene| {
+            let check = Check::new(scene).size(self.size.x, self.size.y).time(self.time);
+            check.adapter(&adapter).profile(&profile).simd(self.machine.simd)
+        };
+        let progress = Progress::new("Planting", faults.len() + scenes.len());
+        let trials = faults.iter().map(|&fault| {
+            progress.step(fault.name, || {
+                Ok(Trial::new(fault, &check(fault.scene).inject(fault).run()?))
+            })
+        });
+        let trials = trials.collect::<Result<_>>()?;
+        let correct = scenes.iter().map(|&scene| {
+            progress.step(scene, || Ok((scene, Scores::of(&check(scene).run()?.verdict))))
+        });
+        let correct = correct.collect::<Result<_>>()?;
+        Ok(Survey { adapter, profile, trials, correct })
+    }
+}
+
+fn list(faults: &[&Fault]) -> Result<()> {
+    let width = faults.iter().map(|fault| fault.name.len()).max().unwrap_or(0);
+    let line = |fault: &&Fault| format!("{:width$}  {}\n", fault.name, fault.summary);
+    super::print(faults.iter().map(line).collect::<String>())
+}

@@ -1,0 +1,113 @@
+//! Finding the first stage at which the GPU leaves what is permitted.
+
+use std::fmt;
+
+use cpuraster::replay::Fate;
+
+use super::Stage;
+use super::primitive::{Primitive, Side};
+use super::rows::{Line, Row};
+use super::text::decimals;
+use crate::Cause;
+
+/// Where the two part.
+#[derive(Clone, Debug)]
+pub struct Parting {
+    pub stage: Stage,
+    /// What differs there.
+    detail: String,
+}
+
+impl fmt::Display for Parting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "The first stage where the two part is {}: {}.", self.stage, self.detail)
+    }
+}
+
+impl Parting {
+    /// Only the primitives that show on one side or the other count.
+    pub fn first(primitives: &[Primitive], cause: Cause) -> Option<Self> {
+        let shown = || primitives.iter().filter(|primitive| primitive.shows());
+        let value = |is_wanted: &dyn Fn(&Stage) -> bool| {
+            shown().find_map(|primitive| {
+                primitive.lines.iter().find_map(|line| match line {
+                    Line::Value(row) if is_wanted(&row.stage) => in_value(primitive, row),
+                    _ => None,
+                })
+            })
+        };
+        let certain = shown()
+            .filter(|primitive| !primitive.is_borderline)
+            .find_map(in_coverage)
+            .or_else(|| value(&|stage| *stage == Stage::Geometry))
+            .or_else(|| value(&|stage| *stage == Stage::Depth))
+            .or_else(|| value(&|_| true));
+        if certain.is_some() || cause != Cause::Unexplained {
+            return certain;
+        }
+        // A correct GPU may decide a close test the other way. Here the pixel shows that this one is wrong.
+        let decision = shown().find_map(in_tests).or_else(|| shown().find_map(in_coverage));
+        decision.or(Some(Self {
+            stage: Stage::Output,
+            detail: "the fragments agree, so their order, the blend, the resolve or the encoding does not".into(),
+        }))
+    }
+}
+
+fn in_coverage(Primitive { title, cpu, gpu, .. }: &Primitive) -> Option<Parting> {
+    let on_cpu = cpu.and_then(|side| side.samples).unwrap_or(0);
+    // A driver that does not tell how many samples a fragment has is taken to agree.
+    let on_gpu = gpu.map_or(0, |side| side.samples.unwrap_or(on_cpu.max(1)));
+    let detail = match (cpu.map(|side| side.fate), on_cpu, on_gpu) {
+        (Some(Fate::Discarded), _, 1..) => return None,
+        _ if on_cpu == on_gpu => return None,
+        (Some(Fate::Culled), ..) => format!("the GPU draws {title}, which the CPU culls"),
+        (_, 0, _) => format!("{title} covers the pixel on the GPU, and not on the CPU"),
+        (_, _, 0) => {
+            format!("{title} covers the pixel on the CPU, and the GPU makes no fragment of it")
+        }
+        _ => format!(
+            "{title} covers {on_gpu} of the pixel's samples on the GPU, and {on_cpu} on the CPU"
+        ),
+    };
+    Some(Parting { stage: Stage::Geometry, detail })
+}
+
+fn in_tests(Primitive { title, cpu, gpu, .. }: &Primitive) -> Option<Parting> {
+    let (cpu, gpu) =
+        (cpu.filter(|cpu| cpu.samples > Some(0) || cpu.fate == Fate::Discarded)?, (*gpu)?);
+    let sides = |fate| match [cpu, gpu].map(|side: Side| side.fate == fate) {
+        [true, false] => Some(["CPU", "GPU"]),
+        [false, true] => Some(["GPU", "CPU"]),
+        _ => None,
+    };
+    if let Some([one, other]) = sides(Fate::Discarded) {
+        let detail = format!("the {one} discards {title}, and the {other} keeps it");
+        return Some(Parting { stage: Stage::Discard, detail });
+    }
+    let [one, other] = sides(Fate::Hidden)?;
+    let detail = format!("{title} fails it on the {one}, and passes on the {other}");
+    Some(Parting { stage: Stage::DepthTest, detail })
+}
+
+fn in_value(primitive: &Primitive, row: &Row) -> Option<Parting> {
+    let (index, places) = (row.outlier()?, decimals(row));
+    let [gpu, low, high] = [row.gpu?, row.cpu.low, row.cpu.high].map(|value| value[index]);
+    let (label, component) = (&row.label, row.components[index]);
+    let what = match (&row.stage, row.components.len()) {
+        (Stage::Geometry, _) => format!("the weight of the {component} corner"),
+        (Stage::Named(_), 1) => label.clone(),
+        (Stage::Named(_), _) => format!("{label}.{component}"),
+        (Stage::Derivatives, _) => format!("{label} of {component}"),
+        (_, 1) if component == "x" => format!("the {label}"),
+        _ => component.to_owned(),
+    };
+    let place = match &row.texture {
+        Some(texture) => format!("the sample of {texture}"),
+        None => primitive.title.clone(),
+    };
+    let detail = format!(
+        "in {place}, {what} is {gpu:.places$} on the GPU, and {low:.places$} to {high:.places$} is permitted"
+    );
+    Some(Parting { stage: row.stage.clone(), detail })
+}

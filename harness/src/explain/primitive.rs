@@ -1,0 +1,119 @@
+//! The primitives at a pixel, each as the CPU and the GPU saw it.
+
+use assets::{DrawList, Scene};
+use cpuraster::replay::{Fate, Precision, Visit};
+use gpurender::TracedFragment;
+use texmath::raster::Blend;
+
+use super::rows::{self, Line};
+use crate::Shot;
+
+/// One primitive, which one side or both have at the pixel.
+#[derive(Clone, Debug)]
+pub struct Primitive {
+    /// Such as `triangle 7 of "floor"`.
+    pub title: String,
+    pub cpu: Option<Side>,
+    pub gpu: Option<Side>,
+    /// Whether a correct GPU may cover other samples with it than the CPU does.
+    pub is_borderline: bool,
+    /// Its values, if it shows on either side and the CPU has it.
+    pub lines: Vec<Line>,
+}
+
+/// What one renderer did with a primitive.
+#[derive(Clone, Copy, Debug)]
+pub struct Side {
+    pub fate: Fate,
+    /// How many samples it covers, if that is known.
+    pub samples: Option<u32>,
+    pub depth: f32,
+}
+
+impl Primitive {
+    /// Whether it has a part in the pixel's colour on either side.
+    pub fn shows(&self) -> bool {
+        self.cpu.iter().chain(&self.gpu).any(|side| matches!(side.fate, Fate::Drawn(_)))
+    }
+}
+
+/// The CPU's primitives in draw order, each with the GPU's fragment of it, and then the GPU's others.
+///
+/// They are known by their place in the list's instances, which holds if a GPU draws in another order.
+pub fn pair(
+    shot: &Shot,
+    precision: &Precision,
+    visits: Vec<Visit>,
+    traced: Vec<TracedFragment>,
+) -> Vec<Primitive> {
+    let (scene, list) = (shot.scene(), shot.draw_list());
+    let mut on_gpu: Vec<_> = gpu_sides(scene, &list, &traced).into_iter().zip(traced).collect();
+    let mut primitives = Vec::new();
+    for visit in visits {
+        let draw = &list.draws[visit.draw];
+        let instance = draw.instances.start + visit.instance;
+        let is_same = |(_, fragment): &(_, TracedFragment)| {
+            (fragment.instance, fragment.primitive) == (instance, visit.primitive)
+        };
+        let (gpu, fragment) = on_gpu.iter().position(is_same).map(|at| on_gpu.remove(at)).unzip();
+        let mut primitive = Primitive {
+            title: title(scene, &list, instance, visit.primitive),
+            cpu: Some(Side {
+                fate: visit.fate,
+                samples: Some(visit.samples),
+                depth: visit.depth.value.x,
+            }),
+            gpu,
+            is_borderline: visit.is_borderline,
+            lines: Vec::new(),
+        };
+        if primitive.shows() {
+            let is_triangle = scene.meshes()[draw.mesh].primitives.corners() == 3;
+            primitive.lines = rows::lines(scene, precision, &visit, fragment.as_ref(), is_triangle);
+        }
+        primitives.push(primitive);
+    }
+    primitives.extend(on_gpu.into_iter().map(|(side, fragment)| Primitive {
+        title: title(scene, &list, fragment.instance, fragment.primitive),
+        cpu: None,
+        gpu: Some(side),
+        is_borderline: false,
+        lines: Vec::new(),
+    }));
+    primitives
+}
+
+fn draw_of(list: &DrawList, instance: u32) -> Option<&assets::Draw> {
+    list.draws.iter().find(|draw| draw.instances.contains(&instance))
+}
+
+fn gpu_sides(scene: &Scene, list: &DrawList, traced: &[TracedFragment]) -> Vec<Side> {
+    let all_samples = if scene.target().multisample { 4 } else { 1 };
+    let last_cover = traced.iter().rposition(|fragment| {
+        let blend = draw_of(list, fragment.instance).map(|draw| draw.state.blend);
+        fragment.is_drawn && fragment.samples == Some(all_samples) && blend == Some(Blend::Replace)
+    });
+    let side = |(index, fragment): (usize, &TracedFragment)| {
+        let fate = match *fragment {
+            TracedFragment { color: None, .. } => Fate::Discarded,
+            TracedFragment { is_drawn: false, .. } => Fate::Hidden,
+            _ if Some(index) < last_cover => Fate::Overdrawn,
+            _ => Fate::Drawn(fragment.samples.unwrap_or(1)),
+        };
+        Side { fate, samples: fragment.samples, depth: fragment.depth }
+    };
+    traced.iter().enumerate().map(side).collect()
+}
+
+fn title(scene: &Scene, list: &DrawList, instance: u32, primitive: usize) -> String {
+    let Some(draw) = draw_of(list, instance) else {
+        return format!("primitive {primitive} of instance {instance}");
+    };
+    let kind = ["point", "line", "triangle"][scene.meshes()[draw.mesh].primitives.corners() - 1];
+    let title = format!("{kind} {primitive} of {:?}", scene.material_name(draw.material));
+    let alike = list.draws.iter().filter(|other| other.material == draw.material);
+    match alike.map(|other| other.instances.len()).sum() {
+        1_usize => title,
+        _ => format!("{title}, instance {instance}"),
+    }
+}

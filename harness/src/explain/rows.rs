@@ -1,0 +1,181 @@
+//! One fragment's values on the CPU and on the GPU, paired in the order of the pipeline.
+
+use assets::Scene;
+use cpuraster::replay::{Bounded, Precision, Sampled, Step, Visit};
+use gpurender::{TracedFragment, TracedSample};
+use texmath::glam::Vec4;
+use texmath::{Filter, Shape, Tap};
+
+use super::Stage;
+
+const AXES: &[&str] = &["x", "y", "z", "w"];
+const CHANNELS: &[&str] = &["red", "green", "blue", "alpha"];
+
+/// A line of a fragment's table.
+#[derive(Clone, Debug)]
+pub enum Line {
+    Value(Row),
+    /// What a sample reads, and how. Its own lines follow.
+    Sample(String),
+    /// One of the CPU's texels, in a texture of this shape and this many channels.
+    Tap(Tap, Shape, usize),
+}
+
+/// One value on both sides.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub stage: Stage,
+    pub label: String,
+    /// The texture, if this is part of a sample.
+    pub texture: Option<String>,
+    /// The name of each of its components.
+    pub components: &'static [&'static str],
+    pub cpu: Bounded,
+    pub gpu: Option<Vec4>,
+}
+
+impl Row {
+    fn new(
+        stage: Stage,
+        components: &'static [&'static str],
+        cpu: Bounded,
+        gpu: Option<Vec4>,
+    ) -> Self {
+        Self { label: stage.to_string(), stage, texture: None, components, cpu, gpu }
+    }
+
+    fn labelled(self, label: &str) -> Self {
+        Self { label: label.to_owned(), ..self }
+    }
+
+    /// The component that the GPU has furthest outside its range, if any is outside.
+    pub fn outlier(&self) -> Option<usize> {
+        let (gpu, Bounded { value, low, high }) = (self.gpu?, self.cpu);
+        let excess = |index: &usize| match (value[*index].is_nan(), gpu[*index].is_nan()) {
+            (true, _) => 0.0,
+            (false, true) => f32::INFINITY,
+            // An end that is NaN is no bound, and `max` passes it over.
+            _ => 0_f32.max(low[*index] - gpu[*index]).max(gpu[*index] - high[*index]),
+        };
+        let outside = (0..self.components.len()).filter(|index| excess(index) > 0.0);
+        outside.max_by(|a, b| excess(a).total_cmp(&excess(b)))
+    }
+}
+
+/// Named values pair by name and then by order, and samples by order.
+pub fn lines(
+    scene: &Scene,
+    precision: &Precision,
+    visit: &Visit,
+    gpu: Option<&TracedFragment>,
+    is_triangle: bool,
+) -> Vec<Line> {
+    let mut named = gpu.map_or(Vec::new(), |gpu| gpu.named.iter().collect());
+    let mut sampled = gpu.into_iter().flat_map(|gpu| &gpu.sampled);
+    let mut lines = Vec::new();
+    if is_triangle {
+        let weights = gpu.map(|gpu| gpu.barycentrics.extend(0.0));
+        let corners = &["first", "second", "third"];
+        let row = Row::new(Stage::Geometry, corners, visit.barycentrics, weights);
+        lines.push(Line::Value(row.labelled("barycentrics")));
+    }
+    let depth = gpu.map(|gpu| Vec4::ZERO.with_x(gpu.depth));
+    lines.push(Line::Value(Row::new(Stage::Depth, &AXES[..1], visit.depth, depth)));
+    for step in &visit.steps {
+        match step {
+            Step::Named(name, cpu, count) => {
+                let twin = named.iter().position(|(other, _)| other == name);
+                let (stage, gpu) =
+                    (Stage::Named(name.clone().into()), twin.map(|at| named.remove(at).1));
+                lines.push(Line::Value(Row::new(stage, &AXES[..*count], *cpu, gpu)));
+            }
+            Step::Sampled(cpu) => lines.extend(sample(scene, precision, cpu, sampled.next())),
+        }
+    }
+    let color = Row::new(Stage::Color, CHANNELS, visit.color, gpu.and_then(|gpu| gpu.color));
+    lines.push(Line::Value(color));
+    lines
+}
+
+fn sample(
+    scene: &Scene,
+    precision: &Precision,
+    cpu: &Sampled,
+    gpu: Option<&TracedSample>,
+) -> Vec<Line> {
+    let found = scene.textures().find(|(_, texture)| texture.address() == cpu.address);
+    let texture = found.map_or("a texture".to_owned(), |(name, _)| format!("{name:?}"));
+    let line = |row| Line::Value(Row { texture: Some(texture.clone()), ..row });
+    let axes: &[_] = match cpu.shape {
+        Shape::D1 => &["u"],
+        Shape::D2 => &["u", "v"],
+        Shape::D3 => &["u", "v", "w"],
+        Shape::Cube => &AXES[..3],
+    };
+
+    let mut lines = vec![Line::Sample(format!("sample of {texture}: {}", describe(cpu)))];
+    lines.push(line(Row::new(Stage::Coordinates, axes, cpu.point, gpu.map(|gpu| gpu.point))));
+    for (axis, change) in cpu.derivatives.into_iter().flatten().enumerate() {
+        let row = Row::new(Stage::Derivatives, axes, change, gpu.map(|gpu| gpu.derivatives[axis]));
+        lines.push(line(row.labelled(["d/dx", "d/dy"][axis])));
+    }
+    let level = gpu.and_then(|gpu| gpu.level).map(|level| Vec4::ZERO.with_x(level));
+    lines.push(line(Row::new(Stage::Level, &AXES[..1], level_read(cpu, precision), level)));
+    let channels = &CHANNELS[..cpu.format.channels()];
+    lines.extend(cpu.taps.iter().map(|&tap| Line::Tap(tap, cpu.shape, channels.len())));
+    let result = Row::new(Stage::Texels, channels, cpu.color, gpu.map(|gpu| gpu.color));
+    lines.push(line(result.labelled("result")));
+    lines
+}
+
+/// The mean of the levels that are read, which is what a GPU can be asked.
+fn level_read(sample: &Sampled, precision: &Precision) -> Bounded {
+    let Sampled { sampler, level, level_count, .. } = sample;
+    let read = |lod: f32| {
+        let lod = lod.max(sampler.lod_min).min(sampler.lod_max);
+        let level = lod.clamp(0.0, (level_count - 1) as f32);
+        Vec4::ZERO.with_x(if sampler.mip_filter == Filter::Nearest { level.round() } else { level })
+    };
+    // The GPU's is measured by filtering, and so has the filter's error.
+    let slack = precision.filter_relative.max(1e-5) * *level_count as f32;
+    let (mut low, mut high) =
+        (level.low.x - precision.mip_weight, level.high.x + precision.mip_weight);
+    if sampler.anisotropy() > 1 && sample.derivatives.is_some() {
+        // No specification fixes the level of an anisotropic sample.
+        (low, high) = (0.0, f32::INFINITY);
+    }
+    Bounded {
+        value: read(level.value.x),
+        low: (read(low) - slack).max(Vec4::ZERO),
+        high: read(high) + slack,
+    }
+}
+
+fn describe(Sampled { shape, format, extent, sampler, .. }: &Sampled) -> String {
+    let (size, modes) = match shape {
+        Shape::D1 => (extent.x.to_string(), 1),
+        Shape::D2 => (format!("{}x{}", extent.x, extent.y), 2),
+        Shape::D3 => (format!("{}x{}x{}", extent.x, extent.y, extent.z), 3),
+        Shape::Cube => (format!("cube of {}", extent.x), 0),
+    };
+    let filters = [sampler.mag_filter, sampler.min_filter, sampler.mip_filter];
+    let modes = &[sampler.address_u, sampler.address_v, sampler.address_w][..modes];
+    let parts = [
+        format!("{size} {format:?}"),
+        words(&filters),
+        words(modes),
+        if sampler.anisotropy() > 1 {
+            format!("anisotropy {}", sampler.anisotropy())
+        } else {
+            String::new()
+        },
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+}
+
+/// One word if all settings are alike, and otherwise each.
+fn words<T: std::fmt::Debug + PartialEq>(settings: &[T]) -> String {
+    let are_alike = settings.windows(2).all(|pair| pair[0] == pair[1]);
+    let shown = settings.iter().take(if are_alike { 1 } else { settings.len() });
+    shown.map(|setting| format!("{setting:?}").to_lowercase()).collect::<Vec<_>>().join("/")
+}

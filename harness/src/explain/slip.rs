@@ -1,0 +1,150 @@
+//! The usual slips between a correct renderer and its picture.
+
+use std::fmt;
+
+use cpuraster::Frame;
+use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
+use texmath::glam::{UVec2, Vec2};
+
+use crate::{Cpu, Shot, Verdict, faults};
+
+/// The pixels that are compared, at most.
+const SAMPLE: u64 = 1 << 14;
+/// The difference in codes that correct renderers have anyway.
+const NOISE: u8 = 2;
+/// A slip fits if it leaves no more than this share of the difference.
+const REMAINDER: f64 = 0.25;
+
+type Codes = [u8; 4];
+
+/// One way for something to be, and what to call it if it is wrong.
+type Way<T> = (Option<&'static str>, T);
+
+const SHIFTS: [Way<[f32; 2]>; 9] = [
+    (None, [0.0, 0.0]),
+    (Some("is half a pixel off, to the right and down"), [0.5, 0.5]),
+    (Some("is half a pixel off, to the left and up"), [-0.5, -0.5]),
+    (Some("is half a pixel off, to the right and up"), [0.5, -0.5]),
+    (Some("is half a pixel off, to the left and down"), [-0.5, 0.5]),
+    (Some("is half a pixel off, to the right"), [0.5, 0.0]),
+    (Some("is half a pixel off, to the left"), [-0.5, 0.0]),
+    (Some("is half a pixel off, downward"), [0.0, 0.5]),
+    (Some("is half a pixel off, upward"), [0.0, -0.5]),
+];
+
+/// Each takes a pixel, and the last one of the frame.
+const FLIPS: [Way<fn(UVec2, UVec2) -> UVec2>; 3] = [
+    (None, |pixel, _| pixel),
+    (Some("is upside down"), |pixel, last| pixel.with_y(last.y - pixel.y)),
+    (Some("is mirrored"), |pixel, last| pixel.with_x(last.x - pixel.x)),
+];
+
+const CURVES: [Way<fn(f32) -> f32>; 3] = [
+    (None, |code| code),
+    (Some("has no sRGB encoding"), srgb_to_linear),
+    (Some("is sRGB-encoded twice"), linear_to_srgb),
+];
+
+/// Each takes the CPU's codes, and the picture's.
+const CHANNELS: [Way<fn(Codes, Codes) -> Codes>; 3] = [
+    (None, |codes, _| codes),
+    (Some("has red and blue swapped"), |[r, g, b, a], _| [b, g, r, a]),
+    (Some("has the wrong alpha"), |[r, g, b, _], [.., a]| [r, g, b, a]),
+];
+
+/// One of the usual slips, or several together, that makes the CPU's frame look like a failed one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slip {
+    /// Each as what the picture does, such as `is upside down`.
+    pub parts: Vec<&'static str>,
+    /// The share of the difference that they account for.
+    pub accounts_for: f64,
+}
+
+impl fmt::Display for Slip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (parts, share) = (self.parts.join(" and "), (self.accounts_for * 100.0).floor());
+        write!(
+            f,
+            "It looks as if the picture {parts}: that accounts for {share}% of the difference."
+        )
+    }
+}
+
+impl Cpu {
+    /// The slip that fits the frame which `verdict` judged, if one does.
+    pub fn slip(&mut self, shot: &Shot, verdict: &Verdict) -> Option<Slip> {
+        let (pixels, last) = (spread_over(shot.size()), shot.size() - 1);
+        let judged = codes_at(&verdict.judged, pixels.iter().copied());
+        let mut fits = Vec::new();
+        for (shift, by) in SHIFTS {
+            let (mut list, mut frame) = (shot.draw_list(), shot.blank_frame());
+            faults::shift(&mut list, Vec2::from(by));
+            self.draw(shot.scene(), &list, &mut frame);
+            for (flip, place) in FLIPS {
+                let drawn = codes_at(&frame, pixels.iter().map(|&pixel| place(pixel, last)));
+                for (curve, channels, left) in recolorings(&drawn, &judged) {
+                    fits.push((
+                        [flip, shift, curve, channels].into_iter().flatten().collect(),
+                        left,
+                    ));
+                }
+            }
+        }
+
+        let (_, whole): (Vec<_>, f64) = fits[0];
+        // A further slip must halve what is left. On a tie the first, with the fewest, is taken.
+        let score = |(parts, left): &(Vec<_>, f64)| (left + 1.0) * f64::from(1 << parts.len());
+        let (parts, left) = fits.into_iter().min_by(|a, b| score(a).total_cmp(&score(b)))?;
+        // A blank picture is near a dark frame too, so a fit must account for the picture's contrast.
+        let fits = !parts.is_empty() && left <= REMAINDER * whole.min(contrast(&judged));
+        fits.then(|| Slip { parts, accounts_for: 1.0 - left / whole })
+    }
+}
+
+/// Each curve with each order of channels, and the difference that they leave.
+fn recolorings(
+    drawn: &[Codes],
+    judged: &[Codes],
+) -> impl Iterator<Item = (Option<&'static str>, Option<&'static str>, f64)> {
+    CURVES.into_iter().flat_map(move |(curve, bend)| {
+        let table: [u8; 256] =
+            std::array::from_fn(|code| (bend(code as f32 / 255.0) * 255.0).round() as u8);
+        CHANNELS.map(|(channels, reorder)| {
+            let pairs = drawn.iter().zip(judged).map(|(&[r, g, b, a], &judged)| {
+                let [r, g, b] = [r, g, b].map(|code| table[usize::from(code)]);
+                [reorder([r, g, b, a], judged), judged]
+            });
+            (curve, channels, difference(pairs))
+        })
+    })
+}
+
+fn difference(pairs: impl Iterator<Item = [Codes; 2]>) -> f64 {
+    let beyond_noise = |[a, b]: [Codes; 2]| {
+        (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max).saturating_sub(NOISE)
+    };
+    pairs.map(|pair| u32::from(beyond_noise(pair))).sum::<u32>().into()
+}
+
+/// How much scattered pixels of one picture differ from each other.
+fn contrast(codes: &[Codes]) -> f64 {
+    difference(codes.windows(2).map(|pair| [pair[0], pair[1]]))
+}
+
+/// Pixels from all over a frame. The step is a prime, so none comes twice.
+fn spread_over(size: UVec2) -> Vec<UVec2> {
+    let count = u64::from(size.element_product());
+    let indices = (0..count.min(SAMPLE)).map(|index| (index * 2_654_435_761 % count) as u32);
+    indices.map(|index| UVec2::new(index % size.x, index / size.x)).collect()
+}
+
+/// As 8-bit sRGB, whatever the frame's format.
+fn codes_at(frame: &Frame, pixels: impl Iterator<Item = UVec2>) -> Vec<Codes> {
+    let mut rounded = Frame::new(1, 1).expect("one pixel is a frame");
+    let codes = |pixel| {
+        rounded.set_color(UVec2::ZERO, frame.color(pixel));
+        rounded.codes(UVec2::ZERO).map(|code| code as u8)
+    };
+    pixels.map(codes).collect()
+}

@@ -1,0 +1,215 @@
+//! An explanation as columns of text.
+
+use std::fmt;
+
+use cpuraster::replay::{Bounded, Fate};
+use texmath::glam::{UVec2, UVec3, Vec4};
+use texmath::{CubeFace, Shape, Tap};
+
+use super::Explanation;
+use super::primitive::{Primitive, Side};
+use super::rows::{Line, Row};
+use crate::Cause;
+
+/// A line of a table: cells, or text that runs across them.
+enum Cells {
+    Aligned(Vec<String>),
+    Across(String),
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (UVec2 { x, y }, size) = (self.pixel, self.size);
+        writeln!(f, "{} at {}x{}, pixel ({x}, {y})", self.scene, size.x, size.y)?;
+        if self.primitives.is_empty() {
+            writeln!(f, "\nNo primitive touches it, so it keeps the background.")?;
+        } else {
+            write_table(f, &self.fates())?;
+        }
+        for primitive in self.primitives.iter().filter(|primitive| !primitive.lines.is_empty()) {
+            write_table(f, &self.values(primitive))?;
+        }
+        write_table(f, &self.result())?;
+        write!(f, "\n{}", self.conclusion())?;
+        self.slip.iter().try_for_each(|slip| write!(f, "\n{slip}"))
+    }
+}
+
+impl Explanation {
+    fn fates(&self) -> Vec<Cells> {
+        let is_multisampled = self.primitives.iter().any(|primitive| {
+            primitive.cpu.iter().chain(&primitive.gpu).any(|side| side.samples > Some(1))
+        });
+        let cells = |side: Option<Side>, absent: &str| match side {
+            Some(side) => [
+                fate(side.fate, is_multisampled && side.samples.is_some()),
+                format!("{:.7}", side.depth),
+            ],
+            None => [absent.into(), String::new()],
+        };
+        let row = |primitive: &Primitive| {
+            let gpu = self.is_traced.then(|| cells(primitive.gpu, "no fragment"));
+            let note = if primitive.is_borderline { "on its edge" } else { "" };
+            let cells =
+                [primitive.title.clone()].into_iter().chain(cells(primitive.cpu, "not here"));
+            Cells::Aligned(cells.chain(gpu.into_iter().flatten()).chain([note.into()]).collect())
+        };
+        let header = ["primitive", "CPU", "depth", "GPU", "depth"];
+        let header = header.into_iter().take(if self.is_traced { 5 } else { 3 }).map(String::from);
+        [Cells::Aligned(header.collect())]
+            .into_iter()
+            .chain(self.primitives.iter().map(row))
+            .collect()
+    }
+
+    fn values(&self, primitive: &Primitive) -> Vec<Cells> {
+        let line = |label: String, cpu: [String; 4], gpu: [String; 4], last: String| {
+            let gpu = gpu.into_iter().filter(|_| self.is_traced);
+            Cells::Aligned([label].into_iter().chain(cpu).chain(gpu).chain([last]).collect())
+        };
+        let heading =
+            |text: &str| [format!(" {text}"), String::new(), String::new(), String::new()];
+        let mut lines = vec![
+            Cells::Across(primitive.title.clone()),
+            line(String::new(), heading("CPU"), heading("GPU"), "permitted".into()),
+        ];
+        lines.extend(primitive.lines.iter().map(|each| match each {
+            Line::Sample(text) => Cells::Across(format!("  {text}")),
+            Line::Tap(tap, shape, channels) => {
+                let color = numbers(Some(tap.color), *channels, 4);
+                line(
+                    format!("      {}", texel(tap, *shape)),
+                    color,
+                    numbers(None, 0, 0),
+                    String::new(),
+                )
+            }
+            Line::Value(row) => {
+                let indent = if row.texture.is_some() { "    " } else { "  " };
+                let [cpu, gpu] = [Some(row.cpu.value), row.gpu]
+                    .map(|value| numbers(value, row.components.len(), decimals(row)));
+                line(format!("{indent}{}", row.label), cpu, gpu, permitted(row))
+            }
+        }));
+        lines
+    }
+
+    fn result(&self) -> Vec<Cells> {
+        let line = |label: &str, cells: [String; 4]| {
+            Cells::Aligned([label.to_owned()].into_iter().chain(cells).collect())
+        };
+        let number = |code| self.format.number(code).to_string();
+        let mut lines = vec![
+            line("pixel", ["red", "green", "blue", "alpha"].map(String::from)),
+            line("  CPU", self.codes[0].map(number)),
+            line(if self.is_traced { "  GPU" } else { "  judged" }, self.codes[1].map(number)),
+        ];
+        let mut ranges: Vec<_> = self.outcomes.iter().map(|each| (each.low, each.high)).collect();
+        ranges.sort_unstable();
+        ranges.dedup();
+        for (index, (low, high)) in ranges.into_iter().enumerate() {
+            let cells =
+                [0, 1, 2, 3].map(|channel| match [low[channel], high[channel]].map(number) {
+                    [low, high] if low == high => low,
+                    [low, high] => format!("{low} to {high}"),
+                });
+            lines.push(line(if index == 0 { "  permitted" } else { "  or" }, cells));
+        }
+        lines
+    }
+
+    fn conclusion(&self) -> String {
+        let verdict = match self.cause {
+            Cause::Identical => "The pixel is identical to the CPU's.".into(),
+            Cause::Unexplained => "The pixel is unexplained.".into(),
+            allowed => format!("The pixel differs, and `{}` explains it.", allowed.name()),
+        };
+        match (&self.parting, self.is_traced) {
+            (Some(parting), _) => format!("{verdict} {parting}"),
+            (None, true) => {
+                format!("{verdict} At every stage the GPU is within what is permitted.")
+            }
+            (None, false) => {
+                format!("{verdict} The stages are the CPU's: compare yours with them.")
+            }
+        }
+    }
+}
+
+fn fate(fate: Fate, is_multisampled: bool) -> String {
+    match fate {
+        Fate::Culled => "culled".into(),
+        Fate::Missed => "misses".into(),
+        Fate::Discarded => "discarded".into(),
+        Fate::Hidden => "fails the depth test".into(),
+        Fate::Overdrawn => "drawn over".into(),
+        Fate::Drawn(samples) if is_multisampled => format!("drawn on {samples} of 4"),
+        Fate::Drawn(_) => "drawn".into(),
+    }
+}
+
+/// Such as `0.250 × L2 (12, 40)`.
+fn texel(&Tap { level, texel: UVec3 { x, y, z }, weight, .. }: &Tap, shape: Shape) -> String {
+    let place = match shape {
+        Shape::D1 => format!("({x})"),
+        Shape::D2 => format!("({x}, {y})"),
+        Shape::D3 => format!("({x}, {y}, {z})"),
+        Shape::Cube => {
+            let faces: [_; CubeFace::ALL.len()] = ["+x", "-x", "+y", "-y", "+z", "-z"];
+            format!("{} ({x}, {y})", faces[z as usize])
+        }
+    };
+    format!("{weight:.3} × L{level} {place}")
+}
+
+/// The furthest that any component may move.
+fn play(row: &Row) -> f32 {
+    let Bounded { value, low, high } = row.cpu;
+    let moves = (high - value).max(value - low).to_array();
+    moves.into_iter().take(row.components.len()).fold(0.0, f32::max)
+}
+
+/// Enough to show two digits of what is permitted, and no more than an f32 has.
+pub fn decimals(row: &Row) -> usize {
+    let most = if row.components.len() > 2 { 6.0 } else { 7.0 };
+    let whole_digits = row.cpu.value.abs().max_element().max(1.0).log10().floor();
+    (1.0 - play(row).log10().floor()).max(4.0).min(most - whole_digits).max(0.0) as usize
+}
+
+/// The first `count` components, each with room for a sign.
+fn numbers(value: Option<Vec4>, count: usize, places: usize) -> [String; 4] {
+    [0, 1, 2, 3].map(|index| match value.filter(|_| index < count).map(|value| value[index]) {
+        Some(number) if number < 0.0 => format!("{number:.places$}"),
+        Some(number) => format!(" {:.places$}", number.abs()),
+        None => String::new(),
+    })
+}
+
+fn permitted(row: &Row) -> String {
+    let places = decimals(row);
+    let range = match row.components.len() {
+        1 => format!("{:.places$} to {:.places$}", row.cpu.low.x, row.cpu.high.x),
+        _ => format!("±{:.places$}", play(row)),
+    };
+    if row.outlier().is_some() { format!("{range}  <- outside") } else { range }
+}
+
+/// Writes a blank line, and then each cell to the left of its column.
+fn write_table(f: &mut fmt::Formatter<'_>, lines: &[Cells]) -> fmt::Result {
+    let width = |column: usize| {
+        let cells = lines.iter().filter_map(|line| match line {
+            Cells::Aligned(cells) => cells.get(column),
+            Cells::Across(_) => None,
+        });
+        cells.map(|cell| cell.chars().count() + 2).max().unwrap_or(0)
+    };
+    let widths: Vec<_> = (0..10).map(width).collect();
+    writeln!(f)?;
+    lines.iter().try_for_each(|line| match line {
+        Cells::Across(text) => writeln!(f, "{text}"),
+        Cells::Aligned(cells) => {
+            let padded = cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
+            writeln!(f, "{}", padded.collect::<String>().trim_end())
+        }
+    })
+}

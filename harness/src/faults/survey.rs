@@ -1,0 +1,177 @@
+//! What the verdict and two usual limits make of faulty frames, and of correct ones.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Fault;
+use crate::explain::Stage;
+use crate::report::{Conditions, table};
+use crate::{Adapter, Cause, Finding, Profile, Verdict, metrics};
+
+/// A common limit on the mean of FLIP.
+const FLIP_LIMIT: f64 = 0.02;
+/// A common limit on the difference at any pixel, in codes.
+const CODE_LIMIT: u16 = 2;
+
+/// One frame, as each of the three judges sees it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Scores {
+    /// How many pixels the verdict cannot explain.
+    pub unexplained: usize,
+    /// The mean of FLIP, unless the frame is too large for it.
+    pub mean_flip: Option<f64>,
+    /// The largest difference from the CPU's frame, in codes.
+    pub largest_difference: u16,
+}
+
+impl Scores {
+    /// Those of the frame that was judged.
+    pub fn of(verdict: &Verdict) -> Self {
+        let Verdict { reference, judged, .. } = verdict;
+        Self {
+            unexplained: verdict.count(Cause::Unexplained),
+            mean_flip: metrics::mean_flip(reference, judged),
+            largest_difference: metrics::distances(reference, judged).fold(0, u16::max),
+        }
+    }
+
+    /// Whether it is rejected by the verdict, by the limit on FLIP, and by the limit on codes.
+    pub fn rejections(&self) -> [bool; 3] {
+        let flip = self.mean_flip.is_some_and(|mean| mean > FLIP_LIMIT);
+        [self.unexplained > 0, flip, self.largest_difference > CODE_LIMIT]
+    }
+}
+
+/// One fault, planted in its scene.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// The fault.
+    pub fault: &'static Fault,
+    /// Those of the faulty frame.
+    pub scores: Scores,
+    /// The first stage that was named for its worst pixel.
+    pub stage: Option<Stage>,
+}
+
+impl Trial {
+    /// From the check that `fault` was injected into.
+    pub fn new(fault: &'static Fault, finding: &Finding) -> Self {
+        let stage = finding.explanation.as_ref().and_then(|story| story.first_stage()).cloned();
+        Self { fault, scores: Scores::of(&finding.verdict), stage }
+    }
+
+    /// Whether that is the stage which the fault declares.
+    pub fn is_named_rightly(&self) -> bool {
+        self.stage.as_ref() == Some(&self.fault.stage)
+    }
+}
+
+/// What `harness faults` found. It displays as what that prints.
+pub struct Survey {
+    /// What drew the frames.
+    pub adapter: Adapter,
+    /// What they were judged with.
+    pub profile: Profile,
+    /// Each fault.
+    pub trials: Vec<Trial>,
+    /// Scenes with no fault, among them that of each trial.
+    pub correct: Vec<(&'static str, Scores)>,
+}
+
+impl Survey {
+    /// Whether the verdict rejects every faulty frame, and no correct one.
+    pub fn passes(&self) -> bool {
+        self.trials.iter().all(|trial| trial.scores.rejections()[0])
+            && !self.correct.iter().any(|(_, scores)| scores.rejections()[0])
+    }
+
+    /// For each judge, whether it rejects a trial's scene when nothing is wrong.
+    fn false_alarms(&self, trial: &Trial) -> [bool; 3] {
+        let correct = self.correct.iter().find(|(scene, _)| *scene == trial.fault.scene);
+        correct.map_or([false; 3], |(_, scores)| scores.rejections())
+    }
+
+    /// For programs.
+    pub fn to_json(&self) -> Value {
+        let with = |scores: &Scores, mut entry: Value| {
+            let [verdict, flip, codes] = scores.rejections();
+            entry["scores"] = json!(scores);
+            entry["rejected_by"] = json!({ "verdict": verdict, "flip": flip, "codes": codes });
+            entry
+        };
+        let faults = self.trials.iter().map(|Trial { fault, scores, stage }| {
+            let (declared, named) = (fault.stage.to_string(), stage.as_ref().map(Stage::to_string));
+            let entry = json!({
+                "name": fault.name, "scene": fault.scene, "true_stage": declared, "named_stage": named
+            });
+            with(scores, entry)
+        });
+        let correct =
+            self.correct.iter().map(|(name, scores)| with(scores, json!({ "scene": name })));
+        json!({
+            "version": 1,
+            "adapter": self.adapter,
+            "faults": faults.collect::<Value>(),
+            "correct": correct.collect::<Value>(),
+        })
+    }
+
+    fn row(&self, trial: &Trial) -> Vec<String> {
+        let Trial { fault, scores, stage } = trial;
+        let (rejections, false_alarms) = (scores.rejections(), self.false_alarms(trial));
+        let figures = [
+            scores.unexplained.to_string(),
+            scores.mean_flip.map_or("-".into(), |mean| format!("{mean:.4}")),
+            scores.largest_difference.to_string(),
+        ];
+        let judges = figures.iter().enumerate().map(|(judge, figure)| {
+            match (rejections[judge], false_alarms[judge]) {
+                (false, _) => format!("{figure} MISSED "),
+                (true, false) => format!("{figure} caught "),
+                (true, true) => format!("{figure} caught*"),
+            }
+        });
+        let stage = match stage {
+            Some(stage) if trial.is_named_rightly() => stage.to_string(),
+            Some(stage) => format!("{stage}, for {}", fault.stage),
+            None => "-".into(),
+        };
+        [fault.name.into(), fault.scene.into()].into_iter().chain(judges).chain([stage]).collect()
+    }
+
+    fn totals(&self) -> [Vec<String>; 3] {
+        let line = |label: &str, flags: Vec<[bool; 3]>| {
+            let count = |judge: usize| flags.iter().filter(|each| each[judge]).count();
+            let counts = (0..3).map(|judge| format!("{} of {}", count(judge), flags.len()));
+            [label.to_owned()].into_iter().chain(counts).collect()
+        };
+        let told_apart = |trial: &Trial| {
+            let (rejections, false_alarms) = (trial.scores.rejections(), self.false_alarms(trial));
+            [0, 1, 2].map(|judge| rejections[judge] && !false_alarms[judge])
+        };
+        let trials = self.trials.iter();
+        [
+            line("faults caught", trials.clone().map(|trial| trial.scores.rejections()).collect()),
+            line("  where the correct frame passes", trials.map(told_apart).collect()),
+            line(
+                "correct frames rejected",
+                self.correct.iter().map(|each| each.1.rejections()).collect(),
+            ),
+        ]
+    }
+}
+
+impl fmt::Display for Survey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", Conditions(Some(&self.adapter), &self.profile))?;
+        let (flip, codes) = (format!("mean FLIP > {FLIP_LIMIT}"), format!("codes > {CODE_LIMIT}"));
+        let header = ["fault", "scene", "unexplained pixels", &flip, &codes, "first stage"];
+        table::write(f, header, self.trials.iter().map(|trial| self.row(trial)))?;
+        writeln!(f, "* It rejects the correct frame of that scene too.")?;
+        table::write(f, ["", "verdict", &flip, &codes], self.totals().into_iter())?;
+        let right = self.trials.iter().filter(|trial| trial.is_named_rightly()).count();
+        writeln!(f, "\nThe first stage is named rightly for {right} of {}.", self.trials.len())
+    }
+}
