@@ -75,9 +75,11 @@ impl Check {
         }
         let scene = Path::new(&self.scene);
         let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
-        let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '-' };
-        let stem: String = stem.chars().map(plain).take(64).collect();
-        format!("{stem}-{}", hash(&way(folder, scene)))
+        let words = stem.split(|letter: char| !letter.is_ascii_alphanumeric());
+        let hash = hash(&way(folder, scene));
+        let words =
+            words.filter(|word| !word.is_empty()).take(8).map(|word| format!("{word:.16}-"));
+        words.chain([hash]).collect()
     }
 
     /// The size, any time, a hash of any settings, and the extension.
@@ -105,6 +107,14 @@ impl Baseline {
         match count {
             0 => Self::Same(path),
             _ => Self::Changed(Change { path, stored, count, worst, distance }),
+        }
+    }
+
+    /// How it differs, if it does.
+    pub fn change(&self) -> Option<&Change> {
+        match self {
+            Self::Changed(change) => Some(change),
+            _ => None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use harness::report::{DiffReport, DiffRow, ReportFolder, Status};
-use harness::{Adapter, Check, Profile};
+use harness::{Adapter, Check, Error, Profile};
 
 use super::faults::Injection;
 use super::options::{Machine, View, scenes_or_all, warn};
@@ -61,12 +61,12 @@ impl Diff {
         // A scene that cannot be judged is a row like any other, and the rest still run.
         let scenes = names.iter().map(|name| {
             let finding = progress.step(name, || self.check(name, &adapter, &profile).run());
-            let finding = finding.map_err(|error| error.message());
             progress.aside(|| match &finding {
                 Ok(finding) => warn(name, &finding.warnings),
-                Err(error) => eprintln!("error: {error}"),
+                Err(error) => eprintln!("error: {}", error.message()),
             });
-            DiffRow::new(name, self.view.size, finding)
+            let not_judged = |error: Error| DiffRow::error(name, self.view.size, error.message());
+            finding.map_or_else(not_judged, DiffRow::from)
         });
         let report = DiffReport { scenes: scenes.collect(), adapter, profile };
         drop(progress);

@@ -19,7 +19,7 @@ pub fn cause_map(verdict: &Verdict) -> Frame {
 pub fn cause_color(cause: Cause) -> u32 {
     match cause {
         Cause::Identical => 0x000000,
-        Cause::Allowed(Freedom::Rounding) => 0x303030,
+        Cause::Allowed(Freedom::Rounding) => 0x484848,
         Cause::Allowed(Freedom::Edge) => 0x56b4e9,
         Cause::Allowed(Freedom::Depth) => 0xcc79a7,
         Cause::Allowed(Freedom::Texel) => 0x009e73,

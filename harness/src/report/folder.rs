@@ -3,38 +3,72 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::{DiffReport, html};
+use super::markdown::{self, Summary};
+use super::{DiffReport, html, junit};
 use crate::output::{Output, OutputError};
 
-/// Where `index.html` and `report.json` go.
+/// Where `index.html`, `report.json`, `junit.xml` and `summary.md` go.
 #[derive(Clone, Debug)]
 pub struct ReportFolder {
-    page: Output,
-    json: Output,
+    outputs: Vec<Output>,
 }
 
+struct File {
+    name: &'static str,
+    /// Text that every such file holds, and that another of its name is unlikely to.
+    mark: &'static str,
+    contents: fn(&DiffReport) -> io::Result<Vec<u8>>,
+}
+
+const FILES: [File; 4] = [
+    File { name: "index.html", mark: "<title>harness: ", contents: html::page },
+    File {
+        name: "report.json",
+        mark: "\"unexplained\"",
+        contents: |report| Ok(format!("{:#}\n", report.to_json()).into()),
+    },
+    File { name: "junit.xml", mark: "<testsuites name=\"harness\"", contents: junit::document },
+    File {
+        name: "summary.md",
+        mark: markdown::MARK,
+        contents: |report| Ok(Summary(report).to_string().into()),
+    },
+];
+
 impl ReportFolder {
-    /// Makes the folder, and removes those two files from it. Call it before the run: if that
+    /// Makes the folder, and removes an earlier report from it. Call it before the run: if that
     /// stops early, no older report is left to be taken for its result.
+    ///
+    /// Fails if one of the names is taken by a file that is no part of a report.
     pub fn prepare(folder: &Path) -> Result<Self, OutputError> {
         fs::create_dir_all(folder).map_err(OutputError::at(folder))?;
-        let clear = |name| {
-            let output = Output::check(&folder.join(name))?;
-            match fs::remove_file(output.path()) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    Err(OutputError::at(output.path())(error))
-                }
-                _ => Ok(output),
-            }
-        };
-        Ok(Self { json: clear("report.json")?, page: clear("index.html")? })
+        let cleared = FILES.map(|file| {
+            let output = Output::check(&folder.join(file.name))?;
+            file.clear(output.path()).map_err(OutputError::at(output.path()))?;
+            Ok(output)
+        });
+        Ok(Self { outputs: cleared.into_iter().collect::<Result<_, _>>()? })
     }
 
-    /// Writes both files, and returns the page's path.
+    /// Writes every file, and returns the page's path.
     pub fn write(&self, report: &DiffReport) -> Result<&Path, OutputError> {
-        let page = html::page(report).map_err(io::Error::other);
-        self.page.write(page.map_err(OutputError::at(self.page.path()))?.as_bytes())?;
-        self.json.write(format!("{:#}\n", report.to_json()).as_bytes())?;
-        Ok(self.page.path())
+        for (output, file) in self.outputs.iter().zip(FILES) {
+            output.write(&(file.contents)(report).map_err(OutputError::at(output.path()))?)?;
+        }
+        Ok(self.outputs[0].path())
+    }
+}
+
+impl File {
+    fn clear(&self, path: &Path) -> io::Result<()> {
+        if !path.exists() {
+            return Ok(());
+        }
+        if path.is_file() && String::from_utf8_lossy(&fs::read(path)?).contains(self.mark) {
+            return fs::remove_file(path);
+        }
+        Err(io::Error::other(
+            "it is no part of an earlier report. Move it, or choose another folder",
+        ))
     }
 }

@@ -22,3 +22,13 @@ pub fn write<'a>(
     }
     Ok(())
 }
+
+/// A size or an error, to three digits.
+pub fn figure(value: impl Into<f64>) -> String {
+    let value = value.into();
+    let rounded = format!("{value:.2e}");
+    match value.abs() {
+        0.0 | 1e-3..1e5 => rounded.parse::<f64>().map_or(rounded, |short| short.to_string()),
+        _ => rounded,
+    }
+}

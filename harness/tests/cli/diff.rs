@@ -1,13 +1,16 @@
 //! `harness diff` on an adapter, and its report.
 
-use crate::support::{Folder, assert_holds, run, scene_text};
+use crate::support::{Folder, assert_holds, run};
 
 #[test]
 fn passing_scenes_exit_0_with_a_table_and_a_report() {
     let folder = Folder::new();
     let printed = folder.run("checker koch --size 65x33", 0);
     assert_holds(&printed.stdout, &["Adapter: ", "unexplained", "GPU ms", "2 passed."]);
-    assert_eq!(folder.names("harness-report"), ["index.html", "report.json"]);
+    assert_eq!(
+        folder.names("harness-report"),
+        ["index.html", "junit.xml", "report.json", "summary.md"]
+    );
 
     let report = folder.report();
     assert_eq!(report["version"], 1);
@@ -26,8 +29,6 @@ fn passing_scenes_exit_0_with_a_table_and_a_report() {
         assert!(pixels.contains_key("identical") && pixels.contains_key("rounding"));
         assert_eq!(pixels.values().map(|count| count.as_u64().unwrap()).sum::<u64>(), 65 * 33);
     }
-    let page = folder.text("harness-report/index.html");
-    assert_eq!(page.matches("src=\"data:image/png").count(), 2 * 3);
 }
 
 #[test]
@@ -76,7 +77,10 @@ fn a_run_that_stops_early_leaves_no_older_report() {
     let folder = Folder::new();
     folder.write("out/notes.txt", "mine");
     folder.run("checker --size 8x8 --out out", 0);
-    assert_eq!(folder.names("out"), ["index.html", "notes.txt", "report.json"]);
+    assert_eq!(
+        folder.names("out"),
+        ["index.html", "junit.xml", "notes.txt", "report.json", "summary.md"]
+    );
     folder.run_without_adapter("checker --out out", 2);
     assert_eq!(folder.names("out"), ["notes.txt"]);
 }
@@ -94,17 +98,12 @@ fn an_unwritable_out_is_found_before_the_adapter_is_looked_for() {
 }
 
 #[test]
-#[cfg(unix)] // Windows has no such file names.
-fn names_and_errors_that_hold_html_stay_text() {
-    let (folder, name) = (Folder::new(), "\"'><img src=x onerror=alert(1)>&amp;.toml");
-    folder.write(name, scene_text("checker"));
-    folder.write("broken.toml", "</pre><script>alert(1)</script>");
-    run(folder.command("--size 8x8").args([name, "broken.toml"]), 2);
-
-    assert_eq!(folder.report()["scenes"][0]["name"], name);
-    let page = folder.text("harness-report/index.html");
-    assert_holds(&page, &["&#34;&#39;&#62;&#60;img src=x", "&#38;amp;.toml", "&#60;script&#62;"]);
-    assert!(!page.contains("<img src=x") && !page.contains("<script>alert"));
+fn a_file_of_the_users_with_a_name_of_the_reports_is_kept() {
+    let folder = Folder::new();
+    folder.write("site/index.html", "mine");
+    let printed = folder.run("checker --size 8x8 --out site", 2);
+    assert_holds(&printed.stderr, &["index.html", "no part of an earlier report"]);
+    assert_eq!(folder.text("site/index.html"), "mine");
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod baked;
 mod baseline;
+#[cfg(unix)]
+mod browser;
 mod diff;
 mod diff_image;
 #[cfg(target_os = "linux")]
@@ -9,5 +11,8 @@ mod drivers;
 mod export;
 mod library;
 mod options;
+#[cfg(unix)]
+mod page;
 mod render;
+mod summaries;
 mod support;

@@ -108,3 +108,6 @@ pub fn assert_holds(text: &str, parts: &[&str]) {
 pub fn scene_text(name: &str) -> &'static str {
     assets::BUILT_IN.iter().find(|scene| scene.name == name).unwrap().text
 }
+
+/// A file name with something for HTML, XML, Markdown and the shell.
+pub const HOSTILE: &str = "\"'><img src=x onerror=console.log(1)>&amp;]]>|```*@a*\\\u{1}.toml";

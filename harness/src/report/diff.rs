@@ -1,0 +1,152 @@
+//! The verdicts of a run.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use texmath::glam::UVec2;
+
+use super::figures::Figures;
+use super::{Conditions, Status, printable, printable_lines, table};
+use crate::{Adapter, Baseline, Cause, Finding, Profile, Timing};
+
+/// The verdicts of a run. It displays as a table, and an account of each failure.
+#[derive(Clone, Debug)]
+pub struct DiffReport {
+    /// `None` if the frames were given.
+    pub adapter: Option<Adapter>,
+    /// What the frames were judged with.
+    pub profile: Profile,
+    /// A row for each scene.
+    pub scenes: Vec<DiffRow>,
+}
+
+/// One scene of a [`DiffReport`].
+#[derive(Clone, Debug)]
+pub struct DiffRow {
+    pub(super) name: String,
+    pub(super) size: UVec2,
+    /// What was found, or why it could not be judged.
+    pub(super) outcome: Result<(Finding, Figures), String>,
+}
+
+impl DiffRow {
+    /// For a scene that was to be drawn at `size`, and could not be judged.
+    pub fn error(name: &str, size: UVec2, why: String) -> Self {
+        Self { name: name.to_owned(), size, outcome: Err(why) }
+    }
+
+    /// How the scene ended.
+    pub fn status(&self) -> Status {
+        match self.finding() {
+            Some(finding) if finding.passes() => Status::Pass,
+            Some(_) => Status::Fail,
+            None => Status::Error,
+        }
+    }
+
+    pub(super) fn finding(&self) -> Option<&Finding> {
+        Some(&self.outcome.as_ref().ok()?.0)
+    }
+
+    pub(super) fn figures(&self) -> Option<&Figures> {
+        Some(&self.outcome.as_ref().ok()?.1)
+    }
+
+    pub(super) fn baseline(&self) -> Option<&Baseline> {
+        self.finding()?.baseline.as_ref()
+    }
+
+    pub(super) fn timing(&self) -> Option<Timing> {
+        self.finding()?.timing
+    }
+
+    /// Why it failed or could not be judged, if so.
+    pub(super) fn complaint(&self) -> Option<String> {
+        match &self.outcome {
+            Ok((finding, _)) => (!finding.passes()).then(|| printable_lines(&finding.account())),
+            Err(why) => Some(printable_lines(why)),
+        }
+    }
+
+    fn cells(&self, has_baselines: bool) -> Vec<String> {
+        let (figures, timing) = (self.figures(), self.timing());
+        let mut cells = vec![Some(printable(&self.name)), Some(self.status().name().into())];
+        cells.extend(has_baselines.then(|| Some(self.baseline()?.name().into())));
+        cells.extend(Cause::all().map(|cause| Some(figures?.count(cause).to_string())));
+        cells.push(figures.map(Figures::interval_text));
+        cells.push(timing.map(|timing| format!("{:.2}", timing.cpu_ms)));
+        cells.push(timing.map(|timing| format!("{:.2}", timing.gpu_ms)));
+        cells.into_iter().map(|cell| cell.unwrap_or_else(|| "-".into())).collect()
+    }
+}
+
+impl From<Finding> for DiffRow {
+    fn from(finding: Finding) -> Self {
+        let figures = Figures::of(&finding.verdict);
+        let (name, size) = (finding.name.clone(), finding.verdict.judged.size());
+        Self { name, size, outcome: Ok((finding, figures)) }
+    }
+}
+
+impl From<Finding> for DiffReport {
+    fn from(finding: Finding) -> Self {
+        let (adapter, profile) = (finding.adapter.clone(), finding.profile.clone());
+        Self { adapter, profile, scenes: vec![finding.into()] }
+    }
+}
+
+impl DiffReport {
+    /// The worst status of any scene.
+    pub fn status(&self) -> Status {
+        self.scenes.iter().map(DiffRow::status).max().unwrap_or(Status::Error)
+    }
+
+    pub(super) fn count(&self, status: Status) -> usize {
+        self.scenes.iter().filter(|row| row.status() == status).count()
+    }
+
+    /// How many scenes ended in each way, such as "2 passed, 1 failed".
+    pub(super) fn tally(&self) -> String {
+        let endings = [
+            (Status::Pass, "passed"),
+            (Status::Fail, "failed"),
+            (Status::Error, "could not be judged"),
+        ];
+        let counted = endings.map(|(status, ending)| (self.count(status), ending)).into_iter();
+        let parts = counted.filter(|&(count, _)| count > 0);
+        parts.map(|(count, ending)| format!("{count} {ending}")).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Failures, then errors, then passes.
+    pub(super) fn failures_first(&self) -> Vec<&DiffRow> {
+        let mut rows: Vec<_> = self.scenes.iter().collect();
+        rows.sort_by_key(|row| Reverse((row.status() == Status::Fail, row.status())));
+        rows
+    }
+
+    pub(super) fn has_baselines(&self) -> bool {
+        self.scenes.iter().any(|row| row.baseline().is_some())
+    }
+
+    pub(super) fn conditions(&self) -> String {
+        printable_lines(&Conditions(self.adapter.as_ref(), &self.profile).to_string())
+    }
+}
+
+impl fmt::Display for DiffReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.conditions())?;
+        let header = ["scene", "verdict"]
+            .into_iter()
+            .chain(self.has_baselines().then_some("baseline"))
+            .chain(Cause::all().map(Cause::name))
+            .chain(["interval", "CPU ms", "GPU ms"]);
+        table::write(f, header, self.scenes.iter().map(|row| row.cells(self.has_baselines())))?;
+
+        let failures = self.scenes.iter().filter(|row| row.status() == Status::Fail);
+        for complaint in failures.filter_map(DiffRow::complaint) {
+            writeln!(f, "\n{complaint}")?;
+        }
+        writeln!(f, "\n{}.", self.tally())
+    }
+}

@@ -1,0 +1,98 @@
+//! The figures that the page draws as bars.
+
+use cpuraster::replay::Freedom;
+
+use crate::report::figures::Figures;
+use crate::report::{cause_color, in_thousands};
+use crate::{Cause, Widths};
+
+/// The last half-width of each column of the chart of intervals, in codes.
+const WIDTH_ENDS: [f32; 9] = [1.0, 1.5, 2.0, 3.0, 4.0, 8.0, 16.0, 32.0, f32::INFINITY];
+
+/// A line of the legend.
+pub struct CauseEntry {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub color: String,
+    pub pixels: usize,
+    pub count: String,
+}
+
+/// A column of a histogram.
+pub struct Column {
+    pub label: String,
+    pub value: String,
+    /// In percent of the chart's height.
+    pub height: f32,
+    /// The height of the part that is marked as bad.
+    pub marked: f32,
+}
+
+pub fn causes(figures: Option<&Figures>) -> Vec<CauseEntry> {
+    let entry = |cause: Cause| {
+        let pixels = figures.map_or(0, |it| it.count(cause));
+        let (name, color) = (cause.name(), format!("#{:06x}", cause_color(cause)));
+        CauseEntry { name, meaning: meaning(cause), color, pixels, count: in_thousands(pixels) }
+    };
+    Cause::all().map(entry).collect()
+}
+
+fn meaning(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Identical => "Equal to the CPU’s",
+        Cause::Allowed(Freedom::Rounding) => "Rounded to a neighbouring code",
+        Cause::Allowed(Freedom::Edge) => "Vertices snap, and edges move with them",
+        Cause::Allowed(Freedom::Depth) => "Two surfaces at nearly one depth",
+        Cause::Allowed(Freedom::Texel) => "The sampler’s sub-texel bits and arithmetic",
+        Cause::Allowed(Freedom::Lod) => "The level of detail, and coarse or fine derivatives",
+        Cause::Allowed(Freedom::Math) => "The accuracy of built-in functions",
+        Cause::Allowed(Freedom::Anisotropy) => "Anisotropic filtering, whose bounds are empirical",
+        Cause::Allowed(Freedom::Line) => "Which pixels a line takes, whose bounds are empirical",
+        Cause::Unexplained => "No correct GPU with this profile draws it",
+    }
+}
+
+/// The error histogram, on a log scale so that one pixel shows beside a million.
+pub fn errors(figures: &Figures) -> Vec<Column> {
+    let most = figures.errors.iter().map(|bar| bar.pixels).fold(1, usize::max);
+    let height = |pixels: usize| 100.0 * (pixels as f32).ln_1p() / (most as f32).ln_1p();
+    let columns = figures.errors.iter().map(|bar| Column {
+        label: match (*bar.codes.start(), *bar.codes.end()) {
+            (first, u16::MAX) => format!("{first}+"),
+            (first, last) if first == last => first.to_string(),
+            (first, last) => format!("{first}–{last}"),
+        },
+        value: match bar.pixels {
+            ..10_000 => in_thousands(bar.pixels),
+            ..1_000_000 => format!("{}k", bar.pixels / 1000),
+            _ => format!("{:.1}M", bar.pixels as f64 / 1e6),
+        },
+        height: height(bar.pixels),
+        marked: height(bar.unexplained),
+    });
+    columns.collect()
+}
+
+/// The share of the drawn pixels whose interval has each width.
+pub fn widths(widths: &Widths) -> Vec<Column> {
+    let mut counts = [0; WIDTH_ENDS.len()];
+    for (half_width, count) in widths.histogram() {
+        counts[WIDTH_ENDS.partition_point(|&end| end < half_width)] += count;
+    }
+    let total = counts.iter().sum::<u32>().max(1) as f32;
+    let most = counts.into_iter().fold(1, u32::max) as f32;
+    let columns = WIDTH_ENDS.into_iter().zip(counts).map(|(end, count)| {
+        let percent = 100.0 * count as f32 / total;
+        Column {
+            label: if end.is_finite() { format!("±{end}") } else { "more".into() },
+            value: match percent {
+                0.0 => "0".into(),
+                ..0.1 => "<0.1%".into(),
+                _ => format!("{percent:.1}%"),
+            },
+            height: 100.0 * count as f32 / most,
+            marked: 0.0,
+        }
+    });
+    columns.collect()
+}

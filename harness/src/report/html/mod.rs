@@ -1,0 +1,106 @@
+//! `index.html`: one file, with its pixels, style and script inside it.
+//!
+//! All text and charts are made here, and the script adds the viewer. So users' text reaches the page
+//! only through the templates' escaping, and the page can be read where scripts are blocked.
+
+mod charts;
+mod pixels;
+
+use std::io;
+
+use askama::Template;
+use rayon::prelude::*;
+
+use self::charts::CauseEntry;
+use super::{DiffReport, DiffRow, Status, in_thousands};
+use crate::{Cause, Profile};
+
+const STYLE: &str = include_str!("../../../templates/style.css");
+const SCRIPT: &str = concat!(
+    include_str!("../../../templates/pixels.js"),
+    include_str!("../../../templates/stage.js"),
+    include_str!("../../../templates/viewer.js"),
+    include_str!("../../../templates/page.js"),
+);
+
+/// A median interval past this many codes is marked as loose.
+const TIGHT: f32 = 2.0;
+
+#[derive(Template)]
+#[template(path = "index.html")]
+struct Page<'a> {
+    report: &'a DiffReport,
+    sections: Vec<Section<'a>>,
+}
+
+struct Section<'a> {
+    row: &'a DiffRow,
+    /// A JPEG in base 64, or nothing if the scene could not be judged.
+    thumbnail: String,
+    /// JSON of numbers and base 64 alone.
+    pixels: String,
+}
+
+pub fn page(report: &DiffReport) -> io::Result<Vec<u8>> {
+    let sections = report.failures_first().into_par_iter().map(|row| {
+        let thumbnail = row.finding().map(|finding| pixels::thumbnail(&finding.verdict.judged));
+        let pixels = row.finding().map(pixels::pack).unwrap_or_default();
+        Ok(Section { row, thumbnail: thumbnail.transpose()?.unwrap_or_default(), pixels })
+    });
+    let page = Page { report, sections: sections.collect::<io::Result<_>>()? };
+    Ok(page.render().map_err(io::Error::other)?.into())
+}
+
+impl Page<'_> {
+    /// What the judged frames are called.
+    fn side(&self) -> &'static str {
+        if self.report.adapter.is_some() { "GPU" } else { "Image" }
+    }
+
+    /// A frame time, in percent of the longest.
+    fn time_share(&self, ms: &f64) -> String {
+        let timings = self.report.scenes.iter().filter_map(DiffRow::timing);
+        let longest = timings.map(|it| it.cpu_ms.max(it.gpu_ms)).fold(f64::MIN_POSITIVE, f64::max);
+        format!("{:.2}", 100.0 * ms / longest)
+    }
+
+    /// Each size of the profile: its name, its value, its limit, and the percentage of that.
+    fn sizes(&self) -> impl Iterator<Item = (&'static str, String, String, String)> {
+        let limits = Profile::specification().precision.sizes();
+        let sizes = self.report.profile.precision.sizes().into_iter().zip(limits);
+        sizes.map(|((name, size), (_, limit))| {
+            let share = format!("{:.1}", 100.0 * size / limit);
+            (name, super::table::figure(size), super::table::figure(limit), share)
+        })
+    }
+}
+
+impl Section<'_> {
+    fn causes(&self) -> Vec<CauseEntry> {
+        charts::causes(self.row.figures())
+    }
+
+    /// Some pixels, in percent of the frame.
+    fn share(&self, pixels: &usize) -> String {
+        format!("{:.2}", 100.0 * *pixels as f64 / f64::from(self.row.size.element_product()))
+    }
+
+    fn is_loose(&self) -> bool {
+        self.row.figures().and_then(|it| it.interval).is_some_and(|median| median > TIGHT)
+    }
+
+    fn unexplained(&self) -> String {
+        in_thousands(self.row.figures().map_or(0, |it| it.count(Cause::Unexplained)))
+    }
+
+    /// The verdict in a few words.
+    fn gist(&self) -> String {
+        match self.row.finding() {
+            None => "not judged".into(),
+            Some(it) if !it.verdict.passes() => format!("{} unexplained", self.unexplained()),
+            Some(it) if !it.passes() => "baseline changed".into(),
+            Some(_) if self.is_loose() => "pass, loosely".into(),
+            Some(_) => "pass".into(),
+        }
+    }
+}

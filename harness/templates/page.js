@@ -1,0 +1,65 @@
+// Showing one section at a time, and the keys.
+
+const viewer = new Viewer();
+/** @type {HTMLElement[]} */
+const sections = findAll('main > section');
+/** @type {HTMLElement} */
+let shown = sections[0];
+
+/** Shows the section that the address names, or else the first failure, or a lone scene, or the overview. */
+async function route() {
+  const first = sections.length === 2 || sections[1]?.dataset.verdict !== 'pass' ? sections[1] : null;
+  const section = shown = sections.find(({ id }) => `#${id}` === location.hash) ?? first ?? sections[0];
+  for (const each of sections) each.hidden = each !== section;
+  for (const link of findAll('nav a')) link.ariaCurrent = link.hash === `#${section.id}` ? 'page' : null;
+  find('nav [aria-current]').scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  find('main').scrollTop = 0;
+
+  const packed = find('script', section);
+  if (!packed || section.contains(viewer.element)) return;
+  const frames = await Frames.unpack(JSON.parse(packed.textContent));
+  if (section === shown) viewer.open(section, frames);
+}
+
+/** @param {number} step */
+function goToSection(step) {
+  location.hash = sections[clamp(sections.indexOf(shown) + step, 0, sections.length - 1)].id;
+}
+
+/** What a key does, if anything. @param {KeyboardEvent} event @returns {(() => void) | undefined} */
+function actionOf({ key, shiftKey, target }) {
+  /** @type {Record<string, () => void>} */
+  const actions = { j: () => goToSection(1), k: () => goToSection(-1) };
+  if (shown.contains(viewer.element)) {
+    const buttons = { w: '#worst', 0: '#fit', '-': '#zoom-out', '+': '#zoom-in', '=': '#zoom-in' };
+    for (const [name, selector] of Object.entries(buttons)) actions[name] = () => find(selector).click();
+    findAll('#modes button').forEach((button, index) => { actions[index + 1] = () => button.click(); });
+    actions.n = () => viewer.goToNext();
+    // A slider has its own use for the arrows.
+    if (!(target instanceof HTMLInputElement)) {
+      const far = shiftKey ? 10 : 1, steps = { left: [-far, 0], right: [far, 0], up: [0, -far], down: [0, far] };
+      for (const [name, [x, y]] of Object.entries(steps)) actions[`arrow${name}`] = () => viewer.stage.moveBy([x, y]);
+    }
+  }
+  return actions[key.toLowerCase()];
+}
+
+addEventListener('keydown', (event) => {
+  const action = actionOf(event);
+  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  action();
+});
+
+for (const button of findAll('.command button')) {
+  button.onclick = async () => {
+    const command = button.previousElementSibling;
+    getSelection()?.selectAllChildren(command);
+    // A page from a plain http server has no clipboard.
+    const isCopied = await navigator.clipboard?.writeText(command.textContent).then(() => true, () => false);
+    button.textContent = isCopied ? 'Copied' : 'Selected';
+  };
+}
+
+addEventListener('hashchange', route);
+route();
