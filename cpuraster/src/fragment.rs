@@ -48,6 +48,21 @@ pub(crate) struct Nudge<F> {
     pub fine: bool,
 }
 
+impl<F: Lanes> Nudge<F> {
+    /// Both at once.
+    #[inline(always)]
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            shift: self.shift + other.shift,
+            stretch: self.stretch * other.stretch,
+            rounding: self.rounding + other.rounding,
+            gain: self.gain + other.gain,
+            depth: self.depth + other.depth,
+            fine: self.fine || other.fine,
+        }
+    }
+}
+
 /// What fragments are interpolated from.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {

@@ -1,7 +1,7 @@
 //! The CPU side: drawing the reference frame, and judging another frame against it.
 
 use assets::{DrawList, Scene};
-use cpuraster::replay::{Freedom, Outcome, Replay, Story};
+use cpuraster::replay::{Freedom, Outcome, Replay, Story, Want};
 use cpuraster::scene::Shaders;
 use cpuraster::{DrawStatistics, Frame, Pass, Rasterizer};
 use rayon::prelude::*;
@@ -65,7 +65,11 @@ impl Cpu {
         let is_measured = |pixel| Widths::includes(index(pixel), shot.size());
         let replayed = self.replay(&pass, profile).pixels(
             &reference,
-            |pixel| differs(pixel) || is_measured(pixel),
+            |pixel| match (is_measured(pixel), differs(pixel)) {
+                (true, _) => Want::Outcomes,
+                (_, true) => Want::Fit(judged.codes(pixel)),
+                _ => Want::Nothing,
+            },
             |pixel, outcomes| {
                 let (cpu, gpu) = (reference.codes(pixel), judged.codes(pixel));
                 (

@@ -85,7 +85,7 @@ impl Nearby {
     pub fn candidates<'a>(
         &'a self,
         origin: UVec2,
-        wanted: &'a Wanted,
+        wanted: &Wanted,
     ) -> impl Iterator<Item = Candidate<'a>> {
         let mut pixels = wanted
             .within(self.bounds[0].max(origin), self.bounds[1].min(origin + (TILE - 1)))
@@ -138,7 +138,7 @@ impl Nearby {
         }
         let (moves, mut shift, mut stretch, mut gain) =
             (play.truncate(), play.truncate(), 0.0, 0.0);
-        let mut may_turn_over = false;
+        let (mut may_turn_over, mut may_collapse) = (false, false);
         match self.shape {
             Shape::Triangle(cull, _) => {
                 // The slopes of the weights say how much moving the corners changes the shape.
@@ -172,15 +172,19 @@ impl Nearby {
             }
             // Schemes differ in which point of the line a pixel takes its values from.
             Shape::Line(Ends { near: [start, end], .. }) => {
-                shift += 0.75 * LINE_REACH;
-                // Bresenham's values change along the major axis alone, and so more steeply.
                 let (direction, length) = (end - start).normalize_and_length();
-                stretch = direction.abs().min_element().powi(2) + 2.0 * moves.length() / length;
+                // Snapping can shrink a short line to a point, and its slopes grow as it does.
+                let shrinking = 2.0 * moves.length() / length;
+                may_collapse = shrinking >= 1.0;
+                let growth = (1.0 - shrinking).max(MOST_EXTRAPOLATION.recip()).recip();
+                shift += 0.75 * LINE_REACH + (growth - 1.0) * (LINE_REACH + 0.5);
+                // Bresenham's values change along the major axis alone, and so more steeply.
+                stretch = direction.abs().min_element().powi(2) + shrinking;
             }
             Shape::Point(_) => {}
         }
         let astray = if self.multisample { self.play.sample_depth } else { 0.0 };
-        let depth_error = reach(depth, shift + astray) + play.z;
+        let depth_error = if may_collapse { 1.0 } else { reach(depth, shift + astray) + play.z };
         let margins = [reach(edges[0], moves), reach(edges[1], moves), reach(edges[2], moves)];
 
         let [least, most] = if may_turn_over { self.depth_range(play.z) } else { [0.0, 1.0] };

@@ -4,6 +4,7 @@ use texmath::glam::{UVec2, Vec4};
 
 use super::history::Histories;
 use super::shading::{self, Ask};
+use super::tape::Effort;
 use super::wanted::Wanted;
 use super::{Precision, Replay};
 use crate::Pass;
@@ -16,14 +17,22 @@ impl Replay<'_> {
         let pass = Pass { multisample: false, ..self.pass.clone() };
         let exact = Replay { pass: &pass, precision: &Precision::default(), ..*self };
         let wanted = Wanted::new(size, |_| true);
-        let drawn = exact.tiles(&wanted, |pixels, primitives| {
-            let candidates = exact.candidates(pixels, primitives, &wanted);
+        let drawn = exact.tiles(&wanted, |tile, pixels| {
+            let candidates = tile.candidates(pixels, Effort::Quick);
             let histories = Histories::new(&pass, &candidates, pixels);
             let mut shown: Vec<_> = histories.on_top().flatten().collect();
             shown.sort_unstable();
 
-            let named = name
-                .map(|_| shading::shade_or_watch(&exact, &candidates, &shown, Ask::Color, name));
+            let named = name.map(|_| {
+                shading::shade_or_watch(
+                    &exact,
+                    &candidates,
+                    &shown,
+                    Ask::Color,
+                    Effort::Quick,
+                    name,
+                )
+            });
             let value = |(index, &candidate): (usize, &usize)| {
                 let candidate = &candidates[candidate];
                 let depth =

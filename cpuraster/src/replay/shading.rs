@@ -7,7 +7,7 @@ use super::coverage::Candidate;
 use super::notebook::{Bounded, Notebook, Step};
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval};
-use super::tape::{self, Bounds, Stage};
+use super::tape::{self, Bounds, Effort, Stage};
 use super::{Freedom, Precision, Replay};
 use crate::fragment::{Nudge, Source};
 use crate::pipeline::block::QUADS;
@@ -30,7 +30,7 @@ impl ShaderWork for VertexTrials<'_> {
         for (vector, errors) in self.errors.chunks_exact_mut(WIDTH).enumerate() {
             let vertex = self.vertices.vertex(vector * WIDTH);
             let Bounds { change, .. } =
-                tape::bound(self.precision, &[], &mut None, &mut |tape, _| {
+                tape::bound(self.precision, &[], Effort::Quick, &mut None, &mut |tape, _| {
                     F::vectorize(
                         #[inline(always)]
                         || shader.vertex(tape, vertex, varyings),
@@ -68,8 +68,9 @@ pub(super) fn shade(
     candidates: &[Candidate],
     members: &[usize],
     ask: Ask,
+    effort: Effort,
 ) -> Vec<Shaded> {
-    shade_or_watch(replay, candidates, members, ask, None)
+    shade_or_watch(replay, candidates, members, ask, effort, None)
 }
 
 /// With a `name`, each result's nominal value is the one of that name, and it has no range.
@@ -78,6 +79,7 @@ pub(super) fn shade_or_watch(
     candidates: &[Candidate],
     members: &[usize],
     ask: Ask,
+    effort: Effort,
     name: Option<&str>,
 ) -> Vec<Shaded> {
     let mut results = Vec::with_capacity(members.len());
@@ -88,6 +90,7 @@ pub(super) fn shade_or_watch(
             candidates,
             members,
             ask,
+            effort,
             results: &mut results,
             notebook: name.map(Notebook::watching),
         };
@@ -103,6 +106,7 @@ pub(super) fn narrate(replay: &Replay, candidate: &Candidate) -> (Vec<Step>, Bou
         candidates: std::slice::from_ref(candidate),
         members: &[0],
         ask: Ask::Steps,
+        effort: Effort::Thorough,
         results: &mut Vec::new(),
         notebook: None,
     };
@@ -118,6 +122,7 @@ pub struct FragmentTrials<'a> {
     candidates: &'a [Candidate<'a>],
     members: &'a [usize],
     ask: Ask,
+    effort: Effort,
     results: &'a mut Vec<Shaded>,
     notebook: Option<Notebook>,
 }
@@ -183,6 +188,7 @@ impl Packed {
     fn bound<F: Lanes>(
         &self,
         precision: &Precision,
+        effort: Effort,
         notebook: &mut Option<Notebook>,
         stage: &mut Stage<F>,
     ) -> Bounds<F> {
@@ -215,7 +221,7 @@ impl Packed {
             (Freedom::Math, &rounded),
             (Freedom::Lod, &[Nudge { fine: true, ..still }]),
         ];
-        tape::bound(precision, &sources, notebook, stage)
+        tape::bound(precision, &sources, effort, notebook, stage)
     }
 }
 
@@ -230,8 +236,11 @@ impl ShaderWork for FragmentTrials<'_> {
             }
             let source =
                 Source { interpolants: &packed.interpolants, varyings: &packed.varyings, needs };
-            let Bounds { nominal, change, blame } =
-                packed.bound(self.precision, &mut self.notebook, &mut |tape, nudge| {
+            let Bounds { nominal, change, blame } = packed.bound(
+                self.precision,
+                self.effort,
+                &mut self.notebook,
+                &mut |tape, nudge| {
                     F::vectorize(
                         #[inline(always)]
                         || {
@@ -260,7 +269,8 @@ impl ShaderWork for FragmentTrials<'_> {
                             if ask == Ask::Tests { tests } else { color }
                         },
                     )
-                });
+                },
+            );
             let (low, high) = (nominal + change.low, nominal + change.high);
             let watched = self.notebook.as_mut().and_then(|book| book.take_watched(&packed.lanes));
             self.results.extend(packed.lanes.iter().enumerate().map(|(index, &lane)| Shaded {

@@ -2,6 +2,7 @@
 //!
 //! The first run records each inexact call as a site. Each later run moves one source of error, an
 //! input or one channel of a site, to one end of its range, and the changes in the result add up.
+//! That misses what several do only together, so a thorough replay goes on to move them all at once.
 
 use core::f32::consts::{LN_2, PI};
 
@@ -10,6 +11,7 @@ use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{Dimension, Grid, Sampler, Texture};
 
 use super::lookup::{Detail, Image, Lookup, reader};
+use super::mixture::Mixture;
 use super::notebook::Notebook;
 use super::precision::F32_ERROR;
 use super::sample::Sample;
@@ -33,6 +35,15 @@ pub struct Tape<F> {
     notebook: Option<Notebook>,
 }
 
+/// How many trials are run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// One source of error at a time.
+    Quick,
+    /// Those, and then [mixtures](Mixture).
+    Thorough,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Trial {
     Record,
@@ -43,12 +54,7 @@ enum Trial {
         channel: usize,
         up: bool,
     },
-    /// Puts every sample at its far end at once. Texels that flip together, as those of two nearest
-    /// samples do, move a product by more than the sum of what each does alone.
-    AllSamples,
-    /// Puts every sample at one corner of its range, with a bit for each colour channel that is up.
-    /// A normal can cross the terminator only by several channels together.
-    Corner(u8),
+    Mix(Mixture),
 }
 
 struct Site<F> {
@@ -70,6 +76,7 @@ pub struct Bounds<F> {
 pub fn bound<F: Lanes>(
     precision: &Precision,
     sources: &[Source<F>],
+    effort: Effort,
     notebook: &mut Option<Notebook>,
     stage: &mut Stage<F>,
 ) -> Bounds<F> {
@@ -114,9 +121,10 @@ pub fn bound<F: Lanes>(
                     tape.commit(&mut result, &shares);
                 }
             }
-            if tape.sites.iter().any(|site| site.sample.is_some()) {
-                for trial in (0..8).map(Trial::Corner).chain([Trial::AllSamples]) {
-                    result.observe(stage(tape.rewind(trial), None) - nominal);
+            if effort == Effort::Thorough {
+                for mixture in Mixture::all() {
+                    let nudge = mixture.nudge(sources);
+                    result.observe(stage(tape.rewind(Trial::Mix(mixture)), nudge) - nominal);
                 }
             }
 
@@ -144,15 +152,10 @@ impl<F: Lanes> Site<F> {
             Trial::Push { site, channel, up } if site == index => {
                 change[channel] = if up { high } else { low }.to_array()[channel];
             }
-            Trial::AllSamples if self.sample.is_some() => {
+            Trial::Mix(mixture) => {
                 let ends = low.to_array().into_iter().zip(high.to_array());
-                for (change, (low, high)) in change.iter_mut().zip(ends).take(self.channels) {
-                    *change = F::select(high.greater_than(-low), high, low);
-                }
-            }
-            Trial::Corner(ups) if self.sample.is_some() => {
-                for (channel, change) in change.iter_mut().enumerate().take(self.channels.min(3)) {
-                    *change = if ups >> channel & 1 != 0 { high } else { low }.to_array()[channel];
+                for (channel, (low, high)) in ends.enumerate().take(self.channels) {
+                    change[channel] = mixture.change(index, channel, low, high);
                 }
             }
             _ => {}
@@ -234,7 +237,10 @@ impl<F: Lanes> Tape<F> {
                 } else if site.range.is_none() {
                     sample.observe(lookup);
                 }
-                sample.value + site.change(index, self.trial)
+                match self.trial {
+                    Trial::Mix(mixture) if mixture.samples_again(index) => lookup.value(),
+                    _ => sample.value + site.change(index, self.trial),
+                }
             },
         )
     }

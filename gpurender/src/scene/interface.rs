@@ -23,6 +23,8 @@ type Varying = (&'static str, u64, Interpolation);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
     Timed,
+    /// The same, for lines that are [trimmed](super::trim).
+    Trimmed,
     /// They also tell trace.wgsl where each fragment is from, and what it ends as.
     Traced {
         has_masks: bool,
@@ -119,6 +121,24 @@ impl Interface {
         }
     }
 
+    /// The WGSL of `vertex_ID` for lines that are trimmed. `shade_ID` is the usual vertex stage.
+    fn trimming_stage(&self, id: usize) -> String {
+        let fields = self.varyings.iter().map(|varying| varying.0).chain(["clip"]);
+        let mixes: String = fields
+            .map(|field| format!("end.{field} = mix(end.{field}, other.{field}, t); "))
+            .collect();
+        format!(
+            "@vertex fn vertex_{id}(@builtin(vertex_index) index: u32, instance: Instance) -> Passed{id} {{
+                var end = shade_{id}(line_end(index), instance);
+                let other = shade_{id}(line_end(index ^ 1u), instance);
+                if end.clip.w <= 0.0 && other.clip.z > 0.0 {{
+                    let t = end.clip.z / (end.clip.z - other.clip.z); {mixes}
+                }}
+                return end;
+            }}"
+        )
+    }
+
     /// The WGSL of the entry points `vertex_ID` and `fragment_ID`.
     pub fn entry_points(&self, id: usize, build: Build) -> String {
         let Self { name, varyings_type, .. } = self;
@@ -130,23 +150,24 @@ impl Interface {
         }
         let (mut fields, mut sends, mut receives) = (String::new(), String::new(), String::new());
         for (location, (field, components, interpolation)) in self.varyings.iter().enumerate() {
-            let interpolation = match interpolation {
-                Interpolation::Perspective => "perspective",
-                Interpolation::Affine => "linear",
+            let (interpolation, before, after) = match interpolation {
+                Interpolation::Perspective => ("perspective", "", ""),
+                // This undoes the perspective. Mesa gets `linear` wrong on clipped triangles.
+                Interpolation::Affine => ("perspective", " * varyings.clip.w", " * passed.clip.w"),
                 // GL takes the last corner and cannot be told otherwise, so meshes make them agree.
-                Interpolation::Flat => "flat, either",
+                Interpolation::Flat => ("flat, either", "", ""),
             };
             fields += &format!(
                 "@location({location}) @interpolate({interpolation}) {field}: vec{components}f, "
             );
-            sends += &format!(", varyings.{field}");
-            receives += &format!("varyings.{field} = passed.{field}; ");
+            sends += &format!(", varyings.{field}{before}");
+            receives += &format!("varyings.{field} = passed.{field}{after}; ");
         }
         let (mut inputs, mut begin) = ("", String::new());
         // A stage that may write depth loses the early depth test.
         let (output, result) = match (build, self.writes_depth) {
-            (Build::Timed, false) => ("@location(0) vec4f", "end.color"),
-            (Build::Timed, true) => ("Finished", "end"),
+            (Build::Timed | Build::Trimmed, false) => ("@location(0) vec4f", "end.color"),
+            (Build::Timed | Build::Trimmed, true) => ("Finished", "end"),
             (Build::Traced { .. }, false) => ("Traced", "Traced(trace_end(end.color, end.depth))"),
             (Build::Traced { .. }, true) => {
                 ("TracedWithDepth", "TracedWithDepth(trace_end(end.color, end.depth), end.depth)")
@@ -166,13 +187,23 @@ impl Interface {
             begin =
                 format!("trace_begin(passed.source, {mask}, passed.barycentrics, passed.clip.z);");
         }
+        let shade = format!(
+            "let varyings = {name}_vertex(vertex, instance); return Passed{id}(varyings.clip{sends});"
+        );
+        let vertex_stage = match build {
+            Build::Trimmed => format!(
+                "fn shade_{id}(vertex: Vertex, instance: Instance) -> Passed{id} {{ {shade} }} {}",
+                self.trimming_stage(id)
+            ),
+            _ => format!(
+                "@vertex fn vertex_{id}({parameters}instance: Instance) -> Passed{id} {{
+                    var vertex: Vertex; {fetches} {shade}
+                }}"
+            ),
+        };
         format!(
             "struct Passed{id} {{ @builtin(position) @invariant clip: vec4f, {fields}}}
-            @vertex fn vertex_{id}({parameters}instance: Instance) -> Passed{id} {{
-                var vertex: Vertex; {fetches}
-                let varyings = {name}_vertex(vertex, instance);
-                return Passed{id}(varyings.clip{sends});
-            }}
+            {vertex_stage}
             @fragment fn fragment_{id}(passed: Passed{id}{inputs}) -> {output} {{
                 {begin}
                 var varyings: {varyings_type}; varyings.clip = passed.clip; {receives}

@@ -5,6 +5,7 @@ mod pipeline;
 mod resources;
 mod shader;
 mod trace;
+mod trim;
 mod uniforms;
 
 use std::collections::HashMap;
@@ -123,7 +124,9 @@ impl<'a> Renderer<'a> {
     /// Writes all that changes from frame to frame, and gives the buffer of instances.
     fn upload(&mut self, list: &DrawList) -> Result<wgpu::Buffer, GpuError> {
         self.upload_uniforms(list)?;
-        list.posed.iter().for_each(|(&index, mesh)| self.meshes[index].pose(&self.gpu, mesh));
+        for (&index, mesh) in &list.posed {
+            self.meshes[index].pose(&self.gpu, mesh)?;
+        }
         self.upload_instances(bytemuck::cast_slice(&list.instances))
     }
 

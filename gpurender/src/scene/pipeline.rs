@@ -10,7 +10,7 @@ use wgpu::{
 use super::interface::{ATTRIBUTES, Build, Interface};
 use super::trace::Names;
 use super::uniforms::{FrameUniform, MaterialUniform};
-use super::{PipelineKey, resources, shader};
+use super::{PipelineKey, resources, shader, trim};
 use crate::{Gpu, GpuError};
 
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -41,6 +41,8 @@ pub struct Layouts {
     /// The materials' functions.
     pub wgsl: String,
     program: Program,
+    /// For lines, where they are [trimmed](trim).
+    trimming: Option<Program>,
 }
 
 /// A pipeline's key, with the first material of its interface, and the bits of its overrides.
@@ -50,13 +52,18 @@ pub type Variant = (PipelineKey, Vec<u64>);
 pub struct Program {
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
+    takes_attributes: bool,
 }
 
 impl Program {
     /// The materials' functions with their entry points.
     pub fn source(wgsl: &str, interfaces: &[Interface], ids: &[usize], build: Build) -> String {
         let names = Names::new(wgsl);
-        let naming = if build == Build::Timed { names.untraced() } else { names.traced() };
+        let naming = match build {
+            Build::Timed => names.untraced(),
+            Build::Trimmed => names.untraced() + &trim::reader(),
+            Build::Traced { .. } => names.traced(),
+        };
         let distinct = ids.iter().enumerate().filter(|(index, id)| index == *id);
         let entry_points: String =
             distinct.map(|(id, _)| interfaces[id].entry_points(id, build)).collect();
@@ -72,7 +79,7 @@ impl Program {
             label: Some("materials"),
             source: wgpu::ShaderSource::Wgsl(source.into()),
         });
-        Self { layout, module }
+        Self { layout, module, takes_attributes: true }
     }
 }
 
@@ -97,9 +104,26 @@ impl Layouts {
             entry_ids.push(first.unwrap_or(index));
         }
         let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Timed);
+        let has_lines = scene.meshes().iter().any(|mesh| mesh.primitives.corners() == 2);
+        let trimming = trim::layout(gpu).filter(|_| has_lines).map(|ends| {
+            let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Trimmed);
+            Program {
+                takes_attributes: false,
+                ..Program::new(gpu, &[&frame, &material, &ends], source)
+            }
+        });
         let (program, blanks) =
             (Program::new(gpu, &[&frame, &material], source), resources::blanks(gpu)?);
-        Ok(Self { frame, material, interfaces, entry_ids, blanks, wgsl: wgsl.to_owned(), program })
+        Ok(Self {
+            frame,
+            material,
+            interfaces,
+            entry_ids,
+            blanks,
+            wgsl: wgsl.to_owned(),
+            program,
+            trimming,
+        })
     }
 
     /// What is equal for draws that can share a pipeline, whatever their materials.
@@ -122,13 +146,11 @@ impl Layouts {
             blend: draw.state.blend.into(),
             ..color_format(target).into()
         };
-        self.pipeline_of(
-            gpu,
-            scene,
-            list,
-            draw,
-            (&self.program, &[Some(color)], sample_count(target)),
-        )
+        let program = match (&self.trimming, &scene.meshes()[draw.mesh].primitives) {
+            (Some(trimming), Primitives::Lines(_)) => trimming,
+            _ => &self.program,
+        };
+        self.pipeline_of(gpu, scene, list, draw, (program, &[Some(color)], sample_count(target)))
     }
 
     /// The same of any program, for any colour targets and number of samples.
@@ -156,8 +178,8 @@ impl Layouts {
                 shader_location: index as u32,
             }]
         };
-        let attributes: Vec<_> =
-            self.interfaces[draw.material].attributes.iter().map(attribute).collect();
+        let used = self.interfaces[draw.material].attributes.iter();
+        let attributes: Vec<_> = used.filter(|_| program.takes_attributes).map(attribute).collect();
         let per_vertex = attributes.iter().map(|attributes| {
             (attributes[0].format.size(), VertexStepMode::Vertex, &attributes[..])
         });

@@ -12,41 +12,53 @@ use wgpu::{BindingResource, BufferUsages, TextureView};
 
 use super::interface::ATTRIBUTES;
 use super::pipeline::{DEPTH_FORMAT, Layouts, color_format, sample_count};
+use super::trim;
 use super::uniforms::MaterialUniform;
 use crate::target::Target;
 use crate::{Gpu, GpuError};
 
 pub struct MeshBuffers {
-    attributes: [wgpu::Buffer; ATTRIBUTES.len()],
+    attributes: Vec<wgpu::Buffer>,
     indices: wgpu::Buffer,
     index_count: u32,
+    line_ends: Option<wgpu::BindGroup>,
+}
+
+/// Skinning and morphing move this many of the first attributes.
+const MOVING: usize = 3;
+
+/// In the order of [`ATTRIBUTES`].
+pub fn attribute_bytes(mesh: &Mesh) -> [&[u8]; ATTRIBUTES.len()] {
+    [
+        cast_slice(&mesh.positions),
+        cast_slice(&mesh.normals),
+        cast_slice(&mesh.tangents),
+        cast_slice(&mesh.uvs),
+        cast_slice(&mesh.height_uvs),
+        cast_slice(&mesh.second_uvs),
+        cast_slice(&mesh.colors),
+        cast_slice(&mesh.centres),
+    ]
 }
 
 impl MeshBuffers {
     pub fn new(gpu: &Gpu, mesh: &Mesh) -> Result<Self, GpuError> {
-        let moving = BufferUsages::VERTEX | BufferUsages::COPY_DST;
+        let upload = |bytes| gpu.buffer(bytes, BufferUsages::VERTEX | BufferUsages::COPY_DST);
         Ok(Self {
-            attributes: [
-                gpu.buffer(&mesh.positions, moving)?,
-                gpu.buffer(&mesh.normals, moving)?,
-                gpu.buffer(&mesh.tangents, moving)?,
-                gpu.buffer(&mesh.uvs, BufferUsages::VERTEX)?,
-                gpu.buffer(&mesh.height_uvs, BufferUsages::VERTEX)?,
-                gpu.buffer(&mesh.second_uvs, BufferUsages::VERTEX)?,
-                gpu.buffer(&mesh.colors, BufferUsages::VERTEX)?,
-                gpu.buffer(&mesh.centres, BufferUsages::VERTEX)?,
-            ],
+            attributes: attribute_bytes(mesh).into_iter().map(upload).collect::<Result<_, _>>()?,
             indices: gpu.buffer(mesh.primitives.indices(), BufferUsages::INDEX)?,
             index_count: mesh.primitives.indices().len() as u32,
+            line_ends: trim::line_ends(gpu, mesh)?,
         })
     }
 
     /// Uploads what skinning and morphing have moved.
-    pub fn pose(&self, gpu: &Gpu, Mesh { positions, normals, tangents, .. }: &Mesh) {
-        let moved = [cast_slice(positions), cast_slice(normals), cast_slice(tangents)];
-        for (buffer, bytes) in self.attributes.iter().zip(moved) {
+    pub fn pose(&mut self, gpu: &Gpu, mesh: &Mesh) -> Result<(), GpuError> {
+        for (buffer, bytes) in self.attributes.iter().zip(attribute_bytes(mesh)).take(MOVING) {
             gpu.queue.write_buffer(buffer, 0, bytes);
         }
+        self.line_ends = trim::line_ends(gpu, mesh)?;
+        Ok(())
     }
 
     /// Draws with the buffers at these indices. Vertex buffer 0 holds the instances.
@@ -56,6 +68,10 @@ impl MeshBuffers {
         attributes: &[usize],
         instances: std::ops::Range<u32>,
     ) {
+        if let Some(ends) = &self.line_ends {
+            pass.set_bind_group(2, ends, &[]);
+            return pass.draw(0..self.index_count, instances);
+        }
         self.bind(pass, attributes);
         pass.draw_indexed(0..self.index_count, 0, instances);
     }
