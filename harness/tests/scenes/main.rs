@@ -6,6 +6,7 @@ mod globe;
 mod lighting;
 mod pipeline;
 mod random;
+mod stories;
 mod support;
 mod texturing;
 mod verdicts;
