@@ -38,7 +38,9 @@ impl Bounded {
             .widen(rounding(value))
     }
 
-    pub(super) fn widen(self, by: Vec4) -> Self {
+    /// With a range that is larger `by` so much on each side.
+    #[must_use]
+    pub fn widen(self, by: Vec4) -> Self {
         Self { low: self.low - by, high: self.high + by, ..self }
     }
 }

@@ -185,7 +185,7 @@ impl Interface {
             (inputs, mask) =
                 if has_masks { (", @builtin(sample_mask) mask: u32", "mask") } else { ("", "0u") };
             begin =
-                format!("trace_begin(passed.source, {mask}, passed.barycentrics, passed.clip.z);");
+                format!("trace_begin(passed.source, {mask}, passed.barycentrics, passed.clip);");
         }
         let shade = format!(
             "let varyings = {name}_vertex(vertex, instance); return Passed{id}(varyings.clip{sends});"

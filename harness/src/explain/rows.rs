@@ -11,6 +11,11 @@ use super::Stage;
 const AXES: &[&str] = &["x", "y", "z", "w"];
 const CHANNELS: &[&str] = &["red", "green", "blue", "alpha"];
 
+/// What any named value or colour may be off by, beside its range. Replay leaves out the vertex
+/// stage's error in varyings and the cancellation in plain arithmetic, which a frame cannot show:
+/// this is a third of the finest step of 8-bit sRGB.
+const UNSEEN: Vec4 = Vec4::splat(1e-4);
+
 /// A line of a fragment's table.
 #[derive(Clone, Debug)]
 pub enum Line {
@@ -87,12 +92,13 @@ pub fn lines(
                 let twin = named.iter().position(|(other, _)| other == name);
                 let (stage, gpu) =
                     (Stage::Named(name.clone().into()), twin.map(|at| named.remove(at).1));
-                lines.push(Line::Value(Row::new(stage, &AXES[..*count], *cpu, gpu)));
+                lines.push(Line::Value(Row::new(stage, &AXES[..*count], cpu.widen(UNSEEN), gpu)));
             }
             Step::Sampled(cpu) => lines.extend(sample(scene, precision, cpu, sampled.next())),
         }
     }
-    let color = Row::new(Stage::Color, CHANNELS, visit.color, gpu.and_then(|gpu| gpu.color));
+    let color =
+        Row::new(Stage::Color, CHANNELS, visit.color.widen(UNSEEN), gpu.and_then(|gpu| gpu.color));
     lines.push(Line::Value(color));
     lines
 }
@@ -123,7 +129,8 @@ fn sample(
     lines.push(line(Row::new(Stage::Level, &AXES[..1], level_read(cpu, precision), level)));
     let channels = &CHANNELS[..cpu.format.channels()];
     lines.extend(cpu.taps.iter().map(|&tap| Line::Tap(tap, cpu.shape, channels.len())));
-    let result = Row::new(Stage::Texels, channels, cpu.color, gpu.map(|gpu| gpu.color));
+    let result =
+        Row::new(Stage::Texels, channels, cpu.color.widen(UNSEEN), gpu.map(|gpu| gpu.color));
     lines.push(line(result.labelled("result")));
     lines
 }

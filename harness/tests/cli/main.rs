@@ -8,6 +8,7 @@ mod diff;
 mod diff_image;
 #[cfg(target_os = "linux")]
 mod drivers;
+mod explain;
 mod export;
 mod library;
 mod options;

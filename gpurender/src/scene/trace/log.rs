@@ -36,8 +36,9 @@ pub fn constants() -> String {
 pub struct Question {
     pub corners: [u32; 3],
     pub part: u32,
+    pub pixel: [u32; 2],
     pub shown: u32,
-    pub padding: [u32; 59],
+    pub padding: [u32; 57],
 }
 
 /// The bytes of WGSL's `TraceLog` before its entries.

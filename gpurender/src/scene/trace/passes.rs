@@ -115,13 +115,13 @@ impl Passes<'_> {
         room: usize,
     ) -> Result<wgpu::Buffer, GpuError> {
         let gpu = &self.renderer.gpu;
-        let (shown, color, queries, samples) = match purpose {
-            Purpose::Log { queries, .. } => {
-                (log::LOG, None, queries, sample_count(self.renderer.scene.target()))
+        let (shown, pixel, color, queries, samples) = match purpose {
+            Purpose::Log { pixel, queries } => {
+                (log::LOG, pixel, None, queries, sample_count(self.renderer.scene.target()))
             }
-            Purpose::Picture { shown, target } => (shown, Some(target), None, 1),
+            Purpose::Picture { shown, target } => (shown, UVec2::ZERO, Some(target), None, 1),
         };
-        let (group, log) = self.bind(parts, shown, room)?;
+        let (group, log) = self.bind(parts, shown, pixel, room)?;
         let depth = Target::with_samples(gpu, self.list.size, DEPTH_FORMAT, samples)?;
         let color = color.map(|target| target.attachment(wgpu::Color::TRANSPARENT));
 
@@ -147,10 +147,11 @@ impl Passes<'_> {
 
     fn draw_part(&self, pass: &mut wgpu::RenderPass, part: &Part, purpose: Purpose) {
         let (renderer, draw) = (self.renderer, &self.list.draws[part.draw]);
-        let [start, end] = match purpose {
-            Purpose::Log { pixel, .. } => [pixel, pixel + 1],
-            Purpose::Picture { .. } => self.list.views[draw.view].scissor(self.list.size),
-        };
+        let [mut start, mut end] = self.list.views[draw.view].scissor(self.list.size);
+        if let Purpose::Log { pixel, .. } = purpose {
+            // With a margin: Mesa 22.3 puts a scissor's edges between a pixel's samples.
+            (start, end) = (start.max(pixel.saturating_sub(UVec2::ONE)), end.min(pixel + 2));
+        }
         let material = self.substitutes.get(&draw.material);
         pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
         pass.set_bind_group(0, &renderer.views[draw.view].group, &[]);
@@ -180,6 +181,7 @@ impl Passes<'_> {
         &self,
         parts: &[Part],
         shown: u32,
+        pixel: UVec2,
         room: usize,
     ) -> Result<(wgpu::BindGroup, wgpu::Buffer), GpuError> {
         let Renderer { gpu, scene, .. } = self.renderer;
@@ -189,8 +191,13 @@ impl Passes<'_> {
             let first =
                 primitives.indices().chunks(primitives.corners()).nth(part.primitives.start);
             let corner = |index| first.and_then(|first| first.get(index)).map_or(u32::MAX, |&i| i);
-            *question =
-                Question { corners: [0, 1, 2].map(corner), part: index, shown, ..*question };
+            *question = Question {
+                corners: [0, 1, 2].map(corner),
+                part: index,
+                pixel: pixel.into(),
+                shown,
+                ..*question
+            };
         }
         let questions = gpu.buffer(&questions, BufferUsages::UNIFORM)?;
         let bytes = log::HEADER_BYTES + room * size_of::<Entry>();

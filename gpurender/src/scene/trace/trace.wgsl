@@ -5,7 +5,8 @@ struct TraceQuestion {
     // The vertices of the part's first primitive.
     corners: vec3u,
     part: u32,
-    // The name whose value is drawn, or TRACE_DEPTH. With TRACE_LOG, all values are logged instead.
+    pixel: vec2u,
+    // The name whose value is drawn, or TRACE_DEPTH. With TRACE_LOG, all values at `pixel` are logged instead.
     shown: u32,
 }
 
@@ -35,11 +36,12 @@ struct TracedWithDepth {
 @group(2) @binding(0) var<uniform> trace_question: TraceQuestion;
 @group(2) @binding(1) var<storage, read_write> trace_log: TraceLog;
 
+var<private> trace_is_logged: bool;
 var<private> trace_owner: u32;
 var<private> trace_shown: vec4f;
 
 fn trace_append(kind: u32, name: u32, value: vec4u) {
-    if trace_question.shown == TRACE_LOG {
+    if trace_is_logged {
         let index = atomicAdd(&trace_log.used, 1u);
         trace_owner = select(trace_owner, index, kind == TRACE_BEGIN);
         if index < arrayLength(&trace_log.entries) {
@@ -74,13 +76,18 @@ fn trace_corner(vertex: u32) -> vec3f {
 }
 
 // `source` is the instance and the provoking vertex.
-fn trace_begin(source: vec2u, samples: u32, barycentrics: vec3f, depth: f32) {
+fn trace_begin(source: vec2u, samples: u32, barycentrics: vec3f, at: vec4f) {
+    trace_is_logged = trace_question.shown == TRACE_LOG && all(vec2u(at.xy) == trace_question.pixel);
     trace_append(TRACE_BEGIN, 0u, vec4u(trace_question.part, source, samples));
-    trace_value(TRACE_PLACE, vec4f(barycentrics, depth));
+    trace_value(TRACE_PLACE, vec4f(barycentrics, at.z));
 }
 
 // The bits are inverted, so that a target which is cleared to 0 holds NaN.
 fn trace_end(color: vec4f, depth: f32) -> vec4u {
     trace_value(TRACE_COLOR, color);
+    // Occlusion queries must not count the pixels around.
+    if trace_question.shown == TRACE_LOG && !trace_is_logged {
+        discard;
+    }
     return ~bitcast<vec4u>(select(trace_shown, vec4f(depth, 0.0, 0.0, 0.0), trace_question.shown == TRACE_DEPTH));
 }
