@@ -304,6 +304,10 @@ impl Scene {
         if slot == Slot::Height || matches!(material, Material::Water(_)) {
             sampler.max_anisotropy = 1;
         }
+        // Water reads level 0. SwiftShader's texel offsets are wrong in any other.
+        if matches!(material, Material::Water(_)) {
+            sampler.lod_min = 0.0;
+        }
         let scale =
             if matches!(texture, Texture::D1(_)) { map.scale.with_y(0.0) } else { map.scale };
         Some(BoundMap { texture, sampler, scale })

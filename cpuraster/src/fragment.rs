@@ -49,6 +49,20 @@ pub(crate) struct Nudge<F> {
 }
 
 impl<F: Lanes> Nudge<F> {
+    /// A `share` of it, from 0 to 1.
+    #[inline(always)]
+    pub fn times(self, share: f32) -> Self {
+        let scale = F::splat(share);
+        Self {
+            shift: self.shift * scale,
+            stretch: F::splat(1.0).mix(self.stretch.recip(), scale).recip(),
+            rounding: self.rounding * share,
+            gain: self.gain * scale,
+            depth: self.depth * scale,
+            fine: self.fine && share > 0.5,
+        }
+    }
+
     /// Both at once.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {

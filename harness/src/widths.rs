@@ -16,7 +16,7 @@ pub struct Widths {
 }
 
 /// Enough to place the median within 1% of the pixels.
-const SAMPLE_SIZE: u64 = 8192;
+const SAMPLE_SIZE: u64 = 4096;
 
 impl Widths {
     /// Whether the pixel at this row-by-row `index` of a frame of `size` is one of those measured.

@@ -25,6 +25,19 @@ pub fn bounds<F: Lanes>(
     scheme: Anisotropy,
     lod_error: [F; 2],
 ) -> (Interval<F>, F) {
+    F::vectorize(
+        #[inline(always)]
+        || over_schemes(lookup, steps, scheme, lod_error),
+    )
+}
+
+#[inline(always)]
+fn over_schemes<F: Lanes>(
+    lookup: &Lookup<F>,
+    steps: [Vector3<F>; 2],
+    scheme: Anisotropy,
+    lod_error: [F; 2],
+) -> (Interval<F>, F) {
     let (dx, dy) = (lookup.in_texels(steps[0]), lookup.in_texels(steps[1]));
     let (long, short) = (dx.length().max(dy.length()), dx.length().min(dy.length()));
     let (mut range, is_flat) = (Interval::point(lookup.value()), lookup.image.shape == Shape::D2);

@@ -5,8 +5,9 @@
 //! channels, and a highlight may peak between any two ends. Each mixture is a run that a correct GPU
 //! could make, so these can excuse nothing else.
 
-use texmath::lanes::{Lanes, Mask};
+use texmath::lanes::{Lanes, Mask, Vector4};
 
+use super::spread::Interval;
 use super::tape::Source;
 use crate::fragment::Nudge;
 
@@ -14,7 +15,18 @@ use crate::fragment::Nudge;
 const CORNERS: u32 = 8;
 /// Up to here, each channel is at a random end of its range. Later ones are anywhere in it.
 const AT_ENDS: u32 = 40;
-const COUNT: u32 = 56;
+const COUNT: u32 = 104;
+
+/// Trials find a peak or the brink of a step only nearly. A linear response moves as far up as down, so
+/// the difference of the two measures what is not linear, and this share of it is allowed beyond them.
+const BETWEEN_TRIALS: f32 = 0.125;
+
+/// The `change` that the trials found, and what may lie between them.
+#[inline(always)]
+pub fn with_gaps<F: Lanes>(change: Interval<F>) -> Interval<F> {
+    let gap = (change.low + change.high).abs() * F::splat(BETWEEN_TRIALS);
+    Interval { low: change.low - gap, high: change.high + gap }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Mixture(u32);
@@ -24,21 +36,31 @@ impl Mixture {
         (0..COUNT).map(Self)
     }
 
-    /// Some end of each of `sources`, all together.
+    /// Some move of each of `sources`, all together.
     #[inline(always)]
     pub fn nudge<F: Lanes>(self, sources: &[Source<F>]) -> Option<Nudge<F>> {
         let mut sum: Option<Nudge<F>> = None;
         for (index, (_, ends)) in sources.iter().enumerate().filter(|_| self.0 > CORNERS) {
-            // One choice in each leaves the source still.
-            if let Some(&end) = ends.get(self.random(usize::MAX, index) as usize % (ends.len() + 1))
-            {
-                sum = Some(match sum {
-                    Some(sum) => sum.and(end),
-                    None => end,
-                });
-            }
+            let pick = |turn| ends[usize::from(self.random(usize::MAX - turn, index)) % ends.len()];
+            let nudge = match self.0 {
+                ..AT_ENDS if self.random(usize::MAX - 2, index).is_multiple_of(4) => continue,
+                ..AT_ENDS => pick(0),
+                _ => {
+                    let [near, aside] = [2, 3].map(|turn| self.share(usize::MAX - turn, index));
+                    pick(0).times(near).and(pick(1).times((1.0 - near) * aside))
+                }
+            };
+            sum = Some(match sum {
+                Some(sum) => sum.and(nudge),
+                None => nudge,
+            });
         }
         sum
+    }
+
+    /// Whether an anisotropic sample that is taken again tries each scheme again, which is slow.
+    pub fn tries_schemes(self) -> bool {
+        self.0.is_multiple_of(4)
     }
 
     /// Whether the sample at this `site` is taken where it now is, and not from its range. Samples of
@@ -47,16 +69,30 @@ impl Mixture {
         self.0 > CORNERS && (self.0.is_multiple_of(4) || self.random(site, 4).is_multiple_of(4))
     }
 
-    /// What is added to one channel of a site, whose range is from `low` to `high`.
+    /// A value in the `range` of some `site`.
     #[inline(always)]
-    pub fn change<F: Lanes>(self, site: usize, channel: usize, low: F, high: F) -> F {
+    pub fn pick<F: Lanes>(self, site: usize, range: Interval<F>) -> Vector4<F> {
+        let mut value = range.low.to_array();
+        for (channel, (value, high)) in value.iter_mut().zip(range.high.to_array()).enumerate() {
+            *value = self.pick_channel(site, channel, *value, high);
+        }
+        Vector4::from_array(value)
+    }
+
+    #[inline(always)]
+    fn pick_channel<F: Lanes>(self, site: usize, channel: usize, low: F, high: F) -> F {
         let is_up = match self.0 {
             ..CORNERS => F::Mask::splat(self.0 >> (channel % 3) & 1 != 0),
             CORNERS => high.greater_than(-low),
             ..AT_ENDS => F::Mask::splat(self.random(site, channel) & 1 != 0),
-            _ => return low.mix(high, F::splat(f32::from(self.random(site, channel)) / 65_535.0)),
+            _ => return low.mix(high, F::splat(self.share(site, channel))),
         };
         F::select(is_up, high, low)
+    }
+
+    /// From 0 to 1.
+    fn share(self, site: usize, part: usize) -> f32 {
+        f32::from(self.random(site, part)) / f32::from(u16::MAX)
     }
 
     fn random(self, site: usize, part: usize) -> u16 {

@@ -11,6 +11,7 @@ use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{AddressMode, Shape};
 
 use super::lookup::{Detail, Image, Lookup};
+use super::mixture::Mixture;
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval, Spread, largest};
 use super::texels::UncertainSample;
@@ -94,6 +95,27 @@ impl<F: Lanes> Sample<F> {
         shares.add(Freedom::Texel, largest(bounds.width() - exact.width()).max(zero));
         shares.add(Freedom::Anisotropy, largest(schemes.width()));
         (Interval { low: bounds.low - self.value, high: bounds.high - self.value }, shares)
+    }
+
+    /// A value that a GPU could read at a trial's own `lookup`, for the `site` of this sample.
+    #[inline(always)]
+    pub fn again(
+        &self,
+        lookup: &Lookup<F>,
+        precision: &Precision,
+        mixture: Mixture,
+        site: usize,
+    ) -> Vector4<F> {
+        match lookup.detail {
+            Detail::Gradients(steps, _)
+                if lookup.sampler.anisotropy() > 1 && mixture.tries_schemes() =>
+            {
+                let error = self.lod_error(lookup, precision);
+                let (schemes, _) = anisotropy::bounds(lookup, steps, precision.anisotropy, error);
+                mixture.pick(site, schemes)
+            }
+            _ => lookup.value(),
+        }
     }
 
     /// How far the sampler's level of detail may be too low and too high.

@@ -207,14 +207,14 @@ impl Packed {
         let (least, most) =
             ((stretch + 1.0).recip(), stretch.complement().max(F::splat(1e-6)).recip());
         let moved = [
-            Nudge { shift: Vector2::new(x, y), stretch: least, depth, ..still },
-            Nudge { shift: Vector2::new(-x, -y), stretch: most, depth: -depth, ..still },
+            Nudge { shift: Vector2::new(x, y), depth, ..still },
+            Nudge { shift: Vector2::new(-x, -y), depth: -depth, ..still },
             Nudge { shift: Vector2::new(x, -y), ..still },
             Nudge { shift: Vector2::new(-x, y), ..still },
         ];
         let rounded = [
-            Nudge { rounding: F32_ERROR, gain, ..still },
-            Nudge { rounding: -F32_ERROR, gain: -gain, ..still },
+            Nudge { rounding: F32_ERROR, gain, stretch: least, ..still },
+            Nudge { rounding: -F32_ERROR, gain: -gain, stretch: most, ..still },
         ];
         let sources = [
             (Freedom::Edge, &moved[..]),

@@ -11,7 +11,7 @@ use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{Dimension, Grid, Sampler, Texture};
 
 use super::lookup::{Detail, Image, Lookup, reader};
-use super::mixture::Mixture;
+use super::mixture::{self, Mixture};
 use super::notebook::Notebook;
 use super::precision::F32_ERROR;
 use super::sample::Sample;
@@ -129,7 +129,11 @@ pub fn bound<F: Lanes>(
             }
 
             *notebook = tape.notebook;
-            Bounds { nominal, change: result.with_current(), blame: result.blame }
+            let change = match effort {
+                Effort::Quick => result.total,
+                Effort::Thorough => mixture::with_gaps(result.with_current()),
+            };
+            Bounds { nominal, change, blame: result.blame }
         },
     )
 }
@@ -153,10 +157,8 @@ impl<F: Lanes> Site<F> {
                 change[channel] = if up { high } else { low }.to_array()[channel];
             }
             Trial::Mix(mixture) => {
-                let ends = low.to_array().into_iter().zip(high.to_array());
-                for (channel, (low, high)) in ends.enumerate().take(self.channels) {
-                    change[channel] = mixture.change(index, channel, low, high);
-                }
+                let picked = mixture.pick(index, Interval { low: *low, high: *high }).to_array();
+                change[..self.channels].copy_from_slice(&picked[..self.channels]);
             }
             _ => {}
         }
@@ -238,7 +240,9 @@ impl<F: Lanes> Tape<F> {
                     sample.observe(lookup);
                 }
                 match self.trial {
-                    Trial::Mix(mixture) if mixture.samples_again(index) => lookup.value(),
+                    Trial::Mix(mixture) if mixture.samples_again(index) => {
+                        sample.again(lookup, &self.precision, mixture, index)
+                    }
                     _ => sample.value + site.change(index, self.trial),
                 }
             },

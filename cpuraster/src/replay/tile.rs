@@ -13,7 +13,7 @@ use super::{Outcome, Replay, Want};
 
 /// How many misfits are tried thoroughly at a time. Once one of those fails again, so does the frame,
 /// and the tile's other misfits keep their quick outcomes.
-const RETRIES: usize = 32;
+const RETRIES: usize = 16;
 
 pub struct Tile<'a> {
     pub replay: &'a Replay<'a>,

@@ -9,7 +9,7 @@ use assets::Scene;
 use cpuraster::replay::Anisotropy;
 use harness::{Cause, Cpu, Shot};
 
-use self::recipe::Recipe;
+use self::recipe::{DriverFaults, Recipe};
 use crate::support::ADAPTER;
 
 #[test]
@@ -19,10 +19,13 @@ fn random_scenes_raise_no_false_alarm() {
     let seeds = first.parse::<u64>().unwrap()..end.parse().unwrap();
     let ((gpu, profile), mut cpu) = (&*ADAPTER, Cpu::default());
 
+    let faults = DriverFaults {
+        gradients: gpu.info.name.contains("llvmpipe"),
+        addressing: profile.precision.anisotropy == Anisotropy::Ellipse,
+    };
     let (mut failures, mut replayed) = (Vec::new(), 0);
     for seed in seeds.clone() {
-        let Recipe { text, size, seconds } =
-            Recipe::new(seed, profile.precision.anisotropy == Anisotropy::Ellipse);
+        let Recipe { text, size, seconds } = Recipe::new(seed, faults);
         let scene = Scene::from_toml("random", &text, Path::new(""), &[])
             .unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}"));
         let shot = Shot::new(&scene, size, seconds).unwrap();

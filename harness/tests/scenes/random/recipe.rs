@@ -28,12 +28,19 @@ pub struct Recipe {
     pub seconds: f64,
 }
 
+/// Where a driver's anisotropic filter is wrong. That raises a true alarm, so the scenes keep out of it.
+#[derive(Clone, Copy)]
+pub struct DriverFaults {
+    /// With explicit gradients.
+    pub gradients: bool,
+    /// In a texture that is mirrored, or whose sides are not powers of two.
+    pub addressing: bool,
+}
+
 impl Recipe {
-    /// With `plain_anisotropy`, an anisotropic sampler is not mirrored, is given no gradients, and has a
-    /// texture whose sides are powers of two. Mesa 22.3 gets any other wrong, which is a true alarm.
-    pub fn new(seed: u64, plain_anisotropy: bool) -> Self {
+    pub fn new(seed: u64, faults: DriverFaults) -> Self {
         let dice = &mut Dice(fastrand::Rng::with_seed(seed));
-        let mut maps = Maps { textures: json!({}), samplers: json!({}), plain_anisotropy };
+        let mut maps = Maps { textures: json!({}), samplers: json!({}), faults };
         let mut file = json!({
             "version": 1,
             "background": dice.color(),
@@ -205,7 +212,7 @@ fn sky(dice: &mut Dice, maps: &mut Maps) -> Value {
     match dice.chance(0.5) {
         true => json!({ "type": "sky", "sky_map": maps.cube(dice) }),
         false => {
-            let is_anisotropic = dice.chance(0.15) && !maps.plain_anisotropy;
+            let is_anisotropic = dice.chance(0.15) && !maps.faults.gradients;
             json!({ "type": "sky", "color_map": maps.image(dice, is_anisotropic) })
         }
     }
@@ -215,7 +222,7 @@ fn sky(dice: &mut Dice, maps: &mut Maps) -> Value {
 struct Maps {
     textures: Value,
     samplers: Value,
-    plain_anisotropy: bool,
+    faults: DriverFaults,
 }
 
 impl Maps {
@@ -260,7 +267,7 @@ impl Maps {
 
     fn side(&self, dice: &mut Dice, is_anisotropic: bool) -> u32 {
         let side = dice.scale(1.0, 300.0) as u32;
-        let is_round = dice.chance(0.5) || is_anisotropic && self.plain_anisotropy;
+        let is_round = dice.chance(0.5) || is_anisotropic && self.faults.addressing;
         if is_round { side.next_power_of_two() } else { side }
     }
 
@@ -270,7 +277,7 @@ impl Maps {
 
     fn add(&mut self, dice: &mut Dice, texture: Value, is_anisotropic: bool) -> Value {
         let (name, mut sampler) = (self.next_name(), json!({}));
-        let mirror = if is_anisotropic && self.plain_anisotropy { "repeat" } else { "mirror" };
+        let mirror = if is_anisotropic && self.faults.addressing { "repeat" } else { "mirror" };
         for key in ["address_u", "address_v", "address_w"] {
             sampler[key] = json!(dice.pick(&["repeat", "repeat", "clamp", mirror]));
         }
