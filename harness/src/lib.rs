@@ -37,6 +37,7 @@ pub use adapter::Adapter;
 pub use check::{Baseline, Change, Check, Finding};
 pub use error::Error;
 pub use judge::Cpu;
+pub use probe::Survey;
 pub use profile::{Profile, Source};
 pub use shot::Shot;
 pub use timing::Timing;

@@ -6,7 +6,7 @@ use std::{fmt, fs};
 use cpuraster::replay::{Anisotropy, Precision};
 use gpurender::{Gpu, GpuError};
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use crate::{Error, probe};
 
@@ -137,7 +137,9 @@ impl Profile {
 #[serde(expecting = "an object, as `harness probe --json` prints")]
 struct File {
     version: u64,
-    precision: Option<Map<String, Value>>,
+    /// Another version may hold anything here.
+    #[serde(default)]
+    precision: Value,
 }
 
 /// The sizes in a file, and the names of those that it lacks.
@@ -154,26 +156,22 @@ fn read(path: &Path) -> Result<(Precision, Vec<String>), String> {
             file.version
         ));
     }
-    let mut given =
-        file.precision.ok_or("it has no `precision`; `harness probe --json` prints one")?;
+    let Value::Object(given) = file.precision else {
+        return Err(
+            "it has no `precision` with sizes in it, as `harness probe --json` prints".into()
+        );
+    };
 
-    let (mut sizes, mut missing) = (COMMON, Vec::new());
-    for (name, size) in sizes.sizes_mut() {
-        match given.remove(name).map(|value| (value.as_f64(), value)) {
-            Some((Some(number @ 0.0..), _)) => *size = number as f32,
-            Some((_, value)) => {
-                return Err(format!("{name} must be a number from 0 up, not {value}"));
-            }
-            None => missing.push(name.to_owned()),
+    let mut all = json!(COMMON);
+    let names = all.as_object().into_iter().flat_map(|all| all.keys());
+    let missing = names.filter(|&name| !given.contains_key(name)).cloned().collect();
+    for (name, value) in given {
+        if all[&name].is_number() && !value.as_f64().is_some_and(|size| size >= 0.0) {
+            return Err(format!("{name} must be a number from 0 up, not {value}"));
         }
+        all[name] = value;
     }
-    // What is left names a scheme, or is a mistake.
-    let Ok(Value::Object(mut all)) = serde_json::to_value(sizes) else { unreachable!("a struct") };
-    let is_scheme = |name: &String| !all[name].is_number();
-    missing
-        .extend(all.keys().filter(|name| is_scheme(name) && !given.contains_key(*name)).cloned());
-    all.extend(given);
-    Ok((serde_json::from_value(all.into()).map_err(|error| error.to_string())?, missing))
+    Ok((serde_json::from_value(all).map_err(|error| error.to_string())?, missing))
 }
 
 impl fmt::Display for Source {

@@ -26,7 +26,7 @@ impl Check {
     pub(super) fn bless_command(&self, size: UVec2) -> String {
         let baseline = self.baselines.iter().map(|folder| option("baseline", folder.display()));
         let options: Vec<_> = baseline.chain(["--bless".into()]).collect();
-        let check = self.clone().size(size.x, size.y);
+        let check = Self { size: Some(size), fault: None, ..self.clone() };
         format!("{} {}", check.command("diff", &[]), options.join(" "))
     }
 

@@ -8,6 +8,7 @@ mod faults;
 #[cfg(unix)]
 mod mesa;
 mod options;
+mod probe;
 mod profile;
 mod progress;
 mod render;
@@ -27,6 +28,7 @@ Examples:
   harness diff koch --image mine.png        Judge a frame from another renderer
   harness explain earth 640 360             Follow one pixel through both
   harness diff --inject half-texel          See what a bug looks like
+  harness probe --json > device.json        Save the adapter's precision, for --profile
   harness render earth --on cpu -o earth.png
   harness render koch --log-pipeline        Count what each stage does
   harness export earth -o mine              Get mine/earth.toml and its maps, to edit
@@ -52,6 +54,8 @@ enum Command {
     Explain(explain::Explain),
     /// Plant bugs on the GPU side, and show which are caught
     Faults(faults::Faults),
+    /// Measure the adapter, beside what the specifications allow
+    Probe(probe::Probe),
     /// Write one frame as PNG or EXR
     Render(render::Render),
     /// Time both renderers
@@ -80,6 +84,7 @@ impl Arguments {
             Command::Diff(diff) => return diff.run(),
             Command::Explain(explain) => return explain.run(),
             Command::Faults(faults) => return faults.run(),
+            Command::Probe(probe) => probe.run()?,
             Command::Render(render) => render.run()?,
             Command::Bench(bench) => bench.run()?,
             Command::List(list) => list.run()?,

@@ -3,9 +3,13 @@
 //! A probe tries some thousands of cases and a frame has millions, so the worst error that a probe
 //! sees is a little short of the worst there is. Each is [padded](pad) for that.
 
+mod accuracy;
+mod behaviour;
 mod math;
 mod raster;
+mod reading;
 mod sampler;
+mod survey;
 
 use cpuraster::replay::Precision;
 use gpurender::wgpu::BindingResource;
@@ -13,6 +17,7 @@ use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
 use texmath::{Dimension, Format, Sampler, Shape, Texture, Texture2d};
 
+pub use self::survey::Survey;
 use crate::profile::SPECIFICATION;
 
 const PADDING: f32 = 1.125;

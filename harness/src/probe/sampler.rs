@@ -11,10 +11,10 @@ use texmath::{Format, Sampler, Texture2d, TextureCube};
 use super::{evaluate, pad, spread, srgb_code};
 
 const FORMATS: [Format; 4] = [Format::R8, Format::Rgba8, Format::Rgba8Srgb, Format::R16Float];
-const AT_LEVEL: &str = "textureSampleLevel(map, filtering, input.xy, input.z)";
+pub const AT_LEVEL: &str = "textureSampleLevel(map, filtering, input.xy, input.z)";
 
 /// A texture with `levels` levels, whose every channel is the `code` of its level and index.
-fn texture(
+pub fn texture(
     format: Format,
     [width, height]: [u32; 2],
     levels: u32,

@@ -20,6 +20,7 @@ impl DiffReport {
 
 fn scene(row: &DiffRow) -> Value {
     let (finding, figures) = (row.finding(), row.figures());
+    let explanation = finding.and_then(|it| it.explanation.as_ref());
     let count = |cause: Cause| (cause.name(), figures.map_or(0, |it| it.count(cause)));
     json!({
         "name": row.name,
@@ -31,6 +32,8 @@ fn scene(row: &DiffRow) -> Value {
         "message": row.complaint(),
         "commands": finding.map_or(&[][..], |it| &it.commands),
         "warnings": finding.map_or(&[][..], |it| &it.warnings),
+        "first_stage": explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
+        "slip": explanation.and_then(|it| it.slip.as_ref()).map(|slip| &slip.parts),
         "worst": finding.and_then(|it| worst(&it.verdict)),
         "baseline": row.baseline().map(baseline),
         "interval": finding.map(|it| interval(&it.verdict.widths)),

@@ -10,15 +10,15 @@ pub fn write<'a>(
 ) -> fmt::Result {
     let lines: Vec<Vec<String>> =
         std::iter::once(header.into_iter().map(String::from).collect()).chain(rows).collect();
-    let width =
-        |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
+    let widest =
+        |column: usize| lines.iter().map(|line| line[column].chars().count()).fold(0, usize::max);
+    let widths: Vec<_> = (0..lines[0].len()).map(widest).collect();
     writeln!(f)?;
     for line in &lines {
-        write!(f, "{:<1$}", line[0], width(0))?;
-        for (column, cell) in line.iter().enumerate().skip(1) {
-            write!(f, "  {cell:>0$}", width(column))?;
-        }
-        writeln!(f)?;
+        let figures =
+            line.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}"));
+        let line = format!("{:<2$}{}", line[0], figures.collect::<String>(), widths[0]);
+        writeln!(f, "{}", line.trim_end())?;
     }
     Ok(())
 }
@@ -28,7 +28,8 @@ pub fn figure(value: impl Into<f64>) -> String {
     let value = value.into();
     let rounded = format!("{value:.2e}");
     match value.abs() {
-        0.0 | 1e-3..1e5 => rounded.parse::<f64>().map_or(rounded, |short| short.to_string()),
+        100.0..1e5 => format!("{value:.0}"),
+        0.0 | 1e-3..100.0 => rounded.parse::<f64>().map_or(rounded, |short| short.to_string()),
         _ => rounded,
     }
 }

@@ -14,6 +14,7 @@ mod library;
 mod options;
 #[cfg(unix)]
 mod page;
+mod probe;
 mod render;
 mod summaries;
 mod support;

@@ -1,30 +1,40 @@
-//! Every WGSL function, with its Rust twin and the domain of each argument.
+//! Each of texmath's WGSL functions, with its Rust twin and the domain of each argument.
 
 use texmath::formulas::{
     color, combine, cube, interpolation, lighting, pbr, quaternion, sampling, spherical, tbn,
 };
-use texmath::lanes::{Builtins, Exact, Lanes, Vector2, Vector3};
+use texmath::lanes::{Builtins, Lanes, Vector2, Vector3};
 
-use crate::domain::*;
-use crate::interval::{Interval, Specification};
-use crate::twin::Twin;
+use super::domain::*;
+use super::function::Function;
+use super::interval::{Interval, Specification};
+
+pub struct Twin {
+    pub function: Function,
+    #[cfg(test)]
+    pub rust: fn(&mut super::value::Call) -> Vec<f32>,
+}
 
 /// `math;` comes before the domains of a formula that takes [`Builtins`].
 macro_rules! twins {
     ($($module:ident::$name:ident $arguments:tt,)*) => { [$(twins!(@one $module $name $arguments)),*] };
     (@one $module:ident $name:ident (math; $($domain:ident),*)) => {
-        twins!(@twin $module $name (&mut Exact,) (&mut Specification,) $($domain)*)
+        twins!(@twin $module $name (&mut texmath::lanes::Exact,) (&mut Specification,) $($domain)*)
     };
     (@one $module:ident $name:ident ($($domain:ident),*)) => {
         twins!(@twin $module $name () () $($domain)*)
     };
     (@twin $module:ident $name:ident $exact:tt $inexact:tt $($domain:ident)*) => {
         Twin {
-            name: stringify!($name),
-            domains: &[$($domain),*],
-            approximation: 0.0,
+            function: Function {
+                wgsl: concat!("tm_", stringify!($name)),
+                domains: &[$($domain),*],
+                approximation: 0.0,
+                allowed: twins!(@call $module $name Interval $inexact $($domain)*),
+                is_in_ulps: false,
+            },
+            #[cfg(test)]
             rust: twins!(@call $module $name f32 $exact $($domain)*),
-            allowed: twins!(@call $module $name Interval $inexact $($domain)*),
         }
     };
     (@call $module:ident $name:ident $F:ident ($($math:tt)*) $($domain:ident)*) => {
@@ -110,8 +120,10 @@ pub fn all() -> Vec<Twin> {
         tbn::handedness(MODEL),
     ]);
     // Rust has polynomials where these call `pow`, so they also differ by the errors in its docs.
-    let [encode, decode] = twins![color::linear_to_srgb(CHANNEL), color::srgb_to_linear(CHANNEL),];
-    all.extend([Twin { approximation: 1e-5, ..encode }, Twin { approximation: 5e-6, ..decode }]);
+    let [mut encode, mut decode] =
+        twins![color::linear_to_srgb(CHANNEL), color::srgb_to_linear(CHANNEL),];
+    (encode.function.approximation, decode.function.approximation) = (1e-5, 5e-6);
+    all.extend([encode, decode]);
     all
 }
 

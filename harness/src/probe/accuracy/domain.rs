@@ -55,6 +55,14 @@ domains! {
     FRACTION = |rng| uniform(rng, 1, 0.0, 1.0), [[0], [1], [0.5], [1e-6], [0.99999994]];
     POSITIVE = |rng| uniform(rng, 1, 0.05, 4.0), [[1], [1e-3], [1e3]];
     DISTANCE = |rng| uniform(rng, 1, 0.0, 20.0), [[0], [1], [1e-10], [1e10]];
+    NONZERO = |rng| vec![(rng.f32() * 16.0 - 8.0).exp2() * if rng.bool() { 1.0 } else { -1.0 }], [[1], [-1], [3]];
+    MAGNITUDE = |rng| vec![(rng.f32() * 40.0 - 20.0).exp2()], [[1], [0.5], [2], [1e-30], [1e30]];
+    ABOVE_ONE = |rng| uniform(rng, 1, 1.0, 30.0), [[1.001]];
+    BELOW_ONE = |rng| uniform(rng, 1, -0.99, 0.99), [[0], [0.5]];
+    HALF_TURN = |rng| uniform(rng, 1, -PI, PI), [[0], [1e-6], [FRAC_PI_2], [-3.125]];
+    // Whole numbers that are positive as snorms, and the larger ones are the bits of normal f16s.
+    SEVEN_BITS = |rng| vec![rng.u8(..128).into()], [[0], [127]];
+    FIFTEEN_BITS = |rng| vec![rng.u16(0x400..0x7c00).into()], [[0], [0x3c00]];
     SHININESS = |rng| uniform(rng, 1, 1.0, 200.0), [[0], [1], [1000]];
     COSINE = |rng| uniform(rng, 1, -1.0, 1.0), [[1], [0.75], [0.25], [-1]];
     ANGLE = |rng| uniform(rng, 1, -30.0, 30.0), [[0], [PI], [-PI], [FRAC_PI_2], [1e-6], [1000]];

@@ -1,6 +1,6 @@
 //! The terrain example's heights are the GPU's.
 
-#[path = "../../examples/terrain/terrain.rs"]
+#[path = "../examples/terrain/terrain.rs"]
 mod example;
 
 use example::{PIXELS, Terrain};

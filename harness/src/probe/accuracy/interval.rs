@@ -4,23 +4,32 @@
 //! No formula has a tolerance of its own.
 
 use std::f64::consts::PI;
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
+use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use texmath::lanes::{Builtins, IntLanes, Lanes, Mask};
+use texmath::lanes::{Builtins, Lanes};
+
+use super::maybe::{Maybe, NoInt, without_a_twin};
 
 /// A unit in the last place is at most this share of a value.
 const ULP: f64 = f32::EPSILON as f64;
 const SMALLEST_NORMAL: f64 = f32::MIN_POSITIVE as f64;
 
+/// The unit in the last place of an `f32` of this size.
+pub fn ulp(value: f64) -> f64 {
+    value.abs().max(SMALLEST_NORMAL).log2().floor().exp2() * ULP
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,
+    /// The result with no error but that of `f64`.
+    pub exact: f64,
 }
 
 impl Interval {
     /// What overflow, or a built-in outside its domain, may give.
-    const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY };
+    const ANY: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, exact: f64::NAN };
 
     pub fn contains(self, value: f32) -> bool {
         (self.low..=self.high).contains(&value.into())
@@ -32,25 +41,31 @@ impl Interval {
 
     /// This interval with `error` more on each side. Subnormals may be flushed to zero.
     pub fn widen(self, error: f64) -> Self {
-        let wide = Self { low: self.low - error, high: self.high + error };
+        let wide = Self { low: self.low - error, high: self.high + error, ..self };
         let is_finite = wide.low >= f32::MIN.into() && wide.high <= f32::MAX.into();
         let flush = |end: f64| if end.abs() < SMALLEST_NORMAL { 0.0 } else { end };
         if is_finite {
-            wide.hull(Self { low: flush(wide.low), high: flush(wide.high) })
+            wide.hull(Self { low: flush(wide.low), high: flush(wide.high), ..self })
         } else {
             Self::ANY
         }
     }
 
-    fn hull(self, other: Self) -> Self {
-        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    /// All that either allows. The exact value is this one's.
+    pub fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
 
-    fn point(value: f64) -> Self {
-        if value.is_nan() { Self::ANY } else { Self { low: value, high: value } }
+    pub fn point(value: f64) -> Self {
+        if value.is_nan() { Self::ANY } else { Self { low: value, high: value, exact: value } }
     }
 
-    fn ulps(self, count: f64) -> Self {
+    pub fn ulps(self, count: f64) -> Self {
+        self.widen(count * ulp(self.magnitude()))
+    }
+
+    /// As many ULP of some other value, whose relative error this one takes on.
+    fn inherited_ulps(self, count: f64) -> Self {
         self.widen(count * ULP * self.magnitude())
     }
 
@@ -60,13 +75,15 @@ impl Interval {
         self.widen(if is_exact { 0.0 } else { ULP * scale })
     }
 
-    fn map(self, rising: impl Fn(f64) -> f64) -> Self {
-        Self::point(rising(self.low)).hull(Self::point(rising(self.high)))
+    pub fn map(self, monotonic: impl Fn(f64) -> f64) -> Self {
+        let [exact, low, high] = [self.exact, self.low, self.high].map(monotonic);
+        Self { exact, ..Self::point(low).hull(Self::point(high)) }
     }
 
     /// The range of a function that is monotonic in each argument.
-    fn corners(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
-        self.map(|a| function(a, other.low)).hull(self.map(|a| function(a, other.high)))
+    pub fn corners(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Self {
+        let [low, high] = [other.low, other.high].map(|b| self.map(|a| function(a, b)));
+        Self { exact: function(self.exact, other.exact), ..low.hull(high) }
     }
 }
 
@@ -109,7 +126,7 @@ impl Neg for Interval {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { low: -self.high, high: -self.low }
+        Self { low: -self.high, high: -self.low, exact: -self.exact }
     }
 }
 
@@ -127,15 +144,6 @@ macro_rules! with_constant {
 
 with_constant!(Add::add, Sub::sub, Mul::mul, Div::div);
 
-/// Marks methods that no formula with a twin calls.
-macro_rules! without_a_twin {
-    ($(fn $name:ident $(<const $N:ident>)? ($($this:ident)? $(; $($Argument:ty),*)?) -> $Result:ty;)*) => {$(
-        fn $name $(<const $N: usize>)? ($($this,)? $($(_: $Argument),*)?) -> $Result {
-            unimplemented!("intervals have no `{}`", stringify!($name))
-        }
-    )*};
-}
-
 impl Lanes for Interval {
     const COUNT: usize = 1;
     type Mask = Maybe;
@@ -151,7 +159,11 @@ impl Lanes for Interval {
     }
 
     fn less_than(self, other: Self) -> Maybe {
-        Maybe { surely: self.high < other.low, possibly: self.low < other.high }
+        Maybe {
+            surely: self.high < other.low,
+            possibly: self.low < other.high,
+            exactly: self.exact < other.exact,
+        }
     }
 
     fn at_most(self, other: Self) -> Maybe {
@@ -166,7 +178,8 @@ impl Lanes for Interval {
         match mask {
             Maybe { surely: true, .. } => if_true,
             Maybe { possibly: false, .. } => if_false,
-            _ => if_true.hull(if_false),
+            Maybe { exactly: true, .. } => if_true.hull(if_false),
+            _ => if_false.hull(if_true),
         }
     }
 
@@ -179,12 +192,16 @@ impl Lanes for Interval {
     }
 
     fn abs(self) -> Self {
-        Self { low: self.low.max(-self.high).max(0.0), high: self.magnitude() }
+        Self {
+            low: self.low.max(-self.high).max(0.0),
+            high: self.magnitude(),
+            exact: self.exact.abs(),
+        }
     }
 
     /// As 1 / inverseSqrt. Only sums of squares get here, so a negative end is never reached.
     fn sqrt(self) -> Self {
-        self.map(|x| x.max(0.0).sqrt()).ulps(2.0 + 2.5)
+        self.map(|x| x.max(0.0).sqrt()).inherited_ulps(2.0 + 2.5)
     }
 
     fn floor(self) -> Self {
@@ -197,7 +214,8 @@ impl Lanes for Interval {
 
     /// Zero may have either sign.
     fn times_sign_of(self, other: Self) -> Self {
-        Self::select(Maybe { surely: other.high < 0.0, possibly: other.low <= 0.0 }, -self, self)
+        let is_negative = Maybe { possibly: other.low <= 0.0, ..other.less_than(Self::point(0.0)) };
+        Self::select(is_negative, -self, self)
     }
 
     /// WGSL allows either form.
@@ -226,13 +244,13 @@ impl Builtins<Interval> for Specification {
         let crosses_the_cut = y.low < 0.0 && y.high >= 0.0 && x.low <= 0.0;
         // Adding zero makes −0 into +0, as `tm_atan2` does.
         let angle = y.corners(x, |y, x| (y + 0.0).atan2(x + 0.0));
-        if crosses_the_cut { Interval { low: -PI, high: PI } } else { angle }.ulps(4096.0)
+        if crosses_the_cut { Interval { low: -PI, high: PI, ..angle } } else { angle }.ulps(4096.0)
     }
 
     fn sin_cos(&mut self, angle: Interval) -> (Interval, Interval) {
         // Neither is steeper than 1. Taking off whole turns rounds twice.
-        let reach = angle.ulps(2.0).high - angle.low + 2f64.powi(-11);
-        let (sin, cos) = angle.low.sin_cos();
+        let reach = angle.inherited_ulps(2.0).high - angle.low + 2f64.powi(-11);
+        let (sin, cos) = angle.exact.sin_cos();
         (Interval::point(sin).widen(reach), Interval::point(cos).widen(reach))
     }
 
@@ -248,97 +266,5 @@ impl Builtins<Interval> for Specification {
     fn pow(&mut self, base: Interval, exponent: Interval) -> Interval {
         let power = exponent * self.log2(base);
         self.exp2(power).or_zero(base.is_above_zero())
-    }
-}
-
-/// The outcome of comparing intervals.
-#[derive(Clone, Copy, Debug)]
-pub struct Maybe {
-    surely: bool,
-    possibly: bool,
-}
-
-impl Not for Maybe {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self { surely: !self.possibly, possibly: !self.surely }
-    }
-}
-
-impl BitAnd for Maybe {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self { surely: self.surely & other.surely, possibly: self.possibly & other.possibly }
-    }
-}
-
-impl BitOr for Maybe {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self { surely: self.surely | other.surely, possibly: self.possibly | other.possibly }
-    }
-}
-
-impl BitXor for Maybe {
-    type Output = Self;
-
-    fn bitxor(self, other: Self) -> Self {
-        (self | other) & !(self & other)
-    }
-}
-
-impl Mask for Maybe {
-    fn splat(value: bool) -> Self {
-        Self { surely: value, possibly: value }
-    }
-
-    fn any(self) -> bool {
-        self.possibly
-    }
-
-    fn all(self) -> bool {
-        self.surely
-    }
-
-    without_a_twin! {
-        fn from_bitmask(; u32) -> Self;
-        fn to_bitmask(self) -> u32;
-    }
-}
-
-/// No twin computes with integers.
-#[derive(Clone, Copy, Debug)]
-pub enum NoInt {}
-
-macro_rules! no_operators {
-    ($($Trait:ident<$Other:ty>::$method:ident),*) => {$(
-        impl std::ops::$Trait<$Other> for NoInt {
-            type Output = Self;
-
-            fn $method(self, _: $Other) -> Self {
-                self
-            }
-        }
-    )*};
-}
-
-no_operators!(Add<Self>::add, Sub<Self>::sub, Mul<Self>::mul, Shl<u32>::shl, Shr<u32>::shr);
-no_operators!(BitAnd<Self>::bitand, BitOr<Self>::bitor, BitXor<Self>::bitxor);
-
-impl IntLanes for NoInt {
-    type Mask = Maybe;
-
-    without_a_twin! {
-        fn splat(; i32) -> Self;
-        fn load(; &[i32]) -> Self;
-        fn store(self; &mut [i32]) -> ();
-        fn lane(self; usize) -> i32;
-        fn less_than(self; Self) -> Maybe;
-        fn equals(self; Self) -> Maybe;
-        fn select(; Maybe, Self, Self) -> Self;
-        fn gather<const N>(; &[u8], Self) -> [Self; N];
     }
 }
