@@ -8,6 +8,7 @@ use gpurender::{Gpu, GpuError};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
+use crate::output::Output;
 use crate::{Error, probe};
 
 /// The version of a profile's file. Sizes are added without a new one.
@@ -85,7 +86,7 @@ const COMMON: Precision = Precision {
 };
 
 impl Profile {
-    /// The loosest that is allowed. No conforming adapter fails under it, but many a bug passes.
+    /// The loosest that the specifications allow. Many a bug passes under it.
     pub fn specification() -> Self {
         Self::new(Source::Specification, SPECIFICATION)
     }
@@ -105,6 +106,13 @@ impl Profile {
         let path = path.as_ref();
         let (sizes, missing) = read(path).map_err(|why| Error::Profile(path.into(), why))?;
         Ok(Self { missing, ..Self::new(Source::File(path.into()), sizes) })
+    }
+
+    /// Writes its sizes, and gives the profile that the file holds.
+    pub(crate) fn save(&self, path: &Path) -> Result<Self, Error> {
+        let file = json!({ "version": FILE_VERSION, "precision": self.precision });
+        Output::check(path)?.write(format!("{file:#}\n").as_bytes())?;
+        Self::load(path)
     }
 
     /// Sentences about what is amiss with it.

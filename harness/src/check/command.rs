@@ -56,8 +56,11 @@ impl Check {
             words.extend(adapter.wanted().map(|text| option("adapter", text)));
         }
         words.extend(self.fault.map(|fault| option("inject", fault.name)));
+        let is_drawn = matches!(self.subject, Subject::Adapter(_));
         let source = self.profile.as_ref().map(|profile| &profile.source);
-        words.extend(source.filter(|&it| *it != Source::Probed).map(|it| option("profile", it)));
+        let is_named =
+            |it: &&Source| **it != Source::Probed && (is_drawn || **it != Source::Common);
+        words.extend(source.filter(is_named).map(|it| option("profile", it)));
         words.join(" ")
     }
 }

@@ -11,7 +11,7 @@ use crate::faults::{FaultError, GpuInputs};
 use crate::output::{Output, OutputError};
 use crate::picture::{self, Encoding};
 use crate::report::{DiffReport, ReportFolder};
-use crate::{Adapter, Cpu, Error, Profile, Shot, Timing};
+use crate::{Adapter, Cpu, Error, Profile, Shot, Source, Timing};
 
 impl Check {
     /// Judges the frame. If it fails, this writes a report, and the error says why and where that is.
@@ -132,17 +132,20 @@ impl Check {
         self.settings.iter().map(parse).collect()
     }
 
-    /// Writes a report, and gives its page. A frame that came as bytes is put beside it, so that there
-    /// are commands to give too.
+    /// Writes a report, and gives its page. What a command could not otherwise be given is put beside it.
     fn leave_evidence(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
         let folder = self.out.clone().map_or_else(new_temporary_folder, Ok)?;
-        let report = ReportFolder::prepare(&folder)?;
+        let (report, mut again) = (ReportFolder::prepare(&folder)?, self.clone());
         if let Subject::Bytes(_) = self.subject {
             let frame = &finding.verdict.judged;
             let path = folder.join("judged").with_extension(Encoding::exact(frame).extension());
             picture::write_exact(&Output::check(&path)?, frame)?;
-            finding.commands = self.clone().image(path).next_steps(finding);
+            again = again.image(path);
         }
+        if finding.adapter.is_none() && finding.profile.source == Source::Probed {
+            again = again.profile(&finding.profile.save(&folder.join("judged-profile.json"))?);
+        }
+        finding.commands = again.next_steps(finding);
         Ok(report.write(&DiffReport::from(finding.clone()))?.to_owned())
     }
 }

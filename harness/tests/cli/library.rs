@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use harness::{Cause, Check, Error, Finding, Profile, Source};
+use harness::{Adapter, Cause, Check, Error, Finding, Profile, Source};
 
 use crate::support::{Folder, HARNESS, assert_holds, run, scene_text};
 
@@ -64,6 +64,16 @@ fn a_failure_says_what_the_command_says_and_leaves_its_frame_and_a_report() {
     for message in shown.into_iter().chain([format!("{boxed:?}")]) {
         assert_holds(&message, &[account, "(30, 25)", "Profile: common", &page]);
     }
+}
+
+#[test]
+fn an_adapters_profile_is_saved_for_the_command_that_explains_given_bytes() {
+    let (folder, adapter) = (Folder::new(), Adapter::shared().unwrap());
+    let probed = adapter.profile().unwrap();
+    let finding = failure(checker().bytes([0; 47 * 31 * 4]).profile(probed).out(folder.path("")));
+    let saved = folder.path("judged-profile.json");
+    assert_holds(&finding.commands[0], &["--profile", "judged-profile.json"]);
+    assert_eq!(Profile::load(saved).unwrap().precision, probed.precision);
 }
 
 #[test]
