@@ -135,7 +135,9 @@ fn elliptical_average<F: Lanes>(
         lod_min: 0.0,
         ..*lookup.sampler
     };
-    let centre = lookup.point * size - Vector3::repeat(F::splat(0.5));
+    // A side that is down to one texel goes on halving in Mesa's grid.
+    let grid = size.min(Vector3::splat(lookup.image.size()) * scale);
+    let centre = lookup.point * grid - Vector3::repeat(F::splat(0.5));
     let (mut sum, mut total, mut index) = (Vector4::zero(), zero, zero);
     // Each texel on the rim may count or not, so what they add above and below a pivot is kept apart.
     let (pivot, mut rim, mut rim_total) = (lookup.value(), Interval::point(Vector4::zero()), zero);

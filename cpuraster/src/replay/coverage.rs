@@ -126,6 +126,7 @@ impl Nearby {
         }
     }
 
+    #[inline(always)]
     fn candidate(&self, functions: &Functions, pixel: UVec2) -> Option<Candidate<'_>> {
         let &Functions { origin, edges, inverse_w, depth, weights, is_front, ref pieces } =
             functions;

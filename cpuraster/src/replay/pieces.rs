@@ -52,10 +52,11 @@ pub fn pieces(corners: &[DVec3]) -> Vec<Piece> {
 /// The worst of the `pieces` that are within `reach` of `point`, where 1/w is `inverse_w`.
 pub fn setup_error(pieces: &[Piece], point: DVec2, reach: f64, inverse_w: f64) -> SetupError {
     let is_near = |piece: &&Piece| {
-        let sides = [0, 1, 2].map(|side| (piece.corners[side], piece.corners[(side + 1) % 3]));
-        sides.iter().all(|&(start, end)| {
-            (end - start).perp_dot(point - start) >= -reach * (end - start).abs().element_sum()
-        })
+        let [a, b, c] = piece.corners;
+        pieces.len() == 1
+            || [(a, b), (b, c), (c, a)].iter().all(|&(start, end)| {
+                (end - start).perp_dot(point - start) >= -reach * (end - start).abs().element_sum()
+            })
     };
     pieces.iter().filter(is_near).fold(SetupError::default(), |worst, piece| {
         // A gradient is a difference of two rounded products over the area, and they cancel to this share.

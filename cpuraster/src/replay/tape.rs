@@ -105,7 +105,7 @@ pub fn bound<F: Lanes>(
             }
             for site in 0..tape.sites.len() {
                 for channel in 0..tape.sites[site].channels {
-                    if tape.sites[site].is_certain(channel) {
+                    if tape.sites[site].is_certain(channel, effort) {
                         continue;
                     }
                     let down = stage(tape.rewind(Trial::Push { site, channel, up: false }), None);
@@ -140,9 +140,12 @@ pub fn bound<F: Lanes>(
 
 impl<F: Lanes> Site<F> {
     #[inline(always)]
-    fn is_certain(&self, channel: usize) -> bool {
+    fn is_certain(&self, channel: usize, effort: Effort) -> bool {
+        // A constant channel, such as an opaque texture's alpha, is only rounded.
+        let is_hurried = effort == Effort::Quick && self.sample.is_some();
+        let least = F::splat(if is_hurried { 4.0 * F32_ERROR } else { 0.0 });
         match &self.range {
-            Some((range, _)) => !range.width().to_array()[channel].is_above_zero().any(),
+            Some((range, _)) => !range.width().to_array()[channel].greater_than(least).any(),
             None => false,
         }
     }

@@ -11,6 +11,8 @@ use super::tape::Effort;
 use super::wanted::Wanted;
 use super::{Outcome, Replay, Want};
 
+/// How many pixels are replayed together. Their fragments stay in the second-level cache.
+const STRIP: usize = 1024;
 /// How many misfits are tried thoroughly at a time. Once one of those fails again, so does the frame,
 /// and the tile's other misfits keep their quick outcomes.
 const RETRIES: usize = 16;
@@ -53,7 +55,9 @@ impl<'a> Tile<'a> {
         let (whole, fitted): (Vec<_>, Vec<_>) =
             (0..pixels.len()).partition(|&index| want(pixels[index]) == Want::Outcomes);
         run(&whole, Effort::Thorough);
-        for retries in run(&fitted, Effort::Quick).chunks(RETRIES) {
+        let misfits: Vec<_> =
+            fitted.chunks(STRIP).flat_map(|strip| run(strip, Effort::Quick)).collect();
+        for retries in misfits.chunks(RETRIES) {
             if !run(retries, Effort::Thorough).is_empty() {
                 return;
             }
