@@ -32,14 +32,24 @@ pub enum GpuError {
         /// The largest that the adapter allows.
         limit: u64,
     },
-    /// The driver or wgpu refused, or the device was lost.
+    /// One of a scene's textures cannot be uploaded.
+    #[error("textures.{0}: {1}")]
+    Texture(String, Box<GpuError>),
+    /// The driver has crashed or been reset. Nothing more can be drawn until the adapter is opened again.
+    #[error("the GPU device was lost: {0}")]
+    Lost(String),
+    /// The driver or wgpu refused.
     #[error("the GPU failed: {0}")]
     Device(String),
 }
 
 impl GpuError {
     pub(crate) fn device(error: impl std::fmt::Display) -> Self {
-        Self::Device(error.to_string())
+        // wgpu gives a heading, and then a tree of causes.
+        let text = error.to_string();
+        let causes = text.split_once("Caused by:").map_or(&*text, |(_, causes)| causes);
+        let lines: Vec<_> = causes.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        Self::Device(lines.join(": "))
     }
 
     pub(crate) fn check_limit(what: &'static str, size: u64, limit: u64) -> Result<(), Self> {

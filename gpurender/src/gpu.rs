@@ -1,5 +1,8 @@
 //! Choosing an adapter and opening it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
 use pollster::block_on;
 use wgpu::{AdapterInfo, Backend, DeviceType};
 
@@ -18,6 +21,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// What the adapter says of itself.
     pub info: AdapterInfo,
+    /// Why the device was lost, once it has been.
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -50,7 +55,12 @@ impl Gpu {
         };
         let (device, queue) =
             block_on(adapter.request_device(&descriptor)).map_err(GpuError::device)?;
-        Ok(Self { device, queue, info: adapter.get_info() })
+        let loss = Arc::new(OnceLock::new());
+        let noted = Arc::clone(&loss);
+        device.set_device_lost_callback(move |reason, message| {
+            _ = noted.set(if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        Ok(Self { device, queue, info: adapter.get_info(), loss })
     }
 
     /// The adapter's name, backend and driver, on one line.
@@ -70,12 +80,23 @@ impl Gpu {
 
     /// Waits until all submitted work is done.
     pub fn wait(&self) -> Result<(), GpuError> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(GpuError::device)
+        // wgpu has no error for a device that is lost during the wait: it panics.
+        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        let polled = catch_unwind(poll);
+        self.check_loss()?;
+        let polled =
+            polled.map_err(|_| GpuError::Lost("it failed while it was waited for".into()))?;
+        polled.map(drop).map_err(GpuError::device)
+    }
+
+    fn check_loss(&self) -> Result<(), GpuError> {
+        self.loss.get().map_or(Ok(()), |why| Err(GpuError::Lost(why.clone())))
     }
 
     /// Runs `work`, and returns wgpu's complaints about it as an error, where they would be a panic.
     pub fn checked<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        self.check_loss()?;
         let scopes =
             [Validation, Internal, OutOfMemory].map(|kind| self.device.push_error_scope(kind));
         let mut result = work();
@@ -84,7 +105,11 @@ impl Gpu {
                 result = Err(GpuError::device(error));
             }
         }
-        result
+        // A loss is the cause of any other error, and only a wait brings word of it.
+        if result.is_err() {
+            self.wait()?;
+        }
+        self.check_loss().and(result)
     }
 }
 

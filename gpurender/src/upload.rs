@@ -63,11 +63,18 @@ impl Gpu {
         let contents: &[u8] = bytemuck::cast_slice(contents);
         let limit = self.device.limits().max_buffer_size;
         GpuError::check_limit("a buffer in bytes", contents.len() as u64, limit)?;
-        Ok(self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents,
-            usage,
-        }))
+        // wgpu's own `create_buffer_init` panics if the device is lost or out of memory.
+        let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: size > 0 };
+        let buffer = self.device.create_buffer(&descriptor);
+        if size > 0 {
+            let mut mapped = buffer.get_mapped_range_mut(..).map_err(GpuError::device)?;
+            mapped.slice(..contents.len()).copy_from_slice(contents);
+            drop(mapped);
+            buffer.unmap();
+        }
+        Ok(buffer)
     }
 
     /// Binds `resources` in order, from binding 0.

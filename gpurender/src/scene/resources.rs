@@ -125,7 +125,11 @@ pub fn material_groups(
     let mut bind = |_, map: &BoundMap| {
         let view = match views.entry(std::ptr::from_ref(map.texture)) {
             Entry::Occupied(uploaded) => uploaded.into_mut(),
-            Entry::Vacant(place) => place.insert(upload(gpu, map.texture)?),
+            Entry::Vacant(place) => place.insert(upload(gpu, map.texture).map_err(|error| {
+                let named =
+                    scene.textures().find(|&(_, texture)| std::ptr::eq(texture, map.texture));
+                GpuError::Texture(named.map_or("", |(name, _)| name).to_owned(), Box::new(error))
+            })?),
         };
         let sampler = samplers.entry(format!("{:?}", map.sampler));
         Ok((view.clone(), sampler.or_insert_with(|| gpu.sampler(&map.sampler)).clone()))
