@@ -37,6 +37,11 @@ pub enum Error {
     /// The adapter could not draw the scene of this name.
     #[error("{0}: {1}")]
     Draw(String, GpuError),
+    /// The scene of this name shows only its background, which any renderer would get right.
+    #[error(
+        "{0}: there is nothing to draw: at this time, all of it is out of view, facing away or clear"
+    )]
+    Blank(String),
     /// A fault could not be planted.
     #[error(transparent)]
     Fault(#[from] FaultError),

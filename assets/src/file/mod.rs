@@ -56,7 +56,7 @@ table! {
 
 /// The TOML in `text`, with `settings` applied in order.
 pub fn document(text: &str, settings: &[Setting]) -> Result<Table, Problem> {
-    let mut table: Table = text.parse().map_err(|error| Problem::new("", error))?;
+    let mut table: Table = text.parse().map_err(syntax_problem)?;
     settings.iter().try_for_each(|setting| setting.apply(&mut table))?;
     match table.get("version") {
         Some(Value::Integer(VERSION)) => Ok(table),
@@ -65,6 +65,15 @@ pub fn document(text: &str, settings: &[Setting]) -> Result<Table, Problem> {
             format!("this release reads version {VERSION}, not {other}"),
         )),
         None => Err(Problem::new("", format!("a scene file starts with `version = {VERSION}`"))),
+    }
+}
+
+/// The parser's message. It quotes the line, which is left out if it is too long to read.
+fn syntax_problem(error: toml::de::Error) -> Problem {
+    let whole = error.to_string();
+    match whole.lines().next().filter(|_| whole.len() > 500) {
+        Some(place) => Problem::new("", format_args!("{place}: {}", error.message())),
+        None => Problem::new("", whole.trim_end()),
     }
 }
 

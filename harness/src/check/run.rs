@@ -100,6 +100,9 @@ impl Check {
             (None, None) => Profile::common(),
         };
         let verdict = Cpu::new(self.simd).judge(shot, frame, &profile);
+        if verdict.passes() && self.shows_nothing(shot, &verdict.reference)? {
+            return Err(Error::Blank(self.scene.clone()));
+        }
         Ok(Finding {
             name: self.scene.clone(),
             baseline: self.against_baseline(&verdict.reference)?,
@@ -113,6 +116,24 @@ impl Check {
             commands: Vec::new(),
             report: None,
         })
+    }
+
+    /// A frame of a few pixels may miss all that there is, so a larger one must be blank too.
+    fn shows_nothing(&self, shot: &Shot, frame: &Frame) -> Result<bool, Error> {
+        let is_even = |frame: &Frame| {
+            frame.coordinates().all(|at| frame.codes(at) == frame.codes(UVec2::ZERO))
+        };
+        if !is_even(frame) {
+            return Ok(false);
+        }
+        let mut list = shot.draw_list();
+        list.draws.clear();
+        let (mut cpu, mut background) = (Cpu::new(self.simd), shot.blank_frame());
+        cpu.draw(shot.scene(), &list, &mut background);
+        let larger = cpu.render(&Shot::new(shot.scene(), Self::DEFAULT_SIZE, self.seconds)?);
+        Ok([frame, &larger]
+            .iter()
+            .all(|it| is_even(it) && it.codes(UVec2::ZERO) == background.codes(UVec2::ZERO)))
     }
 
     fn load(&self) -> Result<Scene, Error> {

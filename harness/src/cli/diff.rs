@@ -63,7 +63,7 @@ impl Diff {
             let finding = progress.step(name, || self.check(name, &adapter, &profile).run());
             progress.aside(|| match &finding {
                 Ok(finding) => warn(name, &finding.warnings),
-                Err(error) => eprintln!("error: {}", error.message()),
+                Err(error) => super::print_error(error.message()),
             });
             let not_judged = |error: Error| DiffRow::error(name, self.view.size, error.message());
             finding.map_or_else(not_judged, DiffRow::from)
@@ -71,7 +71,7 @@ impl Diff {
         let report = DiffReport { scenes: scenes.collect(), adapter, profile };
         drop(progress);
 
-        super::print(&report)?;
+        super::print(format_args!("{report:#}"))?;
         super::print(format_args!("Report: {}\n", folder.write(&report)?.display()))?;
         Ok(report.status())
     }

@@ -16,6 +16,7 @@ mod render;
 use std::ffi::OsString;
 use std::io::Write;
 
+use anstyle::AnsiColor;
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use harness::report::Status;
@@ -25,11 +26,13 @@ const EXAMPLES: &str = "\
 Examples:
   harness                                   Judge every built-in scene
   harness earth --size 1920x1080 --time 12  Judge one, at another size and time
+  harness model.glb models/                 Judge a glTF or OBJ model, and all in a folder
   harness diff koch --image mine.png        Judge a frame from another renderer
   harness explain earth 640 360             Follow one pixel through both
   harness diff --inject half-texel          See what a bug looks like
   harness probe --json > device.json        Save the adapter's precision, for --profile
-  harness render earth --on cpu -o earth.png
+  harness render model.glb -o thumb.png     Make a thumbnail, with no GPU
+  harness render earth --set textures.day=mars.jpg -o mars.png
   harness render koch --log-pipeline        Count what each stage does
   harness export earth -o mine              Get mine/earth.toml and its maps, to edit
   harness bench koch --threads 1 --set camera.fov_degrees=30
@@ -134,10 +137,19 @@ impl List {
     }
 }
 
-/// Writes a result. A reader that has stopped listening, such as `head`, is no error.
+/// Writes a result, with its colours only on a terminal and without `NO_COLOR`. A reader that has stopped listening, such as `head`, is no error.
 fn print(text: impl std::fmt::Display) -> Result<()> {
-    match write!(std::io::stdout(), "{text}") {
+    match write!(anstream::stdout(), "{text}") {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+pub fn print_error(text: impl std::fmt::Display) {
+    print_note(AnsiColor::Red, "error", text);
+}
+
+fn print_note(color: AnsiColor, label: &str, text: impl std::fmt::Display) {
+    let style = color.on_default().bold();
+    anstream::eprintln!("{style}{label}:{style:#} {text}");
 }

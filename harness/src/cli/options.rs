@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use assets::{BUILT_IN, Scene, SceneError, Setting, scenes_in};
 use clap::Args;
@@ -37,7 +38,9 @@ impl View {
 
 /// Says on standard error what of a scene is not drawn as it should be.
 pub fn warn(scene: &str, warnings: &[String]) {
-    warnings.iter().for_each(|warning| eprintln!("warning: {scene}: {warning}"));
+    for warning in warnings {
+        super::print_note(AnsiColor::Yellow, "warning", format_args!("{scene}: {warning}"));
+    }
 }
 
 /// The scenes that were named, with all under any folder; or else every built-in one. A folder that

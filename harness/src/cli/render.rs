@@ -13,7 +13,7 @@ use super::options::{Machine, View};
 
 #[derive(Args)]
 pub struct Render {
-    /// A built-in name or a scene file
+    /// A built-in name, a scene file or a model
     scene: String,
     /// Which renderer draws it; the CPU needs no adapter
     #[arg(long, default_value = "cpu")]
@@ -74,13 +74,15 @@ impl Render {
         if let Some((output, encoding)) = output {
             let file = match (self.output.quantity(), gpu) {
                 (None, None) => encoding.encode(&cpu.render(&shot)),
-                (None, Some(gpu)) => encoding.encode(&shot.on_gpu(&gpu)?),
+                (None, Some(gpu)) => {
+                    encoding.encode(&shot.on_gpu(&gpu).context(self.scene.clone())?)
+                }
                 (Some(quantity), None) => {
                     StagePicture::on_cpu(&shot, quantity, self.machine.simd).encode(encoding)
                 }
-                (Some(quantity), Some(gpu)) => {
-                    StagePicture::on_gpu(&shot, quantity, &gpu)?.encode(encoding)
-                }
+                (Some(quantity), Some(gpu)) => StagePicture::on_gpu(&shot, quantity, &gpu)
+                    .context(self.scene.clone())?
+                    .encode(encoding),
             };
             output.write(&file?)?;
         }

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
+use anstyle::{AnsiColor, Style};
+
 /// Writes a blank line and a table. The first column is to the left, and the figures to the right.
+/// With `{:#}`, verdicts are in colour.
 pub fn write<'a>(
     f: &mut fmt::Formatter<'_>,
     header: impl IntoIterator<Item = &'a str>,
@@ -15,8 +18,14 @@ pub fn write<'a>(
     let widths: Vec<_> = (0..lines[0].len()).map(widest).collect();
     writeln!(f)?;
     for line in &lines {
-        let figures =
-            line.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}"));
+        let figures = line.iter().zip(&widths).skip(1).map(|(cell, width)| {
+            let style = match cell.as_str() {
+                "pass" if f.alternate() => AnsiColor::Green.on_default(),
+                "fail" | "error" if f.alternate() => AnsiColor::Red.on_default().bold(),
+                _ => Style::new(),
+            };
+            format!("  {style}{cell:>width$}{style:#}")
+        });
         let line = format!("{:<2$}{}", line[0], figures.collect::<String>(), widths[0]);
         writeln!(f, "{}", line.trim_end())?;
     }
