@@ -10,6 +10,9 @@ mod diff_image;
 mod drivers;
 mod explain;
 mod export;
+mod files;
+#[path = "../../../assets/tests/assets/gltf_file.rs"]
+mod gltf_file;
 mod library;
 mod options;
 #[cfg(unix)]

@@ -3,8 +3,12 @@
 
 mod faults;
 mod globe;
+#[path = "../../../assets/tests/assets/gltf_file.rs"]
+mod gltf_file;
 mod lighting;
+mod models;
 mod pipeline;
+mod public;
 mod random;
 mod stories;
 mod support;
