@@ -209,6 +209,7 @@ fn a_broken_file_is_refused_by_line() {
         ("v 0 NaN 0", "line 4: a position is not a finite number"),
         ("v 1e99 0 0\nf 1 2 4", "line 5: a face from here on has a position that is not finite"),
         ("", "there is nothing to draw: it has no faces"),
+        ("mtllib m.obj\nusemtl a\nf 1 2 3", "mtllib: m.obj: it defines no material"),
         ("f 1 1 2", "there is nothing to draw"),
         (
             "mtllib gone.mtl\nusemtl a\nf 1 2 3",

@@ -43,6 +43,12 @@ impl Library {
                 materials.insert(material.name.clone(), (material, path.clone()));
             }
         }
+        if let Some(name) = names.first().filter(|_| materials.is_empty()) {
+            return Err(Problem::new(
+                "mtllib",
+                format_args!("{name}: it defines no material; {WITHOUT}"),
+            ));
+        }
         Ok(Self(materials))
     }
 
