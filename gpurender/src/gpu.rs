@@ -1,12 +1,13 @@
 //! Choosing an adapter and opening it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use pollster::block_on;
 use wgpu::{AdapterInfo, Backend, DeviceType};
 
 use crate::GpuError;
+use crate::span::Span;
 
 /// What lets 16-bit and `f32` textures be filtered, where the adapter has it.
 const WIDE_FORMATS: wgpu::Features =
@@ -23,6 +24,8 @@ pub struct Gpu {
     pub info: AdapterInfo,
     /// Why the device was lost, once it has been.
     loss: Arc<OnceLock<String>>,
+    /// What is left of the buffer that small spans are being packed into.
+    pub(crate) spare: Arc<Mutex<Option<Span>>>,
 }
 
 impl Gpu {
@@ -60,7 +63,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             _ = noted.set(if message.is_empty() { format!("{reason:?}") } else { message });
         });
-        Ok(Self { device, queue, info: adapter.get_info(), loss })
+        Ok(Self { device, queue, info: adapter.get_info(), loss, spare: Arc::default() })
     }
 
     /// The adapter's name, backend and driver, on one line.

@@ -5,6 +5,7 @@ mod experiment;
 mod gpu;
 mod readback;
 mod scene;
+mod span;
 mod target;
 mod upload;
 

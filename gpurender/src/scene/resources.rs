@@ -8,18 +8,19 @@ use assets::{BoundMap, Mesh, Scene, Texture};
 use bytemuck::cast_slice;
 use texmath::glam::{UVec2, UVec3};
 use texmath::{Format, Sampler, Shape};
-use wgpu::{BindingResource, BufferUsages, TextureView};
+use wgpu::{BindingResource, TextureView};
 
 use super::interface::ATTRIBUTES;
 use super::pipeline::{DEPTH_FORMAT, Layouts, color_format, sample_count};
 use super::trim;
 use super::uniforms::MaterialUniform;
+use crate::span::Span;
 use crate::target::Target;
 use crate::{Gpu, GpuError};
 
 pub struct MeshBuffers {
-    attributes: Vec<wgpu::Buffer>,
-    indices: wgpu::Buffer,
+    attributes: Vec<Span>,
+    indices: Span,
     index_count: u32,
     line_ends: Option<wgpu::BindGroup>,
 }
@@ -43,10 +44,10 @@ pub fn attribute_bytes(mesh: &Mesh) -> [&[u8]; ATTRIBUTES.len()] {
 
 impl MeshBuffers {
     pub fn new(gpu: &Gpu, mesh: &Mesh) -> Result<Self, GpuError> {
-        let upload = |bytes| gpu.buffer(bytes, BufferUsages::VERTEX | BufferUsages::COPY_DST);
+        let upload = |bytes| Span::new(gpu, bytes);
         Ok(Self {
             attributes: attribute_bytes(mesh).into_iter().map(upload).collect::<Result<_, _>>()?,
-            indices: gpu.buffer(mesh.primitives.indices(), BufferUsages::INDEX)?,
+            indices: upload(cast_slice(mesh.primitives.indices()))?,
             index_count: mesh.primitives.indices().len() as u32,
             line_ends: trim::line_ends(gpu, mesh)?,
         })
@@ -54,8 +55,8 @@ impl MeshBuffers {
 
     /// Uploads what skinning and morphing have moved.
     pub fn pose(&mut self, gpu: &Gpu, mesh: &Mesh) -> Result<(), GpuError> {
-        for (buffer, bytes) in self.attributes.iter().zip(attribute_bytes(mesh)).take(MOVING) {
-            gpu.queue.write_buffer(buffer, 0, bytes);
+        for (span, bytes) in self.attributes.iter().zip(attribute_bytes(mesh)).take(MOVING) {
+            span.write(gpu, bytes);
         }
         self.line_ends = trim::line_ends(gpu, mesh)?;
         Ok(())
@@ -78,16 +79,16 @@ impl MeshBuffers {
 
     pub fn bind(&self, pass: &mut wgpu::RenderPass, attributes: &[usize]) {
         for (slot, &index) in (1..).zip(attributes) {
-            pass.set_vertex_buffer(slot, self.attributes[index].slice(..));
+            pass.set_vertex_buffer(slot, self.attributes[index].slice());
         }
-        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.set_index_buffer(self.indices.slice(), wgpu::IndexFormat::Uint32);
     }
 }
 
 /// A bind group that starts with a uniform.
 pub struct UniformGroup<T> {
     pub group: wgpu::BindGroup,
-    buffer: wgpu::Buffer,
+    span: Span,
     contents: T,
 }
 
@@ -98,18 +99,18 @@ impl<T: bytemuck::Pod> UniformGroup<T> {
         maps: &[(TextureView, wgpu::Sampler)],
     ) -> Result<Self, GpuError> {
         let contents = T::zeroed();
-        let buffer = gpu.buffer(&[contents], BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
+        let span = Span::new(gpu, bytemuck::bytes_of(&contents))?;
         let maps = maps.iter().flat_map(|(view, sampler)| {
             [BindingResource::TextureView(view), BindingResource::Sampler(sampler)]
         });
-        let group = gpu.bind_group(layout, std::iter::once(buffer.as_entire_binding()).chain(maps));
-        Ok(Self { group, buffer, contents })
+        let group = gpu.bind_group(layout, std::iter::once(span.binding()).chain(maps));
+        Ok(Self { group, span, contents })
     }
 
     /// Uploads `contents`, unless the buffer has them already.
     pub fn update(&mut self, gpu: &Gpu, contents: T) {
         if bytemuck::bytes_of(&contents) != bytemuck::bytes_of(&self.contents) {
-            gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&contents));
+            self.span.write(gpu, bytemuck::bytes_of(&contents));
             self.contents = contents;
         }
     }
