@@ -38,6 +38,8 @@ pub(crate) struct Nudge<F> {
     pub shift: Vector2<F>,
     /// Scales their derivatives.
     pub stretch: F,
+    /// Scales those in x and in y once more, each by its own factor.
+    pub slant: Vector2<F>,
     /// Is added to each varying, in units of its largest magnitude at a corner.
     pub rounding: f32,
     /// Is added to each varying, in units of its own magnitude.
@@ -56,6 +58,7 @@ impl<F: Lanes> Nudge<F> {
         Self {
             shift: self.shift * scale,
             stretch: F::splat(1.0).mix(self.stretch.recip(), scale).recip(),
+            slant: Vector2::repeat(F::splat(1.0 - share)) + self.slant * scale,
             rounding: self.rounding * share,
             gain: self.gain * scale,
             depth: self.depth * scale,
@@ -69,6 +72,7 @@ impl<F: Lanes> Nudge<F> {
         Self {
             shift: self.shift + other.shift,
             stretch: self.stretch * other.stretch,
+            slant: self.slant * other.slant,
             rounding: self.rounding + other.rounding,
             gain: self.gain + other.gain,
             depth: self.depth + other.depth,
@@ -137,9 +141,10 @@ impl<'a, F: Lanes> Fragment<'a, F> {
             dx: difference(planes.at(here - to_row), planes.dx),
             dy: difference(planes.at(here - to_column), planes.dy),
         };
-        if let Some(Nudge { stretch, .. }) = nudge {
-            (weights.dx, weights.dy) = (weights.dx * stretch, weights.dy * stretch);
-            (over_w.dx, over_w.dy) = (over_w.dx * stretch, over_w.dy * stretch);
+        if let Some(Nudge { stretch, slant, .. }) = nudge {
+            let scale = slant * stretch;
+            (weights.dx, weights.dy) = (weights.dx * scale.x, weights.dy * scale.y);
+            (over_w.dx, over_w.dy) = (over_w.dx * scale.x, over_w.dy * scale.y);
         }
         let (position, discarded) = (pixel + Vector2::repeat(F::splat(0.5)), F::Mask::splat(false));
         Self {

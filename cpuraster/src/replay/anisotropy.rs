@@ -13,6 +13,8 @@ const ROWS: [(f32, f32); 7] =
     [(0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
 /// A scheme between those tried can lie outside their range: by this share of it, on each side.
 const BETWEEN_SCHEMES: f32 = 0.25;
+/// Lengths within this ratio may compare either way, after snapping.
+const TIE: f32 = 1.1;
 /// An ellipse whose box has more texels is not followed, and may give any colour.
 const MOST_TEXELS: f32 = 16_384.0;
 
@@ -64,7 +66,10 @@ fn over_schemes<F: Lanes>(
     if scheme != Anisotropy::Ellipse && is_flat {
         range = range.hull(by_area(lookup, steps, lod_error));
     }
-    if scheme != Anisotropy::Row && is_flat {
+    if matches!(scheme, Anisotropy::Downward | Anisotropy::Either) && is_flat {
+        range = range.hull(downward(lookup, steps, lod_error));
+    }
+    if matches!(scheme, Anisotropy::Ellipse | Anisotropy::Either) && is_flat {
         let top = F::splat(lookup.sampler.lod_max.min((lookup.image.level_count - 1) as f32));
         let lowest =
             (Exact.log2(short) - lod_error[0]).clamp(F::splat(lookup.sampler.lod_min), top).floor();
@@ -89,21 +94,52 @@ fn by_area<F: Lanes>(lookup: &Lookup<F>, steps: [Vector3<F>; 2], lod_error: [F; 
         .clamp(one, F::splat(lookup.sampler.anisotropy().into()));
     let level = Exact.log2(length_squared.sqrt() / ratio);
 
-    let mut range = Interval::empty();
-    for (count, error) in [(ratio.floor(), -lod_error[0]), (-(-ratio).floor(), lod_error[1])] {
-        let major = Vector3::select(dx.dot(dx).at_least(dy.dot(dy)), steps[0], steps[1]);
-        let (mut sum, mut tap) = (Vector4::zero(), F::splat(0.5));
-        while tap.less_than(count).any() {
-            let color = lookup.read_chart(
-                lookup.sampler,
-                lookup.point + major * (tap / count - 0.5),
-                level + error,
-            );
-            (sum, tap) = (Vector4::select(tap.less_than(count), sum + color, sum), tap + 1.0);
+    let (mut range, lead) = (Interval::empty(), dx.dot(dx) / dy.dot(dy));
+    for x_leads in [lead.at_least(F::splat(1.0 / TIE)), lead.at_least(F::splat(TIE))] {
+        let major = Vector3::select(x_leads, steps[0], steps[1]);
+        for (count, error) in [(ratio.floor(), -lod_error[0]), (-(-ratio).floor(), lod_error[1])] {
+            range = range.hull(row(lookup, major, count, level + error));
         }
-        range = range.hull(Interval::point(sum * count.recip()));
+        if !(lead.at_least(F::splat(1.0 / TIE)) & lead.less_than(F::splat(TIE))).any() {
+            break;
+        }
     }
     range
+}
+
+/// Mesa 26's row. Its number of taps and its level are those of the footprint's true ellipse, but unless
+/// the steps are perpendicular or parallel, it runs along the step in y.
+#[inline(always)]
+fn downward<F: Lanes>(
+    lookup: &Lookup<F>,
+    steps: [Vector3<F>; 2],
+    lod_error: [F; 2],
+) -> Interval<F> {
+    let (dx, dy) = (lookup.in_texels(steps[0]), lookup.in_texels(steps[1]));
+    let (sum, area) = (dx.dot(dx) + dy.dot(dy), dx.cross(dy).length());
+    let length_squared = (sum + (sum * sum - area * area * 4.0).max(F::splat(0.0)).sqrt()) * 0.5;
+    let most = F::splat(lookup.sampler.anisotropy().into());
+    let ratio = (length_squared / area).clamp(F::splat(1.0), most);
+    let level = Exact.log2(length_squared.sqrt() / ratio);
+
+    let mut range = Interval::empty();
+    for (ratio, error) in [(ratio / TIE, -lod_error[0]), (ratio * TIE, lod_error[1])] {
+        let count = (-(-ratio).floor()).min(most);
+        range = range.hull(row(lookup, steps[1] * (count / (count + 1.0)), count, level + error));
+    }
+    range
+}
+
+/// The mean of `count` taps, at the centres of equal parts of a `span`.
+#[inline(always)]
+fn row<F: Lanes>(lookup: &Lookup<F>, span: Vector3<F>, count: F, level: F) -> Interval<F> {
+    let (mut sum, mut tap) = (Vector4::zero(), F::splat(0.5));
+    while tap.less_than(count).any() {
+        let color =
+            lookup.read_chart(lookup.sampler, lookup.point + span * (tap / count - 0.5), level);
+        (sum, tap) = (Vector4::select(tap.less_than(count), sum + color, sum), tap + 1.0);
+    }
+    Interval::point(sum * count.recip())
 }
 
 /// Heckbert's filter: the texels in the footprint's ellipse, widened by a texel, each weighted by

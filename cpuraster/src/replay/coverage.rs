@@ -28,6 +28,8 @@ pub struct Candidate<'a> {
     pub shift: Vec2,
     /// How far derivatives may change, relative to the largest.
     pub stretch: f32,
+    /// What another scheme multiplies the derivatives in x and in y by.
+    pub slant: Vec2,
     /// How far set-up may put varyings off, relative to their value.
     pub gain: f32,
     /// Whether the shader may replace its depth.
@@ -139,7 +141,7 @@ impl Nearby {
         }
         let (moves, mut shift, mut stretch, mut gain) =
             (play.truncate(), play.truncate(), 0.0, 0.0);
-        let (mut may_turn_over, mut may_collapse) = (false, false);
+        let (mut may_turn_over, mut may_collapse, mut slant) = (false, false, Vec2::ONE);
         match self.shape {
             Shape::Triangle(cull, _) => {
                 // The slopes of the weights say how much moving the corners changes the shape.
@@ -180,7 +182,8 @@ impl Nearby {
                 let growth = (1.0 - shrinking).max(MOST_EXTRAPOLATION.recip()).recip();
                 shift += 0.75 * LINE_REACH + (growth - 1.0) * (LINE_REACH + 0.5);
                 // Bresenham's values change along the major axis alone, and so more steeply.
-                stretch = direction.abs().min_element().powi(2) + shrinking;
+                let major = DVec2::AXES[direction.abs().max_position()];
+                (stretch, slant) = (shrinking, (major / direction.dot(major).powi(2)).as_vec2());
             }
             Shape::Point(_) => {}
         }
@@ -219,6 +222,7 @@ impl Nearby {
             edges,
             shift,
             stretch,
+            slant,
             gain: gain as f32,
             sets_depth: false,
             depth_error,

@@ -44,9 +44,11 @@ pub(super) const F32_ERROR: f32 = 2.0 * f32::EPSILON;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
 pub enum Anisotropy {
-    /// The mean of a row of taps along the footprint, as in Vulkan's model, SwiftShader and Mesa 26.
+    /// The mean of a row of taps along the footprint, as in Vulkan's model and SwiftShader.
     #[default]
     Row,
+    /// A row that may also run toward the pixel below, though the footprint is long sideways, as in Mesa 26.
+    Downward,
     /// An elliptical weighted average of one level, however long the footprint, as in Mesa 22.3.
     Ellipse,
     /// It is not known which.

@@ -133,8 +133,8 @@ struct Packed {
     /// All first corners, as the vertex stage stores a vector of vertices; then the second and third.
     varyings: Vec<[f32; 4]>,
     primitive: [i32; WIDTH],
-    /// For each lane: the pixel's x and y, the shift in x and y, the stretch, the gain and the depth's error.
-    columns: [[f32; WIDTH]; 7],
+    /// For each lane: the pixel's x and y, the shift and the slant in each, the stretch, the gain and the depth's error.
+    columns: [[f32; WIDTH]; 9],
     /// Each candidate's own lane.
     lanes: Vec<usize>,
 }
@@ -146,7 +146,7 @@ impl Packed {
             interpolants: Vec::with_capacity(WIDTH),
             varyings: vec![[0.0; 4]; 3 * corner_rows],
             primitive: [0; WIDTH],
-            columns: [[0.0; WIDTH]; 7],
+            columns: [[0.0; WIDTH]; 9],
             lanes: Vec::with_capacity(WIDTH),
         };
         for (index, &member) in members.iter().enumerate() {
@@ -177,9 +177,19 @@ impl Packed {
     }
 
     fn fill(&mut self, lane: usize, index: usize, candidate: &Candidate, pixel: UVec2) {
-        let &Candidate { shift, stretch, gain, depth_error, .. } = candidate;
+        let &Candidate { shift, slant, stretch, gain, depth_error, .. } = candidate;
         self.primitive[lane] = index as i32;
-        let values = [pixel.x as f32, pixel.y as f32, shift.x, shift.y, stretch, gain, depth_error];
+        let values = [
+            pixel.x as f32,
+            pixel.y as f32,
+            shift.x,
+            shift.y,
+            slant.x,
+            slant.y,
+            stretch,
+            gain,
+            depth_error,
+        ];
         self.columns.iter_mut().zip(values).for_each(|(column, value)| column[lane] = value);
     }
 
@@ -192,12 +202,13 @@ impl Packed {
         notebook: &mut Option<Notebook>,
         stage: &mut Stage<F>,
     ) -> Bounds<F> {
-        let [_, _, x, y, stretch, gain, depth] = &self.columns;
+        let [_, _, x, y, slant_x, slant_y, stretch, gain, depth] = &self.columns;
         let (x, y, stretch, depth) = (F::load(x), F::load(y), F::load(stretch), F::load(depth));
         let (gain, zero, one) = (F::load(gain), F::splat(0.0), F::splat(1.0));
         let still = Nudge {
             shift: Vector2::zero(),
             stretch: one,
+            slant: Vector2::repeat(one),
             rounding: 0.0,
             gain: zero,
             depth: zero,
@@ -206,6 +217,7 @@ impl Packed {
         // A stretch of 1 can flatten the triangle, and its derivatives then have no bound.
         let (least, most) =
             ((stretch + 1.0).recip(), stretch.complement().max(F::splat(1e-6)).recip());
+        let slant = Vector2::new(F::load(slant_x), F::load(slant_y));
         let moved = [
             Nudge { shift: Vector2::new(x, y), depth, ..still },
             Nudge { shift: Vector2::new(-x, -y), depth: -depth, ..still },
@@ -219,7 +231,7 @@ impl Packed {
         let sources = [
             (Freedom::Edge, &moved[..]),
             (Freedom::Math, &rounded),
-            (Freedom::Lod, &[Nudge { fine: true, ..still }]),
+            (Freedom::Lod, &[Nudge { fine: true, slant, ..still }]),
         ];
         tape::bound(precision, &sources, effort, notebook, stage)
     }

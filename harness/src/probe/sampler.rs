@@ -198,7 +198,7 @@ pub fn cube_level_of_detail(gpu: &Gpu) -> Result<[f32; 2], GpuError> {
 }
 
 /// Which scheme filters a footprint of 8 texels by 1. Two taps in a row need level 2 to cover it,
-/// and an ellipse stays in level 0.
+/// and an ellipse stays in level 0. A row that runs down a white column, and not across it, stays white.
 pub fn anisotropy(gpu: &Gpu) -> Result<Anisotropy, GpuError> {
     let white_above_level_0 =
         texture(Format::R8, [16; 2], 5, |level, _| if level == 0 { 0 } else { 255 });
@@ -210,7 +210,18 @@ pub fn anisotropy(gpu: &Gpu) -> Result<Anisotropy, GpuError> {
         &footprint,
         Some((&white_above_level_0, sampler)),
     )?;
-    Ok(if value[0].x < 0.5 { Anisotropy::Ellipse } else { Anisotropy::Row })
+    if value[0].x < 0.5 {
+        return Ok(Anisotropy::Ellipse);
+    }
+    let white_column =
+        texture(Format::R8, [16; 2], 1, |_, index| if index % 16 == 0 { 255 } else { 0 });
+    let value = evaluate(
+        gpu,
+        "textureSample(map, filtering, 1.0 / 32.0 + mat2x2f(input.x, 0.01, 0.01, input.y) * (corner - 1.0))",
+        &footprint,
+        Some((&white_column, Sampler { max_anisotropy: 16, ..sampler })),
+    )?;
+    Ok(if value[0].x > 0.75 { Anisotropy::Downward } else { Anisotropy::Row })
 }
 
 /// The error, in codes, of reading each sRGB code.
