@@ -1,4 +1,4 @@
-//! A camera that turns, walks and jumps.
+//! Cameras that turn, walk, jump and orbit.
 
 use core::f32::consts::{FRAC_PI_2, TAU};
 
@@ -39,6 +39,16 @@ impl FirstPerson {
         }
     }
 
+    /// Turns to face `forward`. Straight up or down, `up` tells which way the picture's top lies.
+    pub fn look_along(self, forward: impl Into<Vec3>, up: impl Into<Vec3>) -> Self {
+        let (forward, up): (Vec3, Vec3) = (forward.into(), up.into());
+        let level = libm::hypotf(forward.x, forward.z);
+        // Below this, rounding would decide the heading.
+        let heading = if level > 1e-5 * forward.y.abs() { forward } else { up * -forward.y };
+        let (yaw, pitch) = (libm::atan2f(-heading.x, -heading.z), libm::atan2f(forward.y, level));
+        if (yaw + pitch).is_finite() { Self { yaw, pitch, ..self } } else { self }
+    }
+
     /// Turns by these angles. A pitch that would turn it upside down is dropped.
     pub fn turn(self, left: f32, up: f32) -> Self {
         let (yaw, pitch) = (self.yaw + left, self.pitch + up);
@@ -77,6 +87,17 @@ impl FirstPerson {
         Self { position: self.position.with_y(y), vertical_speed: flying.then_some(after), ..self }
     }
 
+    /// This at `t` = 0 and `end` at `t` = 1, turning the shorter way. It never rolls on the way, as
+    /// a slerp between the two [transforms](Self::transform) would.
+    pub fn interpolate(self, end: Self, t: f32) -> Self {
+        let left = libm::remainderf(end.yaw - self.yaw, TAU);
+        Self {
+            position: self.position + (end.position - self.position) * t,
+            pitch: self.pitch + (end.pitch - self.pitch) * t,
+            ..self.turn(left * t, 0.0)
+        }
+    }
+
     /// Its pose in the world.
     pub fn transform(self) -> Transform {
         let pitch = Quaternion::from_axis_angle(Vec3::X, self.pitch);
@@ -85,5 +106,51 @@ impl FirstPerson {
 
     fn heading(self) -> Quaternion {
         Quaternion::from_axis_angle(Vec3::Y, self.yaw)
+    }
+}
+
+/// A camera that looks at a centre from some distance. Turning the centre swings the eye about it.
+///
+/// ```
+/// use texmath::motion::{FirstPerson, Orbit};
+///
+/// let mut orbit = Orbit::ahead_of(FirstPerson::new([0.0, 0.0, 4.0]), 4.0).zoom(0.5);
+/// orbit.centre = orbit.centre.turn(90f32.to_radians(), 0.0);
+/// assert!(orbit.eye().position.abs_diff_eq([2.0, 0.0, 0.0].into(), 1e-6));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use]
+pub struct Orbit {
+    /// The point that is looked at, and the direction of that look.
+    pub centre: FirstPerson,
+    /// How far behind that point the eye is.
+    pub distance: f32,
+}
+
+impl Orbit {
+    /// The orbit that sees what `eye` sees, about the point `distance` ahead of it.
+    pub fn ahead_of(eye: FirstPerson, distance: f32) -> Self {
+        Self { centre: Self { centre: eye, distance: -distance }.eye(), distance }
+    }
+
+    /// Multiplies the distance by `factor`, unless that would make it zero, negative or infinite.
+    pub fn zoom(self, factor: f32) -> Self {
+        let distance = self.distance * factor;
+        if distance > 0.0 && distance.is_finite() { Self { distance, ..self } } else { self }
+    }
+
+    /// This at `t` = 0 and `end` at `t` = 1, along the arc and not its chord.
+    pub fn interpolate(self, end: Self, t: f32) -> Self {
+        Self {
+            centre: self.centre.interpolate(end.centre, t),
+            distance: self.distance + (end.distance - self.distance) * t,
+        }
+    }
+
+    /// The first-person camera that sees the same.
+    pub fn eye(self) -> FirstPerson {
+        let position = self.centre.transform().transform_point(Vec3::Z * self.distance);
+        FirstPerson { position, ..self.centre }
     }
 }

@@ -25,6 +25,6 @@ mod camera;
 mod clock;
 mod transform;
 
-pub use camera::FirstPerson;
+pub use camera::{FirstPerson, Orbit};
 pub use clock::{FixedStep, animation_coordinate};
 pub use transform::Transform;

@@ -65,10 +65,29 @@ proptest! {
     }
 
     #[test]
+    fn a_camera_looks_where_it_is_told(forward in vec3(1.0)) {
+        prop_assume!(forward.length() > 0.1);
+        let rotation = FirstPerson::new(Vec3::ZERO).look_along(forward, Vec3::Y).transform().rotation;
+        assert_near(rotation * Vec3::NEG_Z, forward.normalize(), 2.0 * ROUNDING);
+    }
+
+    #[test]
+    fn an_orbit_keeps_its_centre_ahead_and_level_between_two_poses(
+        centre in vec3(1.0), first in vec2(1.0), second in vec2(1.0), t in 0f32..1.0
+    ) {
+        let [start, end] = [first, second]
+            .map(|turn| Orbit { centre: FirstPerson::new(centre).turn(3.0 * turn.x, turn.y), distance: 1.0 });
+        let eye = start.interpolate(end, t).eye();
+        assert_near(eye.transform().transform_point(Vec3::NEG_Z), centre, 2.0 * ROUNDING);
+        assert_near(Orbit::ahead_of(eye, 1.0).centre.position, centre, 2.0 * ROUNDING);
+        assert_near((eye.transform().rotation * Vec3::X).y, 0.0, ROUNDING);
+    }
+
+    #[test]
     fn no_input_spoils_the_camera(moves in vec(hard_array::<7>(), 1..6)) {
         let mut camera = FirstPerson::new(Vec3::ZERO);
         for [a, b, c, d, e, f, g] in moves {
-            camera = camera.turn(a, b).walk(c, d).jump(e).fall(f, g);
+            camera = camera.look_along([a, b, c], [d, e, f]).turn(a, b).walk(c, d).jump(e).fall(f, g);
             assert!(camera.transform().to_mat4().is_finite(), "{camera:?}");
             assert!(camera.vertical_speed.is_none_or(f32::is_finite), "{camera:?}");
         }
@@ -103,6 +122,20 @@ fn a_jump_is_the_same_at_every_update_rate_and_lands_exactly() {
         assert_near(peak, 1.274, 5e-4);
         assert_eq!((steps, camera.position.y), ((1.019 * rate).ceil(), EYE));
     }
+}
+
+#[test]
+fn straight_down_the_top_of_the_picture_sets_the_heading() {
+    let camera = FirstPerson::new(Vec3::ZERO).look_along(Vec3::NEG_Y, Vec3::X);
+    assert_near(camera.transform().rotation * Vec3::Y, Vec3::X, ROUNDING);
+}
+
+#[test]
+fn interpolation_turns_the_shorter_way_and_a_bad_zoom_is_dropped() {
+    let facing = |yaw| FirstPerson::new(Vec3::ZERO).turn(yaw, 0.0);
+    assert_near(facing(3.0).interpolate(facing(-3.0), 0.25).yaw, 3.0707963, ROUNDING);
+    let orbit = Orbit { centre: facing(0.0), distance: 2.0 };
+    assert_eq!([0.0, -1.0, f32::NAN, f32::MAX].map(|factor| orbit.zoom(factor)), [orbit; 4]);
 }
 
 #[test]
