@@ -44,6 +44,7 @@ choice! {
 }
 
 table! {
+    #[derive(PartialEq)]
     pub struct Camera {
         position: Vec3 = Vec3::Z * 3.0,
         target: Vec3 = Vec3::ZERO,
@@ -84,7 +85,7 @@ impl Camera {
     }
 
     /// The position and the view matrix, after the camera has swung about its target.
-    fn pose(&self) -> (Vec3, Mat4) {
+    pub fn pose(&self) -> (Vec3, Mat4) {
         let offset = self.position - self.target;
         let turn = |axis: Vec3, degrees: f32| {
             Quaternion::from_axis_angle(axis.normalize(), degrees.to_radians())

@@ -7,6 +7,7 @@ use std::ops::Range;
 use texmath::glam::{Affine3A, Mat3A, Mat4, UVec2, Vec3, Vec4};
 use texmath::raster::{Cull, State};
 
+use crate::camera::Camera;
 use crate::graph::{Drawable, Side};
 use crate::material::Layer;
 use crate::model::{Pose, Rider};
@@ -94,8 +95,12 @@ impl Instance {
 impl Scene {
     /// The scene at `seconds`, for a frame of this `size` in pixels.
     pub fn at(&self, seconds: f64, size: UVec2) -> DrawList {
+        self.through(&self.cameras, seconds, size)
+    }
+
+    pub(crate) fn through(&self, cameras: &[Camera], seconds: f64, size: UVec2) -> DrawList {
         let size = size.max(UVec2::ONE);
-        let mut views: Vec<_> = self.cameras.iter().map(|camera| camera.view(size)).collect();
+        let mut views: Vec<_> = cameras.iter().map(|camera| camera.view(size)).collect();
         let mut lights: Vec<_> = self.lights.values().map(|light| light.at(seconds)).collect();
         let poses: Vec<_> = self.models.iter().map(|model| model.rig.pose(seconds)).collect();
         let mut posed = BTreeMap::new();
@@ -105,7 +110,7 @@ impl Scene {
                 .extend(deformed.into_iter().map(|(index, mesh)| (model.first_mesh + index, mesh)));
             for (rider, motion) in model.motions(pose) {
                 match rider {
-                    Rider::Camera => views[0] = self.cameras[0].moved(motion).view(size),
+                    Rider::Camera => views[0] = cameras[0].moved(motion).view(size),
                     Rider::Light(index) => lights[index] = lights[index].moved(motion),
                 }
             }

@@ -24,6 +24,7 @@ mod font;
 mod generate;
 mod graph;
 mod light;
+pub mod live;
 pub mod material;
 mod mesh;
 mod model;

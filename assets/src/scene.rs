@@ -1,6 +1,7 @@
 //! Loading: from a scene file to checked data that is ready to draw.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use texmath::Sampler;
@@ -31,7 +32,7 @@ pub struct Scene {
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
     material_names: Vec<String>,
-    textures: Named<Texture>,
+    textures: Named<Arc<Texture>>,
     samplers: Named<Sampler>,
     /// For the maps that name none.
     default_sampler: Sampler,
@@ -105,7 +106,7 @@ impl Scene {
     /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the scene file or the model
     /// (glTF or OBJ) at this path.
     pub fn load(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
-        Self::build(name, file::source(name, settings)?)
+        Self::build(name, file::source(name, settings, None)?)
     }
 
     /// Loads the text of a scene file, whose paths are relative to `folder`.
@@ -115,11 +116,11 @@ impl Scene {
         folder: &Path,
         settings: &[Setting],
     ) -> Result<Self, SceneError> {
-        let (folder, settings) = (Folder::Disk(folder), settings.to_vec());
+        let (folder, settings) = (Folder { disk: Some(folder), memory: None }, settings.to_vec());
         Self::build(name, Source { text: text.into(), folder, settings, models: Named::new() })
     }
 
-    fn build(name: &str, source: Source) -> Result<Self, SceneError> {
+    pub(crate) fn build(name: &str, source: Source) -> Result<Self, SceneError> {
         let Source { text, folder, settings, models } = source;
         let is_written = models.is_empty();
         let scene = file::parse(&text, &settings)
@@ -283,21 +284,21 @@ impl Scene {
     pub fn replace_textures(&mut self, change: impl Fn(&str, &Texture) -> Option<Texture>) {
         for (name, texture) in &mut self.textures {
             if let Some(new) = change(name, texture).filter(|new| new.shape() == texture.shape()) {
-                *texture = new;
+                *texture = new.into();
             }
         }
     }
 
     /// Its textures, by name.
     pub fn textures(&self) -> impl Iterator<Item = (&str, &Texture)> {
-        self.textures.iter().map(|(name, texture)| (name.as_str(), texture))
+        self.textures.iter().map(|(name, texture)| (name.as_str(), &**texture))
     }
 
     /// The map in `slot` of one of this scene's materials, if it has one. Its texture has one of
     /// the shapes that the slot takes. Panics on a name that the scene lacks.
     pub fn bind(&self, material: &Material, slot: Slot) -> Option<BoundMap<'_>> {
         let map = material.map(slot)?;
-        let texture = &self.textures[&map.texture];
+        let texture = &*self.textures[&map.texture];
         let mut sampler =
             map.sampler.as_ref().map_or(self.default_sampler, |name| self.samplers[name]);
         // A sample at a given level has no footprint, but Mesa 22.3 would make one up.

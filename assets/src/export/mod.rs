@@ -36,7 +36,7 @@ impl Export {
     /// Takes the same arguments as [`Scene::load`], and fails where that does.
     pub fn new(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
         let scene = Scene::load(name, settings)?;
-        let Source { text, folder, settings, .. } = file::source(name, settings)?;
+        let Source { text, folder, settings, .. } = file::source(name, settings, None)?;
         let rewrite = || -> Result<_, Problem> {
             let mut wanted = file::document(&text, &settings)?;
             let files = paths::gather(&mut wanted, folder, &scene.models)?;

@@ -9,28 +9,39 @@ use std::path::{Path, PathBuf};
 
 use crate::builtin;
 use crate::error::Problem;
+use crate::live::Memory;
 
 const MAX_FILE_BYTES: u64 = 1 << 32;
 
 /// What a scene's paths are relative to.
 #[derive(Clone, Copy)]
-pub enum Folder<'a> {
-    /// The embedded files, and then the working directory, for paths that come from a setting.
-    BuiltIn,
-    Disk(&'a Path),
+pub struct Folder<'a> {
+    /// With none, the embedded files, and then the working directory, for paths that come from a setting.
+    pub disk: Option<&'a Path>,
+    /// For a scene that will be loaded again.
+    pub memory: Option<&'a Memory>,
 }
 
 impl Folder<'_> {
     /// The bytes of the file at `path`.
     pub fn read(self, path: &Path) -> io::Result<Cow<'static, [u8]>> {
         match builtin::FILES.iter().find(|(name, _)| path == Path::new(name)) {
-            Some((_, bytes)) if matches!(self, Self::BuiltIn) => Ok(Cow::Borrowed(bytes)),
-            _ => read_file(&self.on_disk(path)).map(Cow::Owned),
+            Some((_, bytes)) if self.disk.is_none() => Ok(Cow::Borrowed(bytes)),
+            _ => {
+                self.watch(path);
+                read_file(&self.on_disk(path)).map(Cow::Owned)
+            }
         }
     }
 
     fn on_disk(self, path: &Path) -> PathBuf {
-        if let Self::Disk(folder) = self { folder.join(path) } else { path.to_owned() }
+        self.disk.unwrap_or(Path::new("")).join(path)
+    }
+
+    fn watch(self, path: &Path) {
+        if let Some(memory) = self.memory {
+            memory.watch(&self.on_disk(path));
+        }
     }
 
     /// What `name` is really called in the folder at `path`, where its case may differ.
@@ -39,6 +50,7 @@ impl Folder<'_> {
         if folder.join(name).exists() {
             return Some(name.to_owned());
         }
+        self.watch(&path.join(name));
         let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name());
         names.filter(|found| found.eq_ignore_ascii_case(name)).min()
     }

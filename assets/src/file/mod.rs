@@ -27,7 +27,7 @@ use crate::{Target, graph};
 /// The version of the format that is read.
 const VERSION: i64 = 1;
 /// The tables whose entries have a `type`.
-const TYPED: [&str; 4] = ["lights", "materials", "meshes", "textures"];
+pub const TYPED: [&str; 4] = ["lights", "materials", "meshes", "textures"];
 
 pub type Named<T> = BTreeMap<String, T>;
 

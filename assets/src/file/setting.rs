@@ -41,6 +41,10 @@ impl fmt::Display for Setting {
 }
 
 impl Setting {
+    pub(crate) fn new(key: impl IntoIterator<Item: Into<String>>, value: Value) -> Self {
+        Self { key: key.into_iter().map(Into::into).collect(), value }
+    }
+
     pub(super) fn apply(&self, document: &mut Table) -> Result<(), Problem> {
         let here = |message| Problem { key: self.key.clone(), message };
         let named = document.get("settings").and_then(Value::as_table).cloned().unwrap_or_default();

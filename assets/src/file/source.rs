@@ -8,6 +8,7 @@ use toml::{Table, Value};
 use super::folder::read_file;
 use super::{Folder, Named, Setting, describe, parse, text};
 use crate::error::Problem;
+use crate::live::Memory;
 use crate::model::{self, Model, has_extension};
 use crate::{BUILT_IN, SceneError};
 
@@ -25,14 +26,19 @@ pub struct Source<'a> {
 }
 
 /// The built-in scene of this name, or else the file at this path.
-pub fn source<'a>(name: &'a str, settings: &[Setting]) -> Result<Source<'a>, SceneError> {
+pub fn source<'a>(
+    name: &'a str,
+    settings: &[Setting],
+    memory: Option<&'a Memory>,
+) -> Result<Source<'a>, SceneError> {
     if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {
         let (text, models) = (built_in.text.into(), Named::new());
         let settings = settings.iter().map(Setting::preferring_disk).collect();
-        return Ok(Source { text, folder: Folder::BuiltIn, settings, models });
+        return Ok(Source { text, folder: Folder { disk: None, memory }, settings, models });
     }
     let path = Path::new(name);
-    let folder = Folder::Disk(path.parent().unwrap_or(Path::new("")));
+    memory.inspect(|memory| memory.watch(path));
+    let folder = Folder { disk: Some(path.parent().unwrap_or(Path::new(""))), memory };
     let found = if path.is_dir() {
         Err(folder_problem(path))
     } else if model::is_model(path) {

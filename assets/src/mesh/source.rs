@@ -30,6 +30,15 @@ pub enum MeshSource {
 }
 
 impl MeshSource {
+    /// If it is made from what a view sees, that view's name, or none for the camera.
+    pub fn view(&self) -> Option<Option<&String>> {
+        match self {
+            Self::Frustum(shape) => Some(shape.view.as_ref()),
+            Self::Midpoints(shape) => shape.after_projection.then_some(shape.view.as_ref()),
+            _ => None,
+        }
+    }
+
     /// Checks it, and gives the least number of primitives that it will have.
     fn least_count(&self, file: &SceneFile) -> Result<u32, Problem> {
         match self {

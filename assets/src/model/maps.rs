@@ -96,7 +96,7 @@ impl<'a> Maps<'a> {
         let pictures = self.pictures.par_iter().with_max_len(1);
         let built: Vec<_> = pictures.map(|(picture, usage)| picture.texture(*usage)).collect();
         for (number, texture) in built.into_iter().enumerate() {
-            model.textures.insert(self.name(number), texture?);
+            model.textures.insert(self.name(number), texture?.into());
         }
         let samplers = self.samplers.iter().enumerate();
         model.samplers = samplers.map(|(number, &sampler)| (self.name(number), sampler)).collect();

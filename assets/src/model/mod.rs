@@ -11,6 +11,7 @@ mod stage;
 mod track;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use texmath::Sampler;
 use texmath::glam::Vec3;
@@ -47,7 +48,7 @@ table! {
 pub struct Model {
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Pbr>,
-    pub textures: Named<Texture>,
+    pub textures: Named<Arc<Texture>>,
     pub samplers: Named<Sampler>,
     pub rig: Rig,
     /// What is in the file, and is not drawn as it should be.
@@ -100,6 +101,14 @@ impl ModelSource {
     /// The names of its textures and samplers start with `name` and a slash. A problem's key is a
     /// place in the model's file.
     pub fn read(&self, name: &str, folder: Folder) -> Result<Model, Problem> {
+        let decode = || self.decode(name, folder);
+        match folder.memory {
+            Some(memory) => memory.models.get_or_make(format!("{name}: {self:?}"), decode),
+            None => decode(),
+        }
+    }
+
+    fn decode(&self, name: &str, folder: Folder) -> Result<Model, Problem> {
         if !is_model(&self.file) {
             return Err(Problem::new("", "a model's name ends in .gltf, .glb or .obj"));
         }

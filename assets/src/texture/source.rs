@@ -1,5 +1,7 @@
 //! The `textures` table of a scene file.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use texmath::Shape;
@@ -89,14 +91,21 @@ impl TextureSource {
         }
     }
 
-    fn build(&self, folder: Folder, built: &Named<Texture>) -> Result<Texture, Problem> {
+    /// Text that differs if the texture could, while the files stay the same.
+    fn recipe(&self, all: &Named<Self>) -> String {
+        match self {
+            Self::Normals(normals) => format!("{self:?} of {:?}", all[&normals.heights]),
+            _ => format!("{self:?}"),
+        }
+    }
+
+    fn build(&self, folder: Folder, built: &Named<Arc<Texture>>) -> Result<Texture, Problem> {
         Ok(match self.origin() {
             Origin::Image(image) => image.build(folder)?,
             Origin::Heights(heights) => heights.build(folder)?,
             Origin::Volume(volume) => volume.build(folder)?,
-            Origin::Normals(normals) => {
-                normals.build((&built[&normals.heights]).try_into().expect("the shape was checked"))
-            }
+            Origin::Normals(normals) => normals
+                .build((&*built[&normals.heights]).try_into().expect("the shape was checked")),
             Origin::Generated(generator) => generator.build(),
         })
     }
@@ -106,14 +115,18 @@ impl TextureSource {
 pub fn build_all(
     textures: &Named<TextureSource>,
     folder: Folder,
-) -> Result<Named<Texture>, Problem> {
+) -> Result<Named<Arc<Texture>>, Problem> {
     let mut built = Named::new();
     for derived in [false, true] {
         let round: Vec<_> =
             textures.iter().filter(|(_, source)| source.is_derived() == derived).collect();
-        let build = |(name, source): (&String, &TextureSource)| match source.build(folder, &built) {
-            Ok(texture) => Ok((name.clone(), texture.with_mipmaps())),
-            Err(problem) => Err(problem.inside(&["textures", name])),
+        let build = |(name, source): (&String, &TextureSource)| {
+            let make = || Ok(Arc::new(source.build(folder, &built)?.with_mipmaps()));
+            let texture = match folder.memory {
+                Some(memory) => memory.textures.get_or_make(source.recipe(textures), make),
+                None => make(),
+            };
+            Ok((name.clone(), texture.map_err(|problem| problem.inside(&["textures", name]))?))
         };
         let made: Vec<_> = round.into_par_iter().with_max_len(1).map(build).collect();
         built.extend(made.into_iter().collect::<Result<Vec<_>, _>>()?);

@@ -7,6 +7,7 @@ mod gltf;
 mod gltf_file;
 mod gltf_refused;
 mod images;
+mod live;
 mod meshes;
 mod motion;
 mod obj;
