@@ -48,6 +48,10 @@ impl Target {
         Ok(Self { view: texture.create_view(&Default::default()), texture })
     }
 
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.texture.width(), self.texture.height())
+    }
+
     /// This target as a pass's colour attachment, which starts as `clear`.
     pub fn attachment(&self, clear: wgpu::Color) -> wgpu::RenderPassColorAttachment<'_> {
         wgpu::RenderPassColorAttachment {

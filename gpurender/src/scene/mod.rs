@@ -18,7 +18,7 @@ use wgpu::BufferUsages;
 pub(crate) use self::pipeline::DEPTH_FORMAT;
 use self::pipeline::{Layouts, Variant};
 pub(crate) use self::resources::Attachments;
-use self::resources::{MeshBuffers, UniformGroup};
+use self::resources::{MeshBuffers, UniformGroup, Uploads};
 pub use self::shader::shader_text;
 use self::trace::Tracer;
 pub use self::trace::{TracedFragment, TracedSample};
@@ -45,6 +45,7 @@ pub struct Renderer<'a> {
     /// The same, by all that they are compiled from. Thousands of materials share a few.
     variants: HashMap<Variant, wgpu::RenderPipeline>,
     meshes: Vec<MeshBuffers>,
+    uploads: Uploads,
     materials: Vec<UniformGroup<MaterialUniform>>,
     views: Vec<UniformGroup<FrameUniform>>,
     instances: Option<wgpu::Buffer>,
@@ -81,6 +82,25 @@ impl<'a> Renderer<'a> {
         size: UVec2,
         wgsl: &str,
     ) -> Result<Self, GpuError> {
+        Self::build(gpu, scene, size, wgsl, Uploads::new())
+    }
+
+    /// As [`new`](Self::new) at this one's size, but the textures that `scene` shares with this one's,
+    /// as two from one [`Loader`](assets::live::Loader) do, are not uploaded again.
+    pub fn for_scene<'b>(&self, scene: &'b Scene) -> Result<Renderer<'b>, GpuError> {
+        let addresses = scene.textures().map(|(_, texture)| resources::address(texture));
+        let shared = addresses.filter_map(|it| Some((it, self.uploads.get(&it)?.clone())));
+        let size = self.attachments.color.size();
+        Renderer::build(&self.gpu, scene, size, &shader_text(), shared.collect())
+    }
+
+    fn build(
+        gpu: &Gpu,
+        scene: &'a Scene,
+        size: UVec2,
+        wgsl: &str,
+        mut uploads: Uploads,
+    ) -> Result<Self, GpuError> {
         gpu.checked(|| {
             let layouts = Layouts::new(gpu, scene, wgsl)?;
             Ok(Self {
@@ -94,13 +114,23 @@ impl<'a> Renderer<'a> {
                     .iter()
                     .map(|mesh| MeshBuffers::new(gpu, mesh))
                     .collect::<Result<_, _>>()?,
-                materials: resources::material_groups(gpu, scene, &layouts)?,
+                materials: resources::material_groups(gpu, scene, &layouts, &mut uploads)?,
+                uploads,
                 views: Vec::new(),
                 instances: None,
                 tracer: None,
                 layouts,
             })
         })
+    }
+
+    /// Makes it draw frames of this size from now on.
+    pub fn resize(&mut self, size: UVec2) -> Result<(), GpuError> {
+        if size != self.attachments.color.size() {
+            let target = self.scene.target();
+            self.attachments = self.gpu.checked(|| Attachments::new(&self.gpu, size, target))?;
+        }
+        Ok(())
     }
 
     /// Draws `list`, which must come from this renderer's scene, and waits until it is done.

@@ -116,15 +116,24 @@ impl<T: bytemuck::Pod> UniformGroup<T> {
     }
 }
 
+/// The textures of a scene that are on the GPU, by their [`address`].
+pub type Uploads = HashMap<usize, TextureView>;
+
+/// What tells a texture from any other, for as long as it is borrowed.
+pub fn address(texture: &Texture) -> usize {
+    std::ptr::from_ref(texture).addr()
+}
+
 /// A bind group for each material. Each texture and sampler is made once.
 pub fn material_groups(
     gpu: &Gpu,
     scene: &Scene,
     layouts: &Layouts,
+    uploads: &mut Uploads,
 ) -> Result<Vec<UniformGroup<MaterialUniform>>, GpuError> {
-    let (mut views, mut samplers) = (HashMap::new(), HashMap::new());
+    let mut samplers = HashMap::new();
     let mut bind = |_, map: &BoundMap| {
-        let view = match views.entry(std::ptr::from_ref(map.texture)) {
+        let view = match uploads.entry(address(map.texture)) {
             Entry::Occupied(uploaded) => uploaded.into_mut(),
             Entry::Vacant(place) => place.insert(upload(gpu, map.texture).map_err(|error| {
                 let named =
