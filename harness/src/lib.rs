@@ -29,6 +29,8 @@ pub mod report;
 mod shot;
 mod timing;
 mod verdict;
+#[cfg(feature = "view")]
+pub mod view;
 mod widths;
 
 pub use {assets, cpuraster, gpurender, texmath};

@@ -1,5 +1,6 @@
 //! One frame to be drawn.
 
+use assets::live::Viewpoint;
 use assets::{DrawList, Scene};
 use cpuraster::{Frame, FrameFormat, FrameSizeError};
 use gpurender::{Gpu, GpuError, Renderer};
@@ -11,13 +12,14 @@ pub struct Shot<'a> {
     scene: &'a Scene,
     size: UVec2,
     seconds: f64,
+    viewpoint: Option<Viewpoint>,
 }
 
 impl<'a> Shot<'a> {
     /// Fails if a [`Frame`] cannot have that size.
     pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, FrameSizeError> {
         Frame::check_size(size.x, size.y)?;
-        Ok(Self { scene, size, seconds })
+        Ok(Self { scene, size, seconds, viewpoint: None })
     }
 
     /// The scene.
@@ -41,9 +43,15 @@ impl<'a> Shot<'a> {
         Self { seconds: self.seconds + seconds, ..self }
     }
 
+    /// The same moment, with a camera moved if there is a `viewpoint`.
+    #[must_use]
+    pub fn seen_from(self, viewpoint: Option<Viewpoint>) -> Self {
+        Self { viewpoint, ..self }
+    }
+
     /// What both renderers are given.
     pub fn draw_list(&self) -> DrawList {
-        self.scene.at(self.seconds, self.size)
+        self.scene.seen_from(self.viewpoint.as_ref(), self.seconds, self.size)
     }
 
     /// The frame that `gpu` draws.

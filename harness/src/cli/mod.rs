@@ -12,6 +12,8 @@ mod probe;
 mod profile;
 mod progress;
 mod render;
+#[cfg(feature = "view")]
+mod view;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -61,6 +63,9 @@ enum Command {
     Probe(probe::Probe),
     /// Write one frame as PNG or EXR
     Render(render::Render),
+    /// Walk through a scene in a window, with both renderers and their difference live
+    #[cfg(feature = "view")]
+    View(view::Viewer),
     /// Time both renderers
     Bench(bench::Bench),
     /// Name the built-in scenes
@@ -89,6 +94,8 @@ impl Arguments {
             Command::Faults(faults) => return faults.run(),
             Command::Probe(probe) => probe.run()?,
             Command::Render(render) => render.run()?,
+            #[cfg(feature = "view")]
+            Command::View(viewer) => viewer.run()?,
             Command::Bench(bench) => bench.run()?,
             Command::List(list) => list.run()?,
             Command::Export(export) => export.run()?,

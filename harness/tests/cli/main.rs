@@ -21,3 +21,5 @@ mod probe;
 mod render;
 mod summaries;
 mod support;
+#[cfg(all(feature = "view", target_os = "linux"))]
+mod view;

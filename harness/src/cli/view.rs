@@ -1,0 +1,53 @@
+//! `harness view`.
+
+use anyhow::Result;
+use clap::Args;
+use harness::view::{Desktop, Mode, Options, Rate};
+
+use super::options::{Machine, View};
+use super::profile::Judging;
+
+#[derive(Args)]
+pub struct Viewer {
+    /// A built-in name, a scene file or a model
+    scene: String,
+    /// What is shown first; the keys 1 to 5 change it
+    #[arg(long, default_value = "split")]
+    mode: Mode,
+    /// Updates a second, or `uncapped` for one with each frame
+    #[arg(long, value_name = "RATE", default_value = "60")]
+    ups: Rate,
+    /// Frames a second, or `uncapped`
+    #[arg(long, value_name = "RATE", default_value = "60")]
+    fps: Rate,
+    /// Start with the scene's time standing still
+    #[arg(long)]
+    paused: bool,
+    #[command(flatten)]
+    view: View,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Viewer {
+    pub fn run(self) -> Result<()> {
+        let desktop = Desktop::connect()?;
+        let adapter = self.machine.adapter()?;
+        self.machine.cpu()?;
+        Ok(desktop.view(&Options {
+            scene: self.scene,
+            settings: self.view.settings,
+            size: self.view.size,
+            seconds: self.view.time,
+            is_paused: self.paused,
+            mode: self.mode,
+            updates: self.ups,
+            frames: self.fps,
+            profile: self.judging.profile(Some(&adapter))?,
+            adapter,
+            simd: self.machine.simd,
+        })?)
+    }
+}
