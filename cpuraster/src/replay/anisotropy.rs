@@ -6,6 +6,7 @@ use texmath::{Filter, Sampler, Shape};
 
 use super::Anisotropy;
 use super::lookup::{Detail, Lookup};
+use super::precision::F32_ERROR;
 use super::spread::Interval;
 
 /// A row's length in pixels, and its level relative to the one that the footprint's width asks for.
@@ -126,6 +127,14 @@ fn downward<F: Lanes>(
     for (ratio, error) in [(ratio / TIE, -lod_error[0]), (ratio * TIE, lod_error[1])] {
         let count = (-(-ratio).floor()).min(most);
         range = range.hull(row(lookup, steps[1] * (count / (count + 1.0)), count, level + error));
+    }
+    // It finds the length from a difference that cancels in f32 if the ellipse is very slim.
+    let noise = (sum * sum / (area * area) * F32_ERROR).min(F::splat(32.0));
+    if noise.greater_than(lod_error[1]).any() {
+        for (count, error) in [(F::splat(1.0), -noise), (most, -noise), (most, noise)] {
+            let other = row(lookup, steps[1] * (count / (count + 1.0)), count, level + error);
+            range = Interval::select(noise.greater_than(lod_error[1]), range.hull(other), range);
+        }
     }
     range
 }

@@ -118,6 +118,15 @@ impl<F: Lanes> Lookup<'_, F> {
         self.step_on_chart(step) * Vector3::splat(self.image.size())
     }
 
+    /// The steps to the next pixels, if it is filtered anisotropically.
+    #[inline(always)]
+    pub fn anisotropic_steps(&self) -> Option<[Vector3<F>; 2]> {
+        match self.detail {
+            Detail::Gradients(steps, _) if self.sampler.anisotropy() > 1 => Some(steps),
+            _ => None,
+        }
+    }
+
     /// The level of detail, before any clamp or anisotropy.
     #[inline(always)]
     pub fn lod(&self) -> F {

@@ -36,6 +36,11 @@ impl Mixture {
         (0..COUNT).map(Self)
     }
 
+    /// A third of those that move the inputs, for work that is slow.
+    pub fn some() -> impl Iterator<Item = Self> {
+        (CORNERS + 1..COUNT).step_by(3).map(Self)
+    }
+
     /// Some move of each of `sources`, all together.
     #[inline(always)]
     pub fn nudge<F: Lanes>(self, sources: &[Source<F>]) -> Option<Nudge<F>> {
@@ -56,11 +61,6 @@ impl Mixture {
             });
         }
         sum
-    }
-
-    /// Whether an anisotropic sample that is taken again tries each scheme again, which is slow.
-    pub fn tries_schemes(self) -> bool {
-        self.0.is_multiple_of(4)
     }
 
     /// Whether the sample at this `site` is taken where it now is, and not from its range. Samples of

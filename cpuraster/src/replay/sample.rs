@@ -11,7 +11,6 @@ use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{AddressMode, Shape};
 
 use super::lookup::{Detail, Image, Lookup};
-use super::mixture::Mixture;
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval, Spread, largest};
 use super::texels::UncertainSample;
@@ -24,6 +23,7 @@ pub struct Sample<F> {
     lod: F,
     /// On the chart, and then in the level of detail.
     pub moves: Spread<F>,
+    surveyed: Interval<F>,
 }
 
 impl<F: Lanes> Sample<F> {
@@ -36,6 +36,7 @@ impl<F: Lanes> Sample<F> {
             point: lookup.point,
             lod: lookup.lod(),
             moves,
+            surveyed: Interval::empty(),
         }
     }
 
@@ -62,14 +63,14 @@ impl<F: Lanes> Sample<F> {
         let (zero, place, Interval { low, high }) =
             (F::splat(0.0), lookup.on_chart(), self.moves.total);
         let [below, above] = self.lod_error(lookup, precision);
-        let (schemes, lod) = match lookup.detail {
-            Detail::Gradients(steps, _) if lookup.sampler.anisotropy() > 1 => anisotropy::bounds(
+        let (schemes, lod) = match lookup.anisotropic_steps() {
+            Some(steps) => anisotropy::bounds(
                 lookup,
                 steps,
                 precision.anisotropy,
                 [below - low.w, above + high.w],
             ),
-            _ => (Interval::point(self.value), self.lod),
+            None => (Interval::point(self.value), self.lod),
         };
         let lods = [lod + low.w - below, lod + high.w + above];
         let uncertain = UncertainSample {
@@ -84,7 +85,7 @@ impl<F: Lanes> Sample<F> {
             low: schemes.low + (moved.low - centre),
             high: schemes.high + (moved.high - centre),
         };
-        let bounds = uncertain.with_arithmetic_error(exact);
+        let bounds = uncertain.with_arithmetic_error(exact.hull(self.surveyed));
 
         let finest = lookup.read_chart(lookup.sampler, place, lods[0]);
         let from_lod = largest((lookup.read_chart(lookup.sampler, place, lods[1]) - finest).abs());
@@ -97,24 +98,15 @@ impl<F: Lanes> Sample<F> {
         (Interval { low: bounds.low - self.value, high: bounds.high - self.value }, shares)
     }
 
-    /// A value that a GPU could read at a trial's own `lookup`, for the `site` of this sample.
+    /// Notes what anisotropic filtering may give at a trial's `lookup`. That follows the direction of the
+    /// derivatives and texels far from the point, so the box of [`observe`](Self::observe) does not bound it.
     #[inline(always)]
-    pub fn again(
-        &self,
-        lookup: &Lookup<F>,
-        precision: &Precision,
-        mixture: Mixture,
-        site: usize,
-    ) -> Vector4<F> {
-        match lookup.detail {
-            Detail::Gradients(steps, _)
-                if lookup.sampler.anisotropy() > 1 && mixture.tries_schemes() =>
-            {
-                let error = self.lod_error(lookup, precision);
-                let (schemes, _) = anisotropy::bounds(lookup, steps, precision.anisotropy, error);
-                mixture.pick(site, schemes)
-            }
-            _ => lookup.value(),
+    pub fn survey(&mut self, lookup: &Lookup<F>, precision: &Precision) {
+        if let Some(steps) = lookup.anisotropic_steps() {
+            let error = self.lod_error(lookup, precision);
+            self.surveyed = self
+                .surveyed
+                .hull(anisotropy::bounds(lookup, steps, precision.anisotropy, error).0);
         }
     }
 

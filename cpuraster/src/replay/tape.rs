@@ -32,6 +32,7 @@ pub struct Tape<F> {
     /// The site that the run comes to next.
     cursor: usize,
     trial: Trial,
+    has_anisotropy: bool,
     notebook: Option<Notebook>,
 }
 
@@ -54,6 +55,8 @@ enum Trial {
         channel: usize,
         up: bool,
     },
+    /// As `Follow`, for [`Sample::survey`].
+    Survey,
     Mix(Mixture),
 }
 
@@ -88,6 +91,7 @@ pub fn bound<F: Lanes>(
                 sites: Vec::with_capacity(8),
                 cursor: 0,
                 trial: Trial::Record,
+                has_anisotropy: false,
                 notebook: notebook.take(),
             };
             let nominal = stage(&mut tape, None);
@@ -102,6 +106,11 @@ pub fn bound<F: Lanes>(
                     result.observe(stage(tape.rewind(Trial::Follow), Some(*nudge)) - nominal);
                 }
                 tape.commit(&mut result, &Blame::only(*freedom, F::splat(1.0)));
+            }
+            if effort == Effort::Thorough && tape.has_anisotropy {
+                for mixture in Mixture::some() {
+                    stage(tape.rewind(Trial::Survey), mixture.nudge(sources));
+                }
             }
             for site in 0..tape.sites.len() {
                 for channel in 0..tape.sites[site].channels {
@@ -221,6 +230,7 @@ impl<F: Lanes> Tape<F> {
                 let index = self.cursor;
                 self.cursor += 1;
                 if self.trial == Trial::Record {
+                    self.has_anisotropy |= lookup.anisotropic_steps().is_some();
                     let channels = lookup.image.format.channels();
                     self.sites.push(Site {
                         range: None,
@@ -239,13 +249,13 @@ impl<F: Lanes> Tape<F> {
                     && matches!(self.trial, Trial::Push { site, .. } if site == index)
                 {
                     site.range = Some(sample.range(lookup, &self.precision));
+                } else if self.trial == Trial::Survey {
+                    sample.survey(lookup, &self.precision);
                 } else if site.range.is_none() {
                     sample.observe(lookup);
                 }
                 match self.trial {
-                    Trial::Mix(mixture) if mixture.samples_again(index) => {
-                        sample.again(lookup, &self.precision, mixture, index)
-                    }
+                    Trial::Mix(mixture) if mixture.samples_again(index) => lookup.value(),
                     _ => sample.value + site.change(index, self.trial),
                 }
             },
