@@ -24,8 +24,11 @@ pub fn psnr(reference: &Frame, judged: &Frame) -> f64 {
 /// The mean of LDR-FLIP (Andersson et al., 2020) over the frames as 8-bit sRGB, at 67 pixels to a degree.
 /// It runs from 0, where nobody would see a difference, to 1.
 ///
-/// `None` if the frames are too large for it, at some 70 million pixels.
+/// `None` for frames larger than 8K, for which it would take gigabytes.
 pub fn mean_flip(reference: &Frame, judged: &Frame) -> Option<f64> {
+    if reference.size().element_product() > 7680 * 4320 {
+        return None;
+    }
     if reference == judged {
         return Some(0.0);
     }

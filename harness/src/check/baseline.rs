@@ -153,7 +153,7 @@ impl fmt::Display for Baseline {
 /// The steps from a folder to a file, with links followed.
 fn way(from: &Path, to: &Path) -> Vec<String> {
     let [from, to] = [from, to].map(|path| -> Vec<String> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
         real.iter().map(|part| part.display().to_string()).collect()
     });
     let shared = from.iter().zip(&to).take_while(|(ours, theirs)| ours == theirs).count();

@@ -5,6 +5,7 @@ use std::fmt;
 
 use texmath::glam::UVec2;
 
+use super::digest::Digest;
 use super::figures::Figures;
 use super::{Conditions, Status, printable, printable_lines, table};
 use crate::{Adapter, Baseline, Cause, Finding, Profile, Timing};
@@ -26,7 +27,7 @@ pub struct DiffRow {
     pub(super) name: String,
     pub(super) size: UVec2,
     /// What was found, or why it could not be judged.
-    pub(super) outcome: Result<(Finding, Figures), String>,
+    pub(super) outcome: Result<Digest, String>,
 }
 
 impl DiffRow {
@@ -37,33 +38,33 @@ impl DiffRow {
 
     /// How the scene ended.
     pub fn status(&self) -> Status {
-        match self.finding() {
-            Some(finding) if finding.passes() => Status::Pass,
+        match self.digest() {
+            Some(digest) if digest.passes => Status::Pass,
             Some(_) => Status::Fail,
             None => Status::Error,
         }
     }
 
-    pub(super) fn finding(&self) -> Option<&Finding> {
-        Some(&self.outcome.as_ref().ok()?.0)
+    pub(super) fn digest(&self) -> Option<&Digest> {
+        self.outcome.as_ref().ok()
     }
 
     pub(super) fn figures(&self) -> Option<&Figures> {
-        Some(&self.outcome.as_ref().ok()?.1)
+        Some(&self.digest()?.figures)
     }
 
     pub(super) fn baseline(&self) -> Option<&Baseline> {
-        self.finding()?.baseline.as_ref()
+        self.digest()?.baseline.as_ref()
     }
 
     pub(super) fn timing(&self) -> Option<Timing> {
-        self.finding()?.timing
+        self.digest()?.timing
     }
 
     /// Why it failed or could not be judged, if so.
     pub(super) fn complaint(&self) -> Option<String> {
         match &self.outcome {
-            Ok((finding, _)) => (!finding.passes()).then(|| printable_lines(&finding.account())),
+            Ok(digest) => (!digest.passes).then(|| printable_lines(&digest.account)),
             Err(why) => Some(printable_lines(why)),
         }
     }
@@ -82,9 +83,8 @@ impl DiffRow {
 
 impl From<Finding> for DiffRow {
     fn from(finding: Finding) -> Self {
-        let figures = Figures::of(&finding.verdict);
         let (name, size) = (finding.name.clone(), finding.verdict.judged.size());
-        Self { name, size, outcome: Ok((finding, figures)) }
+        Self { name, size, outcome: Ok(finding.into()) }
     }
 }
 

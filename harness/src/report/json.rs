@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::figures::Figures;
 use super::{DiffReport, DiffRow, JSON_VERSION};
-use crate::{Baseline, Cause, Verdict, Widths};
+use crate::{Baseline, Cause, Widths};
 
 impl DiffReport {
     /// The contents of `report.json`.
@@ -19,8 +19,7 @@ impl DiffReport {
 }
 
 fn scene(row: &DiffRow) -> Value {
-    let (finding, figures) = (row.finding(), row.figures());
-    let explanation = finding.and_then(|it| it.explanation.as_ref());
+    let (digest, figures) = (row.digest(), row.figures());
     let count = |cause: Cause| (cause.name(), figures.map_or(0, |it| it.count(cause)));
     json!({
         "name": row.name,
@@ -30,32 +29,19 @@ fn scene(row: &DiffRow) -> Value {
         "pixels": Cause::all().map(count).collect::<Value>(),
         "error": row.outcome.as_ref().err(),
         "message": row.complaint(),
-        "commands": finding.map_or(&[][..], |it| &it.commands),
-        "warnings": finding.map_or(&[][..], |it| &it.warnings),
-        "first_stage": explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
-        "slip": explanation.and_then(|it| it.slip.as_ref()).map(|slip| &slip.parts),
-        "worst": finding.and_then(|it| worst(&it.verdict)),
+        "commands": digest.map_or(&[][..], |it| &it.commands),
+        "warnings": digest.map_or(&[][..], |it| &it.warnings),
+        "first_stage": digest.map(|it| &it.first_stage),
+        "slip": digest.map(|it| &it.slip),
+        "worst": digest.map(|it| &it.worst),
         "baseline": row.baseline().map(baseline),
-        "interval": finding.map(|it| interval(&it.verdict.widths)),
+        "interval": digest.map(|it| interval(&it.widths)),
         "histogram": figures.map(histogram),
         "psnr": figures.map(|it| it.psnr),
-        "flip": figures.and_then(|it| it.flip),
+        "flip": figures.map(|it| it.flip),
         "cpu_ms": row.timing().map(|timing| timing.cpu_ms),
         "gpu_ms": row.timing().map(|timing| timing.gpu_ms),
     })
-}
-
-fn worst(verdict: &Verdict) -> Option<Value> {
-    let miss = verdict.worst?;
-    let numbers = |codes: [u16; 4]| codes.map(|code| verdict.judged.format().number(code));
-    Some(json!({
-        "x": miss.pixel.x,
-        "y": miss.pixel.y,
-        "cpu": numbers(verdict.reference.codes(miss.pixel)),
-        "judged": numbers(verdict.judged.codes(miss.pixel)),
-        "low": numbers(miss.range[0]),
-        "high": numbers(miss.range[1]),
-    }))
 }
 
 fn baseline(baseline: &Baseline) -> Value {

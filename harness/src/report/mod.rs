@@ -3,6 +3,7 @@
 mod bench;
 mod causes;
 mod diff;
+mod digest;
 mod figures;
 mod folder;
 mod html;

@@ -4,15 +4,14 @@
 //! only through the templates' escaping, and the page can be read where scripts are blocked.
 
 mod charts;
-mod pixels;
+pub mod pixels;
 
 use std::io;
 
 use askama::Template;
-use rayon::prelude::*;
 
 use self::charts::CauseEntry;
-use super::{DiffReport, DiffRow, Status, in_thousands};
+use super::{DiffReport, DiffRow, in_thousands};
 use crate::{Cause, Profile};
 
 const STYLE: &str = include_str!("../../../templates/style.css");
@@ -35,19 +34,11 @@ struct Page<'a> {
 
 struct Section<'a> {
     row: &'a DiffRow,
-    /// A JPEG in base 64, or nothing if the scene could not be judged.
-    thumbnail: String,
-    /// JSON of numbers and base 64 alone.
-    pixels: String,
 }
 
 pub fn page(report: &DiffReport) -> io::Result<Vec<u8>> {
-    let sections = report.failures_first().into_par_iter().map(|row| {
-        let thumbnail = row.finding().map(|finding| pixels::thumbnail(&finding.verdict.judged));
-        let pixels = row.finding().map(pixels::pack).unwrap_or_default();
-        Ok(Section { row, thumbnail: thumbnail.transpose()?.unwrap_or_default(), pixels })
-    });
-    let page = Page { report, sections: sections.collect::<io::Result<_>>()? };
+    let sections = report.failures_first().into_iter().map(|row| Section { row });
+    let page = Page { report, sections: sections.collect() };
     Ok(page.render().map_err(io::Error::other)?.into())
 }
 
@@ -89,16 +80,12 @@ impl Section<'_> {
         self.row.figures().and_then(|it| it.interval).is_some_and(|median| median > TIGHT)
     }
 
-    fn unexplained(&self) -> String {
-        in_thousands(self.row.figures().map_or(0, |it| it.count(Cause::Unexplained)))
-    }
-
     /// The verdict in a few words.
     fn gist(&self) -> String {
-        match self.row.finding() {
+        match self.row.digest().map(|it| (it.passes, it.figures.count(Cause::Unexplained))) {
             None => "not judged".into(),
-            Some(it) if !it.verdict.passes() => format!("{} unexplained", self.unexplained()),
-            Some(it) if !it.passes() => "baseline changed".into(),
+            Some((false, 0)) => "baseline changed".into(),
+            Some((false, count)) => format!("{} unexplained", in_thousands(count)),
             Some(_) if self.is_loose() => "pass, loosely".into(),
             Some(_) => "pass".into(),
         }

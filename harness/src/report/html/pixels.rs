@@ -3,8 +3,6 @@
 //! They are not PNGs: a canvas premultiplies alpha, holds no f16, and in some browsers adds noise to
 //! what is read from it. And a frame packs far smaller as its difference from the CPU's.
 
-use std::io;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use cpuraster::replay::Freedom;
 use cpuraster::{Frame, FrameFormat};
@@ -54,15 +52,17 @@ pub fn pack(finding: &Finding) -> String {
 }
 
 /// A small JPEG, in base 64.
-pub fn thumbnail(frame: &Frame) -> io::Result<String> {
+pub fn thumbnail(frame: &Frame) -> String {
     let (frame, size) = (frame.to_srgb8(), frame.size());
     let scale = (Vec2::new(192.0, 108.0) / size.as_vec2()).min_element().min(1.0);
     let small = (size.as_vec2() * scale).ceil().as_uvec2();
     let image = ImageBuffer::<Rgba<u8>, _>::from_raw(size.x, size.y, frame.bytes());
     let image = imageops::thumbnail(&image.expect("a frame has its size"), small.x, small.y);
     let mut file = Vec::new();
-    JpegEncoder::new_with_quality(&mut file, 80).encode_image(&image).map_err(io::Error::other)?;
-    Ok(BASE64_STANDARD.encode(file))
+    JpegEncoder::new_with_quality(&mut file, 80)
+        .encode_image(&image)
+        .expect("it is small, and goes to memory");
+    BASE64_STANDARD.encode(file)
 }
 
 fn planes(frame: &Frame) -> [Plane; 4] {

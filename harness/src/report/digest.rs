@@ -1,0 +1,75 @@
+//! What a report keeps of a finding. The frames are let go, as a run may have hundreds of scenes.
+
+use serde::Serialize;
+
+use super::figures::Figures;
+use super::html::pixels;
+use crate::{Baseline, Finding, Timing, Verdict, Widths};
+
+#[derive(Clone, Debug)]
+pub struct Digest {
+    pub passes: bool,
+    pub account: String,
+    pub sentences: Vec<String>,
+    pub commands: Vec<String>,
+    pub warnings: Vec<String>,
+    pub worst: Option<Worst>,
+    pub story: Option<String>,
+    pub first_stage: Option<String>,
+    pub slip: Option<Vec<&'static str>>,
+    pub baseline: Option<Baseline>,
+    pub timing: Option<Timing>,
+    pub widths: Widths,
+    pub figures: Figures,
+    /// A JPEG in base 64.
+    pub thumbnail: String,
+    /// The frames for the page's script: JSON of numbers and base 64 alone.
+    pub pixels: String,
+}
+
+/// The worst unexplained pixel.
+#[derive(Clone, Debug, Serialize)]
+pub struct Worst {
+    x: u32,
+    y: u32,
+    cpu: [f32; 4],
+    judged: [f32; 4],
+    low: [f32; 4],
+    high: [f32; 4],
+}
+
+impl From<Finding> for Digest {
+    fn from(finding: Finding) -> Self {
+        let (verdict, explanation) = (&finding.verdict, finding.explanation.as_ref());
+        let pictures = || (pixels::thumbnail(&verdict.judged), pixels::pack(&finding));
+        let (figures, (thumbnail, pixels)) = rayon::join(|| Figures::of(verdict), pictures);
+        Self {
+            passes: finding.passes(),
+            account: finding.account(),
+            sentences: finding.sentences(),
+            worst: Worst::of(verdict),
+            story: explanation.map(ToString::to_string),
+            first_stage: explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
+            slip: explanation.and_then(|it| Some(it.slip.as_ref()?.parts.clone())),
+            commands: finding.commands,
+            warnings: finding.warnings,
+            baseline: finding.baseline,
+            timing: finding.timing,
+            widths: finding.verdict.widths,
+            figures,
+            thumbnail,
+            pixels,
+        }
+    }
+}
+
+impl Worst {
+    fn of(verdict: &Verdict) -> Option<Self> {
+        let miss = verdict.worst?;
+        let numbers = |codes: [u16; 4]| codes.map(|code| verdict.judged.format().number(code));
+        let [cpu, judged] =
+            [&verdict.reference, &verdict.judged].map(|it| numbers(it.codes(miss.pixel)));
+        let [low, high] = miss.range.map(numbers);
+        Some(Self { x: miss.pixel.x, y: miss.pixel.y, cpu, judged, low, high })
+    }
+}
