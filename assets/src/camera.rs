@@ -17,6 +17,9 @@ pub const WHOLE_FRAME: Vec4 = vec4(0.0, 0.0, 1.0, 1.0);
 pub struct View {
     /// The view and projection, and then the move into the region.
     pub clip_from_world: Mat4,
+    /// The first of those alone.
+    #[serde(skip)]
+    pub view_from_world: Mat4,
     /// Takes (x, y, 1) in normalised device coordinates to the direction that the sky is seen in.
     pub ray_from_device: Mat3,
     /// The camera's position.
@@ -151,6 +154,7 @@ impl Camera {
         let rays = Mat3::from_diagonal(vec3(slope * self.aspect(pixels), slope, -1.0));
         View {
             clip_from_world: into_region * self.clip_from_world(pixels),
+            view_from_world: view,
             ray_from_device: Mat3::from_mat4(view).transpose() * rays,
             eye,
             region: (self.region != WHOLE_FRAME).then_some(region),

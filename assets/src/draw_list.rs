@@ -150,7 +150,11 @@ impl Scene {
         sorted.sort_unstable();
 
         let mut end = 0;
-        let draws = sorted.chunk_by(|a, b| a.1 == b.1).map(|run| {
+        let is_instanced = |index: u32| {
+            let material = &self.materials()[self.graph.drawables[index as usize].material];
+            !material.module().is_some_and(|module| module.is_per_object())
+        };
+        let draws = sorted.chunk_by(|a, b| a.1 == b.1 && is_instanced(a.1.1)).map(|run| {
             let (Reverse(cull), index) = run[0].1;
             let Drawable { mesh, material, view, state, .. } = self.graph.drawables[index as usize];
             end += run.len() as u32;

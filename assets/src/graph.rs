@@ -264,7 +264,7 @@ impl<'a> Builder<'a> {
         let is_sky = found.layer() == Layer::Sky;
         match mesh {
             Some(_) => require(!is_sky, key, "other than a sky, which only `sky` takes")?,
-            None => require(is_sky, key, "a material of type \"sky\"")?,
+            None => require(is_sky, key, "a material of type \"sky\", or one with `whole_frame`")?,
         }
         if !own.enabled || own.views.is_empty() {
             return Ok(Vec::new());

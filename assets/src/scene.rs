@@ -13,8 +13,9 @@ use crate::error::{Problem, each, require, require_within};
 use crate::file::{self, Folder, Named, SceneFile, Source};
 use crate::graph::{Graph, Side};
 use crate::light::MovingLight;
+use crate::material::wgsl::Wgsl;
 use crate::material::{Material, Slot};
-use crate::model::{Model, Placed};
+use crate::model::{Model, Placed, has_extension};
 use crate::texture::{self, SamplerSettings, TextureSource};
 use crate::{DrawList, Light, Lighting, MAX_LIGHTS, Mesh, SceneError, Setting, Texture, mesh};
 
@@ -103,8 +104,8 @@ impl<'a> BoundMap<'a> {
 }
 
 impl Scene {
-    /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the scene file or the model
-    /// (glTF or OBJ) at this path.
+    /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the scene file, the model
+    /// (glTF or OBJ) or the WGSL file at this path.
     pub fn load(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
         Self::build(name, file::source(name, settings, None)?)
     }
@@ -122,7 +123,7 @@ impl Scene {
 
     pub(crate) fn build(name: &str, source: Source) -> Result<Self, SceneError> {
         let Source { text, folder, settings, models } = source;
-        let is_written = models.is_empty();
+        let is_written = models.is_empty() && !has_extension(Path::new(name), &["wgsl"]);
         let scene = file::parse(&text, &settings)
             .and_then(|file| Self::prepare(name, file, folder, models));
         scene.map_err(|problem| SceneError {
@@ -138,7 +139,7 @@ impl Scene {
     /// All that is quick to check comes before anything large is made. Some `models` may have been read.
     fn prepare(
         name: &str,
-        file: SceneFile,
+        mut file: SceneFile,
         folder: Folder,
         mut models: Named<Model>,
     ) -> Result<Self, Problem> {
@@ -155,6 +156,7 @@ impl Scene {
         let samplers = each(&file.samplers, "samplers", SamplerSettings::sampler)?;
         each(&file.textures, "textures", |texture: &TextureSource| texture.check(&file.textures))?;
         each(&file.materials, "materials", |material| material.check(&file))?;
+        Wgsl::load_all(&mut file, folder)?;
         for (name, source) in &file.models {
             if !models.contains_key(name) {
                 let model = source
@@ -292,6 +294,16 @@ impl Scene {
     /// Its textures, by name.
     pub fn textures(&self) -> impl Iterator<Item = (&str, &Texture)> {
         self.textures.iter().map(|(name, texture)| (name.as_str(), &**texture))
+    }
+
+    /// The texture of this name. Panics if there is none.
+    pub fn texture(&self, name: &str) -> &Texture {
+        &self.textures[name]
+    }
+
+    /// The sampler of this name, or with none, the default. Panics on a name that the scene lacks.
+    pub fn sampler(&self, name: Option<&str>) -> Sampler {
+        name.map_or(Sampler::TRILINEAR_REPEAT, |name| self.samplers[name])
     }
 
     /// The map in `slot` of one of this scene's materials, if it has one. Its texture has one of

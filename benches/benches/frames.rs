@@ -31,7 +31,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let (mut frame, mut renderer) = (cpu.render(&shot), Renderer::new(&gpu, &scene, SIZE)?);
         renderer.render(&lists[0])?;
 
-        let ours = || cpu.draw(&scene, cpu_lists.next().unwrap(), &mut frame);
+        let ours = || cpu.draw(&scene, cpu_lists.next().unwrap(), &mut frame).unwrap();
         let peer = || renderer.render(gpu_lists.next().unwrap()).unwrap();
         let (name, pixels) = (format!("frame {}", built_in.name), SIZE.element_product() as usize);
         comparisons.compare(&name, pixels, GOAL, ours, ("gpurender", peer));

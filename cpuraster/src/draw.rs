@@ -83,6 +83,12 @@ impl<'a> Draw<'a> {
         Self { instances: count, ..self }
     }
 
+    /// This draw with another shader.
+    #[must_use]
+    pub fn with_shader(self, shader: &'a impl Shader) -> Self {
+        Self { program: Self::of(shader, self.topology, self.indices).program, ..self }
+    }
+
     /// This draw with other state.
     #[must_use]
     pub fn with_state(self, state: State) -> Self {

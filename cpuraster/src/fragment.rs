@@ -207,6 +207,23 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         if let Some(nudge) = self.nudge { depth + nudge.depth } else { depth }.saturate()
     }
 
+    /// One over the clip position's w at the pixel's centre: the last component of WGSL's `position`.
+    #[inline(always)]
+    pub fn inverse_w(&self) -> F {
+        self.over_w.value.z
+    }
+
+    /// WGSL's `front_facing`. Lines and points face the front.
+    #[inline(always)]
+    pub fn is_front(&self) -> F::Mask {
+        let Gradient { value, dx, dy } = self.over_w;
+        // The slopes of the weights, times 1/w squared.
+        let (dx, dy) = (dx * value.z - value * dx.z, dy * value.z - value * dy.z);
+        let (dx, dy) =
+            (dx * dx.x.abs().max(dx.y.abs()).recip(), dy * dy.x.abs().max(dy.y.abs()).recip());
+        (dx.x * dy.y).less_than(dx.y * dy.x)
+    }
+
     /// Replaces the depth that is tested and stored. It is clamped to [0, 1].
     #[inline(always)]
     pub fn set_depth(&mut self, depth: F) {

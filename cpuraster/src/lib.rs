@@ -59,6 +59,8 @@ pub mod replay;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod shader;
+#[cfg(feature = "wgsl")]
+pub mod wgsl;
 
 pub use texmath;
 pub use texmath::raster::{Blend, Compare, Cull, State};

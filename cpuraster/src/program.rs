@@ -13,6 +13,8 @@ pub(crate) trait Program: Sync {
     fn shade_fragments(&self, simd: SimdLevel, work: &mut FragmentBatch);
     fn replay_vertices(&self, simd: SimdLevel, work: &mut VertexTrials);
     fn replay_fragments(&self, simd: SimdLevel, work: &mut FragmentTrials);
+    #[cfg(feature = "wgsl")]
+    fn interpreter(&self) -> Option<&crate::wgsl::Interpreter<'_>>;
 }
 
 /// A loop that calls a shader.
@@ -50,5 +52,10 @@ impl<S: Shader> Program for S {
 
     fn replay_fragments(&self, simd: SimdLevel, work: &mut FragmentTrials) {
         simd.run(Job(self, work));
+    }
+
+    #[cfg(feature = "wgsl")]
+    fn interpreter(&self) -> Option<&crate::wgsl::Interpreter<'_>> {
+        Shader::interpreter(self)
     }
 }

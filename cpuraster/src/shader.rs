@@ -42,6 +42,14 @@ pub trait Shader: Sync {
             batch.finish(index, &fragment, color);
         }
     }
+
+    /// Itself, if it runs WGSL.
+    #[cfg(feature = "wgsl")]
+    #[doc(hidden)]
+    #[inline(always)]
+    fn interpreter(&self) -> Option<&crate::wgsl::Interpreter<'_>> {
+        None
+    }
 }
 
 /// What a shader asks of the pipeline. Using something that it did not ask for is a panic.
@@ -64,6 +72,13 @@ impl Needs {
     /// This many varyings, whole quads, and nothing else.
     pub const fn varyings(count: usize) -> Self {
         Self { varyings: count, affine: 0, whole_quads: true, discard: false, depth: false }
+    }
+
+    /// Some `lanes` of a block, with the rest of their quads if those are needed.
+    #[inline(always)]
+    pub(crate) fn with_helpers(self, lanes: u16) -> u16 {
+        let rows = lanes | (lanes & 0x5555) << 1 | (lanes & 0xaaaa) >> 1;
+        if self.whole_quads { rows | (rows & 0x0f0f) << 4 | (rows & 0xf0f0) >> 4 } else { lanes }
     }
 
     /// Whether the depth test has to wait for the fragment stage.

@@ -25,6 +25,9 @@ pub enum Error {
     /// The scene could not be loaded.
     #[error(transparent)]
     Scene(#[from] SceneError),
+    /// A WGSL material uses what is not supported, or passed the step limit.
+    #[error(transparent)]
+    Shader(#[from] cpuraster::wgsl::Error),
     /// No frame has that size.
     #[error(transparent)]
     Size(#[from] FrameSizeError),

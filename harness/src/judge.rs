@@ -3,7 +3,7 @@
 use assets::{DrawList, Scene};
 use cpuraster::replay::{Freedom, Outcome, Replay, Story, Want};
 use cpuraster::scene::Shaders;
-use cpuraster::{DrawStatistics, Frame, Pass, Rasterizer};
+use cpuraster::{DrawStatistics, Frame, Pass, Rasterizer, wgsl};
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
@@ -13,7 +13,7 @@ use crate::{Cause, Miss, Profile, Shot, Verdict, Widths};
 /// The rasterizer and the judge. They work on the current [`rayon`] pool.
 #[derive(Default)]
 pub struct Cpu {
-    rasterizer: Rasterizer,
+    pub(crate) rasterizer: Rasterizer,
 }
 
 impl Cpu {
@@ -24,14 +24,23 @@ impl Cpu {
 
     /// The frame that the CPU draws.
     pub fn render(&mut self, shot: &Shot) -> Frame {
-        let mut frame = shot.blank_frame();
-        self.draw(shot.scene(), &shot.draw_list(), &mut frame);
+        let (mut frame, list) = (shot.blank_frame(), shot.draw_list());
+        self.rasterizer.render(&shot.shaders(&list).pass(), &mut frame);
         frame
     }
 
     /// Draws `list`, a moment of `scene`, into a frame that is kept from call to call.
-    pub fn draw(&mut self, scene: &Scene, list: &DrawList, frame: &mut Frame) {
-        self.rasterizer.render(&Shaders::new(scene, list).pass(), frame);
+    /// Fails if a WGSL material cannot be compiled or passes the step limit: no GPU may then get `list`.
+    pub fn draw(
+        &mut self,
+        scene: &Scene,
+        list: &DrawList,
+        frame: &mut Frame,
+    ) -> Result<(), wgsl::Error> {
+        let shaders = Shaders::new(scene, list)?;
+        let pass = shaders.pass();
+        self.rasterizer.render(&pass, frame);
+        wgsl::finished(&pass)
     }
 
     /// What each stage of each draw takes in and passes on.
@@ -50,7 +59,7 @@ impl Cpu {
     pub fn judge(&mut self, shot: &Shot, judged: Frame, profile: &Profile) -> Verdict {
         assert_eq!(judged.size(), shot.size(), "the frame to judge is not of the shot's size");
         let (list, mut reference, width) = (shot.draw_list(), judged.clone(), shot.size().x);
-        let shaders = Shaders::new(shot.scene(), &list);
+        let shaders = shot.shaders(&list);
         let pass = shaders.pass();
         self.rasterizer.render(&pass, &mut reference);
 
@@ -61,13 +70,20 @@ impl Cpu {
             .map(|pixel| cause_at_a_glance(reference.codes(pixel), judged.codes(pixel)))
             .collect();
         let index = |pixel: UVec2| pixel.y * width + pixel.x;
+        let unportable = wgsl::unportable(&mut self.rasterizer, &pass, &reference);
+        for &pixel in unportable.iter().flat_map(|line| &line.pixels) {
+            causes[index(pixel) as usize] = Cause::Unportable;
+        }
         let differs = |pixel| causes[index(pixel) as usize] == Cause::Unexplained;
         let is_measured = |pixel| Widths::includes(index(pixel), shot.size());
+        // A WGSL shader's thorough trials are too many to spend on the widths.
+        let has_wgsl = shot.scene().materials().iter().any(|material| material.module().is_some());
         let replayed = self.replay(&pass, profile).pixels(
             &reference,
             |pixel| match (is_measured(pixel), differs(pixel)) {
-                (true, _) => Want::Outcomes,
+                (true, _) if !has_wgsl => Want::Outcomes,
                 (_, true) => Want::Fit(judged.codes(pixel)),
+                (true, _) => Want::Fit(reference.codes(pixel)),
                 _ => Want::Nothing,
             },
             |pixel, outcomes| {
@@ -85,13 +101,13 @@ impl Cpu {
         let worst =
             explained().filter_map(|(_, cause)| cause.err()).max_by_key(|miss| miss.distance);
         let widths = replayed.iter().filter_map(|&(_, (_, width))| width).collect();
-        Verdict { reference, judged, causes, worst, widths }
+        Verdict { reference, judged, causes, worst, unportable, widths }
     }
 
     /// What happens at one `pixel` of `shot`, and what `profile` permits at each step.
     pub fn story(&self, shot: &Shot, profile: &Profile, pixel: UVec2) -> Story {
         let list = shot.draw_list();
-        let shaders = Shaders::new(shot.scene(), &list);
+        let shaders = shot.shaders(&list);
         self.replay(&shaders.pass(), profile).story(&shot.blank_frame(), pixel)
     }
 

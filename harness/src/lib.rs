@@ -28,6 +28,7 @@ mod profile;
 pub mod report;
 mod shot;
 mod timing;
+mod twins;
 mod verdict;
 #[cfg(feature = "view")]
 pub mod view;

@@ -2,9 +2,12 @@
 
 use assets::live::Viewpoint;
 use assets::{DrawList, Scene};
-use cpuraster::{Frame, FrameFormat, FrameSizeError};
+use cpuraster::scene::Shaders;
+use cpuraster::{Frame, FrameFormat, wgsl};
 use gpurender::{Gpu, GpuError, Renderer};
 use texmath::glam::UVec2;
+
+use crate::{Cpu, Error};
 
 /// A scene at a size and a time.
 #[derive(Clone, Copy, Debug)]
@@ -13,13 +16,29 @@ pub struct Shot<'a> {
     size: UVec2,
     seconds: f64,
     viewpoint: Option<Viewpoint>,
+    /// Whether its shaders are known to stay within the step limit.
+    is_tried: bool,
 }
 
 impl<'a> Shot<'a> {
-    /// Fails if a [`Frame`] cannot have that size.
-    pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, FrameSizeError> {
+    /// Fails if a [`Frame`] cannot have that size, or if a WGSL material cannot be run to its end.
+    pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, Error> {
         Frame::check_size(size.x, size.y)?;
-        Ok(Self { scene, size, seconds, viewpoint: None })
+        let shot = Self { scene, size, seconds, viewpoint: None, is_tried: false };
+        shot.try_shaders()?;
+        Ok(Self { is_tried: true, ..shot })
+    }
+
+    /// Compiles the WGSL materials. If any has a loop, only drawing the frame tells that it ends.
+    fn try_shaders(&self) -> Result<(), wgsl::Error> {
+        let mut has_loops = false;
+        for module in self.scene.materials().iter().filter_map(|material| material.module()) {
+            has_loops |= cpuraster::scene::compiled(self.scene, module)?.has_loops();
+        }
+        if !has_loops || self.is_tried {
+            return Ok(());
+        }
+        Cpu::default().draw(self.scene, &self.draw_list(), &mut self.blank_frame())
     }
 
     /// The scene.
@@ -40,13 +59,13 @@ impl<'a> Shot<'a> {
     /// The same view, some `seconds` later.
     #[must_use]
     pub fn later(self, seconds: f64) -> Self {
-        Self { seconds: self.seconds + seconds, ..self }
+        Self { seconds: self.seconds + seconds, is_tried: false, ..self }
     }
 
     /// The same moment, with a camera moved if there is a `viewpoint`.
     #[must_use]
     pub fn seen_from(self, viewpoint: Option<Viewpoint>) -> Self {
-        Self { viewpoint, ..self }
+        Self { viewpoint, is_tried: self.is_tried && viewpoint.is_none(), ..self }
     }
 
     /// What both renderers are given.
@@ -61,10 +80,16 @@ impl<'a> Shot<'a> {
 
     /// The frame that `renderer` draws. Panics unless it was made for this size.
     pub fn on_renderer(&self, renderer: &mut Renderer) -> Result<Frame, GpuError> {
+        self.try_shaders().map_err(|error| GpuError::Withheld(error.to_string()))?;
         renderer.render(&self.draw_list())?;
         let mut frame = self.blank_frame();
         frame.bytes_mut().copy_from_slice(&renderer.read()?);
         Ok(frame)
+    }
+
+    /// The CPU's shaders for some `list` of its scene.
+    pub(crate) fn shaders(&self, list: &'a DrawList) -> Shaders<'a> {
+        Shaders::new(self.scene, list).expect("they have been compiled")
     }
 
     pub(crate) fn blank_frame(&self) -> Frame {

@@ -31,7 +31,9 @@ impl Timing {
             (shot.blank_frame(), Vec::new(), Vec::new());
         for index in 0..=frames.max(1) {
             let list = shot.later(f64::from(index) / 60.0).draw_list();
-            cpu_times.push(Self::of(|| cpu.draw(shot.scene(), &list, &mut frame)).1);
+            let (result, time) = Self::of(|| cpu.draw(shot.scene(), &list, &mut frame));
+            result.map_err(|error| GpuError::Withheld(error.to_string()))?;
+            cpu_times.push(time);
             let (result, time) = Self::of(|| renderer.render(&list));
             gpu_times.push(result.map(|()| time)?);
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use cpuraster::Frame;
 use cpuraster::replay::Freedom;
+use cpuraster::wgsl::Unportable;
 use texmath::glam::UVec2;
 
 use crate::Widths;
@@ -15,6 +16,8 @@ pub enum Cause {
     Identical,
     /// It differs, by no more than this freedom allows.
     Allowed(Freedom),
+    /// It depends on a result that WGSL leaves open, whatever this GPU made of that.
+    Unportable,
     /// No correct GPU with this profile would draw it.
     Unexplained,
 }
@@ -25,7 +28,12 @@ impl Cause {
         [Self::Identical]
             .into_iter()
             .chain(Freedom::ALL.map(Self::Allowed))
-            .chain([Self::Unexplained])
+            .chain([Self::Unportable, Self::Unexplained])
+    }
+
+    /// Whether a pixel with it fails the scene.
+    pub fn fails(self) -> bool {
+        matches!(self, Self::Unportable | Self::Unexplained)
     }
 
     /// Its name in tables and JSON.
@@ -40,6 +48,7 @@ impl Cause {
             Self::Allowed(Freedom::Math) => "math",
             Self::Allowed(Freedom::Anisotropy) => "anisotropy",
             Self::Allowed(Freedom::Line) => "line",
+            Self::Unportable => "unportable",
             Self::Unexplained => "unexplained",
         }
     }
@@ -67,14 +76,21 @@ pub struct Verdict {
     pub causes: Vec<Cause>,
     /// The unexplained pixel that is furthest out of range, if there is any.
     pub worst: Option<Miss>,
+    /// The lines of WGSL materials that leave some pixels open.
+    pub unportable: Vec<Unportable>,
     /// How tight the permitted intervals were.
     pub widths: Widths,
 }
 
 impl Verdict {
-    /// Whether every pixel is explained.
+    /// Whether every pixel is explained and portable.
     pub fn passes(&self) -> bool {
-        self.worst.is_none()
+        self.worst.is_none() && self.unportable.is_empty()
+    }
+
+    /// The failing pixel to look at first, if there is any.
+    pub fn first_suspect(&self) -> Option<UVec2> {
+        self.unportable.first().map(Unportable::example).or(self.worst.map(|miss| miss.pixel))
     }
 
     /// How many pixels have this cause.
@@ -85,6 +101,14 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.unportable.is_empty() {
+            f.write_str("it is not portable. WGSL leaves these results open:")?;
+            self.unportable.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
+            if self.worst.is_none() {
+                return Ok(());
+            }
+            writeln!(f)?;
+        }
         let Some(Miss { pixel: pixel @ UVec2 { x, y }, range, .. }) = self.worst else {
             return f.write_str("every pixel is explained");
         };

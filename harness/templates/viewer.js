@@ -61,7 +61,7 @@ class Viewer {
       const isBad = (/** @type {number} */ index) => Frames.distance(baseline, cpu, index) > 0;
       return { names: ['Baseline', 'CPU'], planes: [baseline, cpu], worst: packed.mostChanged, isBad };
     }
-    const isBad = (/** @type {number} */ index) => causes[index] === this.legend.length - 1;
+    const isBad = (/** @type {number} */ index) => causes[index] >= this.legend.length - 2;
     return { names: ['CPU', this.element.dataset.side], planes: [cpu, judged], worst: packed.worst, isBad };
   }
 

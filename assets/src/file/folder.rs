@@ -34,7 +34,8 @@ impl Folder<'_> {
         }
     }
 
-    fn on_disk(self, path: &Path) -> PathBuf {
+    /// Where `path` leads.
+    pub fn on_disk(self, path: &Path) -> PathBuf {
         self.disk.unwrap_or(Path::new("")).join(path)
     }
 

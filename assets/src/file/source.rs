@@ -1,4 +1,4 @@
-//! What a scene's name stands for: a built-in scene, a scene file or a model.
+//! What a scene's name stands for: a built-in scene, a scene file, a model or a shader.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -43,6 +43,9 @@ pub fn source<'a>(
         Err(folder_problem(path))
     } else if model::is_model(path) {
         around_model(path, folder, settings)
+    } else if has_extension(path, &["wgsl"]) {
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok((crate::material::wgsl::whole_frame_scene(&file), Named::new()))
     } else {
         scene_file(path).map(|text| (text, Named::new()))
     };
@@ -69,7 +72,7 @@ fn scene_file(path: &Path) -> Result<String, String> {
     let text = text(&bytes);
     // The parser's message would quote a line of something else altogether.
     if text.contains('\0') || !has_extension(path, &["toml"]) && !text.contains("version") {
-        return Err("it is neither a scene file (.toml) nor a model (.gltf, .glb or .obj)".into());
+        return Err("it is neither a scene file (.toml) nor a model (.gltf, .glb or .obj) nor a shader (.wgsl)".into());
     }
     Ok(text.into_owned())
 }

@@ -46,6 +46,15 @@ impl Material {
                 let rule = "a sky with either a `color_map` or a `sky_map`";
                 require(sky.color_map.is_some() != sky.sky_map.is_some(), "", rule)
             }
+            Self::Wgsl(wgsl) => {
+                require(wgsl.file != std::path::Path::new(""), "file", "the path of a WGSL file")?;
+                let rule = "without `depth_bits` and `alpha_cutoff`, which are the shader's work";
+                require(
+                    wgsl.raster.depth_bits == 0 && wgsl.raster.alpha_cutoff == 0.0,
+                    "raster",
+                    rule,
+                )
+            }
         }
     }
 

@@ -8,6 +8,7 @@ mod pbr;
 mod raster;
 mod surface;
 mod unlit;
+pub mod wgsl;
 
 use serde::{Deserialize, Serialize};
 use texmath::raster::{Blend, Compare, Cull, State};
@@ -18,6 +19,7 @@ pub use self::pbr::Pbr;
 pub use self::raster::{Layer, Mode, Raster};
 pub use self::surface::{Daylight, Displacement, Shading, Surface, TangentFrame};
 pub use self::unlit::{Interpolation, Unlit};
+use self::wgsl::Wgsl;
 use crate::mesh::Form;
 
 /// How a mesh, or the sky, is shaded.
@@ -36,6 +38,8 @@ pub enum Material {
     Atmosphere(Atmosphere),
     /// A picture of all directions, behind everything else.
     Sky(Sky),
+    /// The user's own shader.
+    Wgsl(Box<Wgsl>),
 }
 
 choice! {
@@ -60,6 +64,7 @@ impl Material {
             Self::Pbr(pbr) => pbr.raster,
             Self::Unlit(unlit) => unlit.raster,
             Self::Water(water) => water.raster,
+            Self::Wgsl(wgsl) => wgsl.raster(),
             Self::Atmosphere(_) => Raster { cull: Cull::Front, ..Raster::default() },
             Self::Sky(_) => Raster {
                 depth_compare: Compare::LessEqual,
@@ -81,7 +86,7 @@ impl Material {
             Self::Pbr(pbr) => pbr.opacity < 1.0 || self.map(Slot::Opacity).is_some(),
             Self::Unlit(unlit) => unlit.opacity < 1.0,
             Self::Atmosphere(_) => true,
-            Self::Water(_) | Self::Sky(_) => false,
+            Self::Water(_) | Self::Sky(_) | Self::Wgsl(_) => false,
         };
         let blend = blend.unwrap_or(if is_translucent { Blend::Alpha } else { Blend::Replace });
         State {
@@ -96,6 +101,7 @@ impl Material {
     pub fn layer(&self) -> Layer {
         match (self, self.state().blend) {
             (Self::Sky(_), _) => Layer::Sky,
+            (Self::Wgsl(wgsl), _) if wgsl.whole_frame => Layer::Sky,
             (_, Blend::Replace) => Layer::Opaque,
             (_, Blend::Alpha) => Layer::Blended,
         }
@@ -108,8 +114,14 @@ impl Material {
             Self::Pbr(_) => Show::Color,
             Self::Unlit(unlit) => unlit.show,
             Self::Water(water) => water.show,
-            Self::Atmosphere(_) | Self::Sky(_) => Show::Color,
+            Self::Atmosphere(_) | Self::Sky(_) | Self::Wgsl(_) => Show::Color,
         }
+    }
+
+    /// Its WGSL file, if it is one. Panics unless it is a material of a loaded scene.
+    pub fn module(&self) -> Option<&wgsl::Module> {
+        let Self::Wgsl(wgsl) = self else { return None };
+        Some(wgsl.loaded.as_ref().expect("a scene loads its shaders"))
     }
 
     /// Its map in `slot`, if it has one that is enabled.

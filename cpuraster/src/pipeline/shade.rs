@@ -50,7 +50,7 @@ impl Default for Columns {
 /// Vectors of pixels for [`Shader::fragments`] to shade.
 pub struct FragmentBatch<'a> {
     source: Source<'a>,
-    lanes: usize,
+    packets: &'a [Packet],
     columns: &'a mut Columns,
 }
 
@@ -58,7 +58,7 @@ impl<'a> FragmentBatch<'a> {
     /// How many vectors there are.
     #[inline(always)]
     pub fn vector_count<F: Lanes>(&self) -> usize {
-        self.lanes.div_ceil(F::COUNT)
+        (self.packets.len() * WIDTH).div_ceil(F::COUNT)
     }
 
     /// The inputs of one vector.
@@ -66,6 +66,17 @@ impl<'a> FragmentBatch<'a> {
     pub fn fragment<F: Lanes>(&self, index: usize) -> Fragment<'a, F> {
         let (primitive, pixel) = self.columns.inputs(index);
         Fragment::new(self.source, primitive, pixel, None)
+    }
+
+    /// The lanes of one vector whose colour is used, or that serve those as helpers.
+    #[inline(always)]
+    pub fn live<F: Lanes>(&self, index: usize) -> F::Mask {
+        let (mut bits, count) = (0, F::COUNT.div_ceil(WIDTH));
+        for (place, packet) in self.packets[index * count..].iter().take(count).enumerate() {
+            bits |=
+                u32::from(self.source.needs.with_helpers(packet.live_lanes())) << (place * WIDTH);
+        }
+        F::Mask::from_bitmask(bits)
     }
 
     /// Gives one vector its colour, and whatever else was done to its `fragment`.
@@ -142,11 +153,7 @@ impl Shading<'_> {
             (F::from_int(F::Int::load(&LANE_Y)) + first.y)
                 .store(&mut self.columns.pixel[1].0[start..]);
         }
-        let mut batch = FragmentBatch {
-            source: self.source,
-            lanes: packets.len() * WIDTH,
-            columns: self.columns,
-        };
+        let mut batch = FragmentBatch { source: self.source, packets, columns: self.columns };
         self.draw.program.shade_fragments(self.simd, &mut batch);
 
         let (format, samples) = (self.attachments.format, self.attachments.depth.len());

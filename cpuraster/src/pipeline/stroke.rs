@@ -13,7 +13,7 @@ pub struct Stroke {
     /// The w of each.
     pub end_w: [f64; 2],
     /// A triangle for [`Barycentrics`] whose values are the stroke's, and do not change across it.
-    /// Its third corner, and a point's second, go with the first vertex's varyings.
+    /// Its third corner, and a point's second, go with the first vertex's varyings. It faces the front.
     pub stand_in: [DVec4; 3],
 }
 
@@ -27,8 +27,8 @@ impl Stroke {
         let (ends, [a, b]) = (clipped.map(|end| end.xy() / end.w), clip.map(in_viewport));
         let aside = |direction: DVec2| a + direction.extend(0.0).extend(0.0) * clipped[0].w;
         let stand_in = match (ends[1] - ends[0]).try_normalize() {
-            Some(along) => [a, b, aside(along.perp())],
-            None if clip[0] == clip[1] => [a, aside(DVec2::X), aside(DVec2::Y)],
+            Some(along) => [a, b, aside(-along.perp())],
+            None if clip[0] == clip[1] => [a, aside(DVec2::Y), aside(DVec2::X)],
             None => return None,
         };
         ends[0].is_finite().then_some(Self { ends, end_w: clipped.map(|end| end.w), stand_in })

@@ -11,6 +11,8 @@
 mod anisotropy;
 mod coverage;
 mod history;
+#[cfg(feature = "wgsl")]
+mod interpreted;
 mod lookup;
 mod mixture;
 mod nearby;
@@ -32,6 +34,8 @@ use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
+#[cfg(feature = "wgsl")]
+pub(crate) use self::lookup::Detail;
 use self::nearby::Nearby;
 pub use self::notebook::{Bounded, Sampled, Step};
 pub use self::outcome::Outcome;

@@ -138,6 +138,12 @@ impl Notebook {
         Some(lanes.iter().map(|&lane| values.get(lane).copied().unwrap_or_default()).collect())
     }
 
+    /// Takes in `steps` that have their ranges already.
+    #[cfg(feature = "wgsl")]
+    pub fn tell(&mut self, steps: Vec<Step>) {
+        self.steps = steps;
+    }
+
     /// Starts a run after the first.
     pub fn rewind(&mut self) {
         self.cursor = Some(0);

@@ -60,6 +60,14 @@ impl<F: Lanes> Sample<F> {
     /// How far the value may change, and what that is owed to. `lookup` is as recorded.
     #[inline(always)]
     pub fn range(&self, lookup: &Lookup<F>, precision: &Precision) -> (Interval<F>, Blame<F>) {
+        F::vectorize(
+            #[inline(always)]
+            || self.search(lookup, precision),
+        )
+    }
+
+    #[inline(always)]
+    fn search(&self, lookup: &Lookup<F>, precision: &Precision) -> (Interval<F>, Blame<F>) {
         let (zero, place, Interval { low, high }) =
             (F::splat(0.0), lookup.on_chart(), self.moves.total);
         let [below, above] = self.lod_error(lookup, precision);

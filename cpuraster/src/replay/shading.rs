@@ -7,13 +7,13 @@ use super::coverage::Candidate;
 use super::notebook::{Bounded, Notebook, Step};
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval};
-use super::tape::{self, Bounds, Effort, Stage};
+use super::tape::{self, Bounds, Effort};
 use super::{Freedom, Precision, Replay};
 use crate::fragment::{Nudge, Source};
 use crate::pipeline::block::QUADS;
 use crate::pipeline::{Interpolant, Vertices};
 use crate::program::ShaderWork;
-use crate::{Fragment, MAX_VARYINGS, Needs, Shader};
+use crate::{Fragment, MAX_VARYINGS, Needs, Shader, Vertex};
 
 /// Finds how far each clip position of a chunk may be off.
 pub struct VertexTrials<'a> {
@@ -29,19 +29,32 @@ impl ShaderWork for VertexTrials<'_> {
         let varyings = &mut varyings[..self.vertices.needs.varyings];
         for (vector, errors) in self.errors.chunks_exact_mut(WIDTH).enumerate() {
             let vertex = self.vertices.vertex(vector * WIDTH);
-            let Bounds { change, .. } =
-                tape::bound(self.precision, &[], Effort::Quick, &mut None, &mut |tape, _| {
-                    F::vectorize(
-                        #[inline(always)]
-                        || shader.vertex(tape, vertex, varyings),
-                    )
-                });
+            let Bounds { change, .. } = bound_vertices(shader, self.precision, vertex, varyings);
             F::store_rows(
                 change.high.max(-change.low).to_array(),
                 bytemuck::cast_slice_mut(errors),
             );
         }
     }
+}
+
+#[inline(always)]
+fn bound_vertices<F: Lanes>(
+    shader: &impl Shader,
+    precision: &Precision,
+    vertex: Vertex<F>,
+    varyings: &mut [Vector4<F>],
+) -> Bounds<F> {
+    #[cfg(feature = "wgsl")]
+    if let Some(shader) = shader.interpreter() {
+        return super::interpreted::vertices(shader, precision, vertex);
+    }
+    tape::bound(precision, &[], Effort::Quick, &mut None, &mut |tape, _| {
+        F::vectorize(
+            #[inline(always)]
+            || shader.vertex(tape, vertex, varyings),
+        )
+    })
 }
 
 /// The values that one of a fragment's outputs may have.
@@ -127,8 +140,15 @@ pub struct FragmentTrials<'a> {
     notebook: Option<Notebook>,
 }
 
+/// The ends of the ranges in which another rasterizer's inputs to the fragment stage lie.
+pub(super) struct Nudges<F> {
+    pub moved: [Nudge<F>; 4],
+    pub rounded: [Nudge<F>; 2],
+    pub fine: Nudge<F>,
+}
+
 /// The inputs of the fragment stage for up to a vector of candidates.
-struct Packed {
+pub(super) struct Packed {
     interpolants: Vec<Interpolant>,
     /// All first corners, as the vertex stage stores a vector of vertices; then the second and third.
     varyings: Vec<[f32; 4]>,
@@ -136,7 +156,7 @@ struct Packed {
     /// For each lane: the pixel's x and y, the shift and the slant in each, the stretch, the gain and the depth's error.
     columns: [[f32; WIDTH]; 9],
     /// Each candidate's own lane.
-    lanes: Vec<usize>,
+    pub lanes: Vec<usize>,
 }
 
 impl Packed {
@@ -193,15 +213,15 @@ impl Packed {
         self.columns.iter_mut().zip(values).for_each(|(column, value)| column[lane] = value);
     }
 
-    /// Runs `stage` under each of the ways in which another rasterizer's inputs may differ.
     #[inline(always)]
-    fn bound<F: Lanes>(
-        &self,
-        precision: &Precision,
-        effort: Effort,
-        notebook: &mut Option<Notebook>,
-        stage: &mut Stage<F>,
-    ) -> Bounds<F> {
+    pub fn fragment<F: Lanes>(&self, needs: Needs, nudge: Option<Nudge<F>>) -> Fragment<'_, F> {
+        let source = Source { interpolants: &self.interpolants, varyings: &self.varyings, needs };
+        let pixel = Vector2::new(F::load(&self.columns[0]), F::load(&self.columns[1]));
+        Fragment::new(source, F::Int::load(&self.primitive), pixel, nudge)
+    }
+
+    #[inline(always)]
+    pub fn nudges<F: Lanes>(&self) -> Nudges<F> {
         let [_, _, x, y, slant_x, slant_y, stretch, gain, depth] = &self.columns;
         let (x, y, stretch, depth) = (F::load(x), F::load(y), F::load(stretch), F::load(depth));
         let (gain, zero, one) = (F::load(gain), F::splat(0.0), F::splat(1.0));
@@ -228,61 +248,65 @@ impl Packed {
             Nudge { rounding: F32_ERROR, gain, stretch: least, ..still },
             Nudge { rounding: -F32_ERROR, gain: -gain, stretch: most, ..still },
         ];
-        let sources = [
-            (Freedom::Edge, &moved[..]),
-            (Freedom::Math, &rounded),
-            (Freedom::Lod, &[Nudge { fine: true, slant, ..still }]),
-        ];
-        tape::bound(precision, &sources, effort, notebook, stage)
+        Nudges { moved, rounded, fine: Nudge { fine: true, slant, ..still } }
+    }
+
+    /// Runs `shader` under each of the ways in which another rasterizer's inputs may differ.
+    #[inline(always)]
+    fn bound<F: Lanes>(
+        &self,
+        shader: &impl Shader,
+        precision: &Precision,
+        ask: Ask,
+        effort: Effort,
+        notebook: &mut Option<Notebook>,
+    ) -> Bounds<F> {
+        #[cfg(feature = "wgsl")]
+        if let Some(shader) = shader.interpreter() {
+            return super::interpreted::fragments(
+                shader,
+                precision,
+                self,
+                ask,
+                effort,
+                notebook.as_mut(),
+            );
+        }
+        let (needs, Nudges { moved, rounded, fine }) = (shader.needs(), self.nudges());
+        let sources =
+            [(Freedom::Edge, &moved[..]), (Freedom::Math, &rounded), (Freedom::Lod, &[fine])];
+        tape::bound(precision, &sources, effort, notebook, &mut |tape, nudge| {
+            F::vectorize(
+                #[inline(always)]
+                || {
+                    let mut fragment = self.fragment(needs, nudge);
+                    let (color, zero) = (shader.fragment(tape, &mut fragment), F::splat(0.0));
+                    let tests = Vector4::new(
+                        F::splat(1.0).or_zero(fragment.discarded),
+                        F::splat(fragment.new_depth.is_some().into()),
+                        fragment.new_depth.unwrap_or(zero),
+                        zero,
+                    );
+                    if ask == Ask::Tests { tests } else { color }
+                },
+            )
+        })
     }
 }
 
 impl ShaderWork for FragmentTrials<'_> {
     #[inline(always)]
     fn run<F: Lanes>(&mut self, shader: &impl Shader) {
-        let (needs, ask) = (shader.needs(), self.ask);
+        let (mut needs, ask) = (shader.needs(), self.ask);
+        // A story may name derivatives that the colour has no use for.
+        needs.whole_quads |= ask == Ask::Steps;
         for members in self.members.chunks(if needs.whole_quads { QUADS.len() } else { WIDTH }) {
             let packed = Packed::new(self.candidates, members, needs);
             if ask == Ask::Steps {
                 self.notebook = Some(Notebook::new(packed.lanes[0]));
             }
-            let source =
-                Source { interpolants: &packed.interpolants, varyings: &packed.varyings, needs };
-            let Bounds { nominal, change, blame } = packed.bound(
-                self.precision,
-                self.effort,
-                &mut self.notebook,
-                &mut |tape, nudge| {
-                    F::vectorize(
-                        #[inline(always)]
-                        || {
-                            let pixel = Vector2::new(
-                                F::load(&packed.columns[0]),
-                                F::load(&packed.columns[1]),
-                            );
-                            let mut fragment = Fragment::new(
-                                source,
-                                F::Int::load(&packed.primitive),
-                                pixel,
-                                nudge,
-                            );
-                            let (color, zero) =
-                                (shader.fragment(tape, &mut fragment), F::splat(0.0));
-                            let (sets_depth, depth) = (
-                                f32::from(fragment.new_depth.is_some()),
-                                fragment.new_depth.unwrap_or(zero),
-                            );
-                            let tests = Vector4::new(
-                                F::splat(1.0).or_zero(fragment.discarded),
-                                F::splat(sets_depth),
-                                depth,
-                                zero,
-                            );
-                            if ask == Ask::Tests { tests } else { color }
-                        },
-                    )
-                },
-            );
+            let Bounds { nominal, change, blame } =
+                packed.bound::<F>(shader, self.precision, ask, self.effort, &mut self.notebook);
             let (low, high) = (nominal + change.low, nominal + change.high);
             let watched = self.notebook.as_mut().and_then(|book| book.take_watched(&packed.lanes));
             self.results.extend(packed.lanes.iter().enumerate().map(|(index, &lane)| Shaded {

@@ -326,13 +326,13 @@ impl<F: Lanes> Builtins<F> for Tape<F> {
 
 /// The absolute error of a logarithm, with the rounding of its argument and its result.
 #[inline(always)]
-fn log2_error<F: Lanes>(logarithm: F, precision: &Precision) -> F {
+pub fn log2_error<F: Lanes>(logarithm: F, precision: &Precision) -> F {
     (logarithm.abs() + 1.0 / LN_2) * F32_ERROR + precision.log2
 }
 
 /// The relative error of a power of two whose argument is off by `power_error`.
 #[inline(always)]
-fn exp2_error<F: Lanes>(power_error: F, precision: &Precision) -> F {
+pub fn exp2_error<F: Lanes>(power_error: F, precision: &Precision) -> F {
     power_error * LN_2 + (precision.exp2 + F32_ERROR)
 }
 

@@ -9,6 +9,7 @@ mod sky;
 mod surface;
 mod unlit;
 mod water;
+mod wgsl;
 
 use assets::material::Material;
 use assets::{DrawList, Primitives, Scene};
@@ -20,6 +21,8 @@ use self::sky::SkyShader;
 use self::surface::SurfaceShader;
 use self::unlit::UnlitShader;
 use self::water::WaterShader;
+pub use self::wgsl::compiled;
+use crate::wgsl::Error;
 use crate::{Draw, Pass, Shader};
 
 /// The shaders of one frame of a scene.
@@ -31,7 +34,7 @@ use crate::{Draw, Pass, Shader};
 /// let scene = assets::Scene::load("checker", &[])?;
 /// let mut frame = Frame::new(320, 180)?;
 /// let list = scene.at(0.0, frame.size());
-/// Rasterizer::default().render(&Shaders::new(&scene, &list).pass(), &mut frame);
+/// Rasterizer::default().render(&Shaders::new(&scene, &list)?.pass(), &mut frame);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Shaders<'a> {
@@ -56,11 +59,13 @@ impl<S: Shader> AnyShader for S {
 }
 
 impl<'a> Shaders<'a> {
-    /// The shaders for `list`, which must come from `scene`.
-    pub fn new(scene: &'a Scene, list: &'a DrawList) -> Self {
-        let shaders = list.draws.iter().map(|draw| -> Box<dyn AnyShader> {
+    /// The shaders for `list`, which must come from `scene`. Only a WGSL material can fail.
+    pub fn new(scene: &'a Scene, list: &'a DrawList) -> Result<Self, Error> {
+        // One that passes the step limit stops them all.
+        let stop = std::sync::Arc::default();
+        let shaders = list.draws.iter().map(|draw| -> Result<Box<dyn AnyShader>, Error> {
             let inputs = Inputs::new(scene, list, draw);
-            match &scene.materials()[draw.material] {
+            Ok(match &scene.materials()[draw.material] {
                 Material::Surface(material) if surface::is_plain(&inputs, material) => {
                     Box::new(SurfaceShader::<true>::new(inputs, material))
                 }
@@ -72,15 +77,22 @@ impl<'a> Shaders<'a> {
                 Material::Water(material) => Box::new(WaterShader::new(inputs, material)),
                 Material::Atmosphere(material) => Box::new(AtmosphereShader { inputs, material }),
                 Material::Sky(material) => Box::new(SkyShader::new(inputs, material)),
-            }
+                Material::Wgsl(_) => {
+                    let mut shader = wgsl::bind(scene, list, draw)?;
+                    shader.stop = std::sync::Arc::clone(&stop);
+                    Box::new(shader)
+                }
+            })
         });
-        Self { scene, list, shaders: shaders.collect() }
+        Ok(Self { scene, list, shaders: shaders.collect::<Result<_, _>>()? })
     }
 
     /// The frame, to render or to replay.
     pub fn pass(&self) -> Pass<'_> {
         let draws = self.list.draws.iter().zip(&self.shaders).map(|(draw, shader)| {
-            let geometry = shader.draw(&self.scene.meshes()[draw.mesh].primitives);
+            let module = self.scene.materials()[draw.material].module();
+            let own = module.and_then(|module| module.primitives.as_ref());
+            let geometry = shader.draw(own.unwrap_or(&self.scene.meshes()[draw.mesh].primitives));
             let [start, end] = self.list.views[draw.view].scissor(self.list.size);
             let whole = geometry.with_instances(draw.instances.len() as u32).with_state(draw.state);
             if end - start == self.list.size { whole } else { whole.with_scissor(start, end) }

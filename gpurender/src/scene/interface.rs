@@ -101,7 +101,10 @@ impl Interface {
                 vec![position, normal, tangent, (smooth("uv", 2), has_uv)],
             ),
             Material::Atmosphere(_) => ("atmosphere", "Placed", vec![position, normal]),
-            Material::Sky(_) => ("sky", "SkyVaryings", vec![(smooth("ray", 3), true)]),
+            // A WGSL file has entry points of its own, and never uses these.
+            Material::Sky(_) | Material::Wgsl(_) => {
+                ("sky", "SkyVaryings", vec![(smooth("ray", 3), true)])
+            }
         };
         let varyings: Vec<_> = varyings
             .into_iter()

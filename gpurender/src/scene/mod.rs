@@ -2,11 +2,13 @@
 
 mod interface;
 mod pipeline;
+mod recipe;
 mod resources;
 mod shader;
 mod trace;
 mod trim;
 mod uniforms;
+mod wgsl;
 
 use std::collections::HashMap;
 
@@ -17,12 +19,14 @@ use wgpu::BufferUsages;
 
 pub(crate) use self::pipeline::DEPTH_FORMAT;
 use self::pipeline::{Layouts, Variant};
+pub use self::recipe::Recipe;
 pub(crate) use self::resources::Attachments;
 use self::resources::{MeshBuffers, UniformGroup, Uploads};
 pub use self::shader::shader_text;
 use self::trace::Tracer;
 pub use self::trace::{TracedFragment, TracedSample};
 use self::uniforms::{FrameUniform, MaterialUniform};
+use self::wgsl::UserShaders;
 use crate::{Gpu, GpuError};
 
 /// Draws one scene at one size.
@@ -49,6 +53,7 @@ pub struct Renderer<'a> {
     materials: Vec<UniformGroup<MaterialUniform>>,
     views: Vec<UniformGroup<FrameUniform>>,
     instances: Option<wgpu::Buffer>,
+    user_shaders: UserShaders,
     attachments: Attachments,
     /// Made when first asked for.
     tracer: Option<Tracer>,
@@ -118,6 +123,7 @@ impl<'a> Renderer<'a> {
                 uploads,
                 views: Vec::new(),
                 instances: None,
+                user_shaders: UserShaders::default(),
                 tracer: None,
                 layouts,
             })
@@ -154,6 +160,7 @@ impl<'a> Renderer<'a> {
     /// Writes all that changes from frame to frame, and gives the buffer of instances.
     fn upload(&mut self, list: &DrawList) -> Result<wgpu::Buffer, GpuError> {
         self.upload_uniforms(list)?;
+        self.user_shaders.prepare(&self.gpu, self.scene, list)?;
         for (&index, mesh) in &list.posed {
             self.meshes[index].pose(&self.gpu, mesh)?;
         }
@@ -195,7 +202,12 @@ impl<'a> Renderer<'a> {
         let [r, g, b] = list.background.as_dvec3().to_array();
         let mut pass =
             self.attachments.begin(encoder, wgpu::Color { r, g, b, a: 1.0 }, list.clear_depth);
-        for draw in &list.draws {
+        for (index, draw) in list.draws.iter().enumerate() {
+            let [start, end] = list.views[draw.view].scissor(list.size);
+            pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
+            if self.user_shaders.draw(&mut pass, index, draw, &self.meshes[draw.mesh], instances) {
+                continue;
+            }
             let key = PipelineKey::new(self.scene, draw);
             let compile = || {
                 let variant = self.layouts.variant(self.scene, list, draw);
@@ -203,8 +215,6 @@ impl<'a> Renderer<'a> {
                 self.variants.entry(variant).or_insert_with(compile).clone()
             };
             pass.set_pipeline(self.pipelines.entry(key).or_insert_with(compile));
-            let [start, end] = list.views[draw.view].scissor(list.size);
-            pass.set_scissor_rect(start.x, start.y, end.x - start.x, end.y - start.y);
             pass.set_bind_group(0, &self.views[draw.view].group, &[]);
             pass.set_bind_group(1, &self.materials[draw.material].group, &[]);
             pass.set_vertex_buffer(0, instances.slice(..));

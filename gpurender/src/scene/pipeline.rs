@@ -141,16 +141,12 @@ impl Layouts {
         list: &DrawList,
         draw: &Draw,
     ) -> wgpu::RenderPipeline {
-        let target = scene.target();
-        let color = wgpu::ColorTargetState {
-            blend: draw.state.blend.into(),
-            ..color_format(target).into()
-        };
         let program = match (&self.trimming, &scene.meshes()[draw.mesh].primitives) {
             (Some(trimming), Primitives::Lines(_)) => trimming,
             _ => &self.program,
         };
-        self.pipeline_of(gpu, scene, list, draw, (program, &[Some(color)], sample_count(target)))
+        let output = (program, &[color_target(scene, draw)][..], sample_count(scene.target()));
+        self.pipeline_of(gpu, scene, list, draw, output)
     }
 
     /// The same of any program, for any colour targets and number of samples.
@@ -167,10 +163,6 @@ impl Layouts {
         let constants = shader::overrides(scene, list, draw);
         let constants: Vec<_> =
             constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-        let options =
-            wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-
-        // A mesh has a buffer for each attribute.
         let attribute = |&index: &usize| {
             [VertexAttribute {
                 format: ATTRIBUTES[index].1,
@@ -179,59 +171,94 @@ impl Layouts {
             }]
         };
         let used = self.interfaces[draw.material].attributes.iter();
-        let attributes: Vec<_> = used.filter(|_| program.takes_attributes).map(attribute).collect();
-        let per_vertex = attributes.iter().map(|attributes| {
-            (attributes[0].format.size(), VertexStepMode::Vertex, &attributes[..])
-        });
-        let buffers: Vec<_> = std::iter::once((
-            size_of::<Instance>() as u64,
-            VertexStepMode::Instance,
-            &INSTANCE[..],
-        ))
-        .chain(per_vertex)
-        .map(|(array_stride, step_mode, attributes)| {
-            Some(VertexBufferLayout { array_stride, step_mode, attributes })
-        })
-        .collect();
-
-        let topology = match scene.meshes()[draw.mesh].primitives {
-            Primitives::Triangles(_) => PrimitiveTopology::TriangleList,
-            Primitives::Lines(_) => PrimitiveTopology::LineList,
-            Primitives::Points(_) => PrimitiveTopology::PointList,
-        };
-        let state = draw.state;
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&fragment),
+        let stages = Stages {
+            module: &program.module,
             layout: Some(&program.layout),
-            vertex: wgpu::VertexState {
-                module: &program.module,
-                entry_point: Some(&vertex),
-                compilation_options: options.clone(),
-                buffers: &buffers,
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &program.module,
-                entry_point: Some(&fragment),
-                compilation_options: options,
-                targets,
-            }),
-            primitive: wgpu::PrimitiveState {
-                topology,
-                cull_mode: state.cull.into(),
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(state.depth_write),
-                depth_compare: Some(state.depth_compare.into()),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
+            entry_points: [&vertex, &fragment],
+            constants: &constants,
+            of_instance: &INSTANCE,
+            of_mesh: &Vec::from_iter(used.filter(|_| program.takes_attributes).map(attribute)),
+        };
+        assemble(gpu, scene, draw, &stages, targets, samples)
     }
+}
+
+/// The programmable part of a pipeline.
+pub struct Stages<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub layout: Option<&'a wgpu::PipelineLayout>,
+    pub entry_points: [&'a str; 2],
+    pub constants: &'a [(&'a str, f64)],
+    pub of_instance: &'a [VertexAttribute],
+    /// A mesh has a buffer for each attribute.
+    pub of_mesh: &'a [[VertexAttribute; 1]],
+}
+
+pub fn color_target(scene: &Scene, draw: &Draw) -> Option<wgpu::ColorTargetState> {
+    Some(wgpu::ColorTargetState {
+        blend: draw.state.blend.into(),
+        ..color_format(scene.target()).into()
+    })
+}
+
+/// The pipeline of some `stages` with the state of `draw`.
+pub fn assemble(
+    gpu: &Gpu,
+    scene: &Scene,
+    draw: &Draw,
+    stages: &Stages,
+    targets: &[Option<wgpu::ColorTargetState>],
+    samples: u32,
+) -> wgpu::RenderPipeline {
+    let &Stages { module, layout, entry_points: [vertex, fragment], constants, .. } = stages;
+    let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    let per_vertex =
+        stages.of_mesh.iter().map(|one| (one[0].format.size(), VertexStepMode::Vertex, &one[..]));
+    let buffers: Vec<_> =
+        [(size_of::<Instance>() as u64, VertexStepMode::Instance, stages.of_instance)]
+            .into_iter()
+            .chain(per_vertex)
+            .map(|(array_stride, step_mode, attributes)| {
+                Some(VertexBufferLayout { array_stride, step_mode, attributes })
+            })
+            .collect();
+    let topology = match scene.meshes()[draw.mesh].primitives {
+        Primitives::Triangles(_) => PrimitiveTopology::TriangleList,
+        Primitives::Lines(_) => PrimitiveTopology::LineList,
+        Primitives::Points(_) => PrimitiveTopology::PointList,
+    };
+    let state = draw.state;
+    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some(fragment),
+        layout,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: Some(vertex),
+            compilation_options: options.clone(),
+            buffers: &buffers,
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: options,
+            targets,
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology,
+            cull_mode: state.cull.into(),
+            ..Default::default()
+        },
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(state.depth_write),
+            depth_compare: Some(state.depth_compare.into()),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        multiview_mask: None,
+        cache: None,
+    })
 }
 
 /// A uniform of exactly this size: wgpu refuses a shader whose struct is larger.

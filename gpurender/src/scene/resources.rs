@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use assets::material::{Material, Slot};
 use assets::{BoundMap, Mesh, Scene, Texture};
 use bytemuck::cast_slice;
-use texmath::glam::{UVec2, UVec3};
-use texmath::{Format, Sampler, Shape};
+use texmath::Sampler;
+use texmath::glam::UVec2;
 use wgpu::{BindingResource, TextureView};
 
 use super::interface::ATTRIBUTES;
@@ -73,6 +73,16 @@ impl MeshBuffers {
             pass.set_bind_group(2, ends, &[]);
             return pass.draw(0..self.index_count, instances);
         }
+        self.draw_as_it_is(pass, attributes, instances);
+    }
+
+    /// The same, with lines that are never trimmed.
+    pub fn draw_as_it_is(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        attributes: &[usize],
+        instances: std::ops::Range<u32>,
+    ) {
         self.bind(pass, attributes);
         pass.draw_indexed(0..self.index_count, 0, instances);
     }
@@ -166,14 +176,10 @@ pub fn material_group(
 /// A texture and a sampler for each slot, for the materials that do not use it.
 pub fn blanks(gpu: &Gpu) -> Result<Vec<(TextureView, wgpu::Sampler)>, GpuError> {
     let sampler = gpu.sampler(&Sampler::default());
-    Slot::ALL.iter().map(|slot| Ok((upload(gpu, &blank(slot.shape()))?, sampler.clone()))).collect()
-}
-
-fn blank(shape: Shape) -> Texture {
-    let slices = if shape == Shape::Cube { 6 } else { 1 };
-    let texels = &[0; 6][..slices as usize];
-    Texture::from_levels(shape, UVec3::new(1, 1, slices), Format::R8, &[texels])
-        .expect("a texel is one byte")
+    Slot::ALL
+        .iter()
+        .map(|slot| Ok((upload(gpu, &Texture::blank(slot.shape()))?, sampler.clone())))
+        .collect()
 }
 
 pub fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {

@@ -127,6 +127,7 @@ impl MaterialUniform {
             Material::Atmosphere(air) => {
                 Self { color: air.color, thickness: air.thickness, ..common }
             }
+            Material::Wgsl(_) => common,
             Material::Sky(sky) => Self { intensity: sky.intensity, ..common },
         }
     }

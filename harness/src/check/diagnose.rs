@@ -26,12 +26,13 @@ impl Check {
         trace: Option<Trace>,
     ) -> Result<(), Error> {
         let Finding { verdict, profile, diagnosis, .. } = finding;
-        let Some(at) = pixel.or(verdict.worst.map(|worst| worst.pixel)) else { return Ok(()) };
+        let Some(at) = pixel.or(verdict.first_suspect()) else { return Ok(()) };
         if !at.cmplt(shot.size()).all() {
             return Err(Error::Pixel { pixel: at, size: shot.size() });
         }
         let (mut cpu, is_given) = (Cpu::new(self.simd), trace.is_none());
         let traced = match trace.map(|trace| trace(at)).transpose() {
+            Err(GpuError::Untraceable) => None,
             Err(error) if pixel.is_some() => return Err(Error::Draw(self.scene.clone(), error)),
             // The verdict stands without it.
             Err(error) => {
@@ -41,7 +42,7 @@ impl Check {
             Ok(traced) => traced,
         };
         let mut explanation = cpu.explain(shot, profile, verdict, at, traced);
-        if is_given && !verdict.passes() {
+        if is_given && verdict.worst.is_some() {
             explanation.slip = cpu.slip(shot, verdict);
         }
         diagnosis.extend(explanation.parting());

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use harness::Check;
 use harness::report::Status;
-use harness::{Cause, Check};
 
 use super::faults::Injection;
 use super::options::{Machine, View};
@@ -47,6 +47,6 @@ impl Explain {
         }
         let explanation = check.explain(self.x, self.y)?;
         super::print(format_args!("{explanation}\n"))?;
-        Ok(if explanation.cause() == Cause::Unexplained { Status::Fail } else { Status::Pass })
+        Ok(if explanation.cause().fails() { Status::Fail } else { Status::Pass })
     }
 }

@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use assets::{BUILT_IN, Scene, SceneError, Setting, scenes_in};
 use clap::Args;
-use cpuraster::{Frame, FrameSizeError};
+use cpuraster::Frame;
 use gpurender::Gpu;
 use harness::{Adapter, Cpu, Shot};
 use texmath::glam::UVec2;
@@ -31,7 +31,7 @@ impl View {
         Scene::load(name, &self.settings).inspect(|scene| warn(name, scene.warnings()))
     }
 
-    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, FrameSizeError> {
+    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, harness::Error> {
         Shot::new(scene, self.size, self.time)
     }
 }

@@ -2,7 +2,6 @@
 
 use assets::DrawList;
 use cpuraster::replay::{Precision, Replay};
-use cpuraster::scene::Shaders;
 use gpurender::{Gpu, GpuError, Renderer};
 use texmath::glam::{UVec2, Vec3, Vec4};
 use texmath::lanes::SimdLevel;
@@ -46,7 +45,7 @@ impl StagePicture {
     /// As the CPU has it.
     pub fn on_cpu(shot: &Shot, quantity: Quantity, simd: SimdLevel) -> Self {
         let list = surfaces(shot);
-        let shaders = Shaders::new(shot.scene(), &list);
+        let shaders = shot.shaders(&list);
         let replay = Replay { pass: &shaders.pass(), precision: &Precision::default(), simd };
         Self { quantity, size: shot.size(), values: replay.picture(shot.size(), quantity.name()) }
     }

@@ -80,7 +80,7 @@ impl Cpu {
         for (shift, by) in SHIFTS {
             let (mut list, mut frame) = (shot.draw_list(), shot.blank_frame());
             faults::shift(&mut list, Vec2::from(by));
-            self.draw(shot.scene(), &list, &mut frame);
+            self.draw(shot.scene(), &list, &mut frame).ok()?;
             for (flip, place) in FLIPS {
                 let drawn = codes_at(&frame, pixels.iter().map(|&pixel| place(pixel, last)));
                 for (curve, channels, left) in recolorings(&drawn, &judged) {

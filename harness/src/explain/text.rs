@@ -122,6 +122,7 @@ impl Explanation {
         let verdict = match self.cause {
             Cause::Identical => "The pixel is identical to the CPU's.".into(),
             Cause::Unexplained => "The pixel is unexplained.".into(),
+            Cause::Unportable => "The pixel depends on a result that WGSL leaves open.".into(),
             allowed => format!("The pixel differs, and `{}` explains it.", allowed.name()),
         };
         match (&self.parting, self.is_traced) {

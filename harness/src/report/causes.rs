@@ -15,7 +15,7 @@ pub fn cause_map(verdict: &Verdict) -> Frame {
 }
 
 /// As `0xRRGGBB`, from Okabe and Ito's palette, whose colours stay apart with any kind of colour blindness.
-/// Indigo stands in for its orange, so that no allowed cause looks like a failure.
+/// Its two oranges are kept for failures, so indigo is added.
 pub fn cause_color(cause: Cause) -> u32 {
     match cause {
         Cause::Identical => 0x000000,
@@ -27,6 +27,7 @@ pub fn cause_color(cause: Cause) -> u32 {
         Cause::Allowed(Freedom::Math) => 0xf0e442,
         Cause::Allowed(Freedom::Anisotropy) => 0x4b32b4,
         Cause::Allowed(Freedom::Line) => 0xffffff,
+        Cause::Unportable => 0xe69f00,
         Cause::Unexplained => 0xd55e00,
     }
 }

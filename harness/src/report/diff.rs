@@ -69,11 +69,11 @@ impl DiffRow {
         }
     }
 
-    fn cells(&self, has_baselines: bool) -> Vec<String> {
+    fn cells(&self, has_baselines: bool, causes: &[Cause]) -> Vec<String> {
         let (figures, timing) = (self.figures(), self.timing());
         let mut cells = vec![Some(printable(&self.name)), Some(self.status().name().into())];
         cells.extend(has_baselines.then(|| Some(self.baseline()?.name().into())));
-        cells.extend(Cause::all().map(|cause| Some(figures?.count(cause).to_string())));
+        cells.extend(causes.iter().map(|&cause| Some(figures?.count(cause).to_string())));
         cells.push(figures.map(Figures::interval_text));
         cells.push(timing.map(|timing| format!("{:.2}", timing.cpu_ms)));
         cells.push(timing.map(|timing| format!("{:.2}", timing.gpu_ms)));
@@ -136,12 +136,21 @@ impl DiffReport {
 impl fmt::Display for DiffReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.conditions())?;
+        // Only a WGSL material can need that column.
+        let is_portable =
+            self.scenes.iter().filter_map(DiffRow::digest).all(|it| it.unportable.is_empty());
+        let causes: Vec<_> =
+            Cause::all().filter(|&cause| cause != Cause::Unportable || !is_portable).collect();
         let header = ["scene", "verdict"]
             .into_iter()
             .chain(self.has_baselines().then_some("baseline"))
-            .chain(Cause::all().map(Cause::name))
+            .chain(causes.iter().map(|cause| cause.name()))
             .chain(["interval", "CPU ms", "GPU ms"]);
-        table::write(f, header, self.scenes.iter().map(|row| row.cells(self.has_baselines())))?;
+        table::write(
+            f,
+            header,
+            self.scenes.iter().map(|row| row.cells(self.has_baselines(), &causes)),
+        )?;
 
         let failures = self.scenes.iter().filter(|row| row.status() == Status::Fail);
         for complaint in failures.filter_map(DiffRow::complaint) {

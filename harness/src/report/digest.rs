@@ -1,6 +1,8 @@
 //! What a report keeps of a finding. The frames are let go, as a run may have hundreds of scenes.
 
+use cpuraster::wgsl::Unportable;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::figures::Figures;
 use super::html::pixels;
@@ -14,6 +16,8 @@ pub struct Digest {
     pub commands: Vec<String>,
     pub warnings: Vec<String>,
     pub worst: Option<Worst>,
+    /// As the JSON has them.
+    pub unportable: Vec<Value>,
     pub story: Option<String>,
     pub first_stage: Option<String>,
     pub slip: Option<Vec<&'static str>>,
@@ -48,6 +52,7 @@ impl From<Finding> for Digest {
             account: finding.account(),
             sentences: finding.sentences(),
             worst: Worst::of(verdict),
+            unportable: verdict.unportable.iter().map(unportable).collect(),
             story: explanation.map(ToString::to_string),
             first_stage: explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
             slip: explanation.and_then(|it| Some(it.slip.as_ref()?.parts.clone())),
@@ -61,6 +66,12 @@ impl From<Finding> for Digest {
             pixels,
         }
     }
+}
+
+fn unportable(found: &Unportable) -> Value {
+    let (Unportable { path, line, hazard, pixels }, at) = (found, found.example());
+    let (what, count) = (hazard.to_string(), pixels.len());
+    json!({ "file": path, "line": line, "what": what, "pixels": count, "x": at.x, "y": at.y })
 }
 
 impl Worst {

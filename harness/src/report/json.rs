@@ -34,6 +34,7 @@ fn scene(row: &DiffRow) -> Value {
         "first_stage": digest.map(|it| &it.first_stage),
         "slip": digest.map(|it| &it.slip),
         "worst": digest.map(|it| &it.worst),
+        "unportable": digest.map_or(&[][..], |it| &it.unportable),
         "baseline": row.baseline().map(baseline),
         "interval": digest.map(|it| interval(&it.widths)),
         "histogram": figures.map(histogram),

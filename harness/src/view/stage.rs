@@ -177,7 +177,7 @@ impl Tools {
                 Content::Causes {
                     frame: cause_map(&verdict),
                     counts: Cause::all().map(|cause| (cause, verdict.count(cause))).collect(),
-                    worst: verdict.worst.map(|miss| miss.pixel),
+                    worst: verdict.first_suspect(),
                 }
             }
         })
@@ -187,8 +187,11 @@ impl Tools {
         let ((take, _), profile) = (set.adapt(take), &self.options.profile);
         set.shoot(&take, |shot, renderer| {
             let verdict = self.cpu.judge(shot, shot.on_renderer(renderer)?, profile);
-            let traced = renderer.trace(&shot.draw_list(), pixel)?;
-            Ok(self.cpu.explain(shot, profile, &verdict, pixel, Some(traced)).to_string())
+            let traced = match renderer.trace(&shot.draw_list(), pixel) {
+                Err(GpuError::Untraceable) => None,
+                traced => Some(traced?),
+            };
+            Ok(self.cpu.explain(shot, profile, &verdict, pixel, traced).to_string())
         })
     }
 

@@ -14,3 +14,4 @@ mod stories;
 mod support;
 mod texturing;
 mod verdicts;
+mod wgsl;

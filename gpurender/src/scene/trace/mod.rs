@@ -60,6 +60,9 @@ impl Renderer<'_> {
         list: &DrawList,
         work: impl FnOnce(&mut Passes) -> Result<T, GpuError>,
     ) -> Result<T, GpuError> {
+        if list.draws.iter().any(|draw| self.scene.materials()[draw.material].module().is_some()) {
+            return Err(GpuError::Untraceable);
+        }
         let gpu = self.gpu.clone();
         gpu.checked(|| {
             let instances = self.upload(list)?;

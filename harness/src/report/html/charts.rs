@@ -48,6 +48,7 @@ fn meaning(cause: Cause) -> &'static str {
         Cause::Allowed(Freedom::Math) => "The accuracy of built-in functions",
         Cause::Allowed(Freedom::Anisotropy) => "Anisotropic filtering, whose bounds are empirical",
         Cause::Allowed(Freedom::Line) => "Which pixels a line takes, whose bounds are empirical",
+        Cause::Unportable => "It depends on a result that WGSL leaves open",
         Cause::Unexplained => "No correct GPU with this profile draws it",
     }
 }

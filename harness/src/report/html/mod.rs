@@ -84,6 +84,9 @@ impl Section<'_> {
     fn gist(&self) -> String {
         match self.row.digest().map(|it| (it.passes, it.figures.count(Cause::Unexplained))) {
             None => "not judged".into(),
+            Some(_) if self.row.digest().is_some_and(|it| !it.unportable.is_empty()) => {
+                "not portable".into()
+            }
             Some((false, 0)) => "baseline changed".into(),
             Some((false, count)) => format!("{} unexplained", in_thousands(count)),
             Some(_) if self.is_loose() => "pass, loosely".into(),

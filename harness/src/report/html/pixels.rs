@@ -44,7 +44,7 @@ pub fn pack(finding: &Finding) -> String {
         "cpu": apart.par_iter().map(|plane| deflate(&residuals(plane, size))).collect::<Vec<_>>(),
         "judged": from_cpu(&verdict.judged),
         "causes": deflate(&causes.collect::<Plane>()),
-        "worst": verdict.worst.map(|miss| miss.pixel.to_array()),
+        "worst": verdict.first_suspect().map(|pixel| pixel.to_array()),
         "baseline": change.map(|change| from_cpu(&change.stored)),
         "mostChanged": change.map(|change| change.worst.to_array()),
     });

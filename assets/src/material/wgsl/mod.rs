@@ -1,0 +1,126 @@
+//! A material that is a WGSL file. `docs/shaders.md` describes what reaches it.
+
+mod attribute;
+mod buffer;
+mod reflect;
+mod vertex;
+
+use std::any::Any;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use texmath::raster::{Compare, Cull};
+
+pub use self::attribute::{Attribute, AttributeData};
+pub use self::buffer::Buffer;
+use super::Raster;
+use crate::Primitives;
+use crate::file::Named;
+
+table! {
+    /// The user's own shader. Everything is given by its name in the file.
+    pub struct Wgsl {
+        /// The shader's path.
+        file: PathBuf = PathBuf::new(),
+        /// Its vertex entry point, if it has several. If it has none, one is made for it.
+        vertex: Option<String> = None,
+        /// Its fragment entry point, if it has several.
+        fragment: Option<String> = None,
+        /// The contents of its uniform and storage buffers.
+        uniforms: toml::Table = toml::Table::new(),
+        /// The values of its overrides.
+        overrides: toml::Table = toml::Table::new(),
+        /// The scene's texture for each of its own that has another name.
+        textures: Named<String> = Named::new(),
+        /// The same for samplers. One that the scene lacks is trilinear and repeats.
+        samplers: Named<String> = Named::new(),
+        /// The same for vertex attributes.
+        attributes: Named<String> = Named::new(),
+        /// Whether it covers the frame, as the scene's `sky`, and takes no mesh.
+        whole_frame: bool = false,
+        /// How its primitives are drawn on a mesh.
+        raster: Raster = Raster::default(),
+        /// What loading the scene made of all that.
+        #[serde(skip)]
+        loaded: Option<Arc<Module>> = None,
+    }
+}
+
+/// A WGSL file that has been read and checked against its material.
+#[derive(Debug)]
+pub struct Module {
+    /// What messages call it.
+    pub path: String,
+    /// The user's WGSL.
+    pub text: String,
+    /// What goes after that: `texmath`'s functions if it uses any, and a vertex stage if it needs one.
+    pub library: String,
+    /// The names of the vertex and the fragment entry point.
+    pub entry_points: [String; 2],
+    /// By name, or by `@id` for one that has it.
+    pub overrides: Vec<(String, f64)>,
+    /// The variables that those entry points use.
+    pub bindings: Vec<Binding>,
+    /// The vertex stage's inputs, with their locations.
+    pub attributes: Vec<(u32, Attribute)>,
+    /// What is drawn in place of a mesh, if it covers the frame.
+    pub primitives: Option<Primitives>,
+    /// For a renderer to keep what it compiles from this, for as long as the scene is loaded.
+    pub compiled: OnceLock<Box<dyn Any + Send + Sync>>,
+}
+
+/// A variable with a `@binding`.
+#[derive(Debug)]
+pub struct Binding {
+    /// Its name in the file.
+    pub name: String,
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+    /// What it holds.
+    pub contents: Contents,
+}
+
+/// What a [`Binding`] holds.
+#[derive(Debug)]
+pub enum Contents {
+    /// A `var<uniform>`.
+    Uniform(Buffer),
+    /// A `var<storage>`.
+    Storage(Buffer),
+    /// The name of a [texture](crate::Scene::texture).
+    Texture(String),
+    /// The name of a [sampler](crate::Scene::sampler).
+    Sampler(Option<String>),
+}
+
+impl Wgsl {
+    pub(super) fn raster(&self) -> Raster {
+        let behind_all = Raster {
+            cull: Cull::None,
+            depth_compare: Compare::LessEqual,
+            depth_write: Some(false),
+            ..self.raster
+        };
+        if self.whole_frame { behind_all } else { self.raster }
+    }
+}
+
+impl Module {
+    /// Whether a buffer holds a model matrix, so that each instance needs a draw of its own.
+    pub(crate) fn is_per_object(&self) -> bool {
+        self.bindings.iter().any(|binding| match &binding.contents {
+            Contents::Uniform(buffer) | Contents::Storage(buffer) => buffer.is_per_object(),
+            _ => false,
+        })
+    }
+}
+
+/// The text of a scene that draws the shader called `file` over the whole frame.
+pub(crate) fn whole_frame_scene(file: &str) -> String {
+    let file = toml::Value::from(file);
+    format!(
+        "version = 1\nsky = \"effect\"\n\n[materials.effect]\ntype = \"wgsl\"\nfile = {file}\nwhole_frame = true\n"
+    )
+}

@@ -1,0 +1,303 @@
+//! Reading a shader, and matching what it declares with what its material gives.
+
+use std::sync::Arc;
+
+use naga::common::wgsl::TypeContext;
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{
+    AddressSpace, GlobalVariable, ImageClass, ImageDimension, ScalarKind, ShaderStage,
+    StorageAccess, TypeInner,
+};
+use texmath::Shape;
+
+use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
+use crate::error::{Problem, find, require};
+use crate::file::{Folder, SceneFile};
+use crate::material::Material;
+use crate::texture::shape_name;
+
+/// The largest file. Its line numbers then fit in 24 bits.
+const MAX_BYTES: usize = 1 << 20;
+
+/// The user's text with a library after it.
+pub(super) struct Parsed {
+    pub module: naga::Module,
+    pub info: ModuleInfo,
+    whole: String,
+}
+
+impl Wgsl {
+    /// Loads the shader of each material of `file` that has one.
+    pub(crate) fn load_all(file: &mut SceneFile, folder: Folder) -> Result<(), Problem> {
+        let loaded = crate::error::each(&file.materials, "materials", |material| match material {
+            Material::Wgsl(wgsl) => Ok(Some(Arc::new(wgsl.load(file, folder)?))),
+            _ => Ok(None),
+        })?;
+        for (material, loaded) in file.materials.values_mut().zip(loaded.into_values()) {
+            if let Material::Wgsl(wgsl) = material {
+                wgsl.loaded = loaded;
+            }
+        }
+        Ok(())
+    }
+
+    fn load(&self, scene: &SceneFile, folder: Folder) -> Result<Module, Problem> {
+        let text = folder.load(&self.file, "file", |bytes| match bytes.len() {
+            ..=MAX_BYTES => Ok(crate::file::text(bytes).into_owned()),
+            _ => Err(format!("a shader is at most {MAX_BYTES} bytes").into()),
+        })?;
+        let path = folder.on_disk(&self.file).display().to_string();
+
+        // A file that has texmath's functions pasted in needs no second copy.
+        let wants_texmath = ["tm_", "TM_", "Tm"].iter().any(|start| text.contains(start))
+            && !text.contains("fn tm_atan2(");
+        let mut library = if wants_texmath { texmath::wgsl::ALL } else { "" }.to_owned();
+        let mut parsed = Parsed::new(&path, &text, &library)?;
+        let fragment =
+            parsed.choose(ShaderStage::Fragment, self.fragment.as_deref(), "fragment")?;
+        let fragment = fragment.ok_or_else(|| {
+            Problem::new("file", format_args!("{path} has no `@fragment` function"))
+        })?;
+        let own = parsed.choose(ShaderStage::Vertex, self.vertex.as_deref(), "vertex")?;
+        let vertex = match own.filter(|&own| !self.whole_frame || parsed.inputs(own).is_empty()) {
+            Some(own) => own,
+            None => {
+                library += &vertex::stage(self, &parsed, fragment)?;
+                parsed = Parsed::new(&path, &text, &library)?;
+                parsed.module.entry_points.len() - 1
+            }
+        };
+        Ok(Module {
+            entry_points: [vertex, fragment]
+                .map(|index| parsed.module.entry_points[index].name.clone()),
+            overrides: self.override_values(&parsed.module)?,
+            bindings: self.bindings(&parsed, [vertex, fragment], scene, &path)?,
+            attributes: self.vertex_inputs(&parsed, vertex)?,
+            primitives: self
+                .whole_frame
+                .then(|| crate::Primitives::Triangles(vertex::triangles(&parsed, vertex))),
+            compiled: Default::default(),
+            path,
+            text,
+            library,
+        })
+    }
+
+    fn override_values(&self, module: &naga::Module) -> Result<Vec<(String, f64)>, Problem> {
+        let declared: Vec<_> = module
+            .overrides
+            .iter()
+            .filter_map(|(_, each)| Some((each.name.as_deref()?, each.id)))
+            .collect();
+        only(
+            self.overrides.keys(),
+            &declared.iter().map(|(name, _)| *name).collect::<Vec<_>>(),
+            "overrides",
+        )?;
+        let given = declared
+            .into_iter()
+            .filter_map(|(name, id)| Some((name, id, self.overrides.get(name)?)));
+        let number = |(name, id, value): (&str, Option<u16>, &toml::Value)| {
+            let whole = value.as_integer().or(value.as_bool().map(i64::from));
+            let number = value.as_float().or(whole.map(|whole| whole as f64));
+            let number = number.ok_or_else(|| {
+                Problem::new("", "must be a number, true or false").inside(&["overrides", name])
+            })?;
+            Ok((id.map_or(name.to_owned(), |id| id.to_string()), number))
+        };
+        given.map(number).collect()
+    }
+
+    fn bindings(
+        &self,
+        parsed: &Parsed,
+        entry_points: [usize; 2],
+        scene: &SceneFile,
+        path: &str,
+    ) -> Result<Vec<Binding>, Problem> {
+        let globals = &parsed.module.global_variables;
+        let names: Vec<_> = globals
+            .iter()
+            .filter_map(|(_, global)| global.binding.and(global.name.as_deref()))
+            .collect();
+        only(self.uniforms.keys(), &names, "uniforms")?;
+        only(self.textures.keys(), &names, "textures")?;
+        only(self.samplers.keys(), &names, "samplers")?;
+        let mut bindings = Vec::new();
+        for (handle, global) in globals.iter() {
+            let is_used = entry_points
+                .iter()
+                .any(|&index| !parsed.info.get_entry_point(index)[handle].is_empty());
+            let (Some(naga::ResourceBinding { group, binding }), Some(name), true) =
+                (global.binding, &global.name, is_used)
+            else {
+                continue;
+            };
+            let contents =
+                self.contents(&parsed.module, name, global, scene)?.ok_or_else(|| {
+                    let line = globals.get_span(handle).location(&parsed.whole).line_number;
+                    let what = match global.space {
+                        AddressSpace::Storage { .. } => "var<storage, read_write>".to_owned(),
+                        _ => parsed.module.to_ctx().type_to_string(global.ty),
+                    };
+                    Problem::new("file", format_args!("{path}:{line}: `{what}` is not supported"))
+                })?;
+            bindings.push(Binding { name: name.clone(), group, binding, contents });
+        }
+        Ok(bindings)
+    }
+
+    /// Nothing if no scene can have such a thing.
+    fn contents(
+        &self,
+        module: &naga::Module,
+        name: &str,
+        global: &GlobalVariable,
+        scene: &SceneFile,
+    ) -> Result<Option<Contents>, Problem> {
+        let buffer = || {
+            Buffer::new(module, name, global.ty, self.uniforms.get(name))
+                .map_err(|problem| problem.inside(&["uniforms"]))
+        };
+        Ok(Some(match (global.space, &module.types[global.ty].inner) {
+            (AddressSpace::Uniform, _) => Contents::Uniform(buffer()?),
+            (AddressSpace::Storage { access: StorageAccess::LOAD }, _) => {
+                Contents::Storage(buffer()?)
+            }
+            (_, TypeInner::Sampler { comparison: false }) => {
+                Contents::Sampler(match self.samplers.get(name) {
+                    Some(given) => find(&scene.samplers, given, &format!("samplers.{name}"))
+                        .map(|_| Some(given.clone()))?,
+                    None => scene.samplers.contains_key(name).then(|| name.to_owned()),
+                })
+            }
+            (
+                _,
+                &TypeInner::Image {
+                    dim,
+                    arrayed: false,
+                    class: ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
+                },
+            ) => {
+                let wanted = match dim {
+                    ImageDimension::D1 => return Ok(None),
+                    ImageDimension::D2 => Shape::D2,
+                    ImageDimension::D3 => Shape::D3,
+                    ImageDimension::Cube => Shape::Cube,
+                };
+                let (given, key) = (
+                    self.textures.get(name).map_or(name, String::as_str),
+                    format!("textures.{name}"),
+                );
+                let shape = find(&scene.textures, given, &key)?.shape();
+                let rule = format_args!(
+                    "a {} texture, not a {} one",
+                    shape_name(wanted),
+                    shape_name(shape)
+                );
+                require(shape == wanted || (shape, wanted) == (Shape::D1, Shape::D2), &key, rule)?;
+                Contents::Texture(given.to_owned())
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn vertex_inputs(
+        &self,
+        parsed: &Parsed,
+        entry_point: usize,
+    ) -> Result<Vec<(u32, Attribute)>, Problem> {
+        let is_own = parsed.module.entry_points[entry_point].name != vertex::NAME;
+        let input = |Input { name, location, .. }| {
+            let given = self.attributes.get(name).filter(|_| is_own).map_or(name, String::as_str);
+            let unknown = || {
+                not_one_of(given, &Attribute::names().collect::<Vec<_>>())
+                    .inside(&["attributes", name])
+            };
+            Ok((location, Attribute::named(given).ok_or_else(unknown)?))
+        };
+        parsed.inputs(entry_point).into_iter().map(input).collect()
+    }
+}
+
+/// An input of a stage that has a `@location`.
+pub(super) struct Input<'a> {
+    pub name: &'a str,
+    pub location: u32,
+    pub ty: naga::Handle<naga::Type>,
+    pub binding: &'a naga::Binding,
+}
+
+impl Parsed {
+    fn new(path: &str, text: &str, library: &str) -> Result<Self, Problem> {
+        let (whole, problem) = (format!("{text}\n{library}"), |message: String| {
+            Problem::new("", message.trim_end().trim_start_matches("error: "))
+        });
+        let module = naga::front::wgsl::parse_str(&whole)
+            .map_err(|error| problem(error.emit_to_string_with_path(&whole, path)))?;
+        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
+        Ok(Self {
+            info: info.map_err(|error| problem(error.emit_to_string_with_path(&whole, path)))?,
+            module,
+            whole,
+        })
+    }
+
+    /// The entry point of a `stage` that is `wanted`, or else the only one.
+    fn choose(
+        &self,
+        stage: ShaderStage,
+        wanted: Option<&str>,
+        key: &str,
+    ) -> Result<Option<usize>, Problem> {
+        let all =
+            self.module.entry_points.iter().enumerate().filter(|(_, each)| each.stage == stage);
+        let (indices, names): (Vec<_>, Vec<_>) =
+            all.map(|(index, each)| (index, each.name.as_str())).unzip();
+        let Some(wanted) = wanted else {
+            return require(names.len() < 2, key, format_args!("one of {names:?}"))
+                .map(|()| indices.first().copied());
+        };
+        let found = names.iter().position(|&name| name == wanted).map(|place| Some(indices[place]));
+        found.ok_or_else(|| not_one_of(wanted, &names).inside(&[key]))
+    }
+
+    pub fn inputs(&self, entry_point: usize) -> Vec<Input<'_>> {
+        let mut fields = Vec::new();
+        for each in &self.module.entry_points[entry_point].function.arguments {
+            match &self.module.types[each.ty].inner {
+                TypeInner::Struct { members, .. } => {
+                    fields.extend(members.iter().map(|each| (&each.name, each.ty, &each.binding)))
+                }
+                _ => fields.push((&each.name, each.ty, &each.binding)),
+            }
+        }
+        let inputs =
+            fields.into_iter().filter_map(|(name, ty, binding)| match binding.as_ref()? {
+                binding @ &naga::Binding::Location { location, .. } => {
+                    Some(Input { name: name.as_deref()?, location, ty, binding })
+                }
+                naga::Binding::BuiltIn(_) => None,
+            });
+        inputs.collect()
+    }
+}
+
+pub(super) fn not_one_of(name: &str, names: &[&str]) -> Problem {
+    Problem::new("", format_args!("{name:?} is not one of {names:?}"))
+}
+
+/// Fails if the table at `key` has `keys` that are not among the shader's `names`.
+pub(super) fn only<'a>(
+    mut keys: impl Iterator<Item = &'a String>,
+    names: &[&str],
+    key: &str,
+) -> Result<(), Problem> {
+    match keys.find(|given| !names.contains(&given.as_str())) {
+        Some(given) => Err(Problem::new(
+            key,
+            format_args!("{given:?} is not one of the shader's, which are {names:?}"),
+        )),
+        None => Ok(()),
+    }
+}

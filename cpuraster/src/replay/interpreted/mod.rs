@@ -1,0 +1,174 @@
+//! Replay of WGSL shaders.
+//!
+//! A [tape](super::tape) tries one source of error at a time, which a ray marcher with thousands of
+//! them cannot afford, and it cannot follow a loop whose length changes. Here each trial moves every
+//! source at once, in seeded directions, and takes whatever branches that leads to. A value's range is
+//! that of its trials, with a margin. Eight trials run side by side, each in a vector of its own.
+
+mod errors;
+mod journal;
+mod tally;
+mod trial;
+
+use texmath::lanes::{Lanes, Mask, Vector2, Vector4, WIDTH};
+
+use self::errors::Errors;
+use self::journal::Journal;
+use self::tally::Tally;
+use self::trial::{SIDE_BY_SIDE, Trial};
+use super::Precision;
+use super::notebook::Notebook;
+use super::shading::{Ask, Packed};
+use super::tape::{Bounds, Effort};
+use crate::wgsl::Interpreter;
+use crate::wgsl::interpreter::{FRAGMENT, VERTEX, vector};
+use crate::wgsl::machine::Session;
+use crate::wgsl::op::Purpose;
+use crate::wgsl::registers::{LANES, Registers, is_set};
+use crate::wgsl::schedule::Code;
+use crate::{Shader, Vertex};
+
+/// Positions have the snapping error besides, which is far larger than that of plain arithmetic.
+const VERTEX_TRIALS: usize = 16;
+const QUICK_TRIALS: usize = 24;
+/// Those after the scouts are only for the pixels that they find to be rough.
+const THOROUGH_TRIALS: usize = 1024;
+
+/// How far the clip positions of a vector of vertices may be off.
+#[inline(always)]
+pub fn vertices<F: Lanes>(
+    shader: &Interpreter,
+    precision: &Precision,
+    vertex: Vertex<F>,
+) -> Bounds<F> {
+    let machine = shader.machine(VERTEX, Purpose::Replay);
+    bound(
+        Errors::new(machine, precision),
+        (0..1).chain(SIDE_BY_SIDE..SIDE_BY_SIDE + VERTEX_TRIALS - 1).map(Trial::new).collect(),
+        &mut |registers, lane, _| {
+            F::vectorize(
+                #[inline(always)]
+                || shader.load_vertex(machine.code, registers, lane, vertex),
+            );
+            Vector2::repeat(F::splat(1.0))
+        },
+        None,
+        None,
+    )
+}
+
+/// The range of what is asked of a vector of fragments. With a `notebook`, their steps go there.
+#[inline(always)]
+pub fn fragments<F: Lanes>(
+    shader: &Interpreter,
+    precision: &Precision,
+    packed: &Packed,
+    ask: Ask,
+    effort: Effort,
+    notebook: Option<&mut Notebook>,
+) -> Bounds<F> {
+    let machine =
+        shader.machine(FRAGMENT, if notebook.is_some() { Purpose::Trace } else { Purpose::Replay });
+    let count = match effort {
+        _ if notebook.as_ref().is_some_and(|book| book.is_watching()) => SIDE_BY_SIDE,
+        Effort::Quick => QUICK_TRIALS,
+        Effort::Thorough => THOROUGH_TRIALS,
+    };
+    let (mut needs, nudges) = (shader.needs(), packed.nudges::<F>());
+    needs.whole_quads |= ask == Ask::Steps;
+    let live = needs.with_helpers(packed.lanes.iter().map(|lane| 1 << lane).sum());
+    bound(
+        Errors::new(machine, precision),
+        (0..count).map(Trial::new).collect(),
+        &mut |registers, lane, trial| {
+            F::vectorize(
+                #[inline(always)]
+                || {
+                    let (nudge, live) = (trial.nudge(&nudges), F::Mask::from_bitmask(live.into()));
+                    shader.load_fragment(
+                        machine.code,
+                        registers,
+                        lane,
+                        &packed.fragment(needs, nudge),
+                        live,
+                    );
+                    if let Some(nudge) = nudge {
+                        nudge.slant * nudge.stretch
+                    } else {
+                        Vector2::repeat(F::splat(1.0))
+                    }
+                },
+            )
+        },
+        (ask == Ask::Tests).then_some(needs.depth),
+        notebook.map(|notebook| Journal::new(packed.lanes[0], notebook)),
+    )
+}
+
+/// Writes a trial's inputs from a lane on, and returns what its derivatives are multiplied by.
+type Load<'a, F> = dyn FnMut(&mut Registers, usize, &Trial) -> Vector2<F> + 'a;
+
+/// Runs the `trials`, of which the first moves nothing. With `sets_depth`, the result is that of
+/// [`Ask::Tests`], and otherwise the first four outputs.
+#[inline(never)]
+fn bound<F: Lanes>(
+    mut errors: Errors<F>,
+    trials: Vec<Trial>,
+    load: &mut Load<F>,
+    sets_depth: Option<bool>,
+    mut journal: Option<Journal>,
+) -> Bounds<F> {
+    F::vectorize(
+        #[inline(always)]
+        || {
+            let (code, mut session) = (errors.machine.code, Session::new(errors.machine));
+            let mut tally = Tally::new();
+            for trials in trials.as_chunks::<SIDE_BY_SIDE>().0 {
+                if !tally.wants(&trials[0]) {
+                    break;
+                }
+                for (slot, trial) in trials.iter().enumerate() {
+                    errors.begin(
+                        slot,
+                        *trial,
+                        load(&mut session.registers(LANES), slot * WIDTH, trial),
+                    );
+                }
+                let mut journal = journal.as_mut().filter(|_| !trials[0].is_scout());
+                journal.iter_mut().for_each(|journal| journal.begin());
+                let watcher = &mut |instruction: &_, registers: &mut Registers| {
+                    errors.after(instruction, registers);
+                    journal
+                        .iter_mut()
+                        .for_each(|journal| journal.after(&errors, instruction, registers));
+                };
+                if session.run::<F::Interleaved>(LANES, Some(watcher)).is_err() {
+                    // On some GPU the loop might not end.
+                    tally.spread.observe(Vector4::repeat(F::splat(f32::NAN)));
+                    break;
+                }
+                for (slot, trial) in trials.iter().enumerate() {
+                    let result =
+                        result::<F>(code, &session.registers(LANES), slot * WIDTH, sets_depth);
+                    tally.note(trial, result, &errors.sample_blame);
+                }
+            }
+            journal.into_iter().for_each(|journal| journal.finish(code));
+            tally.bounds()
+        },
+    )
+}
+
+#[inline(always)]
+fn result<F: Lanes>(
+    code: &Code,
+    registers: &Registers,
+    lane: usize,
+    sets_depth: Option<bool>,
+) -> Vector4<F> {
+    let Some(sets_depth) = sets_depth else { return vector(registers, &code.outputs, lane) };
+    let (depth, discarded) =
+        (registers.get::<F>(code.outputs[4], lane), registers.get::<F>(code.outputs[5], lane));
+    let discarded = F::splat(1.0).or_zero(is_set(discarded));
+    Vector4::new(discarded, F::splat(sets_depth.into()), depth.saturate(), F::splat(0.0))
+}

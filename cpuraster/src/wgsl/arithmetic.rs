@@ -1,0 +1,129 @@
+//! The operations that need nothing but their arguments.
+
+use half::f16;
+use texmath::lanes::{Builtins, Exact, IntLanes, Lanes};
+
+use super::op::{Op, WordOp};
+use super::registers::{LANES, Register, Registers, VECTOR, from_mask, is_set};
+
+/// Does `op` in every lane, and returns whether it is one of these.
+#[inline(always)]
+pub fn compute<F: Lanes>(
+    registers: &mut Registers,
+    op: Op,
+    target: Register,
+    sources: &[Register; 3],
+) -> bool {
+    macro_rules! floats {
+        (|$($name:ident),*| $value:expr) => {{
+            let [$($name,)* ..] = *sources;
+            registers.each::<F>(target, #[inline(always)] |registers, lane| {
+                $(let $name: F = registers.get($name, lane);)*
+                registers.set::<F>(target, lane, $value);
+            })
+        }};
+    }
+    macro_rules! ints {
+        (|$($name:ident),*| $value:expr) => {
+            floats!(|$($name),*| {
+                $(let $name = $name.bits();)*
+                F::with_bits($value)
+            })
+        };
+    }
+    match op {
+        Op::Constant(bits) => registers.set(target, 0, F::with_bits(F::Int::splat(bits as i32))),
+        Op::Copy | Op::Open(_) | Op::Inexact => floats!(|a| a),
+        Op::Add => floats!(|a, b| a + b),
+        Op::Sub => floats!(|a, b| a - b),
+        Op::Mul => floats!(|a, b| a * b),
+        Op::Div => floats!(|a, b| a / b),
+        Op::MulAdd => floats!(|a, b, c| a * b + c),
+        Op::Min => floats!(|a, b| a.min(b)),
+        Op::Max => floats!(|a, b| a.max(b)),
+        Op::Clamp => floats!(|a, b, c| a.clamp(b, c)),
+        Op::Mix => floats!(|a, b, t| a * t.complement() + b * t),
+        Op::Sqrt => floats!(|a| a.sqrt()),
+        Op::Floor => floats!(|a| a.floor()),
+        Op::Fract => floats!(|a| a - a.floor()),
+        Op::Round => floats!(|a| a.round_even()),
+        Op::Sin => floats!(|a| or_nan(Exact.sin_cos(a).0, a)),
+        Op::Cos => floats!(|a| or_nan(Exact.sin_cos(a).1, a)),
+        Op::Atan2 => floats!(|y, x| or_nan(or_nan(Exact.atan2(y, x), y), x)),
+        Op::Exp2 => floats!(|a| or_nan(Exact.exp2(a), a)),
+        Op::Log2 => floats!(|a| or_nan(Exact.log2(a), a)),
+        Op::Less => floats!(|a, b| from_mask(a.less_than(b))),
+        Op::AtMost => floats!(|a, b| from_mask(a.at_most(b))),
+        Op::Equal => floats!(|a, b| from_mask(a.equals(b))),
+        Op::IntAdd => ints!(|a, b| a + b),
+        Op::IntSub => ints!(|a, b| a - b),
+        Op::IntMul => ints!(|a, b| a * b),
+        Op::IntLess => floats!(|a, b| from_mask(a.bits().less_than(b.bits()))),
+        Op::IntEqual => floats!(|a, b| from_mask(a.bits().equals(b.bits()))),
+        Op::And => ints!(|a, b| a & b),
+        Op::AndNot => ints!(|a, b| a & (b ^ F::Int::splat(-1))),
+        Op::Or => ints!(|a, b| a | b),
+        Op::Xor => ints!(|a, b| a ^ b),
+        Op::Select => floats!(|a, b, c| F::select(is_set(a), b, c)),
+        Op::ToInt => floats!(|a| F::with_bits(a.to_int())),
+        Op::FromInt => floats!(|a| F::from_int(a.bits())),
+        Op::Word(op) => floats!(|a, b| by_word(op, a, b)),
+        _ => return false,
+    }
+    true
+}
+
+/// The result of an [arithmetic](Op::is_arithmetic) operation on constants.
+pub fn evaluate(op: Op, arguments: [u32; 3]) -> u32 {
+    let mut words = [0.0; LANES + 3];
+    words[..3].copy_from_slice(&arguments.map(f32::from_bits));
+    let [sources @ .., target] = [0, 1, 2, 3].map(|start| Register { start, lane_mask: 0 });
+    compute::<f32>(&mut Registers { words: &mut words, lanes: 1 }, op, target, &sources);
+    words[3].to_bits()
+}
+
+/// `texmath`'s functions swallow a NaN, which has to reach the output to be found.
+#[inline(always)]
+fn or_nan<F: Lanes>(value: F, argument: F) -> F {
+    F::select(argument.equals(argument), value, argument)
+}
+
+#[inline(always)]
+fn by_word<F: Lanes>(op: WordOp, a: F, b: F) -> F {
+    let [mut left, mut right] = [[0; VECTOR]; 2];
+    a.bits().store(&mut left);
+    b.bits().store(&mut right);
+    macro_rules! words {
+        (|$a:ident, $b:pat_param| $value:expr) => {
+            for lane in 0..F::COUNT {
+                let ($a, $b) = (left[lane] as u32, right[lane] as u32);
+                left[lane] = $value as i32;
+            }
+        };
+    }
+    match op {
+        // WGSL gives the dividend where there is no quotient.
+        WordOp::SignedDiv => words!(|a, b| (a as i32).checked_div(b as i32).unwrap_or(a as i32)),
+        WordOp::UnsignedDiv => words!(|a, b| a.checked_div(b).unwrap_or(a)),
+        WordOp::ShiftLeft => words!(|a, b| a.wrapping_shl(b)),
+        WordOp::SignedShift => words!(|a, b| (a as i32).wrapping_shr(b)),
+        WordOp::UnsignedShift => words!(|a, b| a.wrapping_shr(b)),
+        WordOp::CountOnes => words!(|a, _| a.count_ones()),
+        WordOp::LeadingZeros => words!(|a, _| a.leading_zeros()),
+        WordOp::ReverseBits => words!(|a, _| a.reverse_bits()),
+        WordOp::FromUnsigned => words!(|a, _| (a as f32).to_bits()),
+        WordOp::ToHalf => words!(|a, _| to_half(a)),
+        WordOp::FromHalf => words!(|a, _| from_half(a)),
+    }
+    F::with_bits(F::Int::load(&left))
+}
+
+#[inline(never)]
+fn to_half(bits: u32) -> u16 {
+    f16::from_f32(f32::from_bits(bits)).to_bits()
+}
+
+#[inline(never)]
+fn from_half(bits: u32) -> u32 {
+    f16::from_bits(bits as u16).to_f32().to_bits()
+}

@@ -1,0 +1,319 @@
+//! What goes into the two stages, and what comes out.
+
+use naga::common::wgsl::{TryToWgsl, TypeContext};
+use naga::{
+    AddressSpace, Binding, BuiltIn, GlobalVariable, Handle, ImageClass, ImageDimension,
+    Interpolation, Sampling, ScalarKind, ShaderStage, StorageAccess, Type, TypeInner,
+};
+use texmath::Shape;
+
+use super::{Item, Lowering, Result, Scalars, Stage};
+use crate::MAX_VARYINGS;
+use crate::wgsl::op::Input;
+use crate::wgsl::resource::Kind;
+use crate::wgsl::term::Term;
+use crate::wgsl::{File, Hazard};
+
+/// What the stages of a program share.
+#[derive(Default)]
+pub struct Interface {
+    /// The variables with a `@binding` that either stage uses, and their lines.
+    pub resources: Vec<(String, Kind, u32)>,
+    pub attributes: Vec<Attribute>,
+    /// Those that the fragment stage takes.
+    pub varyings: Vec<Varying>,
+    pub sets_depth: bool,
+}
+
+pub struct Attribute {
+    pub name: String,
+    pub location: u32,
+    pub line: u32,
+}
+
+pub struct Varying {
+    location: u32,
+    pub interpolation: Interpolation,
+}
+
+/// An input or an output of a stage.
+struct Field<'a> {
+    name: &'a str,
+    ty: &'a TypeInner,
+    binding: &'a Binding,
+}
+
+impl Stage {
+    fn function(&self) -> &naga::Function {
+        &self.module.entry_points[self.entry_point].function
+    }
+
+    fn fields<'a>(
+        &'a self,
+        name: Option<&'a str>,
+        ty: Handle<Type>,
+        binding: Option<&'a Binding>,
+    ) -> Vec<Field<'a>> {
+        match (binding, &self.module.types[ty].inner) {
+            (Some(binding), ty) => vec![Field { name: name.unwrap_or_default(), ty, binding }],
+            (None, TypeInner::Struct { members, .. }) => members
+                .iter()
+                .flat_map(|each| self.fields(each.name.as_deref(), each.ty, each.binding.as_ref()))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The fields of each parameter, with the line that it is on.
+    fn inputs(&self, file: &File) -> Vec<(Vec<Field<'_>>, u32)> {
+        let function = self.function();
+        let parameter = |(index, each): (u32, &'_ naga::FunctionArgument)| {
+            let declared = function
+                .expressions
+                .fetch_if(|found| *found == naga::Expression::FunctionArgument(index));
+            (
+                each.ty,
+                declared
+                    .and_then(|handle| file.line(function.expressions.get_span(handle)))
+                    .unwrap_or(1),
+            )
+        };
+        let parameters = (0..).zip(&function.arguments).map(parameter).zip(&function.arguments);
+        parameters
+            .map(|((ty, line), each)| {
+                (self.fields(each.name.as_deref(), ty, each.binding.as_ref()), line)
+            })
+            .collect()
+    }
+
+    fn outputs(&self) -> Vec<Field<'_>> {
+        self.function()
+            .result
+            .iter()
+            .flat_map(|result| self.fields(None, result.ty, result.binding.as_ref()))
+            .collect()
+    }
+}
+
+impl Interface {
+    /// With `is_multisampled`, it matters where in a pixel a varying is taken.
+    pub fn new(
+        file: &File,
+        [vertex, fragment]: &[Stage; 2],
+        is_multisampled: bool,
+    ) -> Result<Self> {
+        let mut interface = Self::default();
+        [vertex, fragment]
+            .into_iter()
+            .try_for_each(|stage| interface.add_resources(file, stage))?;
+        for (fields, line) in vertex.inputs(file) {
+            for Field { name, ty, binding } in fields {
+                let &Binding::Location { location, .. } = binding else { continue };
+                if ty.scalar_kind() != Some(ScalarKind::Float) {
+                    return Err(file.unsupported(
+                        line,
+                        format_args!("an attribute of integers, as `{name}` is,"),
+                    ));
+                }
+                interface.attributes.push(Attribute { name: name.to_owned(), location, line });
+            }
+        }
+        let sent = vertex.outputs();
+        for (fields, line) in fragment.inputs(file) {
+            for Field { name, ty, binding } in fields {
+                let &Binding::Location { location, interpolation, sampling, .. } = binding else {
+                    continue;
+                };
+                let is_sent = |field: &Field| {
+                    matches!(*field.binding, Binding::Location { location: at, interpolation: how, .. }
+                        if at == location && how == interpolation && field.ty == ty)
+                };
+                if !sent.iter().any(is_sent) {
+                    let problem = format!(
+                        "the vertex stage has no output of the location, type and interpolation of `{name}`"
+                    );
+                    return Err(file.invalid(line, problem));
+                } else if is_multisampled
+                    && matches!(sampling, Some(Sampling::Centroid | Sampling::Sample))
+                {
+                    return Err(file.unsupported(
+                        line,
+                        "`centroid` or `sample` interpolation with multisampling",
+                    ));
+                } else if interpolation == Some(Interpolation::PerVertex) {
+                    return Err(file.unsupported(line, "`per_vertex` interpolation"));
+                } else if interface.varyings.len() == MAX_VARYINGS {
+                    return Err(file.unsupported(
+                        line,
+                        format_args!("having more than {MAX_VARYINGS} varyings"),
+                    ));
+                }
+                let interpolation = interpolation.unwrap_or(Interpolation::Perspective);
+                interface.varyings.push(Varying { location, interpolation });
+            }
+        }
+        interface.sets_depth = fragment
+            .outputs()
+            .iter()
+            .any(|field| *field.binding == Binding::BuiltIn(BuiltIn::FragDepth));
+        Ok(interface)
+    }
+
+    fn add_resources(
+        &mut self,
+        file: &File,
+        Stage { module, info, entry_point }: &Stage,
+    ) -> Result<()> {
+        let used = info.get_entry_point(*entry_point);
+        for (handle, global) in
+            module.global_variables.iter().filter(|(handle, _)| !used[*handle].is_empty())
+        {
+            let (name, ty) =
+                (global.name.clone().unwrap_or_default(), &module.types[global.ty].inner);
+            let line = file.line(module.global_variables.get_span(handle)).unwrap_or(1);
+            let floats = ImageClass::Sampled { kind: ScalarKind::Float, multi: false };
+            let kind = match (global.space, ty) {
+                (AddressSpace::Private, _) => continue,
+                (
+                    AddressSpace::Uniform | AddressSpace::Storage { access: StorageAccess::LOAD },
+                    _,
+                ) => Kind::Buffer(ty.size(module.to_ctx()) as usize),
+                (_, TypeInner::Sampler { comparison: false }) => Kind::Sampler,
+                (_, &TypeInner::Image { dim, arrayed: false, class })
+                    if class == floats && dim != ImageDimension::D1 =>
+                {
+                    Kind::Texture(match dim {
+                        ImageDimension::D3 => Shape::D3,
+                        ImageDimension::Cube => Shape::Cube,
+                        _ => Shape::D2,
+                    })
+                }
+                (AddressSpace::Handle, _) => {
+                    return Err(file.unsupported(
+                        line,
+                        format_args!("`{}`", module.to_ctx().type_to_string(global.ty)),
+                    ));
+                }
+                (space, _) => {
+                    let (space, access) = naga::common::wgsl::address_space_str(space);
+                    let words: Vec<_> = space.into_iter().chain(access).collect();
+                    return Err(file.unsupported(line, format_args!("`var<{}>`", words.join(", "))));
+                }
+            };
+            if self.resources.iter().all(|(known, ..)| *known != name) {
+                self.resources.push((name, kind, line));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn resource(&self, global: &GlobalVariable) -> u32 {
+        let found = self.resources.iter().position(|(name, ..)| Some(name) == global.name.as_ref());
+        // Any other is in a function that is never called.
+        found.unwrap_or_default() as u32
+    }
+}
+
+impl<'g> Lowering<'g> {
+    fn is_vertex_stage(&self) -> bool {
+        self.module.entry_points[self.stage.entry_point].stage == ShaderStage::Vertex
+    }
+
+    /// Lowers the whole stage, and returns its [outputs](super::Lowered::outputs).
+    pub(super) fn entry_point(&mut self) -> Result<Scalars<'g>> {
+        let (stage, mut arguments) = (self.stage, Vec::new());
+        for (fields, line) in stage.inputs(self.file) {
+            self.graph.line.set(line);
+            let fields =
+                fields.iter().map(|field| self.input(field)).collect::<Result<Vec<_>>>()?;
+            arguments.push(Item::Scalars(fields.concat()));
+        }
+        let returned = self.inline(
+            stage.function(),
+            stage.info.get_entry_point(stage.entry_point),
+            arguments,
+        )?;
+
+        let (is_vertex, varyings) = (self.is_vertex_stage(), &self.interface.varyings);
+        let mut outputs =
+            vec![self.graph.word(0); if is_vertex { 4 + 4 * varyings.len() } else { 5 }];
+        let (mut rest, mut has_color) = (&returned[..], false);
+        for Field { ty, binding, .. } in stage.outputs() {
+            let own;
+            (own, rest) = rest.split_at(self.count(ty)?);
+            let start = match *binding {
+                Binding::BuiltIn(BuiltIn::Position { .. }) => Some(0),
+                Binding::BuiltIn(BuiltIn::FragDepth) => Some(4),
+                Binding::BuiltIn(other) => return self.refuse_builtin(other),
+                Binding::Location { blend_src: Some(_), .. } => return self.refuse("`@blend_src`"),
+                Binding::Location { location, .. } if is_vertex => varyings
+                    .iter()
+                    .position(|each| each.location == location)
+                    .map(|index| 4 + 4 * index),
+                Binding::Location { location: 0, .. } => {
+                    has_color = own.len() == 4 && ty.scalar_kind() == Some(ScalarKind::Float);
+                    Some(0)
+                }
+                Binding::Location { .. } => None,
+            };
+            start
+                .into_iter()
+                .for_each(|start| outputs[start..start + own.len()].copy_from_slice(own));
+        }
+        if !is_vertex && !has_color {
+            return Err(self.file.invalid(
+                self.graph.line.get(),
+                "the fragment stage must return a `vec4f` at `@location(0)`",
+            ));
+        }
+        outputs.extend((!is_vertex).then_some(self.discarded));
+        Ok(outputs)
+    }
+
+    /// What a function returns. If that is a stage's output, a NaN in it leaves the picture open.
+    pub(super) fn returned(&self, mut scalars: Scalars<'g>) -> Scalars<'g> {
+        let mut rest = &mut scalars[..];
+        for field in self.stage.outputs().iter().filter(|_| self.calls.len() == 1) {
+            let own;
+            (own, rest) = rest.split_at_mut(self.count(field.ty).unwrap_or(0));
+            for scalar in
+                own.iter_mut().filter(|_| field.ty.scalar_kind() == Some(ScalarKind::Float))
+            {
+                *scalar = scalar.open(Hazard::NotANumber, !scalar.equals(*scalar));
+            }
+        }
+        scalars
+    }
+
+    fn input(&mut self, field: &Field) -> Result<Scalars<'g>> {
+        let (interface, is_vertex) = (self.interface, self.is_vertex_stage());
+        let component = |component| {
+            let input = match *field.binding {
+                Binding::BuiltIn(BuiltIn::VertexIndex) => Input::VertexIndex,
+                Binding::BuiltIn(BuiltIn::InstanceIndex) => Input::InstanceIndex,
+                Binding::BuiltIn(BuiltIn::Position { .. }) => Input::Position(component),
+                Binding::BuiltIn(BuiltIn::FrontFacing) => Input::FrontFacing,
+                Binding::BuiltIn(other) => return self.refuse_builtin(other),
+                Binding::Location { location, .. } if is_vertex => {
+                    let index =
+                        interface.attributes.iter().position(|each| each.location == location);
+                    Input::Attribute(index.expect("the interface lists them all"), component)
+                }
+                Binding::Location { location, .. } => {
+                    let index =
+                        interface.varyings.iter().position(|each| each.location == location);
+                    Input::Varying(index.expect("the interface lists them all"), component)
+                }
+            };
+            Ok((input, self.graph.fresh()))
+        };
+        let inputs =
+            (0..self.count(field.ty)?).map(component).collect::<Result<Vec<(_, Term)>>>()?;
+        self.inputs.extend(inputs.iter().map(|&(input, term)| (input, term.value)));
+        Ok(inputs.into_iter().map(|(_, term)| term).collect())
+    }
+
+    fn refuse_builtin<T>(&self, builtin: BuiltIn) -> Result<T> {
+        self.refuse(format_args!("`@builtin({})`", builtin.to_wgsl_for_diagnostics()))
+    }
+}

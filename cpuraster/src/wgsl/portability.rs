@@ -1,0 +1,211 @@
+//! Finding where a picture depends on a result that WGSL leaves open.
+//!
+//! The frame is drawn again with other results in the place of those. What that changes, it would
+//! also change on some GPU; what it leaves alone, such as the unused side of a `select`, is harmless.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use texmath::glam::UVec2;
+use texmath::lanes::Lanes;
+
+use super::File;
+use super::op::{Op, Site};
+use super::registers::{Registers, is_set};
+use super::schedule::{Code, Instruction};
+use crate::{Frame, Pass, Rasterizer};
+
+macro_rules! hazards {
+    ($($Hazard:ident: $text:literal,)*) => {
+        /// A result that WGSL leaves open.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Hazard {
+            $(#[doc = $text] $Hazard,)*
+        }
+
+        impl Hazard {
+            pub(super) const ALL: &[Self] = &[$(Self::$Hazard),*];
+        }
+
+        impl fmt::Display for Hazard {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$Hazard => $text,)* })
+            }
+        }
+    };
+}
+
+hazards! {
+    Power: "`pow` of a negative number, or of 0 to a power that is not above 0",
+    Root: "the square root of a negative number",
+    Logarithm: "the logarithm of a number that is not above 0",
+    OutsideDomain: "an inverse trigonometric or hyperbolic function outside its domain",
+    NormalizeOfZero: "`normalize` of a zero vector",
+    Atan2OfZero: "`atan2(0, 0)`",
+    HugeAngle: "the sine or cosine of a huge angle",
+    SineHash: "a hash that magnifies the error of `sin` or `cos`",
+    DivisionByZero: "a division by zero",
+    Overflow: "an overflow",
+    ReversedClamp: "`clamp` with its low bound above its high one",
+    IndexOutOfBounds: "an index out of bounds",
+    TexelOutOfBounds: "a texel or a mip level out of bounds",
+    Divergence: "a derivative or `textureSample` in a branch that only some pixels of a quad take",
+    NotANumber: "a NaN in the output",
+}
+
+/// A line whose result is open, and the pixels that depend on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unportable {
+    /// As the [`Source`](super::Source) gave it.
+    pub path: String,
+    /// From 1.
+    pub line: u32,
+    /// What happens there.
+    pub hazard: Hazard,
+    /// Row by row, and never empty.
+    pub pixels: Vec<UVec2>,
+}
+
+impl Unportable {
+    /// One of its pixels.
+    pub fn example(&self) -> UVec2 {
+        self.pixels[self.pixels.len() / 2]
+    }
+}
+
+impl fmt::Display for Unportable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { path, line, hazard, pixels } = self;
+        let UVec2 { x, y } = self.example();
+        match pixels.len() {
+            1 => write!(f, "{path}:{line}: {hazard} decides the pixel at ({x}, {y})"),
+            count => {
+                write!(f, "{path}:{line}: {hazard} decides {count} pixels, such as ({x}, {y})")
+            }
+        }
+    }
+}
+
+/// A site, with the path of its file.
+type Place = (String, Site);
+
+/// One drawing of the frame.
+pub(super) struct Experiment {
+    /// Which of the three other results is tried.
+    other: usize,
+    /// Where. With none, it only notes the places that are reached.
+    at: Option<Place>,
+    reached: Mutex<BTreeSet<Place>>,
+}
+
+impl Experiment {
+    fn render(&self, rasterizer: &mut Rasterizer, pass: &Pass, frame: &mut Frame) {
+        let stop = Arc::default();
+        let shaders = pass
+            .draws
+            .iter()
+            .map(|draw| Some(draw.program.interpreter()?.in_experiment(self, &stop)));
+        let shaders: Vec<_> = shaders.collect();
+        let draws = pass.draws.iter().zip(&shaders).map(|(&draw, shader)| match shader {
+            Some(shader) => draw.with_shader(shader),
+            None => draw,
+        });
+        rasterizer.render(&Pass { draws: draws.collect(), ..*pass }, frame);
+    }
+
+    #[inline(always)]
+    pub fn watch<F: Lanes>(
+        &self,
+        file: &File,
+        code: &Code,
+        instruction: &Instruction,
+        registers: &mut Registers,
+    ) {
+        let Op::Open(site) = instruction.op else { return };
+        F::vectorize(
+            #[inline(always)]
+            || match &self.at {
+                _ if !registers.any::<F>(instruction.sources[1]) => {}
+                None => self.note(file, site),
+                Some((path, wanted)) if *wanted == site && *path == file.path => registers
+                    .each::<F>(
+                        instruction.target,
+                        #[inline(always)]
+                        |registers, lane| {
+                            substitute::<F>(code, instruction, registers, lane, self.other)
+                        },
+                    ),
+                Some(_) => {}
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn note(&self, file: &File, site: Site) {
+        self.reached
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert((file.path.clone(), site));
+    }
+}
+
+/// Gives the open lanes of one vector of an [`Op::Open`] one of its three other results.
+#[inline(always)]
+pub(crate) fn substitute<F: Lanes>(
+    code: &Code,
+    instruction: &Instruction,
+    registers: &mut Registers,
+    lane: usize,
+    other: usize,
+) {
+    let ([value, is_open, _], other) = (instruction.sources, code.operands(instruction)[2 + other]);
+    let is_open = is_set::<F>(registers.get(is_open, lane));
+    let result = F::select(is_open, registers.get(other, lane), registers.get(value, lane));
+    registers.set(instruction.target, lane, result);
+}
+
+/// The lines of the WGSL shaders of `pass` that are not portable, in order. `reference` is the frame
+/// that `pass` gives.
+pub fn unportable(rasterizer: &mut Rasterizer, pass: &Pass, reference: &Frame) -> Vec<Unportable> {
+    if pass.draws.iter().all(|draw| draw.program.interpreter().is_none()) {
+        return Vec::new();
+    }
+    let mut frame = reference.clone();
+    let mut draw = |at, other, frame: &mut Frame| {
+        let experiment = Experiment { other, at, reached: Mutex::default() };
+        experiment.render(rasterizer, pass, frame);
+        experiment.reached.into_inner().unwrap_or_else(PoisonError::into_inner)
+    };
+    let mut reached: Vec<_> = draw(None, 0, &mut frame).into_iter().collect();
+    // A NaN in the output is news only where no other line accounts for it.
+    reached.sort_by_key(|(_, site)| site.hazard() == Hazard::NotANumber);
+
+    let (size, mut found) = (reference.size(), Vec::new());
+    let pixel = |index: usize| UVec2::new(index as u32 % size.x, index as u32 / size.x);
+    let mut is_blamed = vec![false; size.element_product() as usize];
+    for (path, site) in reached {
+        let mut is_changed = vec![false; is_blamed.len()];
+        for other in 0..3 {
+            draw(Some((path.clone(), site)), other, &mut frame);
+            is_changed.par_iter_mut().enumerate().for_each(|(index, is_changed)| {
+                let (now, before) = (frame.codes(pixel(index)), reference.codes(pixel(index)));
+                *is_changed |= now.into_iter().zip(before).any(|(a, b)| a.abs_diff(b) > 1);
+            });
+        }
+        let is_news = |&index: &usize| {
+            is_changed[index]
+                && !(std::mem::replace(&mut is_blamed[index], true)
+                    && site.hazard() == Hazard::NotANumber)
+        };
+        let pixels: Vec<_> = (0..is_changed.len()).filter(is_news).map(pixel).collect();
+        found.extend((!pixels.is_empty()).then(|| Unportable {
+            path,
+            line: site.line(),
+            hazard: site.hazard(),
+            pixels,
+        }));
+    }
+    found
+}

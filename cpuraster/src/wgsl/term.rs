@@ -1,0 +1,246 @@
+//! A value with operators, so that a built-in function is lowered by writing its formula.
+//! `+`, `-`, `*` and `/` are those of floats.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
+
+use super::Hazard;
+use super::graph::{Graph, Value};
+use super::op::{Op, Purpose, Site, WordOp};
+
+pub const SIGN: u32 = 1 << 31;
+/// From here up, floats are an eighth of a radian apart.
+const HUGE_ANGLE: f32 = 1_048_576.0;
+
+#[derive(Clone, Copy)]
+pub struct Term<'g> {
+    pub graph: &'g Graph,
+    pub value: Value,
+}
+
+/// How a value comes from a sine or a cosine, by sums and products.
+#[derive(Clone, Copy)]
+pub struct Sine {
+    line: u32,
+    /// How far WGSL lets the value be off on that account.
+    error: Value,
+}
+
+/// A term, a float, or the bits of a word.
+pub trait Argument<'g>: Copy {
+    fn term(self, graph: &'g Graph) -> Term<'g>;
+}
+
+impl<'g> Argument<'g> for Term<'g> {
+    fn term(self, _: &'g Graph) -> Self {
+        self
+    }
+}
+
+impl<'g> Argument<'g> for f32 {
+    fn term(self, graph: &'g Graph) -> Term<'g> {
+        graph.float(self)
+    }
+}
+
+impl<'g> Argument<'g> for u32 {
+    fn term(self, graph: &'g Graph) -> Term<'g> {
+        graph.word(self)
+    }
+}
+
+impl PartialEq for Term<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+macro_rules! operators {
+    ($($Trait:ident::$method:ident = $op:ident by $apply:ident),*) => {$(
+        impl<'g, A: Argument<'g>> $Trait<A> for Term<'g> {
+            type Output = Self;
+
+            fn $method(self, other: A) -> Self {
+                self.$apply(Op::$op, other)
+            }
+        }
+    )*};
+}
+
+operators!(
+    Add::add = Add by linear, Sub::sub = Sub by linear, Mul::mul = Mul by linear, Div::div = Div by with,
+    BitAnd::bitand = And by with, BitOr::bitor = Or by with, BitXor::bitxor = Xor by with
+);
+
+macro_rules! binary {
+    ($($name:ident = $op:expr),*) => {$(
+        pub fn $name(self, other: impl Argument<'g>) -> Self {
+            self.with($op, other)
+        }
+    )*};
+}
+
+impl Neg for Term<'_> {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        self ^ SIGN
+    }
+}
+
+impl Not for Term<'_> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        self ^ u32::MAX
+    }
+}
+
+impl<'g> Term<'g> {
+    binary!(
+        min = Op::Min,
+        max = Op::Max,
+        less_than = Op::Less,
+        at_most = Op::AtMost,
+        equals = Op::Equal,
+        and_not = Op::AndNot,
+        plus = Op::IntAdd,
+        minus = Op::IntSub,
+        times = Op::IntMul,
+        same_bits = Op::IntEqual,
+        shift_left = Op::Word(WordOp::ShiftLeft)
+    );
+
+    pub fn constant(self) -> Option<u32> {
+        self.graph.constant(self.value)
+    }
+
+    /// `other` as a term.
+    pub fn lift(self, other: impl Argument<'g>) -> Self {
+        other.term(self.graph)
+    }
+
+    pub fn apply(self, op: Op) -> Self {
+        self.graph.apply(op, &[self])
+    }
+
+    pub fn with(self, op: Op, other: impl Argument<'g>) -> Self {
+        self.graph.apply(op, &[self, self.lift(other)])
+    }
+
+    /// `if_true` where this is set, and `if_false` elsewhere.
+    pub fn select(self, if_true: impl Argument<'g>, if_false: impl Argument<'g>) -> Self {
+        self.graph.apply(Op::Select, &[self, self.lift(if_true), self.lift(if_false)])
+    }
+
+    pub fn abs(self) -> Self {
+        self & !SIGN
+    }
+
+    pub fn greater_than(self, other: impl Argument<'g>) -> Self {
+        self.lift(other).less_than(self)
+    }
+
+    pub fn clamp(self, low: impl Argument<'g>, high: impl Argument<'g>) -> Self {
+        self.graph.apply(Op::Clamp, &[self, self.lift(low), self.lift(high)])
+    }
+
+    /// `1 − self`.
+    pub fn complement(self) -> Self {
+        self.lift(1.0) - self
+    }
+
+    pub fn recip(self) -> Self {
+        self.lift(1.0) / self
+    }
+
+    pub fn int_less(self, other: impl Argument<'g>, is_signed: bool) -> Self {
+        let flip = if is_signed { 0 } else { SIGN };
+        (self ^ flip).with(Op::IntLess, self.lift(other) ^ flip)
+    }
+
+    pub fn int_min(self, other: impl Argument<'g>, is_signed: bool) -> Self {
+        self.int_less(other, is_signed).select(self, other)
+    }
+
+    pub fn int_max(self, other: impl Argument<'g>, is_signed: bool) -> Self {
+        self.int_less(other, is_signed).select(other, self)
+    }
+
+    pub fn shift_right(self, bits: impl Argument<'g>, is_signed: bool) -> Self {
+        self.with(
+            Op::Word(if is_signed { WordOp::SignedShift } else { WordOp::UnsignedShift }),
+            bits,
+        )
+    }
+
+    /// This value, which a GPU may get wrong by `error`.
+    pub fn within(self, error: impl Argument<'g>) -> Self {
+        if self.graph.purpose < Purpose::Replay { self } else { self.with(Op::Inexact, error) }
+    }
+
+    /// This value, which where `is_open` could be anything.
+    pub fn open(self, hazard: Hazard, is_open: Self) -> Self {
+        self.open_to(hazard, is_open, [f32::NAN, 1.0, -0.6].map(|number| self.lift(number)))
+    }
+
+    /// This value, which where `is_open` could be any of the `others`.
+    pub fn open_to(self, hazard: Hazard, is_open: Self, others: [Self; 3]) -> Self {
+        self.open_at(Site::new(self.graph.line.get(), hazard), is_open, others)
+    }
+
+    fn open_at(self, site: Site, is_open: Self, [a, b, c]: [Self; 3]) -> Self {
+        let graph = self.graph;
+        if graph.purpose == Purpose::Render {
+            return self;
+        }
+        graph.apply(Op::Open(site), &[self, is_open & graph.term(graph.mask.get()), a, b, c])
+    }
+
+    /// The quotient. Where the divisor is 0, only its being huge can be relied on.
+    pub fn divide(self, divisor: Self) -> Self {
+        let huge = (self * 1e30) ^ (divisor & SIGN);
+        let other = self.equals(0.0).select(1.0, huge);
+        (self / divisor).open_to(Hazard::DivisionByZero, divisor.equals(0.0), [huge, other, huge])
+    }
+
+    /// [`Op::Sin`] or [`Op::Cos`].
+    pub fn wave(self, op: Op) -> Self {
+        let others = [0.9, -0.8, 0.1].map(|number| self.lift(number));
+        let value =
+            self.apply(op).open_to(Hazard::HugeAngle, self.abs().greater_than(HUGE_ANGLE), others);
+        if self.graph.purpose == Purpose::Check {
+            let error = (self.abs() * (2.0 * f32::EPSILON) + 1.0 / 2048.0).value;
+            let sine = Sine { line: self.graph.line.get(), error };
+            self.graph.sines.borrow_mut().insert(value.value, sine);
+        }
+        value
+    }
+
+    /// This value, about to lose what is above or below the point. That makes a hash of a sine whose
+    /// error has been magnified to `limit` or more.
+    pub fn cut(self, limit: impl Argument<'g>) -> Self {
+        let Some(Sine { line, error }) = self.sine() else { return self };
+        let error = self.graph.term(error);
+        let others = [0.37, -0.61, 0.83].map(|share| self.with(Op::Add, error * share));
+        self.open_at(Site::new(line, Hazard::SineHash), error.greater_than(limit), others)
+    }
+
+    fn sine(self) -> Option<Sine> {
+        self.graph.sines.borrow().get(&self.value).copied()
+    }
+
+    /// A sum or a product, which carries a sine's error on.
+    fn linear(self, op: Op, other: impl Argument<'g>) -> Self {
+        let other = self.lift(other);
+        let result = self.with(op, other);
+        let carried =
+            self.sine().map(|sine| (sine, other)).or(other.sine().map(|sine| (sine, self)));
+        if let Some((mut sine, factor)) = carried {
+            if op == Op::Mul {
+                sine.error = self.graph.term(sine.error).with(op, factor.abs()).value;
+            }
+            self.graph.sines.borrow_mut().insert(result.value, sine);
+        }
+        result
+    }
+}

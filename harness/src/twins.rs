@@ -1,0 +1,76 @@
+//! The built-in materials' WGSL, run on the CPU. If that agrees with their Rust twins, a GPU that does
+//! not has only its driver and its inputs to blame.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use assets::material::Slot;
+use assets::material::wgsl::Attribute;
+use assets::{Draw, DrawList, Scene, Texture};
+use cpuraster::Frame;
+use cpuraster::wgsl::{self, Compiled, Interpreter, Resource, Source, VertexBuffer};
+use gpurender::Recipe;
+use texmath::{Sampler, Shape};
+
+use crate::{Cpu, Shot};
+
+impl Cpu {
+    /// The frame that the CPU draws when the built-in materials are `text`, which is
+    /// [`gpurender::shader_text`] or a variant of it, in place of their Rust twins.
+    pub fn render_wgsl(&mut self, shot: &Shot, text: &str) -> Result<Frame, wgsl::Error> {
+        let (scene, list) = (shot.scene(), &shot.draw_list());
+        let (mut compiled, mut recipes) = (HashMap::new(), Vec::new());
+        for (index, draw) in list.draws.iter().enumerate() {
+            if scene.materials()[draw.material].module().is_some() {
+                continue;
+            }
+            let Recipe { text, overrides, uniforms } = Recipe::new(text, scene, list, draw);
+            // Thousands of materials share a few variants, which differ only at the end of the text.
+            let values: Vec<_> = overrides.iter().map(|(_, value)| value.to_bits()).collect();
+            let key = (text[text.rfind("struct Passed").unwrap_or(0)..].to_owned(), values);
+            if let Entry::Vacant(place) = compiled.entry(key.clone()) {
+                let source = Source::new("the built-in materials", &text, Recipe::ENTRY_POINTS);
+                place.insert(Compiled::new(&Source { overrides: &overrides, ..source })?);
+            }
+            recipes.push((index, key, uniforms));
+        }
+        let blanks = [Shape::D2, Shape::D3, Shape::Cube].map(Texture::blank);
+        let bound = recipes.iter().map(|(index, key, uniforms)| {
+            Ok((
+                *index,
+                bind(&compiled[key], (scene, list, &list.draws[*index]), uniforms, &blanks)?,
+            ))
+        });
+        let (bound, twins) = (bound.collect::<Result<Vec<_>, _>>()?, shot.shaders(list));
+        let (mut pass, mut frame) = (twins.pass(), shot.blank_frame());
+        for (index, shader) in &bound {
+            pass.draws[*index] = pass.draws[*index].with_shader(shader);
+        }
+        self.rasterizer.render(&pass, &mut frame);
+        wgsl::finished(&pass).map(|()| frame)
+    }
+}
+
+fn bind<'a>(
+    compiled: &'a Compiled,
+    (scene, list, draw): (&'a Scene, &'a DrawList, &Draw),
+    uniforms: &'a [(&str, Vec<u8>)],
+    blanks: &'a [Texture],
+) -> Result<Interpreter<'a>, wgsl::Error> {
+    let resource = |name: &str| {
+        if let Some((_, bytes)) = uniforms.iter().find(|(own, _)| *own == name) {
+            return Some(Resource::Buffer(bytes.into()));
+        }
+        let (slot, part) = name.rsplit_once('_')?;
+        let slot = Slot::ALL.into_iter().find(|known| known.name() == slot)?;
+        let map = scene.bind(&scene.materials()[draw.material], slot);
+        let blank = blanks.iter().find(|blank| blank.shape() == slot.shape())?;
+        Some(match part {
+            "map" => Resource::Texture(map.map_or(blank, |map| map.texture).into()),
+            _ => Resource::Sampler(map.map_or(Sampler::default(), |map| map.sampler)),
+        })
+    };
+    compiled.bind(resource, |name, _| {
+        Some(VertexBuffer::of(Attribute::named(name)?, scene, list, draw))
+    })
+}
