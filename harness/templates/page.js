@@ -4,12 +4,14 @@ const viewer = new Viewer();
 /** @type {HTMLElement[]} */
 const sections = findAll('main > section');
 /** @type {HTMLElement} */
-let shown = sections[0];
+let shown = document.body;
 
 /** Shows the section that the address names, or else the first failure, or a lone scene, or the overview. */
 async function route() {
   const first = sections.length === 2 || sections[1]?.dataset.verdict !== 'pass' ? sections[1] : null;
-  const section = shown = sections.find(({ id }) => `#${id}` === location.hash) ?? first ?? sections[0];
+  const section = sections.find(({ id }) => `#${id}` === location.hash) ?? first ?? sections[0];
+  if (section === shown) return;
+  shown = section;
   for (const each of sections) each.hidden = each !== section;
   for (const link of findAll('nav a')) link.ariaCurrent = link.hash === `#${section.id}` ? 'page' : null;
   find('nav [aria-current]').scrollIntoView({ block: 'nearest', inline: 'nearest' });
@@ -24,6 +26,8 @@ async function route() {
 /** @param {number} step */
 function goToSection(step) {
   location.hash = sections[clamp(sections.indexOf(shown) + step, 0, sections.length - 1)].id;
+  // At once, as the next key may come before the event does.
+  route();
 }
 
 /** What a key does, if anything. @param {KeyboardEvent} event @returns {(() => void) | undefined} */
