@@ -50,7 +50,20 @@ pub fn source<'a>(
         scene_file(path).map(|text| (text, Named::new()))
     };
     let (text, models) = found.map_err(|problem| SceneError { scene: name.to_owned(), problem })?;
-    Ok(Source { text: text.into(), folder, settings: settings.to_vec(), models })
+    let settings = if models.is_empty() { settings.to_vec() } else { without_swing(settings) };
+    Ok(Source { text: text.into(), folder, settings, models })
+}
+
+/// The camera that frames a model swings about it. One that is given a position must be just there.
+fn without_swing(settings: &[Setting]) -> Vec<Setting> {
+    let position = ["camera", "position"].map(String::from);
+    let is_placed = settings.iter().any(|setting| setting.touches(&position));
+    let resets =
+        ["camera.yaw_degrees=0", "camera.pitch_degrees=0"].into_iter().filter(|_| is_placed);
+    resets
+        .map(|text| text.parse().expect("it has a key and a value"))
+        .chain(settings.to_vec())
+        .collect()
 }
 
 fn folder_problem(path: &Path) -> String {

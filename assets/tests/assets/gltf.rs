@@ -266,6 +266,11 @@ fn a_model_with_no_camera_fills_a_frame_of_any_shape_from_its_front() {
         assert!((0.85..0.95).contains(&reach), "{reach} for {scale:?} in {size:?}");
         assert!(seen.iter().all(|at| at.z > 0.0 && at.z < 1.0));
     }
+    let placed = load_files(
+        &[("m.glb", &Gltf::of(&[[0.0; 3], [1.0; 3], [1.0, 0.0, 0.0]]).glb())],
+        &["camera.position=[1, 2, 3]"],
+    );
+    assert_near(&[placed.unwrap().at(0.0, [4, 4].into()).views[0].eye], &[[1.0, 2.0, 3.0]]);
     let backward = load(&Gltf::triangle().indices(UNSIGNED_BYTE, &[0_u8, 2, 1]));
     assert!(backward.at(0.0, [4, 4].into()).views[0].eye.z < 0.0);
 }

@@ -9,26 +9,24 @@ use crate::error::Problem;
 pub struct Statement<'a> {
     pub line: usize,
     text: Cow<'a, str>,
+    /// The length of the keyword.
+    split: usize,
 }
 
 impl Statement<'_> {
-    fn parts(&self) -> (&str, &str) {
-        self.text.split_once([' ', '\t']).unwrap_or((&self.text, ""))
-    }
-
     pub fn keyword(&self) -> &str {
-        self.parts().0
+        &self.text[..self.split]
     }
 
     /// The words after the keyword, up to any comment.
     pub fn words(&self) -> impl Iterator<Item = &str> + Clone {
-        self.parts().1.split('#').next().unwrap_or_default().split_ascii_whitespace()
+        self.text[self.split..].split('#').next().unwrap_or_default().split_ascii_whitespace()
     }
 
     /// All after the keyword, as a name or a path. Those may hold a `#`, as in `Material #25`, so
     /// a comment's has a space on both sides.
     pub fn name(&self) -> &str {
-        self.parts().1.split(" # ").next().unwrap_or_default().trim()
+        self.text[self.split..].split(" # ").next().unwrap_or_default().trim()
     }
 
     pub fn problem(&self, cause: impl Display) -> Problem {
@@ -47,6 +45,7 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
             text.to_mut().pop();
             text.to_mut().extend([" ", lines.next().unwrap_or_default().1]);
         }
-        Some(Statement { line, text })
+        let split = text.bytes().take_while(|byte| !byte.is_ascii_whitespace()).count();
+        Some(Statement { line, text, split })
     })
 }
