@@ -85,7 +85,9 @@ fn scene_file(path: &Path) -> Result<String, String> {
     let text = text(&bytes);
     // The parser's message would quote a line of something else altogether.
     if text.contains('\0') || !has_extension(path, &["toml"]) && !text.contains("version") {
-        return Err("it is neither a scene file (.toml) nor a model (.gltf, .glb or .obj) nor a shader (.wgsl)".into());
+        let kinds =
+            "it is neither a scene file (.toml), a model (.gltf, .glb, .obj) nor a shader (.wgsl)";
+        return Err(kinds.into());
     }
     Ok(text.into_owned())
 }

@@ -1,93 +1,17 @@
-//! The scene graph: nested transforms, with meshes at any of its nodes.
+//! From a file's nodes and models to a graph whose names have been looked up.
 
 use std::collections::HashMap;
 
-use texmath::glam::{Affine3A, Mat3A, Vec3};
+use texmath::glam::{Affine3A, Vec3};
 use texmath::raster::{Cull, State};
 
+use super::{Drawable, Graph, Node, NodeSource, Placement, Side};
 use crate::error::{Problem, each, find, require, require_within};
 use crate::file::{Named, SceneFile};
 use crate::material::{Layer, Material};
 use crate::mesh::Form;
-use crate::model::{Model, Pose};
-use crate::pose::{Between, Rotation};
-
-table! {
-    pub struct NodeSource {
-        mesh: Option<String> = None,
-        material: Option<String> = None,
-        model: Option<String> = None,
-        enabled: bool = true,
-        views: Option<Vec<String>> = None,
-        order: Option<i32> = None,
-        translation: Vec3 = Vec3::ZERO,
-        rotation: Rotation = Rotation::default(),
-        scale: Vec3 = Vec3::ONE,
-        between: Option<Between> = None,
-        fractal: Fractal = Fractal::default(),
-        children: Named<NodeSource> = Named::new(),
-    }
-}
-
-table! {
-    /// The contents of a node are replaced by a copy in each of `cells`, `level` times over.
-    pub struct Fractal {
-        level: u32 = 0,
-        divisions: u32 = 1,
-        cells: Vec<Vec3> = Vec::new(),
-    }
-}
-
-/// All that the instances of one draw have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Drawable {
-    pub mesh: usize,
-    pub material: usize,
-    pub view: usize,
-    pub order: i32,
-    pub layer: Layer,
-    pub state: State,
-    pub side: Side,
-}
-
-/// A two-sided [`Material::Pbr`] is drawn once for each side, with the other one culled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    Front,
-    Back,
-}
-
-#[derive(Clone, Debug)]
-pub struct Graph {
-    root: Node,
-    pub drawables: Vec<Drawable>,
-    placements: Vec<Placement>,
-    /// What each mesh after the models' is made from: the place of one of the file's, or none for the sky's.
-    pub meshes: Vec<Option<(usize, Form)>>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Node {
-    translation: Vec3,
-    rotation: Rotation,
-    scale: Vec3,
-    between: Option<Between>,
-    fractal_level: u32,
-    cells: Vec<Affine3A>,
-    /// One for each of its views.
-    drawables: Vec<usize>,
-    placement: Option<usize>,
-    children: Vec<Node>,
-}
-
-/// What a model draws, in some views and at some order. Nodes that agree on those share one.
-#[derive(Clone, Debug)]
-struct Placement {
-    model: usize,
-    drawables: Vec<usize>,
-    /// For each of those, the model's node that places it.
-    nodes: Vec<Option<usize>>,
-}
+use crate::model::Model;
+use crate::pose::Between;
 
 /// What a node passes on to its children.
 #[derive(Clone, Copy)]
@@ -122,14 +46,6 @@ struct ModelPlace<'a> {
     first_material: usize,
 }
 
-/// What a walk over the graph needs at every node.
-struct Walk<'a, V> {
-    seconds: f64,
-    poses: &'a [Pose],
-    placements: &'a [Placement],
-    visitor: V,
-}
-
 impl Graph {
     /// The scene's `materials` are the file's and then the models'. Its meshes start with the models'.
     pub fn new(
@@ -150,20 +66,6 @@ impl Graph {
             placements: builder.placements,
             meshes: in_order(builder.meshes),
         })
-    }
-
-    /// The sum over all nodes, with their fractal copies, of `amount` of the node's drawables.
-    pub fn total(&self, amount: impl Fn(&[usize]) -> f64) -> f64 {
-        let placed: Vec<_> = self.placements.iter().map(|each| amount(&each.drawables)).collect();
-        self.root
-            .total(&|node| amount(&node.drawables) + node.placement.map_or(0.0, |at| placed[at]))
-    }
-
-    /// Calls `visitor` with the index of each drawable and its transform to the world. `poses` has
-    /// one for each model.
-    pub fn visit(&self, seconds: f64, poses: &[Pose], visitor: impl FnMut(usize, Affine3A)) {
-        let mut walk = Walk { seconds, poses, placements: &self.placements, visitor };
-        self.root.visit(Affine3A::IDENTITY, &mut walk);
     }
 }
 
@@ -324,44 +226,4 @@ fn in_order<K>(numbers: HashMap<K, usize>) -> Vec<K> {
     let mut entries: Vec<_> = numbers.into_iter().collect();
     entries.sort_unstable_by_key(|&(_, number)| number);
     entries.into_iter().map(|(key, _)| key).collect()
-}
-
-impl Node {
-    fn total(&self, amount: &impl Fn(&Self) -> f64) -> f64 {
-        let children: f64 = self.children.iter().map(|child| child.total(amount)).sum();
-        (amount(self) + children) * (self.cells.len() as f64).powi(self.fractal_level as i32)
-    }
-
-    fn visit(&self, parent: Affine3A, walk: &mut Walk<impl FnMut(usize, Affine3A)>) {
-        let parent = self.between.map_or(parent, |between| parent * between.at(walk.seconds));
-        let rotation = self.rotation.at(walk.seconds).into();
-        let local =
-            Affine3A::from_scale_rotation_translation(self.scale, rotation, self.translation);
-        self.visit_contents(parent * local, self.fractal_level, walk);
-    }
-
-    fn visit_contents(
-        &self,
-        transform: Affine3A,
-        level: u32,
-        walk: &mut Walk<impl FnMut(usize, Affine3A)>,
-    ) {
-        if level > 0 {
-            for cell in &self.cells {
-                self.visit_contents(transform * *cell, level - 1, walk);
-            }
-            return;
-        }
-        self.drawables.iter().for_each(|&drawable| (walk.visitor)(drawable, transform));
-        if let Some(placement) = self.placement.map(|at| &walk.placements[at]) {
-            for (&drawable, &node) in placement.drawables.iter().zip(&placement.nodes) {
-                let within = walk.poses[placement.model].transform(node);
-                // A scale of 0 is how models hide a node.
-                if within.matrix3 != Mat3A::ZERO {
-                    (walk.visitor)(drawable, transform * within);
-                }
-            }
-        }
-        self.children.iter().for_each(|child| child.visit(transform, walk));
-    }
 }

@@ -1,0 +1,210 @@
+//! A loaded scene, and what renderers ask of it.
+
+mod load;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use texmath::Sampler;
+use texmath::glam::{Vec2, Vec3};
+
+pub(crate) use self::load::{MAX_NODES, MAX_PRIMITIVES};
+use crate::camera::Camera;
+use crate::file::Named;
+use crate::graph::Graph;
+use crate::light::MovingLight;
+use crate::material::{Material, Slot};
+use crate::model::Placed;
+use crate::{DrawList, Light, Lighting, Mesh, Texture};
+
+/// A loaded scene. Every name in it refers to something.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    name: String,
+    description: String,
+    warnings: Vec<String>,
+    target: Target,
+    meshes: Vec<Mesh>,
+    materials: Vec<Material>,
+    material_names: Vec<String>,
+    textures: Named<Arc<Texture>>,
+    samplers: Named<Sampler>,
+    /// For the maps that name none.
+    default_sampler: Sampler,
+    pub(crate) background: Vec3,
+    pub(crate) clear_depth: f32,
+    pub(crate) ambient: Vec3,
+    pub(crate) ground: Vec3,
+    /// The camera, and then the views.
+    pub(crate) cameras: Vec<Camera>,
+    pub(crate) lights: Named<MovingLight>,
+    pub(crate) graph: Graph,
+    pub(crate) models: Vec<Placed>,
+    /// The centre of each of the models' meshes, by which blended ones are sorted.
+    pub(crate) centres: Vec<Vec3>,
+}
+
+/// What a scene is drawn into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Target {
+    /// Whether each pixel has four samples, and not one.
+    pub multisample: bool,
+    /// Whether colours are stored as linear f16, and not as 8-bit sRGB.
+    pub float16: bool,
+}
+
+/// A loaded scene's data. Changes are not checked, so names and indices must go on referring to something.
+#[derive(Debug)]
+pub struct Parts<'a> {
+    /// What it is drawn into.
+    pub target: &'a mut Target,
+    /// Its meshes.
+    pub meshes: &'a mut [Mesh],
+    /// Its materials.
+    pub materials: &'a mut [Material],
+    /// Its samplers, and that of the maps which name none.
+    pub samplers: Vec<&'a mut Sampler>,
+}
+
+/// A [`Map`](crate::material::Map) with its names looked up.
+#[derive(Debug)]
+pub struct BoundMap<'a, T = Texture> {
+    /// The texture, with its mip levels.
+    pub texture: &'a T,
+    /// How it is read.
+    pub sampler: Sampler,
+    /// What uv is multiplied by. For a 1D texture, y is 0.
+    pub scale: Vec2,
+}
+
+impl<'a> BoundMap<'a> {
+    /// This map with its texture's own type, if that is `T`.
+    pub fn typed<T>(&self) -> Option<BoundMap<'a, T>>
+    where
+        &'a T: TryFrom<&'a Texture>,
+    {
+        Some(BoundMap {
+            texture: self.texture.try_into().ok()?,
+            sampler: self.sampler,
+            scale: self.scale,
+        })
+    }
+
+    /// The change in a mesh's u that spans one texel of level 0.
+    pub fn texel_width(&self) -> f32 {
+        (self.texture.level_extent(0).x as f32 * self.scale.x.abs()).max(f32::MIN_POSITIVE).recip()
+    }
+}
+
+impl Scene {
+    /// The built-in name or the path that it was loaded from.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it shows, in one line.
+    pub fn description(&self) -> &str {
+        &self.description
+    }
+
+    /// What its models hold that is not drawn as it should be, such as an extension that is ignored.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What it is drawn into.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The meshes that [draws](crate::Draw) refer to.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
+    }
+
+    /// One of the [`meshes`](Self::meshes), as it is in `list`: skinned and morphed, if it moves.
+    pub fn mesh<'a>(&'a self, list: &'a DrawList, index: usize) -> &'a Mesh {
+        list.posed.get(&index).unwrap_or(&self.meshes[index])
+    }
+
+    /// The materials that [draws](crate::Draw) refer to.
+    pub fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// The name of one of those. A model's are numbered.
+    pub fn material_name(&self, index: usize) -> &str {
+        &self.material_names[index]
+    }
+
+    /// Its data, to change in place.
+    pub fn parts_mut(&mut self) -> Parts<'_> {
+        Parts {
+            target: &mut self.target,
+            meshes: &mut self.meshes,
+            materials: &mut self.materials,
+            samplers: self.samplers.values_mut().chain([&mut self.default_sampler]).collect(),
+        }
+    }
+
+    /// Replaces each texture, given with its name, for which `change` has another of its shape.
+    pub fn replace_textures(&mut self, change: impl Fn(&str, &Texture) -> Option<Texture>) {
+        for (name, texture) in &mut self.textures {
+            if let Some(new) = change(name, texture).filter(|new| new.shape() == texture.shape()) {
+                *texture = new.into();
+            }
+        }
+    }
+
+    /// Its textures, by name.
+    pub fn textures(&self) -> impl Iterator<Item = (&str, &Texture)> {
+        self.textures.iter().map(|(name, texture)| (name.as_str(), &**texture))
+    }
+
+    /// The texture of this name. Panics if there is none.
+    pub fn texture(&self, name: &str) -> &Texture {
+        &self.textures[name]
+    }
+
+    /// The sampler of this name, or with none, the default. Panics on a name that the scene lacks.
+    pub fn sampler(&self, name: Option<&str>) -> Sampler {
+        name.map_or(Sampler::TRILINEAR_REPEAT, |name| self.samplers[name])
+    }
+
+    /// The map in `slot` of one of this scene's materials, if it has one. Its texture has one of
+    /// the shapes that the slot takes. Panics on a name that the scene lacks.
+    pub fn bind(&self, material: &Material, slot: Slot) -> Option<BoundMap<'_>> {
+        let map = material.map(slot)?;
+        let texture = &*self.textures[&map.texture];
+        let mut sampler =
+            map.sampler.as_ref().map_or(self.default_sampler, |name| self.samplers[name]);
+        // A sample at a given level has no footprint, but Mesa 22.3 would make one up.
+        if slot == Slot::Height || matches!(material, Material::Water(_)) {
+            sampler.max_anisotropy = 1;
+        }
+        // Water reads level 0. SwiftShader's texel offsets are wrong in any other.
+        if matches!(material, Material::Water(_)) {
+            sampler.lod_min = 0.0;
+        }
+        let scale =
+            if matches!(texture, Texture::D1(_)) { map.scale.with_y(0.0) } else { map.scale };
+        Some(BoundMap { texture, sampler, scale })
+    }
+
+    /// How one of this scene's materials is lit by the lights of a [`DrawList`](crate::DrawList).
+    pub fn lighting(&self, material: &Material) -> Lighting {
+        let bits = |holds: &dyn Fn(&str, &Light) -> bool| {
+            let lights = self.lights.iter().enumerate();
+            lights
+                .map(|(index, (name, moving))| u32::from(holds(name, &moving.light)) << index)
+                .sum()
+        };
+        Lighting {
+            shining: bits(&|name, _| material.takes_light(name)),
+            placed: bits(&|_, light| light.position.w != 0.0),
+            spots: bits(&|_, light| light.axis.truncate() != Vec3::ZERO),
+            sun: self.lights.keys().position(|name| Some(name.as_str()) == material.sun()),
+        }
+    }
+}
