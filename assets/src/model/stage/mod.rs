@@ -25,7 +25,7 @@ pub fn scene_text(name: &str, source: &ModelSource, model: &mut Model) -> Result
     Ok(format!(
         "version = 1\n\
          description = {file}\n\
-         target.multisample = true\n\
+         target.multisample = false\n\
          background = [0.07, 0.075, 0.085]\n\
          {}\n\
          [camera]\n{}\n\
