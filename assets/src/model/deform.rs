@@ -16,6 +16,9 @@ pub struct Skin {
     pub joints: Vec<(usize, Affine3A)>,
 }
 
+/// Four joints of a vertex, with their weights.
+pub type Influence = [(u16, f32); 4];
+
 /// How one mesh moves.
 #[derive(Clone, Debug, Default)]
 pub struct Deformer {
@@ -24,8 +27,8 @@ pub struct Deformer {
     pub node: usize,
     pub targets: Vec<Target>,
     pub skin: Option<usize>,
-    /// Sets of four joints for each vertex, with their weights.
-    pub influences: Vec<Vec<[(u16, f32); 4]>>,
+    /// Each set has one for each vertex.
+    pub influences: Vec<Vec<Influence>>,
     /// Whether its triangles share no vertex, and have their own normals.
     pub is_faceted: bool,
 }

@@ -120,20 +120,16 @@ impl Check {
 
     /// A frame of a few pixels may miss all that there is, so a larger one must be blank too.
     fn shows_nothing(&self, shot: &Shot, frame: &Frame) -> Result<bool, Error> {
-        let is_even = |frame: &Frame| {
-            frame.coordinates().all(|at| frame.codes(at) == frame.codes(UVec2::ZERO))
+        let mut background = Frame::with_format(1, 1, frame.format())?;
+        background.set_color(UVec2::ZERO, shot.draw_list().background.extend(1.0));
+        let is_blank = |frame: &Frame| {
+            frame.bytes().chunks(background.bytes().len()).all(|pixel| pixel == background.bytes())
         };
-        if !is_even(frame) {
+        if !is_blank(frame) {
             return Ok(false);
         }
-        let mut list = shot.draw_list();
-        list.draws.clear();
-        let (mut cpu, mut background) = (Cpu::new(self.simd), shot.blank_frame());
-        cpu.draw(shot.scene(), &list, &mut background);
-        let larger = cpu.render(&Shot::new(shot.scene(), Self::DEFAULT_SIZE, self.seconds)?);
-        Ok([frame, &larger]
-            .iter()
-            .all(|it| is_even(it) && it.codes(UVec2::ZERO) == background.codes(UVec2::ZERO)))
+        let larger = Shot::new(shot.scene(), Self::DEFAULT_SIZE, self.seconds)?;
+        Ok(is_blank(&Cpu::new(self.simd).render(&larger)))
     }
 
     fn load(&self) -> Result<Scene, Error> {

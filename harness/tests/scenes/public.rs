@@ -18,8 +18,8 @@ fn folder(test: &str) -> Option<PathBuf> {
         named.clone().unwrap_or(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/public"));
     if !folder.is_dir() {
         assert!(named.is_none(), "SAMPLE_FILES is {}, which is not a folder", folder.display());
-        writeln!(std::io::stderr(), "SKIPPED {test}: there are no samples; set SAMPLE_FILES")
-            .unwrap();
+        let note = format!("SKIPPED {test}: there are no samples; set SAMPLE_FILES\n");
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     folder.is_dir().then_some(folder)
 }

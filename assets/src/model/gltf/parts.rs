@@ -1,5 +1,6 @@
 //! What the nodes draw. All is counted against the limits first, and each mesh is read once.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use rayon::prelude::*;
@@ -89,7 +90,7 @@ fn plan<'a>(
         // Nodes share a mesh unless they deform it differently.
         let key =
             (mesh, skin, (json.weights.is_some() || morphing.contains(&node)).then_some(node));
-        if !planned.contains_key(&key) {
+        if let Entry::Vacant(unplanned) = planned.entry(key) {
             let first = jobs.len();
             for (index, json) in root.meshes[mesh].primitives.iter().enumerate() {
                 let place = [mesh, index];
@@ -101,7 +102,7 @@ fn plan<'a>(
                 let skin = skin.filter(|_| primitive.has_joints());
                 jobs.push(Job { primitive, place, material, node, skin });
             }
-            planned.insert(key, first..jobs.len());
+            unplanned.insert(first..jobs.len());
         }
         model.rig.parts.extend(planned[&key].clone().map(|mesh| {
             // Only its joints move a skinned mesh.

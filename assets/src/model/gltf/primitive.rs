@@ -12,7 +12,7 @@ use super::{get, inside, known};
 use crate::error::{Problem, require};
 use crate::mesh::facet_normals;
 use crate::model::Reader;
-use crate::model::deform::{Deformer, Target};
+use crate::model::deform::{Deformer, Influence, Target};
 use crate::{Mesh, Primitives};
 
 /// A primitive whose counts are known, and whose vertices have not been read.
@@ -238,11 +238,7 @@ impl<'a> Primitive<'a> {
         targets.map(|(index, json)| target(json).map_err(inside("targets", index))).collect()
     }
 
-    fn influences(
-        &self,
-        vertices: &[u32],
-        joints: usize,
-    ) -> Result<Vec<Vec<[(u16, f32); 4]>>, Problem> {
+    fn influences(&self, vertices: &[u32], joints: usize) -> Result<Vec<Vec<Influence>>, Problem> {
         let set = |set| {
             let key = format!("attributes.JOINTS_{set}");
             require(
