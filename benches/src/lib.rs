@@ -41,7 +41,7 @@ impl Comparisons {
         (peer_name, mut peer): (&str, impl FnMut()),
     ) {
         let name = format!("{name}/{items}");
-        let ours = self.nanoseconds_per_item(&name, "texmath", items, &mut ours);
+        let ours = self.nanoseconds_per_item(&name, "ours", items, &mut ours);
         let peer = self.nanoseconds_per_item(&name, peer_name, items, &mut peer);
         if let (Some(ours), Some(peer)) = (ours, peer) {
             let ratio = peer / ours;
@@ -56,7 +56,7 @@ impl Comparisons {
     pub fn finish(self) {
         self.criterion.final_summary();
         if !self.lines.is_empty() {
-            println!("{:<40}   texmath      peer  speed-up   goal", "ns per item");
+            println!("{:<40}      ours      peer  speed-up   goal", "ns per item");
             println!("{}", self.lines.join("\n"));
         }
     }

@@ -34,6 +34,11 @@ impl Gpu {
     /// With `wanted`, or else `WGPU_ADAPTER_NAME`, it takes the best one whose
     /// [description](Self::describe) holds that text, in any case. `WGPU_BACKEND` limits the backends.
     pub fn open(wanted: Option<&str>) -> Result<Self, GpuError> {
+        Self::on(&Self::candidates(wanted)?[0])
+    }
+
+    /// The adapters that [`open`](Self::open) chooses among, from the best. There is at least one.
+    pub fn candidates(wanted: Option<&str>) -> Result<Vec<wgpu::Adapter>, GpuError> {
         let options = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         let backends = options.backends;
         let mut adapters = block_on(wgpu::Instance::new(options).enumerate_adapters(backends));
@@ -44,13 +49,17 @@ impl Gpu {
 
         let from_environment = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default();
         let wanted = wanted.unwrap_or(&from_environment);
-        let available: Vec<_> = adapters.iter().map(|each| describe(&each.get_info())).collect();
-        let found =
-            available.iter().position(|line| line.to_lowercase().contains(&wanted.to_lowercase()));
-        let Some(adapter) = found.map(|index| &adapters[index]) else {
+        let available = adapters.iter().map(|each| describe(&each.get_info())).collect();
+        adapters
+            .retain(|it| describe(&it.get_info()).to_lowercase().contains(&wanted.to_lowercase()));
+        if adapters.is_empty() {
             return Err(GpuError::NoMatch { wanted: wanted.to_owned(), available });
-        };
+        }
+        Ok(adapters)
+    }
 
+    /// Opens this adapter.
+    pub fn on(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & WIDE_FORMATS,
             required_limits: adapter.limits(),

@@ -20,8 +20,7 @@ pub struct Adapter {
 impl Adapter {
     /// Opens the best adapter, or the best whose name, backend or driver holds the `wanted` text.
     pub fn open(wanted: Option<&str>) -> Result<Self, GpuError> {
-        let gpu = Gpu::open(wanted)?;
-        Ok(Self { gpu, wanted: wanted.map(String::from), profile: Arc::default() })
+        Ok(Self { wanted: wanted.map(String::from), ..Gpu::open(wanted)?.into() })
     }
 
     /// The best adapter, which is opened once for all the tests of a process.
@@ -54,6 +53,12 @@ impl Adapter {
     /// The text that it was chosen by.
     pub(crate) fn wanted(&self) -> Option<&str> {
         self.wanted.as_deref()
+    }
+}
+
+impl From<Gpu> for Adapter {
+    fn from(gpu: Gpu) -> Self {
+        Self { gpu, wanted: None, profile: Arc::default() }
     }
 }
 

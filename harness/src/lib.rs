@@ -43,6 +43,6 @@ pub use judge::Cpu;
 pub use probe::Survey;
 pub use profile::{Profile, Source};
 pub use shot::Shot;
-pub use timing::Timing;
+pub use timing::{FrameTime, Timing};
 pub use verdict::{Cause, Miss, Verdict};
 pub use widths::Widths;

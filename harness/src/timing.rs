@@ -1,11 +1,21 @@
-//! Timing both renderers, frame by frame in turn, so that both meet the same noise.
+//! Timing renderers in turns of a few frames, so that all meet the same noise.
 
-use std::time::Instant;
+use std::ops::Range;
+use std::time::{Duration, Instant};
 
+use assets::DrawList;
 use gpurender::{GpuError, Renderer};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Cpu, Shot};
+
+const FRAMES_IN_A_TURN: u32 = 5;
+/// The first turn, where there are several peers to choose among.
+const FRAMES_ON_TRIAL: u32 = 2;
+/// A peer is out if its best frame on trial takes this many times as long as another's worst.
+const FAR_BEHIND: f64 = 1.5;
+/// Before a turn. The threads of the last one spin for a while in the hope of more work.
+const PAUSE: Duration = Duration::from_millis(3);
 
 /// Median times of one frame, from the draw list to a finished image, in milliseconds.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -19,30 +29,20 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// Times `frames` frames from `shot` on, at 60 to the scene's second. One more comes first and is
-    /// not counted, since it compiles pipelines and allocates.
+    /// Times `frames` frames from `shot` on.
     pub fn measure(
         shot: &Shot,
         cpu: &mut Cpu,
         renderer: &mut Renderer,
         frames: u32,
     ) -> Result<Self, GpuError> {
-        let (mut frame, mut cpu_times, mut gpu_times) =
-            (shot.blank_frame(), Vec::new(), Vec::new());
-        for index in 0..=frames.max(1) {
-            let list = shot.later(f64::from(index) / 60.0).draw_list();
-            let (result, time) = Self::of(|| cpu.draw(shot.scene(), &list, &mut frame));
-            result.map_err(|error| GpuError::Withheld(error.to_string()))?;
-            cpu_times.push(time);
-            let (result, time) = Self::of(|| renderer.render(&list));
-            gpu_times.push(result.map(|()| time)?);
-        }
+        let mut on_cpu = cpu.turns(shot);
+        let (cpu, gpu) = FrameTime::race(1, frames, |peer, frames| match peer {
+            None => on_cpu(frames),
+            Some(_) => shot.turn(frames, |list| renderer.render(list)),
+        })?;
         let (image, readback_ms) = Self::of(|| renderer.read());
-        image.map(|_| Self {
-            cpu_ms: median(&mut cpu_times[1..]),
-            gpu_ms: median(&mut gpu_times[1..]),
-            readback_ms,
-        })
+        image.map(|_| Self { cpu_ms: cpu.ms, gpu_ms: gpu[0].ms, readback_ms })
     }
 
     /// The result of `work`, and the milliseconds that it took.
@@ -57,7 +57,86 @@ impl Timing {
     }
 }
 
-fn median(times: &mut [f64]) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[(times.len() - 1) / 2].midpoint(times[times.len() / 2])
+/// How long one renderer takes over a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrameTime {
+    /// The median, in milliseconds.
+    pub ms: f64,
+    /// Half of the distance between the quartiles.
+    pub spread_ms: f64,
+    /// How many frames were timed.
+    pub frames: usize,
+}
+
+impl FrameTime {
+    /// Times the CPU and each of its `peers`. `turn` gives the milliseconds of some frames on the peer
+    /// with an index, or on the CPU for `None`. A peer that is far behind another gets one short turn.
+    pub fn race<E>(
+        peers: usize,
+        frames: u32,
+        mut turn: impl FnMut(Option<usize>, Range<u32>) -> Result<Vec<f64>, E>,
+    ) -> Result<(Self, Vec<Self>), E> {
+        let (mut cpu, mut others) = (Vec::new(), vec![Vec::new(); peers]);
+        let (mut running, mut done, frames) = (Vec::from_iter(0..peers), 0, frames.max(1));
+        while done < frames {
+            let is_trial = done == 0 && peers > 1;
+            let end = frames.min(done + if is_trial { FRAMES_ON_TRIAL } else { FRAMES_IN_A_TURN });
+            cpu.extend(turn(None, done..end)?);
+            for &peer in &running {
+                others[peer].extend(turn(Some(peer), done..end)?);
+            }
+            if is_trial {
+                let worst = others.iter().map(|times| quantile(times, 1.0));
+                let limit = FAR_BEHIND * worst.fold(f64::INFINITY, f64::min);
+                running.retain(|&peer| quantile(&others[peer], 0.0) <= limit);
+            }
+            done = end;
+        }
+        Ok((Self::new(&cpu), others.iter().map(|times| Self::new(times)).collect()))
+    }
+
+    fn new(times: &[f64]) -> Self {
+        let [low, ms, high] = [0.25, 0.5, 0.75].map(|share| quantile(times, share));
+        Self { ms, spread_ms: (high - low) / 2.0, frames: times.len() }
+    }
+}
+
+impl Shot<'_> {
+    /// The milliseconds that `draw` takes over each of these `frames`, at 60 to the scene's second.
+    /// One more comes first and is not counted: it wakes the threads and fills the caches.
+    pub fn turn<E>(
+        &self,
+        frames: Range<u32>,
+        mut draw: impl FnMut(&DrawList) -> Result<(), E>,
+    ) -> Result<Vec<f64>, E> {
+        let lists: Vec<_> =
+            frames.map(|index| self.later(f64::from(index) / 60.0).draw_list()).collect();
+        std::thread::sleep(PAUSE);
+        lists.first().map(&mut draw).transpose()?;
+        let time = |list| {
+            let (result, ms) = Timing::of(|| draw(list));
+            result.map(|()| ms)
+        };
+        lists.iter().map(time).collect()
+    }
+}
+
+impl Cpu {
+    /// A function that takes the CPU's [turns](Shot::turn) at `shot`. It fails at a frame that no GPU
+    /// may be given, which is why the CPU goes first in a [race](FrameTime::race).
+    pub fn turns(&mut self, shot: &Shot) -> impl FnMut(Range<u32>) -> Result<Vec<f64>, GpuError> {
+        let mut frame = shot.blank_frame();
+        move |frames| {
+            let times = shot.turn(frames, |list| self.draw(shot.scene(), list, &mut frame));
+            times.map_err(|error| GpuError::Withheld(error.to_string()))
+        }
+    }
+}
+
+fn quantile(times: &[f64], share: f64) -> f64 {
+    let mut sorted = times.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let rank = share * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
+    below + (above - below) * rank.fract()
 }

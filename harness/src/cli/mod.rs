@@ -37,7 +37,8 @@ Examples:
   harness render earth --set textures.day=mars.jpg -o mars.png
   harness render koch --log-pipeline        Count what each stage does
   harness export earth -o mine              Get mine/earth.toml and its maps, to edit
-  harness bench koch --threads 1 --set camera.fov_degrees=30
+  harness bench --all-adapters              Time the CPU against every driver
+  harness bench koch --on cpu --threads 1 --baseline old.json
 
 Exit status: 0 if all passed, 1 if a scene failed, 2 if it could not be judged.";
 
@@ -66,7 +67,7 @@ enum Command {
     /// Walk through a scene in a window, with both renderers and their difference live
     #[cfg(feature = "view")]
     View(view::Viewer),
-    /// Time both renderers
+    /// Time the CPU, against one adapter or all of them
     Bench(bench::Bench),
     /// Name the built-in scenes
     List(List),
@@ -96,7 +97,7 @@ impl Arguments {
             Command::Render(render) => render.run()?,
             #[cfg(feature = "view")]
             Command::View(viewer) => viewer.run()?,
-            Command::Bench(bench) => bench.run()?,
+            Command::Bench(bench) => return bench.run(),
             Command::List(list) => list.run()?,
             Command::Export(export) => export.run()?,
         }

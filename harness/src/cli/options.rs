@@ -66,7 +66,7 @@ pub fn scenes_or_all(names: &[String]) -> Vec<String> {
 pub struct Machine {
     /// Use the best adapter whose name, backend or driver holds this text
     #[arg(long, value_name = "TEXT")]
-    adapter: Option<String>,
+    pub adapter: Option<String>,
     /// Threads for the CPU, and for Mesa's software drivers [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,

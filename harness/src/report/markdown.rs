@@ -61,7 +61,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, rows: &[&DiffRow]) -> fmt::Result {
 }
 
 /// Inline code. Backticks would not do, as dialects differ on a `|` between them in a table.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let inert = |letter: char| match letter {
         '-' | '.' | '/' => letter.to_string(),
         _ if letter.is_ascii_punctuation() => format!("&#{};", u32::from(letter)),

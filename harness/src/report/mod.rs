@@ -15,7 +15,7 @@ pub(crate) mod table;
 
 use std::fmt;
 
-pub use self::bench::{BenchReport, BenchRow};
+pub use self::bench::{BenchAdapter, BenchChanges, BenchReport, BenchRow, PeerResult};
 pub use self::causes::{cause_color, cause_map};
 pub use self::diff::{DiffReport, DiffRow};
 pub use self::folder::ReportFolder;

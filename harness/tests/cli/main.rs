@@ -2,6 +2,7 @@
 
 mod baked;
 mod baseline;
+mod bench;
 #[cfg(unix)]
 mod browser;
 mod diff;

@@ -1,6 +1,4 @@
-//! `list`, `bench`, and how arguments are read.
-
-use serde_json::json;
+//! `list`, and how arguments are read.
 
 use crate::support::{Folder, assert_holds, scene_text};
 
@@ -16,20 +14,6 @@ fn list_describes_every_built_in_scene() {
         assert_holds(scene_text(name), &[description]);
         assert!(!description.is_empty() && line.starts_with(name) && line.ends_with(description));
     }
-}
-
-#[test]
-fn bench_prints_json_and_nothing_else() {
-    let line = "bench checker --json --size 32x16 --frames 2 --threads 3 --simd scalar";
-    let report = Folder::new().run(line, 0).json();
-    assert_eq!([&report["version"], &report["threads"]], [1, 3]);
-    assert_eq!(report["simd"], "scalar");
-    assert!(report["adapter"]["name"].is_string() && report["adapter"]["software"].is_boolean());
-
-    let [scene] = &report["scenes"].as_array().unwrap()[..] else { panic!("{report}") };
-    let shape = json!([scene["name"], scene["width"], scene["height"]]);
-    assert_eq!(shape, json!(["checker", 32, 16]));
-    assert!(scene["cpu_ms"].is_f64() && scene["gpu_ms"].is_f64());
 }
 
 #[test]

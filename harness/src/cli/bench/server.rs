@@ -1,0 +1,105 @@
+//! The process that holds one adapter. It reads a request on each line, and answers with a line of
+//! JSON. Unasked, it first says how many adapters it sees.
+
+use std::iter::Peekable;
+use std::ops::Range;
+use std::{env, fs, io};
+
+use anyhow::{Context, Result};
+use assets::Scene;
+use gpurender::{Gpu, Renderer, wgpu};
+use harness::report::{BenchAdapter, PeerResult};
+use harness::{Adapter, Cpu, Shot, Timing};
+use serde::{Deserialize, Serialize};
+
+use super::Bench;
+
+/// The variable that makes `bench` a server.
+pub const SERVE: &str = "HARNESS_BENCH_SERVER";
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes first, with an adapter's index. The answer is a [`BenchAdapter`].
+    Open(usize),
+    /// Loads a scene. The answer is a [`PeerResult`].
+    Judge(String),
+    /// The answer is the milliseconds of these frames of that scene.
+    Turn(Range<u32>),
+}
+
+pub fn serve(bench: &Bench) -> Result<()> {
+    #[cfg(unix)]
+    crate::cli::mesa::configure(None)?;
+    let mut cpu = bench.machine.cpu()?;
+    let candidates = Gpu::candidates(bench.machine.adapter.as_deref());
+    answer(Ok(candidates.as_ref().map_or(0, Vec::len)))?;
+
+    let lines = io::stdin().lines().map_while(Result::ok);
+    let mut requests = lines.map_while(|line| serde_json::from_str(&line).ok()).peekable();
+    let Some(Request::Open(index)) = requests.next() else { return Ok(()) };
+    let opened = candidates.map_err(Into::into).and_then(|all| open(all.get(index)));
+    let adapter = match opened {
+        Ok(gpu) => Adapter::from(gpu),
+        Err(error) => return answer::<()>(Err(error)),
+    };
+    answer(Ok(BenchAdapter::from(adapter.gpu())))?;
+
+    while let Some(Request::Judge(name)) = requests.next() {
+        if let Err(error) = serve_scene(bench, &name, &adapter, &mut cpu, &mut requests) {
+            answer::<()>(Err(error))?;
+        }
+    }
+    Ok(())
+}
+
+/// Opens it with as many threads as the CPU has. SwiftShader takes that number only from a file in the
+/// working directory.
+fn open(adapter: Option<&wgpu::Adapter>) -> Result<Gpu> {
+    let adapter = adapter.context("an adapter has gone")?;
+    if !adapter.get_info().name.starts_with("SwiftShader") {
+        return Ok(Gpu::on(adapter)?);
+    }
+    let (home, folder) = (env::current_dir()?, tempfile::tempdir()?);
+    let settings = format!("[Processor]\nThreadCount={}\n", rayon::current_num_threads());
+    fs::write(folder.path().join("SwiftShader.ini"), settings)?;
+    env::set_current_dir(&folder)?;
+    let gpu = Gpu::on(adapter);
+    env::set_current_dir(home)?;
+    Ok(gpu?)
+}
+
+/// Answers for one scene until another is asked for. An error is the answer to the last request.
+fn serve_scene(
+    bench: &Bench,
+    name: &str,
+    adapter: &Adapter,
+    cpu: &mut Cpu,
+    requests: &mut Peekable<impl Iterator<Item = Request>>,
+) -> Result<()> {
+    let scene = Scene::load(name, &bench.view.settings)?;
+    let shot = bench.view.shot(&scene)?;
+    let (renderer, setup_ms) = Timing::of(|| first_frame(&shot, adapter.gpu()));
+    let mut renderer = renderer?;
+    let readback_ms = Timing::of(|| renderer.read()).1;
+    let profile = bench.judging.profile(Some(adapter))?;
+    let verdict = cpu.judge(&shot, shot.on_renderer(&mut renderer)?, &profile);
+    if !verdict.passes() {
+        return answer(Ok(PeerResult::Fail { why: verdict.to_string() }));
+    }
+    answer(Ok(PeerResult::Pass { time: None, setup_ms, readback_ms }))?;
+    while let Some(Request::Turn(frames)) = requests.next_if(|it| matches!(it, Request::Turn(_))) {
+        answer(Ok(shot.turn(frames, |list| renderer.render(list))?))?;
+    }
+    Ok(())
+}
+
+fn first_frame<'a>(shot: &Shot<'a>, gpu: &Gpu) -> Result<Renderer<'a>> {
+    let mut renderer = Renderer::new(gpu, shot.scene(), shot.size())?;
+    renderer.render(&shot.draw_list())?;
+    Ok(renderer)
+}
+
+fn answer<T: Serialize>(result: Result<T>) -> Result<()> {
+    let line = serde_json::to_string(&result.map_err(|error| format!("{error:#}")))?;
+    crate::cli::print(format_args!("{line}\n"))
+}

@@ -1,0 +1,221 @@
+//! The results of timing.
+
+mod changes;
+mod text;
+
+use std::io;
+use std::path::Path;
+
+use gpurender::Gpu;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use self::changes::BenchChanges;
+use super::{JSON_VERSION, Status, printable_lines};
+use crate::FrameTime;
+
+/// The times of a run, and all that they depend on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BenchReport {
+    /// The CPU's model and its number of cores.
+    pub processor: String,
+    /// The CPU side's instruction set.
+    pub simd: String,
+    /// How many threads each renderer was given.
+    pub threads: usize,
+    /// What the CPU was timed against.
+    pub adapters: Vec<BenchAdapter>,
+    /// In pixels.
+    pub width: u32,
+    /// In pixels.
+    pub height: u32,
+    /// The scenes' time at the first frame.
+    pub time: f64,
+    /// What was given to `--set`.
+    pub settings: Vec<String>,
+    /// A row for each scene.
+    pub scenes: Vec<BenchRow>,
+}
+
+/// An adapter of a [`BenchReport`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BenchAdapter {
+    /// A short name, for a column.
+    pub label: String,
+    /// Its name, backend and driver.
+    pub description: String,
+    /// Whether it is a program on the CPU.
+    pub software: bool,
+    /// Whether it is one whose number of threads we can set.
+    pub equal_threads: bool,
+}
+
+/// One scene of a [`BenchReport`].
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct BenchRow {
+    /// The built-in name or the path.
+    pub name: String,
+    /// Why it has no times.
+    pub error: Option<String>,
+    /// Reading the scene and making its meshes and textures, once.
+    pub load_ms: Option<f64>,
+    /// cpuraster's time.
+    pub cpu: Option<FrameTime>,
+    /// In the order of the report's adapters.
+    pub adapters: Vec<PeerResult>,
+}
+
+/// What an adapter made of a scene.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "verdict", rename_all = "lowercase")]
+pub enum PeerResult {
+    /// Every pixel of its first frame is explained.
+    Pass {
+        /// Its time, once it has been measured.
+        time: Option<FrameTime>,
+        /// Uploading, compiling pipelines and drawing the first frame.
+        setup_ms: f64,
+        /// Copying one frame back.
+        readback_ms: f64,
+    },
+    /// Its frame is wrong, so its speed does not count.
+    Fail {
+        /// The verdict.
+        why: String,
+    },
+    /// It drew no frame.
+    Error {
+        /// What stopped it.
+        why: String,
+    },
+}
+
+impl From<&Gpu> for BenchAdapter {
+    fn from(gpu: &Gpu) -> Self {
+        let (description, driver) = (gpu.describe(), gpu.driver());
+        let family = [":", " (", " on ", " Device"]
+            .iter()
+            .fold(description.as_str(), |name, end| name.split(end).next().unwrap_or(name));
+        let version = driver.split(' ').skip_while(|&word| word != "Mesa").nth(1);
+        let backend = (gpu.info.backend != gpurender::wgpu::Backend::Vulkan)
+            .then(|| gpu.info.backend.to_str().to_uppercase());
+        let words = [Some(family), backend.as_deref(), version];
+        Self {
+            label: words.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            software: gpu.is_software(),
+            equal_threads: ["llvmpipe", "SwiftShader"]
+                .iter()
+                .any(|it| gpu.info.name.starts_with(it)),
+            description,
+        }
+    }
+}
+
+impl PeerResult {
+    fn time(&self) -> Option<FrameTime> {
+        if let Self::Pass { time, .. } = self { *time } else { None }
+    }
+
+    fn status(&self) -> Status {
+        match self {
+            Self::Pass { .. } => Status::Pass,
+            Self::Fail { .. } => Status::Fail,
+            Self::Error { .. } => Status::Error,
+        }
+    }
+}
+
+impl BenchRow {
+    /// The index of the fastest adapter that passed, and its time over the CPU's.
+    pub fn ratio(&self) -> Option<(usize, f64)> {
+        let times = self.adapters.iter().enumerate();
+        let times = times.filter_map(|(index, result)| Some((index, result.time()?.ms)));
+        let (index, ms) = times.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((index, ms / self.cpu?.ms))
+    }
+}
+
+impl BenchReport {
+    /// Reads what `bench --json` printed.
+    pub fn load(path: &Path) -> io::Result<Self> {
+        let foreign =
+            |error| io::Error::other(format!("it is not what `bench --json` prints: {error}"));
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        let bytes = std::fs::read(path)?;
+        let file: Value =
+            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(foreign)?;
+        if let Some(version) = file.get("version").filter(|&version| *version != JSON_VERSION) {
+            let why = format!("its version is {version}, and this harness reads {JSON_VERSION}");
+            return Err(io::Error::other(why));
+        }
+        let report: Self = serde_json::from_value(file).map_err(foreign)?;
+        let times = report
+            .scenes
+            .iter()
+            .flat_map(|row| row.adapters.iter().map(PeerResult::time).chain([row.cpu]).flatten());
+        if times.into_iter().any(|time| time.ms <= 0.0 || time.spread_ms < 0.0) {
+            return Err(io::Error::other("it has a time that is not positive"));
+        }
+        Ok(report)
+    }
+
+    /// The geometric mean of the scenes' ratios.
+    pub fn mean_ratio(&self) -> Option<f64> {
+        geometric_mean(self.ratios().map(|(_, ratio)| ratio))
+    }
+
+    /// The scene with the lowest ratio.
+    pub fn worst_ratio(&self) -> Option<(&str, f64)> {
+        self.ratios().min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The worst of its scenes and frames.
+    pub fn status(&self) -> Status {
+        let of_row = |row: &BenchRow| match row.error {
+            Some(_) => Some(Status::Error),
+            None => row.adapters.iter().map(PeerResult::status).max(),
+        };
+        self.scenes.iter().filter_map(of_row).max().unwrap_or(Status::Pass)
+    }
+
+    /// A message for each scene or frame that was not timed.
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        let messages = self.scenes.iter().flat_map(|row| {
+            let frames = row.adapters.iter().zip(&self.adapters).filter_map(|(result, adapter)| {
+                let (PeerResult::Fail { why } | PeerResult::Error { why }) = result else {
+                    return None;
+                };
+                Some(format!("{} on {}: {why}", row.name, adapter.label))
+            });
+            row.error.clone().into_iter().chain(frames)
+        });
+        messages.map(|message| printable_lines(&message))
+    }
+
+    /// What `bench --json` prints.
+    pub fn to_json(&self, changes: Option<&BenchChanges>) -> Value {
+        let mut json = json!(self);
+        json["version"] = json!(JSON_VERSION);
+        json["mean_ratio"] = json!(self.mean_ratio());
+        json["worst"] =
+            json!(self.worst_ratio().map(|(name, ratio)| json!({ "name": name, "ratio": ratio })));
+        json["baseline"] = json!(changes);
+        for (index, row) in self.scenes.iter().enumerate() {
+            json["scenes"][index]["fastest"] = json!(row.ratio().map(|(adapter, _)| adapter));
+            json["scenes"][index]["ratio"] = json!(row.ratio().map(|(_, ratio)| ratio));
+        }
+        json
+    }
+
+    fn ratios(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.scenes.iter().filter_map(|row| Some((row.name.as_str(), row.ratio()?.1)))
+    }
+}
+
+fn geometric_mean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
+    let logarithms: Vec<_> = ratios.map(f64::ln).collect();
+    let count = logarithms.len();
+    (count > 0).then(|| (logarithms.iter().sum::<f64>() / count as f64).exp())
+}
