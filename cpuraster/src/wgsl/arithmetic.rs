@@ -102,9 +102,8 @@ fn by_word<F: Lanes>(op: WordOp, a: F, b: F) -> F {
         };
     }
     match op {
-        // WGSL gives the dividend where there is no quotient.
-        WordOp::SignedDiv => words!(|a, b| (a as i32).checked_div(b as i32).unwrap_or(a as i32)),
-        WordOp::UnsignedDiv => words!(|a, b| a.checked_div(b).unwrap_or(a)),
+        WordOp::SignedDiv => words!(|a, b| quotient((a as i32).into(), (b as i32).into())),
+        WordOp::UnsignedDiv => words!(|a, b| quotient(a.into(), b.into())),
         WordOp::ShiftLeft => words!(|a, b| a.wrapping_shl(b)),
         WordOp::SignedShift => words!(|a, b| (a as i32).wrapping_shr(b)),
         WordOp::UnsignedShift => words!(|a, b| a.wrapping_shr(b)),
@@ -116,6 +115,15 @@ fn by_word<F: Lanes>(op: WordOp, a: F, b: F) -> F {
         WordOp::FromHalf => words!(|a, _| from_half(a)),
     }
     F::with_bits(F::Int::load(&left))
+}
+
+/// Processors divide vectors of `f64`, which is exact here, and none of integers. For a divisor of 0
+/// WGSL gives the dividend.
+#[inline(always)]
+fn quotient(dividend: f64, divisor: f64) -> u32 {
+    // Adding 1.5 × 2⁵² leaves a whole number in the low bits.
+    ((dividend / if divisor == 0.0 { 1.0 } else { divisor }).trunc() + 6_755_399_441_055_744.0)
+        .to_bits() as u32
 }
 
 #[inline(never)]

@@ -83,7 +83,7 @@ impl Neg for Term<'_> {
     type Output = Self;
 
     fn neg(self) -> Self {
-        self ^ SIGN
+        self.linear(Op::Xor, SIGN)
     }
 }
 
@@ -133,7 +133,7 @@ impl<'g> Term<'g> {
     }
 
     pub fn abs(self) -> Self {
-        self & !SIGN
+        self.linear(Op::And, !SIGN)
     }
 
     pub fn greater_than(self, other: impl Argument<'g>) -> Self {
@@ -229,7 +229,7 @@ impl<'g> Term<'g> {
         self.graph.sines.borrow().get(&self.value).copied()
     }
 
-    /// A sum or a product, which carries a sine's error on.
+    /// A sum, a product or a change of sign, which carries a sine's error on.
     fn linear(self, op: Op, other: impl Argument<'g>) -> Self {
         let other = self.lift(other);
         let result = self.with(op, other);

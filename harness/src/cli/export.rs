@@ -16,7 +16,7 @@ const LEDGER: &str = ".harness-export";
 
 #[derive(Args)]
 pub struct Export {
-    /// A built-in name, a scene file or a model
+    /// A built-in name, a scene file, a model or a WGSL shader
     scene: String,
     /// The folder to write to. Files that you made or edited there are never replaced
     #[arg(short, long, visible_alias = "out", value_name = "DIR")]

@@ -13,7 +13,7 @@ use super::options::{Machine, View};
 
 #[derive(Args)]
 pub struct Render {
-    /// A built-in name, a scene file or a model
+    /// A built-in name, a scene file, a model or a WGSL shader
     scene: String,
     /// Which renderer draws it; the CPU needs no adapter
     #[arg(long, default_value = "cpu")]

@@ -9,7 +9,7 @@ use super::profile::Judging;
 
 #[derive(Args)]
 pub struct Viewer {
-    /// A built-in name, a scene file or a model
+    /// A built-in name, a scene file, a model or a WGSL shader
     scene: String,
     /// What is shown first; the keys 1 to 5 change it
     #[arg(long, default_value = "split")]

@@ -189,6 +189,7 @@ fn numbers(value: Option<Vec4>, count: usize, places: usize) -> [String; 4] {
 fn permitted(row: &Row) -> String {
     let places = decimals(row);
     let range = match row.components.len() {
+        _ if play(row) > 1e29 => "anything".into(),
         1 => format!("{:.places$} to {:.places$}", row.cpu.low.x, row.cpu.high.x),
         _ => format!("±{:.places$}", play(row)),
     };

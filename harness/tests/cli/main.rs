@@ -20,6 +20,7 @@ mod options;
 mod page;
 mod probe;
 mod render;
+mod shader;
 mod summaries;
 mod support;
 #[cfg(all(feature = "view", target_os = "linux"))]

@@ -49,8 +49,10 @@ impl Wgsl {
         let path = folder.on_disk(&self.file).display().to_string();
 
         // A file that has texmath's functions pasted in needs no second copy.
-        let wants_texmath = ["tm_", "TM_", "Tm"].iter().any(|start| text.contains(start))
-            && !text.contains("fn tm_atan2(");
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let is_texmaths =
+            |word: &str| ["tm_", "TM_", "Tm"].iter().any(|start| word.starts_with(start));
+        let wants_texmath = words.any(is_texmaths) && !text.contains("fn tm_atan2(");
         let mut library = if wants_texmath { texmath::wgsl::ALL } else { "" }.to_owned();
         let mut parsed = Parsed::new(&path, &text, &library)?;
         let fragment =

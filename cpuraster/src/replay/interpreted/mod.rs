@@ -154,7 +154,7 @@ fn bound<F: Lanes>(
                 }
             }
             journal.into_iter().for_each(|journal| journal.finish(code));
-            tally.bounds()
+            tally.bounds(sets_depth.is_none())
         },
     )
 }

@@ -1,7 +1,7 @@
 //! From the results of trials to a range.
 
 use texmath::glam::Vec4;
-use texmath::lanes::{Lanes, Mask, Vector4};
+use texmath::lanes::{Lanes, Mask, Vector3, Vector4};
 
 use super::trial::{SCOUT_GAIN, SCOUTS, Trial};
 use crate::replay::Freedom;
@@ -69,10 +69,14 @@ impl<F: Lanes> Tally<F> {
     }
 
     #[inline(always)]
-    pub fn bounds(mut self) -> Bounds<F> {
+    pub fn bounds(mut self, is_color: bool) -> Bounds<F> {
         self.spread.commit(&self.shares);
         let (Interval { low, high }, margin) = (self.spread.total, F::splat(MARGIN));
-        let change = Interval { low: low * margin, high: high * margin };
+        // What one channel of such a colour was seen to do, a rare outcome may do to any.
+        let is_chaotic =
+            self.is_rough & self.furthest.greater_than(F::splat(WIDE)) & F::Mask::splat(is_color);
+        let spill = Vector3::repeat(self.furthest.or_zero(is_chaotic)).extend(F::splat(0.0));
+        let change = Interval { low: low * margin - spill, high: high * margin + spill };
         Bounds { nominal: self.nominal, change, blame: self.spread.blame }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use texmath::lanes::{IntLanes, Lanes, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, Vector2, WIDTH};
 
 use crate::fragment::Nudge;
 use crate::replay::Freedom;
@@ -103,16 +103,19 @@ impl Trial {
             Some(Freedom::Lod) => Some(nudges.fine),
             Some(_) => None,
             None => {
-                // Later trials also try the inside of the range.
-                let share =
-                    if number < 16 { 1.0 } else { ((bits >> 8 & 255) as f32 / 128.0).min(1.0) };
-                let mut nudge = nudges.moved[number % 4]
-                    .times(share * self.gain())
-                    .and(nudges.rounded[bits % 2]);
-                if self.is_fine() {
-                    nudge = nudge.and(nudges.fine);
-                }
-                Some(nudge)
+                // The first trials are at the corners of the range, and half of the later ones' axes inside.
+                let share = |byte: usize| {
+                    if number < 16 {
+                        1.0
+                    } else {
+                        ((bits >> (8 * byte) & 255) as f32 / 128.0).min(1.0)
+                    }
+                };
+                let mut nudge = nudges.moved[if number < 16 { number } else { bits >> 1 } % 4]
+                    .times(self.gain());
+                nudge.shift = Vector2::new(nudge.shift.x * share(1), nudge.shift.y * share(2));
+                nudge = nudge.and(nudges.rounded[bits % 2].times(share(3)));
+                Some(if self.is_fine() { nudge.and(nudges.fine) } else { nudge })
             }
         }
     }

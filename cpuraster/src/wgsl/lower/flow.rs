@@ -53,7 +53,8 @@ impl<'g> Lowering<'g> {
             self.slots.extend(self.zeros(returned.ty)?);
         }
         let end = self.slots.len();
-        let mut written: Vec<_> = (0..self.private_slots).chain(result..end).collect();
+        let mut written: Vec<_> =
+            self.privates_of(info).into_iter().flatten().chain(result..end).collect();
         written.extend(arguments.iter().flat_map(Item::slots));
         let (locals, items) = (Vec::new(), FastHashMap::default());
         self.calls.push(Call { function, info, arguments, locals, items, result });
@@ -78,14 +79,18 @@ impl<'g> Lowering<'g> {
         Ok(self.slots.drain(result..).take(end - result).collect())
     }
 
-    fn block(&mut self, block: &'g Block) -> Result<()> {
+    pub(super) fn block(&mut self, block: &'g Block) -> Result<()> {
+        self.statements(block, 0)
+    }
+
+    fn statements(&mut self, block: &'g Block, first: usize) -> Result<()> {
         self.depth += 1;
         if self.depth > MOST_DEPTH {
             return self
                 .refuse(format_args!("nesting blocks and calls more than {MOST_DEPTH} deep"));
         }
         let mut regions = Vec::new();
-        for (statement, &span) in block.span_iter() {
+        for (statement, &span) in block.span_iter().skip(first) {
             let before = self.mask();
             if before.value == FALSE {
                 break;
@@ -126,7 +131,9 @@ impl<'g> Lowering<'g> {
             }
             Statement::Switch { selector, ref cases } => self.switch(selector, cases)?,
             Statement::Loop { ref body, ref continuing, break_if } => {
-                self.repeat(body, continuing, break_if)?;
+                if break_if.is_some() || !self.unroll(body, continuing)? {
+                    self.repeat(body, continuing, break_if)?;
+                }
             }
             Statement::Break => self.jump(|kind| matches!(kind, Kind::Switch | Kind::Loop(_))),
             Statement::Continue => self.jump(|kind| kind == Kind::Turn),
@@ -236,7 +243,7 @@ impl<'g> Lowering<'g> {
             let carried: Vec<_> = written.iter().map(carry).collect();
             graph.push(Op::Loop, &[], &[]);
             this.set_mask(graph.variable(Some(running)));
-            this.construct(Kind::Turn, this.written([body]), |this| this.block(body))?;
+            this.turn(body, 0)?;
             this.block(continuing)?;
             if let Some(condition) = break_if.filter(|_| this.mask().value != FALSE) {
                 let condition = this.scalars(condition)?[0];
@@ -253,6 +260,11 @@ impl<'g> Lowering<'g> {
             graph.mask.set(FALSE);
             Ok(())
         })
+    }
+
+    /// One turn of a loop's `body`, from the statement at `first` on.
+    pub(super) fn turn(&mut self, body: &'g Block, first: usize) -> Result<()> {
+        self.construct(Kind::Turn, self.written([body]), |this| this.statements(body, first))
     }
 
     /// Lowers a construct that can be jumped out of, and that may write these slots.

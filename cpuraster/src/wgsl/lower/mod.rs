@@ -10,6 +10,7 @@ mod names;
 mod operators;
 mod place;
 mod texture;
+mod unroll;
 
 use std::fmt::Display;
 
@@ -83,9 +84,8 @@ struct Lowering<'g> {
     stage: &'g Stage,
     module: &'g Module,
     interface: &'g Interface,
-    /// What each scalar of each variable holds now. The private globals come first.
+    /// What each scalar of each variable holds now.
     slots: Scalars<'g>,
-    private_slots: usize,
     privates: FastHashMap<Handle<naga::GlobalVariable>, Place<'g>>,
     calls: Vec<Call<'g>>,
     targets: Vec<Target<'g>>,
@@ -114,7 +114,6 @@ pub fn lower(
         module: &stage.module,
         interface,
         slots: Vec::new(),
-        private_slots: 0,
         privates: FastHashMap::default(),
         calls: Vec::new(),
         targets: Vec::new(),
@@ -156,7 +155,6 @@ impl<'g> Lowering<'g> {
                 self.privates.insert(handle, place);
             }
         }
-        self.private_slots = self.slots.len();
         Ok(())
     }
 
@@ -171,12 +169,17 @@ impl<'g> Lowering<'g> {
         Err(self.file.unsupported(self.graph.line.get(), what))
     }
 
+    /// About how many operations there are so far. Work that folds away counts a little too.
+    fn bulk(&self) -> usize {
+        self.graph.size().max(self.work / 16)
+    }
+
     /// Counts a piece of work toward the limit on size.
     fn charge(&mut self, work: usize) -> Result<()> {
         self.work += work;
         // The other purposes add a few operations to each, and must not fail where this one has passed.
         let is_limited = self.graph.purpose == Purpose::Render;
-        if is_limited && self.graph.size().max(self.work / 16) > MOST_OPERATIONS {
+        if is_limited && self.bulk() > MOST_OPERATIONS {
             let what =
                 format!("a stage of more than {MOST_OPERATIONS} operations with its calls inlined");
             return self.refuse(what);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use naga::valid::FunctionInfo;
 use naga::{ArraySize, Block, Expression, Handle, Statement, Type, TypeInner};
 
 use super::{Item, Lowering, MOST_SCALARS, Result, Scalars};
@@ -241,8 +242,8 @@ impl<'g> Lowering<'g> {
                         open.extend(cases.iter().map(|case| &case.body))
                     }
                     Statement::Store { pointer, .. } => ranges.push(self.root(*pointer)),
-                    Statement::Call { arguments, .. } => {
-                        ranges.push(0..self.private_slots);
+                    Statement::Call { function, arguments, .. } => {
+                        ranges.extend(self.privates_of(&self.stage.info[*function]));
                         ranges.extend(arguments.iter().map(|&argument| self.root(argument)));
                     }
                     _ => {}
@@ -253,6 +254,12 @@ impl<'g> Lowering<'g> {
         ranges.dedup();
         let slots: std::collections::BTreeSet<_> = ranges.into_iter().flatten().collect();
         slots.into_iter().collect()
+    }
+
+    /// The slots of the private variables that a function, or any that it calls, refers to.
+    pub(super) fn privates_of(&self, info: &FunctionInfo) -> Vec<Range<usize>> {
+        let used = self.privates.iter().filter(|(handle, _)| !info[**handle].is_empty());
+        used.map(|(_, place)| Item::Pointer(place.clone()).slots()).collect()
     }
 
     /// The slots of the variable that `pointer` points into, if it is a pointer.

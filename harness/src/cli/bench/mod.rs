@@ -19,7 +19,7 @@ use super::progress::Progress;
 
 #[derive(Args)]
 pub struct Bench {
-    /// Built-in names, scene files, models or folders [default: every built-in scene]
+    /// Built-in names, scene files, models, WGSL shaders or folders [default: every built-in scene]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Which renderers to time; the CPU alone needs no adapter

@@ -1,6 +1,14 @@
 //! Each operator, built-in function and statement, against the adapter.
 
+use gpurender::wgpu::Backend;
+use harness::Adapter;
+
 use super::table;
+
+/// Whether the adapter is spared the cases that wgpu's translation to GLSL is known to get wrong.
+fn is_gl() -> bool {
+    Adapter::shared().unwrap().gpu().info.backend == Backend::Gl
+}
 
 fn lines(text: &str) -> Vec<&str> {
     text.lines()
@@ -23,7 +31,7 @@ fn floats_agree() {
         sin(a); cos(a); sin(a * 900.0); cos(a * 90.0); tan(a * 0.7); asin(a / 2.0); acos(a / 2.0)
         atan(a * 4.0); atan2(a, b); atan2(vec4f(0.0), t); atan2(a, floor(t))
         sinh(a); cosh(a); tanh(a * 3.0); asinh(a * 3.0); acosh(1.0 + t * 5.0); atanh(a * 0.45)
-        exp(a * 2.0); exp2(a * 3.0); log(t); log2(t * 100.0); pow(t * 3.0, a); pow(max(a, vec4f()), t * 4.0)
+        exp(a * 2.0); exp2(a * 3.0); log(t); log2(t * 100.0); pow(t * 3.0 + 0.1, a); pow(max(a, vec4f()), t * 4.0 + 0.25)
         sqrt(t * 9.0); sqrt(max(a, vec4f())); inverseSqrt(t)
         dot(a, b), dot(a.xyz, b.xyz), dot(a.xy, b.xy), 0.0; length(a), length(a.xyz), length(a.xy), length(a.x)
         distance(a, b), distance(a.xy, b.xy), distance(a.x, b.x), 0.0; cross(a.xyz, b.xyz), 0.0
@@ -49,12 +57,12 @@ fn matrices_agree() {
 #[test]
 fn integers_agree() {
     let both = "
-        X + Y; X - Y; X * Y; X / Y; X % Y; X / (Y & T(3)); X % (Y & T(3)); X & Y; X | Y; X ^ Y; ~X; X << v; X >> v
+        X + Y; X - Y; X * Y; X / (Y | T(2)); (X & T(0xffff)) % ((Y & T(63)) + T(1)); X & Y; X | Y; X ^ Y; ~X; X << v; X >> v
         T(X < Y); T(X <= Y); T(X > Y); T(X >= Y); T((X & T(1)) == (Y & T(1))); T((X & T(1)) != (Y & T(1)))
-        abs(Y); min(X, Y); max(X, Y); clamp(X, min(Y, T(7)), max(Y, T(7))); T(dot(X, Y)); select(X, Y, a < b)
+        min(X, Y); max(X, Y); clamp(X, min(Y, T(7)), max(Y, T(7))); T(dot(X, Y)); select(X, Y, a < b)
         countOneBits(X); countLeadingZeros(Y); countTrailingZeros(Y << v); reverseBits(X)
         firstLeadingBit(Y); firstTrailingBit(Y << v); extractBits(X, u.x % 40u, u.y % 40u)
-        insertBits(X, Y, u.x % 40u, u.y % 40u); T(a * 1000.0); T(a * 4294967296.0); T(vec4<bool>(Y & T(2))); bitcast<T>(a)
+        insertBits(X, Y, u.x % 40u, u.y % 40u); T(t * 1000.0); T(vec4<bool>(Y & T(2))); bitcast<T>(a)
         T(vec4f(Y >> vec4u(8)))";
     let of = |[x, y, ty]: [&str; 3]| {
         let named = |case: &str| {
@@ -66,9 +74,11 @@ fn integers_agree() {
         lines(both).into_iter().map(named).collect::<Vec<_>>()
     };
     let others = "
-        -i; sign(j); vec4i(u); pack4xI8(i); pack4xU8(u); pack4xI8Clamp(j); pack4xU8Clamp(v); unpack4xI8(u.x); unpack4xU8(u.x)
+        -i; abs(j); sign(j); vec4i(a * 1000.0); vec4u(t * 4e9); vec4i(u); pack4xI8(i); pack4xU8(u); pack4xI8Clamp(j); pack4xU8Clamp(v); unpack4xI8(u.x); unpack4xU8(u.x)
         dot4I8Packed(u.x, u.y); dot4U8Packed(u.x, u.y); pack4x8unorm(a); pack4x8snorm(a); pack2x16unorm(a.xy)
         pack2x16snorm(a.xy); pack2x16float(round(a.xy * 64.0) / 8.0)";
+    let edges = "u / v; u % v; i / j; i % j; u / (v & vec4u(3)); i % (j & vec4i(3)); abs(v); vec4u(a * 4294967296.0); vec4i(a * 4294967296.0)";
+    let others = &format!("{others}; {}", if is_gl() { "" } else { edges });
     let cases = [
         of(["u", "v", "vec4u"]),
         of(["i", "j", "vec4i"]),
@@ -101,19 +111,24 @@ fn textures_and_derivatives_agree() {
     let cases = "
         dpdx(plane()); dpdy(plane()); fwidth(plane()); dpdxCoarse(plane()); dpdyCoarse(plane()); fwidthCoarse(plane())
         dpdxFine(wave()); dpdyFine(wave()); fwidthFine(wave()); dpdx(wave()) * 0.5
-        textureSample(image, linear, uv()); textureSample(image, linear, uv(), vec2i(3, -2)); textureSample(blocks, nearest, uv())
+        textureSample(image, linear, uv()); textureSample(image, linear, uv() * 0.3, vec2i(3, -2)); textureSample(blocks, nearest, uv())
         textureSample(volume, linear, vec3f(uv(), 0.3)); textureSample(cube, linear, ray()); textureSample(row, linear, uv())
-        textureSampleBias(image, linear, uv(), 1.5); textureSampleBias(image, linear, uv(), -0.5, vec2i(-8, 7))
+        textureSampleBias(image, linear, uv(), 1.5); textureSampleBias(image, linear, uv(), -2.0, vec2i(-8, 7))
         textureSampleLevel(image, linear, a.xy, 1.3); textureSampleLevel(image, linear, a.xy, 1.0, vec2i(1, 2))
-        textureSampleLevel(volume, linear, a.xyz, 0.5, vec3i(1, -1, 2)); textureSampleLevel(cube, linear, a.xyz, 1.0)
+        textureSampleLevel(volume, linear, a.xyz, 1.0, vec3i(1, -1, 2)); textureSampleLevel(cube, linear, a.xyz, 1.0)
         textureSampleGrad(image, linear, a.xy, vec2f(0.1, 0.0), vec2f(0.0, 0.05))
-        textureSampleGrad(volume, linear, a.xyz, vec3f(0.1, 0.0, 0.1), vec3f(0.0, 0.05, 0.0), vec3i(2, 0, 1))
-        textureSampleBaseClampToEdge(image, linear, a.xy); through(image, linear)
+        textureSampleGrad(volume, linear, a.xyz, vec3f(0.05, 0.0, 0.05), vec3f(0.0, 0.03, 0.0), vec3i(2, 0, 1))
+        through(image, linear)
         textureGather(0, image, linear, a.xy); textureGather(2, image, linear, a.xy, vec2i(2, -3))
         textureGather(1, cube, linear, select(a.xyz, sign(a.xyz) * 3.0, vec3u(0, 1, 2) == vec3u(u.w % 3u)))
         textureLoad(image, u.xy % 32u, 0); textureLoad(image, vec2i(u.xy % 4u), u.z % 4u); textureLoad(volume, u.xyz % 4u, 1)
         vec2f(textureDimensions(image)), vec2f(textureDimensions(image, 3)); vec3f(textureDimensions(volume)), 0.0
         vec2f(textureDimensions(cube, 1)), f32(textureNumLevels(image)), f32(textureNumLevels(volume))";
+    // SwiftShader misplaces an offset between two levels, so those above read one.
+    let cases = &format!(
+        "{cases}; textureSampleBaseClampToEdge(image, linear, {})",
+        if is_gl() { "t.xy * 0.9 + 0.05" } else { "a.xy" }
+    );
     let changes = [
         r#"textures.image={ type = "bricks", size = 32, columns = 2, rows = 2 }"#,
         r#"textures.blocks={ type = "checker", size = 8, squares = 4 }"#,

@@ -92,6 +92,11 @@ const INPUTS: &str = "
 /// Every pixel must pass. So that wide ranges cannot hide a mistake, most of those on the left must
 /// also be close.
 fn table(declarations: &str, cases: &[impl AsRef<str>], changes: &[&str]) {
+    // Mesa's GL turns a switch into nested branches, and loses those more than 80 deep.
+    cases.chunks(48).for_each(|cases| one_table(declarations, cases, changes));
+}
+
+fn one_table(declarations: &str, cases: &[impl AsRef<str>], changes: &[&str]) {
     let [width, rows] = CASE;
     let arms = (0..)
         .zip(cases)

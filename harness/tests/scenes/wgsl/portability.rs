@@ -85,7 +85,7 @@ fn each_open_result_fails_even_where_the_gpu_draws_the_same() {
         ("let x = atan2(p.y, p.x) / 7.0 + 0.5;", Atan2OfZero),
         ("let x = sin(p.x * 1e8) * 0.5 + 0.5;", HugeAngle),
         ("let x = fract(sin(dot(p, vec2f(12.9898, 78.233))) * 43758.5453);", SineHash),
-        ("let s = 1e4 * cos(p.x); let x = s - floor(s);", SineHash),
+        ("let s = 1e4 * -abs(cos(p.x)); let x = s - floor(s);", SineHash),
         ("let x = sin(p.x) / p.x;", DivisionByZero),
         ("let x = tanh(p.x * 200.0) * 0.4 + 0.5;", Overflow),
         ("let x = clamp(p.x, 0.8, p.y + 1.0);", ReversedClamp),

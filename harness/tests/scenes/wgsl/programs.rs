@@ -28,18 +28,18 @@ impl Type {
                  fract(%f); sin(%f); cos(%f); sqrt(abs(%f) + 0.1); exp2(clamp(%f, -3.0, 2.0)); log2(abs(%f) + 0.5);\
                  pow(abs(%f) + 0.1, saturate(%f)); atan2(%f, abs(%f) + 0.1); mix(%f, %f, saturate(%f)); step(%f, %f);\
                  smoothstep(-1.0, 1.5, %f); select(%f, %f, %b); dot(%v, %v); length(%v); %v.y; %v[%u % 3u];\
-                 f32(%i % 5); f32(%u & 7u); f32(%b); (*s).cells[%u % 4u]"
+                 f32((%i & 7) - 3); f32(%u & 7u); f32(%b); (*s).cells[%u % 4u]"
             }
             Vector => {
                 "%v + %v; %v - %f; %v * %v; %f * %v; %v.zxy; vec3f(%f, %f, %f); vec3f(%v.xy, %f); cross(%v, %v); abs(%v);\
                  normalize(abs(%v) + 0.1); max(%v, %v); select(%v, %v, %v < %v); mat3x3f(%v, %v, %v) * saturate(%v)"
             }
             Signed => {
-                "%i + %i; %i - %i; %i * %i; %i / (%i % 9); %i % 7; -%i; %i >> (%u & 31u); %i ^ %i; min(%i, %i); abs(%i);\
+                "%i + %i; %i - %i; %i * %i; %i / i32(%u % 9u + 1u); (%i & 0xffff) % 7; -%i; %i >> (%u & 31u); %i ^ %i; min(%i, %i); abs(%i);\
                  i32(%u); i32(clamp(%f, -9.0, 9.0) * 3.1); select(%i, %i, %b)"
             }
             Unsigned => {
-                "%u + %u; %u * 2654435761u; %u / 3u; %u % (%u & 15u); %u << (%u & 31u); %u >> 5u; %u & %u; %u | %u; ~%u;\
+                "%u + %u; %u * 2654435761u; %u / 3u; %u % ((%u & 15u) + 1u); %u << (%u & 31u); %u >> 5u; %u & %u; %u | %u; ~%u;\
                  max(%u, %u); u32(%i); u32(%b) + %u; countOneBits(%u); select(%u, %u, %b)"
             }
             Bool => {

@@ -143,3 +143,18 @@ fn case_discard() -> vec4f {
     return b;
 }
 fn case_texmath() -> vec4f { return vec4f(tm_direction_to_uv(tm_normalize(a.xyz)), tm_sin_cos(b.x * 9.0)); }
+fn case_constant_counts() -> vec4f {
+    var cells = array(a, b, c);
+    var sum = vec4f();
+    for (var n = 0; n < 50; n++) {
+        if t[n % 4] < 0.3 { continue; }
+        for (var m = 0; m < 3; m++) { sum += cells[m] * f32(n - m) / 64.0; }
+        cells[n % 3] = cells[(n + 1) % 3].yzwx;
+    }
+    return sum;
+}
+fn bump_through_a_pointer() { bump(&calls); }
+fn case_private_variables_in_a_loop() -> vec4f {
+    for (var n = 0u; n < u.x % 5u; n++) { bump_through_a_pointer(); }
+    return vec4f(calls);
+}
