@@ -282,7 +282,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     }
 
     #[inline(always)]
-    fn corners(&self, location: usize) -> [Vector4<F>; 3] {
+    pub(crate) fn corners(&self, location: usize) -> [Vector4<F>; 3] {
         // No loop: an index that is not a constant would keep the whole fragment in memory.
         let (varyings, [a, b, c]) = (self.source.varyings, self.corners);
         match self.shared {

@@ -141,6 +141,9 @@ impl<'a> Interpreter<'a> {
                     }
                     components[component]
                 }
+                Input::Corner { varying, component, corner } => {
+                    fragment.corners(varying)[corner].to_array()[component]
+                }
                 Input::Position(0) => fragment.position.x,
                 Input::Position(1) => fragment.position.y,
                 Input::Position(2) => fragment.depth(),

@@ -164,6 +164,12 @@ pub enum Input {
     Attribute(usize, usize),
     /// One of the program's varyings, and a component.
     Varying(usize, usize),
+    /// The same, as one corner of the primitive left it.
+    Corner {
+        varying: usize,
+        component: usize,
+        corner: usize,
+    },
     Position(usize),
     FrontFacing,
 }

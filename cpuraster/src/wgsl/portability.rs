@@ -52,6 +52,7 @@ hazards! {
     IndexOutOfBounds: "an index out of bounds",
     TexelOutOfBounds: "a texel or a mip level out of bounds",
     Divergence: "a derivative or `textureSample` in a branch that only some pixels of a quad take",
+    EitherVertex: "`@interpolate(flat, either)` of a value that differs between vertices",
     NotANumber: "a NaN in the output",
 }
 

@@ -19,8 +19,10 @@ pub struct AttributeData<'a> {
     pub components: usize,
 }
 
+type Words = fn(&Mesh) -> &[f32];
+
 /// Each with its number of components.
-const OF_MESHES: [(&str, usize, fn(&Mesh) -> &[f32]); 8] = [
+const OF_MESHES: [(&str, usize, Words); 8] = [
     ("position", 3, |mesh| cast_slice(&mesh.positions)),
     ("normal", 3, |mesh| cast_slice(&mesh.normals)),
     ("tangent", 4, |mesh| cast_slice(&mesh.tangents)),

@@ -191,7 +191,16 @@ impl Wgsl {
                     self.textures.get(name).map_or(name, String::as_str),
                     format!("textures.{name}"),
                 );
-                let shape = find(&scene.textures, given, &key)?.shape();
+                let missing = || {
+                    let names: Vec<_> = scene.textures.keys().collect();
+                    Problem::new(
+                        &key,
+                        format_args!(
+                            "the shader needs a texture, and {given:?} is not one of the scene file's: {names:?}"
+                        ),
+                    )
+                };
+                let shape = scene.textures.get(given).ok_or_else(missing)?.shape();
                 let rule = format_args!(
                     "a {} texture, not a {} one",
                     shape_name(wanted),

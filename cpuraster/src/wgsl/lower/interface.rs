@@ -67,23 +67,13 @@ impl Stage {
     /// The fields of each parameter, with the line that it is on.
     fn inputs(&self, file: &File) -> Vec<(Vec<Field<'_>>, u32)> {
         let function = self.function();
-        let parameter = |(index, each): (u32, &'_ naga::FunctionArgument)| {
-            let declared = function
-                .expressions
-                .fetch_if(|found| *found == naga::Expression::FunctionArgument(index));
-            (
-                each.ty,
-                declared
-                    .and_then(|handle| file.line(function.expressions.get_span(handle)))
-                    .unwrap_or(1),
-            )
-        };
-        let parameters = (0..).zip(&function.arguments).map(parameter).zip(&function.arguments);
-        parameters
-            .map(|((ty, line), each)| {
-                (self.fields(each.name.as_deref(), ty, each.binding.as_ref()), line)
-            })
-            .collect()
+        let parameters = (0..).zip(&function.arguments).map(|(index, each)| {
+            let expression = naga::Expression::FunctionArgument(index);
+            let declared = function.expressions.fetch_if(|found| *found == expression);
+            let line = declared.and_then(|handle| file.line(function.expressions.get_span(handle)));
+            (self.fields(each.name.as_deref(), each.ty, each.binding.as_ref()), line.unwrap_or(1))
+        });
+        parameters.collect()
     }
 
     fn outputs(&self) -> Vec<Field<'_>> {
@@ -102,61 +92,72 @@ impl Interface {
         [vertex, fragment]: &[Stage; 2],
         is_multisampled: bool,
     ) -> Result<Self> {
-        let mut interface = Self::default();
-        [vertex, fragment]
-            .into_iter()
-            .try_for_each(|stage| interface.add_resources(file, stage))?;
+        let is_depth = |field: &Field| *field.binding == Binding::BuiltIn(BuiltIn::FragDepth);
+        let mut interface =
+            Self { sets_depth: fragment.outputs().iter().any(is_depth), ..Self::default() };
+        interface.add_resources(file, vertex)?;
+        interface.add_resources(file, fragment)?;
         for (fields, line) in vertex.inputs(file) {
-            for Field { name, ty, binding } in fields {
-                let &Binding::Location { location, .. } = binding else { continue };
-                if ty.scalar_kind() != Some(ScalarKind::Float) {
-                    return Err(file.unsupported(
-                        line,
-                        format_args!("an attribute of integers, as `{name}` is,"),
-                    ));
-                }
-                interface.attributes.push(Attribute { name: name.to_owned(), location, line });
-            }
+            fields.iter().try_for_each(|field| interface.add_attribute(file, line, field))?;
         }
         let sent = vertex.outputs();
         for (fields, line) in fragment.inputs(file) {
-            for Field { name, ty, binding } in fields {
-                let &Binding::Location { location, interpolation, sampling, .. } = binding else {
-                    continue;
-                };
-                let is_sent = |field: &Field| {
-                    matches!(*field.binding, Binding::Location { location: at, interpolation: how, .. }
-                        if at == location && how == interpolation && field.ty == ty)
-                };
-                if !sent.iter().any(is_sent) {
-                    let problem = format!(
-                        "the vertex stage has no output of the location, type and interpolation of `{name}`"
-                    );
-                    return Err(file.invalid(line, problem));
-                } else if is_multisampled
-                    && matches!(sampling, Some(Sampling::Centroid | Sampling::Sample))
-                {
-                    return Err(file.unsupported(
-                        line,
-                        "`centroid` or `sample` interpolation with multisampling",
-                    ));
-                } else if interpolation == Some(Interpolation::PerVertex) {
-                    return Err(file.unsupported(line, "`per_vertex` interpolation"));
-                } else if interface.varyings.len() == MAX_VARYINGS {
-                    return Err(file.unsupported(
-                        line,
-                        format_args!("having more than {MAX_VARYINGS} varyings"),
-                    ));
-                }
-                let interpolation = interpolation.unwrap_or(Interpolation::Perspective);
-                interface.varyings.push(Varying { location, interpolation });
-            }
+            fields.iter().try_for_each(|field| {
+                interface.add_varying(file, line, field, &sent, is_multisampled)
+            })?;
         }
-        interface.sets_depth = fragment
-            .outputs()
-            .iter()
-            .any(|field| *field.binding == Binding::BuiltIn(BuiltIn::FragDepth));
         Ok(interface)
+    }
+
+    fn add_attribute(&mut self, file: &File, line: u32, field: &Field) -> Result<()> {
+        let &Field { name, ty, binding: &Binding::Location { location, .. } } = field else {
+            return Ok(());
+        };
+        if ty.scalar_kind() != Some(ScalarKind::Float) {
+            return Err(file.unsupported(line, format_args!("the integer attribute `{name}`")));
+        }
+        self.attributes.push(Attribute { name: name.to_owned(), location, line });
+        Ok(())
+    }
+
+    /// `sent` are the outputs of the vertex stage.
+    fn add_varying(
+        &mut self,
+        file: &File,
+        line: u32,
+        field: &Field,
+        sent: &[Field],
+        is_multisampled: bool,
+    ) -> Result<()> {
+        let &Binding::Location { location, interpolation, sampling, .. } = field.binding else {
+            return Ok(());
+        };
+        let is_it = |other: &Field| match *other.binding {
+            Binding::Location { location: at, interpolation: how, .. } => {
+                (at, how, other.ty) == (location, interpolation, field.ty)
+            }
+            Binding::BuiltIn(_) => false,
+        };
+        if !sent.iter().any(is_it) {
+            let like = format_args!("the location, type and interpolation of `{}`", field.name);
+            return Err(
+                file.invalid(line, format_args!("no output of the vertex stage has {like}"))
+            );
+        }
+        let unsupported = match (interpolation, sampling) {
+            (Some(Interpolation::PerVertex), _) => "`per_vertex` interpolation",
+            (_, Some(Sampling::Centroid)) if is_multisampled => "`centroid` with multisampling",
+            (_, Some(Sampling::Sample)) if is_multisampled => "`sample` with multisampling",
+            _ if self.varyings.len() == MAX_VARYINGS => {
+                &format!("having more than {MAX_VARYINGS} varyings")
+            }
+            _ => {
+                let interpolation = interpolation.unwrap_or(Interpolation::Perspective);
+                self.varyings.push(Varying { location, interpolation });
+                return Ok(());
+            }
+        };
+        Err(file.unsupported(line, unsupported))
     }
 
     fn add_resources(
@@ -286,31 +287,47 @@ impl<'g> Lowering<'g> {
     }
 
     fn input(&mut self, field: &Field) -> Result<Scalars<'g>> {
-        let (interface, is_vertex) = (self.interface, self.is_vertex_stage());
-        let component = |component| {
-            let input = match *field.binding {
-                Binding::BuiltIn(BuiltIn::VertexIndex) => Input::VertexIndex,
-                Binding::BuiltIn(BuiltIn::InstanceIndex) => Input::InstanceIndex,
-                Binding::BuiltIn(BuiltIn::Position { .. }) => Input::Position(component),
-                Binding::BuiltIn(BuiltIn::FrontFacing) => Input::FrontFacing,
-                Binding::BuiltIn(other) => return self.refuse_builtin(other),
-                Binding::Location { location, .. } if is_vertex => {
-                    let index =
-                        interface.attributes.iter().position(|each| each.location == location);
-                    Input::Attribute(index.expect("the interface lists them all"), component)
+        (0..self.count(field.ty)?)
+            .map(|component| self.component(field.binding, component))
+            .collect()
+    }
+
+    fn component(&mut self, binding: &Binding, component: usize) -> Result<Term<'g>> {
+        let Interface { attributes, varyings, .. } = self.interface;
+        let listed = |index: Option<usize>| index.expect("the interface lists them all");
+        let input = match *binding {
+            Binding::BuiltIn(BuiltIn::VertexIndex) => Input::VertexIndex,
+            Binding::BuiltIn(BuiltIn::InstanceIndex) => Input::InstanceIndex,
+            Binding::BuiltIn(BuiltIn::Position { .. }) => Input::Position(component),
+            Binding::BuiltIn(BuiltIn::FrontFacing) => Input::FrontFacing,
+            Binding::BuiltIn(other) => return self.refuse_builtin(other),
+            Binding::Location { location, .. } if self.is_vertex_stage() => Input::Attribute(
+                listed(attributes.iter().position(|each| each.location == location)),
+                component,
+            ),
+            Binding::Location { location, sampling, .. } => {
+                let index = listed(varyings.iter().position(|each| each.location == location));
+                if sampling == Some(Sampling::Either) {
+                    return Ok(self.of_either_corner(index, component));
                 }
-                Binding::Location { location, .. } => {
-                    let index =
-                        interface.varyings.iter().position(|each| each.location == location);
-                    Input::Varying(index.expect("the interface lists them all"), component)
-                }
-            };
-            Ok((input, self.graph.fresh()))
+                Input::Varying(index, component)
+            }
         };
-        let inputs =
-            (0..self.count(field.ty)?).map(component).collect::<Result<Vec<(_, Term)>>>()?;
-        self.inputs.extend(inputs.iter().map(|&(input, term)| (input, term.value)));
-        Ok(inputs.into_iter().map(|(_, term)| term).collect())
+        Ok(self.receive(input))
+    }
+
+    fn of_either_corner(&mut self, varying: usize, component: usize) -> Term<'g> {
+        let [first, second, third] =
+            [0, 1, 2].map(|corner| self.receive(Input::Corner { varying, component, corner }));
+        // A line's last vertex is its second, and its first stands in for a third.
+        let last = third.same_bits(first).select(second, third);
+        first.open_to(Hazard::EitherVertex, !last.same_bits(first), [last; 3])
+    }
+
+    fn receive(&mut self, input: Input) -> Term<'g> {
+        let term = self.graph.fresh();
+        self.inputs.push((input, term.value));
+        term
     }
 
     fn refuse_builtin<T>(&self, builtin: BuiltIn) -> Result<T> {

@@ -127,6 +127,17 @@ fn a_nan_with_no_other_cause_is_laid_on_the_return() {
 }
 
 #[test]
+fn a_flat_varying_from_either_vertex_must_be_the_same_at_each() {
+    let text = "@fragment fn main(\n@location(0) @interpolate(flat, either) NAME: vec4f) -> @location(0) vec4f { return NAME; }";
+    for (name, expected) in [("uv", &[(2, EitherVertex)][..]), ("color", &[])] {
+        assert_eq!(
+            findings(&judge_lucky(&effect(&text.replace("NAME", name), &[]).unwrap(), 0.0)),
+            expected
+        );
+    }
+}
+
+#[test]
 fn ordinary_code_passes() {
     let lines = [
         "let x = sin(time) * 0.5 + 0.5;",
