@@ -46,7 +46,10 @@ impl Parting {
             return certain;
         }
         // A correct GPU may decide a close test the other way. Here the pixel shows that this one is wrong.
-        let decision = shown().find_map(in_tests).or_else(|| shown().find_map(in_coverage));
+        let is_culled = |each: &&Primitive| each.cpu.is_some_and(|cpu| cpu.fate == Fate::Culled);
+        let decision = (shown().filter(is_culled).find_map(in_coverage))
+            .or_else(|| shown().find_map(in_tests))
+            .or_else(|| shown().find_map(in_coverage));
         decision.or(Some(Self {
             stage: Stage::Output,
             detail: "the fragments agree, so their order, the blend, the resolve or the encoding does not".into(),

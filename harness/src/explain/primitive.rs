@@ -52,6 +52,7 @@ pub fn pair(
     for visit in visits {
         let draw = &list.draws[visit.draw];
         let instance = draw.instances.start + visit.instance;
+        let corners = scene.meshes()[draw.mesh].primitives.corners();
         let is_same = |(_, fragment): &(_, TracedFragment)| {
             (fragment.instance, fragment.primitive) == (instance, visit.primitive)
         };
@@ -64,12 +65,12 @@ pub fn pair(
                 depth: visit.depth.value.x,
             }),
             gpu,
-            is_borderline: visit.is_borderline,
+            // No specification fixes which pixels a line covers.
+            is_borderline: visit.is_borderline || corners == 2,
             lines: Vec::new(),
         };
         if primitive.shows() {
-            let is_triangle = scene.meshes()[draw.mesh].primitives.corners() == 3;
-            primitive.lines = rows::lines(scene, precision, &visit, fragment.as_ref(), is_triangle);
+            primitive.lines = rows::lines(scene, precision, &visit, fragment.as_ref(), corners == 3);
         }
         primitives.push(primitive);
     }
