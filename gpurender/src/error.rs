@@ -41,9 +41,6 @@ pub enum GpuError {
     /// A WGSL material passed the step limit on the CPU, as this says, and could hang the GPU.
     #[error("{0}, so the frame was not sent to the GPU")]
     Withheld(String),
-    /// The stages of a WGSL material were asked for.
-    #[error("the stages of a WGSL material are told only on the CPU")]
-    Untraceable,
     /// The driver or wgpu refused.
     #[error("the GPU failed: {0}")]
     Device(String),

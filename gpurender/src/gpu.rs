@@ -90,6 +90,11 @@ impl Gpu {
         self.info.device_type == DeviceType::Cpu
     }
 
+    pub(crate) fn is_swiftshader(&self) -> bool {
+        const GOOGLE: u32 = 0x1ae0;
+        self.is_software() && self.info.vendor == GOOGLE
+    }
+
     /// Waits until all submitted work is done.
     pub fn wait(&self) -> Result<(), GpuError> {
         // wgpu has no error for a device that is lost during the wait: it panics.

@@ -37,7 +37,7 @@ use texmath::lanes::SimdLevel;
 #[cfg(feature = "wgsl")]
 pub(crate) use self::lookup::Detail;
 use self::nearby::Nearby;
-pub use self::notebook::{Bounded, Sampled, Step};
+pub use self::notebook::{Bounded, Named, Sampled, Step};
 pub use self::outcome::Outcome;
 use self::outcome::Output;
 pub use self::precision::{Anisotropy, Freedom, Precision};

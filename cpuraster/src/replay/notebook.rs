@@ -52,10 +52,25 @@ fn rounding(value: Vec4) -> Vec4 {
 /// Something that a fragment stage did.
 #[derive(Clone, Debug)]
 pub enum Step {
-    /// It [named](crate::Context::name) a value, of this many components.
-    Named(String, Bounded, usize),
+    /// It [named](crate::Context::name) a value.
+    Named(Named),
     /// It sampled a texture.
     Sampled(Box<Sampled>),
+}
+
+/// A value with a name.
+#[derive(Clone, Debug)]
+pub struct Named {
+    /// What it is known by, on a GPU too.
+    pub name: String,
+    /// That name for people, with whatever else is known of the value.
+    pub label: String,
+    /// How many values of that name came before it, if not all of them are told.
+    pub earlier: Option<usize>,
+    /// The value.
+    pub value: Bounded,
+    /// How many components it has.
+    pub components: usize,
 }
 
 /// One sample of a texture.
@@ -101,7 +116,7 @@ pub struct Notebook {
 impl Step {
     fn values(&mut self) -> Vec<&mut Bounded> {
         match self {
-            Self::Named(_, value, _) => vec![value],
+            Self::Named(named) => vec![&mut named.value],
             Self::Sampled(sampled) => {
                 let Sampled { point, derivatives, level, color, .. } = &mut **sampled;
                 [point, level, color].into_iter().chain(derivatives.iter_mut().flatten()).collect()
@@ -111,7 +126,7 @@ impl Step {
 
     fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Named(name, ..), Self::Named(other, ..)) => name == other,
+            (Self::Named(one), Self::Named(other)) => one.name == other.name,
             (Self::Sampled(one), Self::Sampled(other)) => one.extent == other.extent,
             _ => false,
         }
@@ -168,8 +183,13 @@ impl Notebook {
             }
             Some(_) => {}
             None => {
-                let exact = Bounded::exact(in_lane(self.lane));
-                self.note(Step::Named(name.to_owned(), exact, value.len().min(4)));
+                self.note(Step::Named(Named {
+                    name: name.to_owned(),
+                    label: name.to_owned(),
+                    earlier: None,
+                    value: Bounded::exact(in_lane(self.lane)),
+                    components: value.len().min(4),
+                }));
             }
         }
     }

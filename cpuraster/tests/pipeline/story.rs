@@ -1,6 +1,6 @@
 //! One pixel's story.
 
-use cpuraster::replay::{Fate, Precision, Replay, Step, Story};
+use cpuraster::replay::{Fate, Named, Precision, Replay, Step, Story};
 use cpuraster::texmath::glam::{Vec3, Vec4, uvec2, uvec3, vec4};
 use cpuraster::texmath::{Format, Sampler, Texture2d};
 use cpuraster::{Cull, Draw, Frame, Pass, State};
@@ -51,7 +51,9 @@ fn named_values_and_samples_come_with_their_ranges() {
     let paint = Paint::Texture(&texture, Sampler::TRILINEAR_CLAMP);
     let shader = Painter { paint, ..Painter::screen(0.5) };
     let story = story(&pass([Draw::new(&shader, &QUAD)]));
-    let [Step::Named(name, uv, 4), Step::Sampled(sample)] = &story.visits[0].steps[..] else {
+    let [Step::Named(Named { name, value: uv, components: 4, .. }), Step::Sampled(sample)] =
+        &story.visits[0].steps[..]
+    else {
         panic!("{story:?}")
     };
     assert_eq!((name.as_str(), uv.value), ("varying", vec4(1.5 / 8.0, 5.5 / 8.0, 0.0, 1.0)));

@@ -171,10 +171,13 @@ impl Interface {
         let (output, result) = match (build, self.writes_depth) {
             (Build::Timed | Build::Trimmed, false) => ("@location(0) vec4f", "end.color"),
             (Build::Timed | Build::Trimmed, true) => ("Finished", "end"),
-            (Build::Traced { .. }, false) => ("Traced", "Traced(trace_end(end.color, end.depth))"),
-            (Build::Traced { .. }, true) => {
-                ("TracedWithDepth", "TracedWithDepth(trace_end(end.color, end.depth), end.depth)")
+            (Build::Traced { .. }, false) => {
+                ("TmTraced", "TmTraced(tm_trace_end(end.color, end.depth))")
             }
+            (Build::Traced { .. }, true) => (
+                "TmTracedWithDepth",
+                "TmTracedWithDepth(tm_trace_end(end.color, end.depth), end.depth)",
+            ),
         };
         if let Build::Traced { has_masks } = build {
             let (first, second) = (self.varyings.len(), self.varyings.len() + 1);
@@ -183,12 +186,12 @@ impl Interface {
                 "@location({first}) @interpolate(flat, either) source: vec2u, \
                  @location({second}) barycentrics: vec3f, "
             );
-            sends += ", vec2u(copy, index), trace_corner(index)";
+            sends += ", vec2u(copy, index), tm_trace_corner(index)";
             let mask;
             (inputs, mask) =
                 if has_masks { (", @builtin(sample_mask) mask: u32", "mask") } else { ("", "0u") };
             begin =
-                format!("trace_begin(passed.source, {mask}, passed.barycentrics, passed.clip);");
+                format!("tm_trace_begin(passed.source, {mask}, passed.barycentrics, passed.clip);");
         }
         let shade = format!(
             "let varyings = {name}_vertex(vertex, instance); return Passed{id}(varyings.clip{sends});"

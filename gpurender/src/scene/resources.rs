@@ -73,17 +73,12 @@ impl MeshBuffers {
             pass.set_bind_group(2, ends, &[]);
             return pass.draw(0..self.index_count, instances);
         }
-        self.draw_as_it_is(pass, attributes, instances);
+        self.bind(pass, attributes);
+        self.draw_bound(pass, instances);
     }
 
-    /// The same, with lines that are never trimmed.
-    pub fn draw_as_it_is(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        attributes: &[usize],
-        instances: std::ops::Range<u32>,
-    ) {
-        self.bind(pass, attributes);
+    /// Draws what has been [bound](Self::bind). Its lines are never trimmed.
+    pub fn draw_bound(&self, pass: &mut wgpu::RenderPass, instances: std::ops::Range<u32>) {
         pass.draw_indexed(0..self.index_count, 0, instances);
     }
 

@@ -7,8 +7,6 @@ use super::interface::ATTRIBUTES;
 use super::resources::attribute_bytes;
 use crate::{Gpu, GpuError};
 
-const GOOGLE: u32 = 0x1ae0;
-
 /// The layout of the group that holds the ends of lines, if `gpu` needs them trimmed.
 pub fn layout(gpu: &Gpu) -> Option<wgpu::BindGroupLayout> {
     let entry = wgpu::BindGroupLayoutEntry {
@@ -22,8 +20,7 @@ pub fn layout(gpu: &Gpu) -> Option<wgpu::BindGroupLayout> {
         count: None,
     };
     let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &[entry] };
-    (gpu.is_software() && gpu.info.vendor == GOOGLE)
-        .then(|| gpu.device.create_bind_group_layout(&descriptor))
+    gpu.is_swiftshader().then(|| gpu.device.create_bind_group_layout(&descriptor))
 }
 
 /// That group for a `mesh`, if it is of lines that need it. Each attribute of each end is a `vec4f`.

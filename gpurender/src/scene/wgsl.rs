@@ -1,7 +1,7 @@
 //! Materials that are WGSL files. Each is compiled as it is, with the layout that wgpu derives from it.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
 use assets::material::wgsl::{Buffer, Contents, Module};
 use assets::{Draw, DrawList, Instance, Scene};
@@ -24,6 +24,9 @@ pub struct UserShaders {
     /// By draw: which set it has in the frame that is prepared.
     prepared: Vec<Option<(PipelineKey, usize)>>,
 }
+
+/// A shader and its entry points, with the colour targets and the number of samples that it draws into.
+type Build<'a> = (&'a wgpu::ShaderModule, [&'a str; 2], &'a [Option<wgpu::ColorTargetState>], u32);
 
 /// What all draws of a material share.
 struct Upload {
@@ -74,10 +77,14 @@ impl UserShaders {
             let (upload, key) = (&self.uploads[&draw.material], PipelineKey::new(scene, draw));
             let (pipeline, sets) = match self.pipelines.entry(key) {
                 Entry::Occupied(compiled) => compiled.into_mut(),
-                Entry::Vacant(place) => place.insert((
-                    gpu.checked(|| Ok(upload.pipeline(gpu, scene, draw, module)))?,
-                    Vec::new(),
-                )),
+                Entry::Vacant(place) => {
+                    let entry_points = module.entry_points.each_ref().map(String::as_str);
+                    let (targets, samples) =
+                        ([color_target(scene, draw)], sample_count(scene.target()));
+                    let build = (&upload.shader, entry_points, &targets[..], samples);
+                    let compile = || Ok(upload.pipeline(gpu, scene, draw, module, build));
+                    place.insert((gpu.checked(compile)?, Vec::new()))
+                }
             };
             let set = *taken.entry(key).and_modify(|set| *set += 1).or_insert(0);
             if set == sets.len() {
@@ -109,19 +116,55 @@ impl UserShaders {
         let (upload, (pipeline, sets)) = (&self.uploads[&draw.material], &self.pipelines[&key]);
         pass.set_pipeline(pipeline);
         sets[set].groups.iter().for_each(|(index, group)| pass.set_bind_group(*index, group, &[]));
-        // So that `instance_index` starts from 0.
-        pass.set_vertex_buffer(
-            0,
-            instances.slice(u64::from(draw.instances.start) * size_of::<Instance>() as u64..),
-        );
+        self.bind_buffers(pass, draw, mesh, instances);
         match &upload.indices {
-            Some(indices) => {
-                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..indices.size() as u32 / 4, 0, 0..1);
-            }
-            None => mesh.draw_as_it_is(pass, &upload.attributes, 0..draw.instances.len() as u32),
+            Some(indices) => pass.draw_indexed(0..indices.size() as u32 / 4, 0, 0..1),
+            None => mesh.draw_bound(pass, 0..draw.instances.len() as u32),
         }
         true
+    }
+
+    /// Sets the vertices, indices and instances of a draw.
+    pub fn bind_buffers(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        draw: &Draw,
+        mesh: &MeshBuffers,
+        instances: &wgpu::Buffer,
+    ) {
+        let upload = &self.uploads[&draw.material];
+        // So that `instance_index` starts from 0.
+        let first = u64::from(draw.instances.start) * size_of::<Instance>() as u64;
+        pass.set_vertex_buffer(0, instances.slice(first..));
+        match &upload.indices {
+            Some(indices) => pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32),
+            None => mesh.bind(pass, &upload.attributes),
+        }
+    }
+
+    /// The pipeline of another build of a prepared draw's shader.
+    pub fn pipeline(
+        &self,
+        gpu: &Gpu,
+        scene: &Scene,
+        draw: &Draw,
+        module: &Module,
+        build: Build,
+    ) -> wgpu::RenderPipeline {
+        self.uploads[&draw.material].pipeline(gpu, scene, draw, module, build)
+    }
+
+    /// The bind groups of the prepared draw at `index` for such a pipeline, with more in group 0.
+    pub fn groups(
+        &self,
+        gpu: &Gpu,
+        index: usize,
+        module: &Module,
+        pipeline: &wgpu::RenderPipeline,
+        added: Vec<wgpu::BindGroupEntry>,
+    ) -> Vec<(u32, wgpu::BindGroup)> {
+        let (key, set) = self.prepared[index].expect("the draw has a module");
+        groups(gpu, pipeline, module, &self.pipelines[&key].1[set].resources, added)
     }
 
     fn upload(
@@ -198,6 +241,7 @@ impl Upload {
         scene: &Scene,
         draw: &Draw,
         module: &Module,
+        (shader, entry_points, targets, samples): Build,
     ) -> wgpu::RenderPipeline {
         let (mut of_instance, mut of_mesh) = (Vec::new(), Vec::new());
         for &(shader_location, attribute) in &module.attributes {
@@ -217,21 +261,14 @@ impl Upload {
         let constants: Vec<_> =
             module.overrides.iter().map(|(name, value)| (name.as_str(), *value)).collect();
         let stages = Stages {
-            module: &self.shader,
+            module: shader,
             layout: None,
-            entry_points: [&module.entry_points[0], &module.entry_points[1]],
+            entry_points,
             constants: &constants,
             of_instance: &of_instance,
             of_mesh: &of_mesh,
         };
-        assemble(
-            gpu,
-            scene,
-            draw,
-            &stages,
-            &[color_target(scene, draw)],
-            sample_count(scene.target()),
-        )
+        assemble(gpu, scene, draw, &stages, targets, samples)
     }
 
     fn bindings(
@@ -246,33 +283,32 @@ impl Upload {
             shared.clone().map_or_else(|| new_buffer(gpu, &binding.contents, list, draw), Ok)
         });
         let resources: Vec<_> = resources.collect::<Result<_, _>>()?;
-        let group = |index| {
-            let own = module
-                .bindings
-                .iter()
-                .zip(&resources)
-                .filter(|(binding, _)| binding.group == index);
-            let entries = own.map(|(binding, resource)| wgpu::BindGroupEntry {
-                binding: binding.binding,
-                resource: match resource {
-                    Resource::Buffer(buffer) => buffer.as_entire_binding(),
-                    Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
-                    Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
-                },
-            });
-            let (layout, entries) =
-                (&pipeline.get_bind_group_layout(index), &entries.collect::<Vec<_>>());
-            (
-                index,
-                gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                    label: None,
-                    layout,
-                    entries,
-                }),
-            )
-        };
-        let indices: std::collections::BTreeSet<_> =
-            module.bindings.iter().map(|binding| binding.group).collect();
-        Ok(Bindings { groups: indices.into_iter().map(group).collect(), resources })
+        Ok(Bindings { groups: groups(gpu, pipeline, module, &resources, Vec::new()), resources })
     }
+}
+
+/// Binds a resource to each of a module's bindings, and what is `added` in group 0.
+fn groups(
+    gpu: &Gpu,
+    pipeline: &wgpu::RenderPipeline,
+    module: &Module,
+    resources: &[Resource],
+    added: Vec<wgpu::BindGroupEntry>,
+) -> Vec<(u32, wgpu::BindGroup)> {
+    let mut entries = BTreeMap::from_iter((!added.is_empty()).then_some((0, added)));
+    for (binding, resource) in module.bindings.iter().zip(resources) {
+        let resource = match resource {
+            Resource::Buffer(buffer) => buffer.as_entire_binding(),
+            Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
+            Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        };
+        let entry = wgpu::BindGroupEntry { binding: binding.binding, resource };
+        entries.entry(binding.group).or_default().push(entry);
+    }
+    let group = |(&index, entries): (&u32, &Vec<_>)| {
+        let layout = &pipeline.get_bind_group_layout(index);
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries };
+        (index, gpu.device.create_bind_group(&descriptor))
+    };
+    entries.iter().map(group).collect()
 }

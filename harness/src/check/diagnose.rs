@@ -32,7 +32,6 @@ impl Check {
         }
         let (mut cpu, is_given) = (Cpu::new(self.simd), trace.is_none());
         let traced = match trace.map(|trace| trace(at)).transpose() {
-            Err(GpuError::Untraceable) => None,
             Err(error) if pixel.is_some() => return Err(Error::Draw(self.scene.clone(), error)),
             // The verdict stands without it.
             Err(error) => {

@@ -100,7 +100,7 @@ fn in_value(primitive: &Primitive, row: &Row) -> Option<Parting> {
     let what = match (&row.stage, row.components.len()) {
         (Stage::Geometry, _) => format!("the weight of the {component} corner"),
         (Stage::Named(_), 1) => label.clone(),
-        (Stage::Named(_), _) => format!("{label}.{component}"),
+        (Stage::Named(_), _) => format!("{component} of {label}"),
         (Stage::Derivatives, _) => format!("{label} of {component}"),
         (_, 1) if component == "x" => format!("the {label}"),
         _ => component.to_owned(),

@@ -70,7 +70,8 @@ pub fn pair(
             lines: Vec::new(),
         };
         if primitive.shows() {
-            primitive.lines = rows::lines(scene, precision, &visit, fragment.as_ref(), corners == 3);
+            primitive.lines =
+                rows::lines(scene, precision, &visit, fragment.as_ref(), corners == 3);
         }
         primitives.push(primitive);
     }

@@ -1,7 +1,9 @@
 //! One fragment's values on the CPU and on the GPU, paired in the order of the pipeline.
 
+use std::collections::HashMap;
+
 use assets::Scene;
-use cpuraster::replay::{Bounded, Precision, Sampled, Step, Visit};
+use cpuraster::replay::{Bounded, Named, Precision, Sampled, Step, Visit};
 use gpurender::{TracedFragment, TracedSample};
 use texmath::glam::Vec4;
 use texmath::{Filter, Shape, Tap};
@@ -75,7 +77,7 @@ pub fn lines(
     gpu: Option<&TracedFragment>,
     is_triangle: bool,
 ) -> Vec<Line> {
-    let mut named = gpu.map_or(Vec::new(), |gpu| gpu.named.iter().collect());
+    let mut turns = HashMap::new();
     let mut sampled = gpu.into_iter().flat_map(|gpu| &gpu.sampled);
     let mut lines = Vec::new();
     if is_triangle {
@@ -88,11 +90,13 @@ pub fn lines(
     lines.push(Line::Value(Row::new(Stage::Depth, &AXES[..1], visit.depth, depth)));
     for step in &visit.steps {
         match step {
-            Step::Named(name, cpu, count) => {
-                let twin = named.iter().position(|(other, _)| other == name);
-                let (stage, gpu) =
-                    (Stage::Named(name.clone().into()), twin.map(|at| named.remove(at).1));
-                lines.push(Line::Value(Row::new(stage, &AXES[..*count], cpu.widen(UNSEEN), gpu)));
+            Step::Named(Named { name, label, earlier, value, components }) => {
+                let turn = *turns.entry(name).and_modify(|turn| *turn += 1).or_insert(0);
+                let twins = gpu.into_iter().flat_map(|gpu| &gpu.named);
+                let twin = twins.filter(|twin| twin.0 == *name).nth(earlier.unwrap_or(turn));
+                let (stage, axes) = (Stage::Named(name.clone().into()), &AXES[..*components]);
+                let row = Row::new(stage, axes, value.widen(UNSEEN), twin.map(|twin| twin.1));
+                lines.push(Line::Value(row.labelled(label)));
             }
             Step::Sampled(cpu) => lines.extend(sample(scene, precision, cpu, sampled.next())),
         }

@@ -187,10 +187,7 @@ impl Tools {
         let ((take, _), profile) = (set.adapt(take), &self.options.profile);
         set.shoot(&take, |shot, renderer| {
             let verdict = self.cpu.judge(shot, shot.on_renderer(renderer)?, profile);
-            let traced = match renderer.trace(&shot.draw_list(), pixel) {
-                Err(GpuError::Untraceable) => None,
-                traced => Some(traced?),
-            };
+            let traced = Some(renderer.trace(&shot.draw_list(), pixel)?);
             Ok(self.cpu.explain(shot, profile, &verdict, pixel, traced).to_string())
         })
     }

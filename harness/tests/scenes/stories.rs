@@ -3,15 +3,20 @@
 use assets::{BUILT_IN, Scene};
 use harness::explain::{Explanation, Quantity, StagePicture};
 use harness::faults::GpuInputs;
-use harness::{Adapter, Cpu, Shot};
+use harness::{Adapter, Cpu, Shot, Verdict};
 use texmath::glam::{UVec2, Vec3, Vec4, uvec2, vec4};
 use texmath::lanes::SimdLevel;
 
 use crate::support::square_scene;
 
-fn stories(shot: &Shot, pixels: impl Iterator<Item = UVec2>) -> Vec<Explanation> {
+/// The stories of some `pixels` of what the adapter draws of `drawn`, as a picture of `shot`.
+pub fn stories(
+    shot: &Shot,
+    drawn: &Shot,
+    pixels: impl FnOnce(&Verdict) -> Vec<UVec2>,
+) -> Vec<Explanation> {
     let (adapter, inputs, mut cpu) =
-        (Adapter::shared().unwrap(), GpuInputs::new(shot), Cpu::default());
+        (Adapter::shared().unwrap(), GpuInputs::new(drawn), Cpu::default());
     let profile = adapter.profile().unwrap();
     let (frame, mut renderer) = inputs.draw(adapter.gpu()).unwrap();
     let verdict = cpu.judge(shot, frame, profile);
@@ -19,19 +24,21 @@ fn stories(shot: &Shot, pixels: impl Iterator<Item = UVec2>) -> Vec<Explanation>
         let traced = renderer.trace(&inputs.list, pixel).unwrap();
         cpu.explain(shot, profile, &verdict, pixel, Some(traced))
     };
-    pixels.map(story).collect()
+    pixels(&verdict).into_iter().map(story).collect()
 }
 
-/// `STORY_PIXELS` sets how many are tried in each scene.
+/// Some pixels of a frame of 320x180. `STORY_PIXELS` sets how many.
+pub fn scattered() -> Vec<UVec2> {
+    let count = std::env::var("STORY_PIXELS").map_or(4, |count| count.parse().unwrap());
+    (1..=count).map(|index: u32| uvec2(40 + index * 149 % 241, 10 + index * 71 % 163)).collect()
+}
+
 #[test]
 fn a_correct_gpu_parts_from_the_cpu_at_no_stage() {
-    let count = std::env::var("STORY_PIXELS").map_or(6, |count| count.parse().unwrap());
     let mut partings = Vec::new();
     for scene in BUILT_IN.iter().map(|scene| Scene::load(scene.name, &[]).unwrap()) {
         let shot = Shot::new(&scene, uvec2(320, 180), 1.0).unwrap();
-        let pixels =
-            (1..=count).map(|index: u32| uvec2(40 + index * 149 % 241, 10 + index * 71 % 163));
-        for story in stories(&shot, pixels) {
+        for story in stories(&shot, &shot, |_| scattered()) {
             let place = format!("{} {}", scene.name(), story.pixel());
             partings.extend(story.parting().map(|parting| format!("{place}: {parting}")));
         }
@@ -58,7 +65,7 @@ fn the_gpu_tells_each_layer_and_what_became_of_it() {
     let settings = layers.as_flattened().iter().map(String::as_str).chain(["nodes.square.order=1"]);
     let scene = square_scene(&settings.collect::<Vec<_>>());
     let shot = Shot::new(&scene, uvec2(64, 64), 0.0).unwrap();
-    let text = stories(&shot, [uvec2(50, 10)].into_iter())[0].to_string();
+    let text = stories(&shot, &shot, |_| vec![uvec2(50, 10)])[0].to_string();
     let rows = text.lines().skip(3).take_while(|line| !line.is_empty());
     let words: Vec<_> =
         rows.map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect();

@@ -114,12 +114,13 @@ impl<'a> Journal<'a> {
                 .into_iter()
                 .filter(|_| total <= MOST_PASSES || [1, total].contains(&pass))
             {
-                if let (Step::Named(name, ..), Op::Name(index)) = (&mut step, op) {
+                if let (Step::Named(named), Op::Name(index)) = (&mut step, op) {
+                    let Label { name, line, .. } = &code.labels[index as usize];
+                    (named.name, named.earlier) = (format!("{name} (line {line})"), Some(pass - 1));
                     let pass =
                         if total > 1 { format!(", {pass} of {total}") } else { String::new() };
                     let exact = exact.as_ref().map_or(String::new(), |exact| format!(" = {exact}"));
-                    *name =
-                        format!("{name}{exact} (line {}{pass})", code.labels[index as usize].line);
+                    named.label = format!("{name}{exact} (line {line}{pass})");
                 }
                 steps.push(step);
             }

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use texmath::glam::{Vec3, Vec4};
 
-use super::names::Names;
-
 /// Values of [`Question::shown`] that are no name.
 pub const LOG: u32 = u32::MAX;
 pub const DEPTH: u32 = u32::MAX - 1;
@@ -20,17 +18,18 @@ const DY: u32 = 5;
 const TEXEL: u32 = 6;
 const COLOR: u32 = 7;
 
-/// The same constants in WGSL, with `TRACE_` before each.
-pub fn constants() -> String {
+/// The WGSL that writes a log, with those constants.
+pub fn wgsl() -> String {
     macro_rules! declare {
         ($($NAME:ident),*) => {
-            [$(format!("const TRACE_{} = {}u;\n", stringify!($NAME), $NAME)),*].concat()
+            [$(format!("const TM_TRACE_{} = {}u;\n", stringify!($NAME), $NAME)),*].concat()
         };
     }
     declare!(LOG, DEPTH, BEGIN, PLACE, NAMED, SAMPLE, DX, DY, TEXEL, COLOR)
+        + include_str!("trace.wgsl")
 }
 
-/// WGSL's `TraceQuestion`, padded to the alignment that any device has for dynamic offsets.
+/// WGSL's `TmTraceQuestion`, padded to the alignment that any device has for dynamic offsets.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Question {
@@ -41,10 +40,10 @@ pub struct Question {
     pub padding: [u32; 57],
 }
 
-/// The bytes of WGSL's `TraceLog` before its entries.
+/// The bytes of WGSL's `TmTraceLog` before its entries.
 pub const HEADER_BYTES: usize = 16;
 
-/// WGSL's `TraceEntry`.
+/// WGSL's `TmTraceEntry`.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Entry {
@@ -103,8 +102,8 @@ pub struct Logged {
     pub fragment: TracedFragment,
 }
 
-/// The fragments in a log, whose entries may be interleaved.
-pub fn read(entries: &[Entry], names: &Names) -> Vec<Logged> {
+/// The fragments in a log, whose entries may be interleaved. Each part has its own `names`.
+pub fn read<'a>(entries: &[Entry], names: impl Fn(usize) -> &'a [String]) -> Vec<Logged> {
     let mut fragments = BTreeMap::new();
     for entry in entries {
         if entry.kind == BEGIN {
@@ -112,18 +111,20 @@ pub fn read(entries: &[Entry], names: &Names) -> Vec<Logged> {
             let fragment = TracedFragment { instance, ..Default::default() };
             fragments.insert(entry.owner, Logged { part: part as usize, vertex, mask, fragment });
         } else if let Some(logged) = fragments.get_mut(&entry.owner) {
-            logged.fragment.take(entry, names);
+            logged.fragment.take(entry, names(logged.part));
         }
     }
     fragments.into_values().collect()
 }
 
 impl TracedFragment {
-    fn take(&mut self, entry: &Entry, names: &Names) {
+    fn take(&mut self, entry: &Entry, names: &[String]) {
         let value = Vec4::from(entry.value.map(f32::from_bits));
         match (entry.kind, self.sampled.last_mut()) {
             (PLACE, _) => (self.barycentrics, self.depth) = (value.truncate(), value.w),
-            (NAMED, _) => self.named.push((names.name(entry.name).to_owned(), value)),
+            (NAMED, _) => {
+                self.named.extend(names.get(entry.name as usize).map(|name| (name.clone(), value)))
+            }
             (SAMPLE, _) => self.sampled.push(TracedSample { point: value, ..Default::default() }),
             (DX, Some(sample)) => sample.derivatives[0] = value,
             (DY, Some(sample)) => sample.derivatives[1] = value,

@@ -7,6 +7,8 @@
 mod log;
 mod names;
 mod passes;
+mod pipelines;
+mod user;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -19,8 +21,9 @@ use texmath::glam::{UVec2, Vec4};
 use self::log::Logged;
 pub use self::log::{TracedFragment, TracedSample};
 pub(super) use self::names::Names;
-pub(super) use self::passes::Tracer;
-use self::passes::{PICTURE_FORMAT, Part, Passes, Purpose};
+use self::passes::{Part, Passes};
+use self::pipelines::PICTURE_FORMAT;
+pub(super) use self::pipelines::Tracer;
 use super::uniforms::MaterialUniform;
 use super::{Renderer, resources};
 use crate::GpuError;
@@ -48,8 +51,7 @@ impl Renderer<'_> {
         self.with_passes(list, |passes| {
             let gpu = &passes.renderer.gpu;
             let target = Target::new(gpu, list.size, PICTURE_FORMAT)?;
-            let shown = name.map_or(log::DEPTH, |name| passes.tracer.names.constant(name));
-            passes.draw(&passes.whole_draws(), Purpose::Picture { shown, target: &target }, 1)?;
+            passes.picture(name, &target)?;
             let inverted = target.read(gpu)?.into_iter().map(|byte| !byte);
             Ok(bytemuck::pod_collect_to_vec(&inverted.collect::<Vec<_>>()))
         })
@@ -60,9 +62,6 @@ impl Renderer<'_> {
         list: &DrawList,
         work: impl FnOnce(&mut Passes) -> Result<T, GpuError>,
     ) -> Result<T, GpuError> {
-        if list.draws.iter().any(|draw| self.scene.materials()[draw.material].module().is_some()) {
-            return Err(GpuError::Untraceable);
-        }
         let gpu = self.gpu.clone();
         gpu.checked(|| {
             let instances = self.upload(list)?;
@@ -82,32 +81,23 @@ impl Renderer<'_> {
 }
 
 impl Passes<'_> {
-    fn whole_draws(&self) -> Vec<Part> {
-        let whole = |(index, draw): (usize, &assets::Draw)| Part {
-            draw: index,
-            instances: draw.instances.clone(),
-            primitives: 0..self.renderer.scene.meshes()[draw.mesh].primitives.count(),
-        };
-        self.list.draws.iter().enumerate().map(whole).collect()
-    }
-
     /// A part for each primitive that makes a fragment at `pixel`. Not every driver tells a fragment
     /// its primitive, but all tell it one vertex. The primitives around that are then drawn singly.
     fn primitives_at(&mut self, pixel: UVec2) -> Result<Vec<Part>, GpuError> {
-        let (list, purpose) = (self.list, Purpose::Log { pixel, queries: None });
+        let list = self.list;
         let mut draws = self.whole_draws();
         draws.retain(|part| {
             let [start, end] = list.views[list.draws[part.draw].view].scissor(list.size);
             pixel.cmpge(start).all() && pixel.cmplt(end).all()
         });
         let mut vertices = BTreeMap::<_, BTreeSet<_>>::new();
-        for Logged { part, vertex, fragment, .. } in self.log(&draws, purpose)? {
+        for Logged { part, vertex, fragment, .. } in self.log(&draws, pixel, None)? {
             vertices.entry((draws[part].draw, fragment.instance)).or_default().insert(vertex);
         }
 
         let mut around = Vec::new();
         for ((draw, instance), vertices) in vertices {
-            let primitives = &self.renderer.scene.meshes()[list.draws[draw].mesh].primitives;
+            let primitives = self.primitives(draw);
             for (index, corners) in primitives.indices().chunks(primitives.corners()).enumerate() {
                 if corners.iter().any(|corner| vertices.contains(corner)) {
                     let (instances, primitives) = (instance..instance + 1, index..index + 1);
@@ -115,7 +105,8 @@ impl Passes<'_> {
                 }
             }
         }
-        let found: BTreeSet<_> = self.log(&around, purpose)?.iter().map(|each| each.part).collect();
+        let found: BTreeSet<_> =
+            self.log(&around, pixel, None)?.iter().map(|each| each.part).collect();
         Ok(found.into_iter().map(|part| around[part].clone()).collect())
     }
 
@@ -127,7 +118,7 @@ impl Passes<'_> {
     ) -> Result<BTreeMap<usize, TracedFragment>, GpuError> {
         let gpu = &self.renderer.gpu;
         let queries = gpu.occlusion_queries(parts.len().max(1))?;
-        let logged = self.log(parts, Purpose::Log { pixel, queries: Some(&queries) })?;
+        let logged = self.log(parts, pixel, Some(&queries))?;
         let passed = gpu.read_queries(&queries, parts.len())?;
 
         let (mut fragments, is_multisampled) =
@@ -175,8 +166,11 @@ impl Passes<'_> {
             group.update(gpu, MaterialUniform::new(scene, self.list, material));
             self.substitutes.insert(index, group.group);
         }
+        if self.substitutes.is_empty() {
+            return Ok(());
+        }
 
-        for again in self.log(parts, Purpose::Log { pixel, queries: None })? {
+        for again in self.log(parts, pixel, None)? {
             let samples = fragments.get_mut(&again.part).into_iter().flat_map(|f| &mut f.sampled);
             for (sample, again) in samples.zip(again.fragment.sampled) {
                 // One that depends on another's result has moved, and so tells nothing.

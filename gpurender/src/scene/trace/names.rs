@@ -1,13 +1,14 @@
-//! The names that a shader gives its values, and the WGSL behind them.
+//! The names that the built-in materials give their values, and the WGSL behind them.
 //!
 //! WGSL has no strings, so a shader writes `name2(NAME_uv, uv)`, and each `NAME_` is declared for it.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::log;
 
 /// The names in some WGSL. The constant of each is its index.
-pub struct Names(Vec<String>);
+pub struct Names(Arc<[String]>);
 
 impl Names {
     pub fn new(wgsl: &str) -> Self {
@@ -23,16 +24,16 @@ impl Names {
 
     /// What completes it for tracing.
     pub fn traced(&self) -> String {
-        self.constants() + &log::constants() + include_str!("trace.wgsl")
+        self.constants() + &log::wgsl() + include_str!("named.wgsl")
     }
 
     /// The constant of a name. One that the shader lacks gets a number that nothing has.
-    pub fn constant(&self, name: &str) -> u32 {
+    pub fn number(&self, name: &str) -> u32 {
         self.0.iter().position(|known| known == name).unwrap_or(self.0.len()) as u32
     }
 
-    pub fn name(&self, constant: u32) -> &str {
-        self.0.get(constant as usize).map_or("", String::as_str)
+    pub fn all(&self) -> Arc<[String]> {
+        self.0.clone()
     }
 
     fn constants(&self) -> String {

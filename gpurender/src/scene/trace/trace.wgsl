@@ -1,16 +1,16 @@
-// What the `name` functions do in a traced pipeline. log.rs reads what they write.
+// What a traced pipeline writes, and log.rs reads. It may follow a user's file, so its names start as texmath's do.
 
 // One part of a frame, and what is asked of its fragments.
-struct TraceQuestion {
+struct TmTraceQuestion {
     // The vertices of the part's first primitive.
     corners: vec3u,
     part: u32,
     pixel: vec2u,
-    // The name whose value is drawn, or TRACE_DEPTH. With TRACE_LOG, all values at `pixel` are logged instead.
+    // The name whose value is drawn, or TM_TRACE_DEPTH. With TM_TRACE_LOG, all values at `pixel` are logged instead.
     shown: u32,
 }
 
-struct TraceEntry {
+struct TmTraceEntry {
     value: vec4u,
     // The index of its fragment's first entry.
     owner: u32,
@@ -18,76 +18,70 @@ struct TraceEntry {
     name: u32,
 }
 
-struct TraceLog {
+struct TmTraceLog {
     // It counts on past the end, which tells how much room is needed.
     used: atomic<u32>,
-    entries: array<TraceEntry>,
+    entries: array<TmTraceEntry>,
 }
 
-struct Traced {
+struct TmTraced {
     @location(0) shown: vec4u,
 }
 
-struct TracedWithDepth {
+struct TmTracedWithDepth {
     @location(0) shown: vec4u,
     @builtin(frag_depth) depth: f32,
 }
 
-@group(2) @binding(0) var<uniform> trace_question: TraceQuestion;
-@group(2) @binding(1) var<storage, read_write> trace_log: TraceLog;
+@group(2) @binding(0) var<uniform> tm_trace_question: TmTraceQuestion;
+@group(2) @binding(1) var<storage, read_write> tm_trace_log: TmTraceLog;
 
-var<private> trace_is_logged: bool;
-var<private> trace_owner: u32;
-var<private> trace_shown: vec4f;
+var<private> tm_trace_is_logged: bool;
+var<private> tm_trace_owner: u32;
+var<private> tm_trace_has_shown: bool;
+var<private> tm_trace_shown: vec4f;
 
-fn trace_append(kind: u32, name: u32, value: vec4u) {
-    if trace_is_logged {
-        let index = atomicAdd(&trace_log.used, 1u);
-        trace_owner = select(trace_owner, index, kind == TRACE_BEGIN);
-        if index < arrayLength(&trace_log.entries) {
-            trace_log.entries[index] = TraceEntry(value, trace_owner, kind, name);
+fn tm_trace_append(kind: u32, name: u32, value: vec4u) {
+    if tm_trace_is_logged {
+        let index = atomicAdd(&tm_trace_log.used, 1u);
+        tm_trace_owner = select(tm_trace_owner, index, kind == TM_TRACE_BEGIN);
+        if index < arrayLength(&tm_trace_log.entries) {
+            tm_trace_log.entries[index] = TmTraceEntry(value, tm_trace_owner, kind, name);
         }
     }
 }
 
-fn trace_value(kind: u32, value: vec4f) {
-    trace_append(kind, 0u, bitcast<vec4u>(value));
+fn tm_trace_value(kind: u32, value: vec4f) {
+    tm_trace_append(kind, 0u, bitcast<vec4u>(value));
 }
 
-fn name4(name: u32, value: vec4f) {
-    trace_shown = select(trace_shown, value, trace_question.shown == name);
-    trace_append(TRACE_NAMED, name, bitcast<vec4u>(value));
-}
-
-fn name1(name: u32, value: f32) { name4(name, vec4f(value, 0.0, 0.0, 0.0)); }
-fn name2(name: u32, value: vec2f) { name4(name, vec4f(value, 0.0, 0.0)); }
-fn name3(name: u32, value: vec3f) { name4(name, vec4f(value, 0.0)); }
-
-fn name_sample(point: vec3f, dx: vec3f, dy: vec3f, texel: vec4f) {
-    trace_value(TRACE_SAMPLE, vec4f(point, 0.0));
-    trace_value(TRACE_DX, vec4f(dx, 0.0));
-    trace_value(TRACE_DY, vec4f(dy, 0.0));
-    trace_value(TRACE_TEXEL, texel);
+// Of several values of one name, the first is drawn.
+fn tm_trace_name(name: u32, value: vec4f) {
+    if tm_trace_question.shown == name && !tm_trace_has_shown {
+        tm_trace_shown = value;
+        tm_trace_has_shown = true;
+    }
+    tm_trace_append(TM_TRACE_NAMED, name, bitcast<vec4u>(value));
 }
 
 // 1 for the corner that a vertex is. Interpolated, that is the barycentrics.
-fn trace_corner(vertex: u32) -> vec3f {
-    return vec3f(trace_question.corners == vec3u(vertex));
+fn tm_trace_corner(vertex: u32) -> vec3f {
+    return vec3f(tm_trace_question.corners == vec3u(vertex));
 }
 
 // `source` is the instance and the provoking vertex.
-fn trace_begin(source: vec2u, samples: u32, barycentrics: vec3f, at: vec4f) {
-    trace_is_logged = trace_question.shown == TRACE_LOG && all(vec2u(at.xy) == trace_question.pixel);
-    trace_append(TRACE_BEGIN, 0u, vec4u(trace_question.part, source, samples));
-    trace_value(TRACE_PLACE, vec4f(barycentrics, at.z));
+fn tm_trace_begin(source: vec2u, samples: u32, barycentrics: vec3f, at: vec4f) {
+    tm_trace_is_logged = tm_trace_question.shown == TM_TRACE_LOG && all(vec2u(at.xy) == tm_trace_question.pixel);
+    tm_trace_append(TM_TRACE_BEGIN, 0u, vec4u(tm_trace_question.part, source, samples));
+    tm_trace_value(TM_TRACE_PLACE, vec4f(barycentrics, at.z));
 }
 
 // The bits are inverted, so that a target which is cleared to 0 holds NaN.
-fn trace_end(color: vec4f, depth: f32) -> vec4u {
-    trace_value(TRACE_COLOR, color);
+fn tm_trace_end(color: vec4f, depth: f32) -> vec4u {
+    tm_trace_value(TM_TRACE_COLOR, color);
     // Occlusion queries must not count the pixels around.
-    if trace_question.shown == TRACE_LOG && !trace_is_logged {
+    if tm_trace_question.shown == TM_TRACE_LOG && !tm_trace_is_logged {
         discard;
     }
-    return ~bitcast<vec4u>(select(trace_shown, vec4f(depth, 0.0, 0.0, 0.0), trace_question.shown == TRACE_DEPTH));
+    return ~bitcast<vec4u>(select(tm_trace_shown, vec4f(depth, 0.0, 0.0, 0.0), tm_trace_question.shown == TM_TRACE_DEPTH));
 }

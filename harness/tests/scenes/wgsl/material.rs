@@ -1,6 +1,6 @@
 //! What reaches a shader, and what is refused.
 
-use cpuraster::replay::Step;
+use cpuraster::replay::{Named, Step};
 use cpuraster::{Frame, Rasterizer};
 use harness::{Adapter, Cpu, Profile, Shot};
 use texmath::glam::{Vec3, vec3};
@@ -197,7 +197,7 @@ fn a_story_has_each_let_and_var() {
         [5, 2].into(),
     );
     let named = story.visits[0].steps.iter().filter_map(|step| match step {
-        Step::Named(name, value, count) => {
+        Step::Named(Named { label: name, value, components: count, .. }) => {
             Some(format!("{name}: {:?}", &value.value.to_array()[..*count]))
         }
         Step::Sampled(_) => None,

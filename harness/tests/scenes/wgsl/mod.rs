@@ -6,6 +6,7 @@ mod material;
 mod portability;
 mod programs;
 mod random;
+mod stories;
 mod twins;
 
 use std::path::Path;

@@ -1,0 +1,156 @@
+//! The traced twins of a renderer's pipelines, which are compiled when first drawn with.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use assets::material::wgsl::Module;
+use assets::{Draw, DrawList};
+use wgpu::{BindingType, BufferBindingType, ShaderStages};
+
+use super::names::Names;
+use super::{log, user};
+use crate::scene::interface::Build;
+use crate::scene::pipeline::{Layouts, Program, Variant, sample_count};
+use crate::scene::{PipelineKey, Renderer};
+use crate::{Gpu, GpuError};
+
+/// GL has no f32 targets, so values are drawn as their bits.
+pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
+
+/// A user's shader that would log more values than this, with its calls inlined, logs none by name.
+const MOST_LOGS: u64 = 4000;
+/// SwiftShader takes minutes to compile what Mesa does in a second.
+const MOST_LOGS_ON_SWIFTSHADER: u64 = 100;
+
+/// What fragments give.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Wanted {
+    /// Every value, in the log.
+    Log,
+    /// The value of this name, or with none the depth, as their colour.
+    Picture(Option<String>),
+}
+
+/// How one draw is traced.
+#[derive(Clone)]
+pub struct Traced {
+    pub pipeline: wgpu::RenderPipeline,
+    /// By their numbers.
+    pub names: Arc<[String]>,
+    /// For [`Question::shown`](log::Question::shown).
+    pub shown: u32,
+}
+
+pub struct Tracer {
+    /// Whether fragments know their samples. wgpu's GLSL for `sample_mask` does not compile.
+    pub has_masks: bool,
+    /// That of the built-in materials' group 2.
+    pub layout: wgpu::BindGroupLayout,
+    names: Names,
+    program: Program,
+    built_in: HashMap<(Variant, bool), wgpu::RenderPipeline>,
+    of_users: HashMap<(PipelineKey, Wanted), Traced>,
+}
+
+impl Tracer {
+    pub fn new(gpu: &Gpu, layouts: &Layouts) -> Self {
+        let buffer = |binding, visibility, ty| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: BindingType::Buffer {
+                ty,
+                has_dynamic_offset: binding == 0,
+                min_binding_size: None,
+            },
+            count: None,
+        };
+        let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("trace"),
+            entries: &[
+                buffer(0, ShaderStages::VERTEX_FRAGMENT, BufferBindingType::Uniform),
+                buffer(1, ShaderStages::FRAGMENT, BufferBindingType::Storage { read_only: false }),
+            ],
+        });
+        let has_masks = gpu.info.backend != wgpu::Backend::Gl;
+        let build = Build::Traced { has_masks };
+        let source = Program::source(&layouts.wgsl, &layouts.interfaces, &layouts.entry_ids, build);
+        Self {
+            has_masks,
+            names: Names::new(&layouts.wgsl),
+            program: Program::new(gpu, &[&layouts.frame, &layouts.material, &layout], source),
+            layout,
+            built_in: HashMap::new(),
+            of_users: HashMap::new(),
+        }
+    }
+
+    pub fn traced(
+        &mut self,
+        renderer: &Renderer,
+        list: &DrawList,
+        draw: &Draw,
+        wanted: &Wanted,
+    ) -> Result<Traced, GpuError> {
+        let Renderer { gpu, scene, layouts, .. } = renderer;
+        if let Some(module) = scene.materials()[draw.material].module() {
+            return match self.of_users.entry((PipelineKey::new(scene, draw), wanted.clone())) {
+                Entry::Occupied(compiled) => Ok(compiled.get().clone()),
+                Entry::Vacant(place) => Ok(place
+                    .insert(of_user(renderer, draw, module, wanted, self.has_masks)?)
+                    .clone()),
+            };
+        }
+        let key = (layouts.variant(scene, list, draw), *wanted == Wanted::Log);
+        let pipeline = self.built_in.entry(key).or_insert_with(|| {
+            let (targets, samples) = wanted.outputs(renderer);
+            layouts.pipeline_of(gpu, scene, list, draw, (&self.program, &targets, samples))
+        });
+        let shown = wanted.shown(|name| self.names.number(name));
+        Ok(Traced { pipeline: pipeline.clone(), names: self.names.all(), shown })
+    }
+}
+
+fn of_user(
+    renderer: &Renderer,
+    draw: &Draw,
+    module: &Module,
+    wanted: &Wanted,
+    has_masks: bool,
+) -> Result<Traced, GpuError> {
+    let Renderer { gpu, scene, user_shaders, .. } = renderer;
+    let only = match wanted {
+        Wanted::Log => None,
+        Wanted::Picture(name) => Some(name.as_deref().unwrap_or_default()),
+    };
+    let (mut traced, mut names) = user::build(module, only, has_masks)?;
+    let most = if gpu.is_swiftshader() { MOST_LOGS_ON_SWIFTSHADER } else { MOST_LOGS };
+    if only.is_none() && user::inlined_logs(&traced) > most {
+        (traced, names) = user::build(module, Some(""), has_masks)?;
+    }
+    let source = wgpu::ShaderSource::Naga(Cow::Owned(traced));
+    let (descriptor, (targets, samples)) =
+        (wgpu::ShaderModuleDescriptor { label: Some("trace"), source }, wanted.outputs(renderer));
+    let shader = gpu.checked(|| Ok(gpu.device.create_shader_module(descriptor)))?;
+    let build = (&shader, user::ENTRY_POINTS, &targets[..], samples);
+    let pipeline = gpu.checked(|| Ok(user_shaders.pipeline(gpu, scene, draw, module, build)))?;
+    Ok(Traced { pipeline, names: names.into(), shown: wanted.shown(|_| 0) })
+}
+
+impl Wanted {
+    /// The colour targets, and the number of samples.
+    pub fn outputs(&self, renderer: &Renderer) -> (Vec<Option<wgpu::ColorTargetState>>, u32) {
+        match self {
+            Self::Log => (Vec::new(), sample_count(renderer.scene.target())),
+            Self::Picture(_) => (vec![Some(PICTURE_FORMAT.into())], 1),
+        }
+    }
+
+    fn shown(&self, number: impl FnOnce(&str) -> u32) -> u32 {
+        match self {
+            Self::Log => log::LOG,
+            Self::Picture(name) => name.as_deref().map_or(log::DEPTH, number),
+        }
+    }
+}
