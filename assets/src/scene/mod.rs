@@ -169,7 +169,7 @@ impl Scene {
 
     /// The sampler of this name, or with none, the default. Panics on a name that the scene lacks.
     pub fn sampler(&self, name: Option<&str>) -> Sampler {
-        name.map_or(Sampler::TRILINEAR_REPEAT, |name| self.samplers[name])
+        name.map_or(self.default_sampler, |name| self.samplers[name])
     }
 
     /// The map in `slot` of one of this scene's materials, if it has one. Its texture has one of

@@ -1,6 +1,7 @@
 //! Saying why a frame failed.
 
 use gpurender::{GpuError, TracedFragment};
+use image::ImageFormat;
 use texmath::glam::UVec2;
 
 use super::{Check, Finding, Subject};
@@ -46,6 +47,12 @@ impl Check {
         }
         diagnosis.extend(explanation.parting());
         diagnosis.extend(explanation.slip.as_ref().map(ToString::to_string));
+        if let Subject::Image(path) = &self.subject
+            && ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Jpeg)
+        {
+            diagnosis
+                .push("JPEG is lossy, so even a correct frame fails. Give a PNG or an EXR.".into());
+        }
         finding.explanation = Some(explanation);
         Ok(())
     }

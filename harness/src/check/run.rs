@@ -64,7 +64,7 @@ impl Check {
             // Otherwise a fault that does nothing here would look like one that was missed.
             let Finding { verdict, diagnosis, .. } = &mut finding;
             if verdict.passes() && verdict.judged == shot.on_gpu(adapter.gpu()).map_err(failed)? {
-                return Err(FaultError::NoEffect { fault, scene: self.scene.clone() }.into());
+                return Err(fault.without_effect(shot.scene()).into());
             }
             diagnosis.push(format!("The fault {} was injected. {}.", fault.name, fault.summary));
         }

@@ -20,33 +20,47 @@ type Codes = [u8; 4];
 /// One way for something to be, and what to call it if it is wrong.
 type Way<T> = (Option<&'static str>, T);
 
-const SHIFTS: [Way<[f32; 2]>; 9] = [
-    (None, [0.0, 0.0]),
-    (Some("is half a pixel off, to the right and down"), [0.5, 0.5]),
-    (Some("is half a pixel off, to the left and up"), [-0.5, -0.5]),
-    (Some("is half a pixel off, to the right and up"), [0.5, -0.5]),
-    (Some("is half a pixel off, to the left and down"), [-0.5, 0.5]),
-    (Some("is half a pixel off, to the right"), [0.5, 0.0]),
-    (Some("is half a pixel off, to the left"), [-0.5, 0.0]),
-    (Some("is half a pixel off, downward"), [0.0, 0.5]),
-    (Some("is half a pixel off, upward"), [0.0, -0.5]),
-];
+/// No shift, and then half a pixel and a whole one in each direction.
+macro_rules! shifts {
+    ($($way:literal: $x:literal, $y:literal;)*) => {
+        &[
+            (None, [0.0, 0.0]),
+            $((Some(concat!("is half a pixel off, ", $way)), [$x / 2.0, $y / 2.0]),)*
+            $((Some(concat!("is one pixel off, ", $way)), [$x, $y]),)*
+        ]
+    };
+}
 
-/// Each takes a pixel, and the last one of the frame.
-const FLIPS: [Way<fn(UVec2, UVec2) -> UVec2>; 3] = [
+const SHIFTS: &[Way<[f32; 2]>] = shifts! {
+    "to the right and down": 1.0, 1.0;
+    "to the left and up": -1.0, -1.0;
+    "to the right and up": 1.0, -1.0;
+    "to the left and down": -1.0, 1.0;
+    "to the right": 1.0, 0.0;
+    "to the left": -1.0, 0.0;
+    "downward": 0.0, 1.0;
+    "upward": 0.0, -1.0;
+};
+
+/// Takes a pixel, and the last one of the frame.
+type Flip = fn(UVec2, UVec2) -> UVec2;
+type Curve = fn(f32) -> f32;
+/// Takes the CPU's codes, and the picture's.
+type Reorder = fn(Codes, Codes) -> Codes;
+
+const FLIPS: [Way<Flip>; 3] = [
     (None, |pixel, _| pixel),
     (Some("is upside down"), |pixel, last| pixel.with_y(last.y - pixel.y)),
     (Some("is mirrored"), |pixel, last| pixel.with_x(last.x - pixel.x)),
 ];
 
-const CURVES: [Way<fn(f32) -> f32>; 3] = [
+const CURVES: [Way<Curve>; 3] = [
     (None, |code| code),
     (Some("has no sRGB encoding"), srgb_to_linear),
     (Some("is sRGB-encoded twice"), linear_to_srgb),
 ];
 
-/// Each takes the CPU's codes, and the picture's.
-const CHANNELS: [Way<fn(Codes, Codes) -> Codes>; 3] = [
+const CHANNELS: [Way<Reorder>; 3] = [
     (None, |codes, _| codes),
     (Some("has red and blue swapped"), |[r, g, b, a], _| [b, g, r, a]),
     (Some("has the wrong alpha"), |[r, g, b, _], [.., a]| [r, g, b, a]),
@@ -77,7 +91,7 @@ impl Cpu {
         let (pixels, last) = (spread_over(shot.size()), shot.size() - 1);
         let judged = codes_at(&verdict.judged, pixels.iter().copied());
         let mut fits = Vec::new();
-        for (shift, by) in SHIFTS {
+        for &(shift, by) in SHIFTS {
             let (mut list, mut frame) = (shot.draw_list(), shot.blank_frame());
             faults::shift(&mut list, Vec2::from(by));
             self.draw(shot.scene(), &list, &mut frame).ok()?;

@@ -67,6 +67,11 @@ pub enum FaultError {
         /// The scene that it was planted in.
         scene: String,
     },
+    /// It is in the built-in materials' text, and changes no pixel of a scene that has a user's.
+    #[error(
+        "{0} does not apply: it is planted in the built-in materials, and never in a WGSL file"
+    )]
+    NotInFile(&'static str),
     /// The frame is given, and no GPU draws it.
     #[error("a fault is planted on the GPU side, so it does not apply to a frame that is given")]
     NoGpu,
@@ -82,6 +87,17 @@ impl Fault {
     pub fn named(name: &str) -> Result<&'static Self, FaultError> {
         let found = Self::all().iter().find(|fault| fault.name == name);
         found.ok_or_else(|| FaultError::Unknown(name.to_owned()))
+    }
+
+    /// Why it changes no pixel of a `scene`.
+    pub(crate) fn without_effect(&'static self, scene: &Scene) -> FaultError {
+        let has_file = scene.materials().iter().any(|material| material.module().is_some());
+        match self.change {
+            Change::Shader(_) | Change::ShaderAt(..) if has_file => {
+                FaultError::NotInFile(self.name)
+            }
+            _ => FaultError::NoEffect { fault: self, scene: scene.name().to_owned() },
+        }
     }
 
     /// Makes `inputs` wrong.

@@ -59,6 +59,9 @@ fn a_failing_picture_is_told_the_slip_that_fits_and_still_fails() {
     let mut smudged = right.clone();
     imageops::replace(&mut smudged, &RgbaImage::from_pixel(20, 20, Rgba([255; 4])), 40, 40);
 
+    let mut shifted = right.clone();
+    imageops::replace(&mut shifted, &right, 0, 1);
+
     let flipped = imageops::flip_vertical(&right);
     let cases = [
         (recolored(&flipped, without_srgb), Some("is upside down and has no sRGB encoding:")),
@@ -68,6 +71,7 @@ fn a_failing_picture_is_told_the_slip_that_fits_and_still_fails() {
         (recolored(&right, |[r, g, b, a]| [b, g, r, a]), Some("has red and blue swapped:")),
         (recolored(&right, |[r, g, b, _]| [r, g, b, 0]), Some("has the wrong alpha:")),
         (recolored(&right, |_| [0, 0, 0, 255]), None),
+        (shifted, Some("is one pixel off, downward:")),
         (smudged, None),
     ];
     for (picture, slip) in cases {
