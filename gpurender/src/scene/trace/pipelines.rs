@@ -21,8 +21,8 @@ pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// A user's shader that would log more values than this, with its calls inlined, logs none by name.
 const MOST_LOGS: u64 = 4000;
-/// SwiftShader takes minutes to compile what Mesa does in a second.
-const MOST_LOGS_ON_SWIFTSHADER: u64 = 100;
+/// SwiftShader takes 20 seconds to compile 45 of them around a loop, and minutes for more.
+const MOST_LOGS_ON_SWIFTSHADER: u64 = 32;
 
 /// What fragments give.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
