@@ -18,7 +18,7 @@ const MAX_FILE_BYTES: u64 = 1 << 32;
 pub struct Folder<'a> {
     /// With none, the embedded files, and then the working directory, for paths that come from a setting.
     pub disk: Option<&'a Path>,
-    /// For a scene that will be loaded again.
+    /// Notes the files that are read, and may keep what is made of them.
     pub memory: Option<&'a Memory>,
 }
 
@@ -29,7 +29,13 @@ impl Folder<'_> {
             Some((_, bytes)) if self.disk.is_none() => Ok(Cow::Borrowed(bytes)),
             _ => {
                 self.watch(path);
-                read_file(&self.on_disk(path)).map(Cow::Owned)
+                let tried = self.on_disk(path);
+                read_file(&tried).map(Cow::Owned).map_err(|error| match tried == path {
+                    true => error,
+                    false => {
+                        io::Error::new(error.kind(), format!("{error}, at {}", tried.display()))
+                    }
+                })
             }
         }
     }

@@ -57,7 +57,9 @@ table! {
 /// The TOML in `text`, with `settings` applied in order.
 pub fn document(text: &str, settings: &[Setting]) -> Result<Table, Problem> {
     let mut table: Table = text.parse().map_err(syntax_problem)?;
+    let written = table.clone();
     settings.iter().try_for_each(|setting| setting.apply(&mut table))?;
+    settings.iter().try_for_each(|setting| setting.check_entry(&written, &table))?;
     match table.get("version") {
         Some(Value::Integer(VERSION)) => Ok(table),
         Some(other) => Err(Problem::new(

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use toml::{Table, Value};
 
-use super::swap;
+use super::{TYPED, swap};
 use crate::builtin;
 use crate::error::Problem;
 
@@ -82,6 +82,28 @@ impl Setting {
         }
         *place = self.value.clone();
         Ok(())
+    }
+
+    /// Fails if it names an entry that is not `written`, and that no setting has given any substance.
+    pub(super) fn check_entry(&self, written: &Table, changed: &Table) -> Result<(), Problem> {
+        let [table, name, ..] = &self.key[..] else { return Ok(()) };
+        let substance: &[_] = match table.as_str() {
+            "nodes" => &["mesh", "material", "model", "children"],
+            "models" => &["file"],
+            table if TYPED.contains(&table) => &["type"],
+            _ => return Ok(()),
+        };
+        let known = written.get(table).and_then(Value::as_table).into_iter().flat_map(Table::keys);
+        let (known, entry): (Vec<_>, _) =
+            (known.collect(), changed.get(table).and_then(|all| all.get(name)));
+        if known.contains(&name)
+            || entry.is_none_or(|it| substance.iter().any(|key| it.get(key).is_some()))
+        {
+            return Ok(());
+        }
+        let message =
+            format!("there is no such entry, only {known:?}. A new one needs a `{}`", substance[0]);
+        Err(Problem { key: self.key[..2].to_vec(), message })
     }
 
     /// The texture that it gives a file, as `textures.NAME=PATH` and `textures.NAME.file=PATH` do.

@@ -15,6 +15,8 @@ type Stamp = Option<(SystemTime, u64)>;
 #[derive(Default)]
 pub struct Memory {
     files: Mutex<HashMap<PathBuf, Stamp>>,
+    /// If so, it only notes which files are read, and its shelves stay empty.
+    is_brief: bool,
     pub textures: Shelf<Arc<Texture>>,
     pub models: Shelf<Model>,
 }
@@ -24,6 +26,21 @@ pub struct Memory {
 pub struct Shelf<T>(Mutex<HashMap<String, (T, bool)>>);
 
 impl Memory {
+    /// For a scene that is loaded once.
+    pub fn brief() -> Self {
+        Self { is_brief: true, ..Self::default() }
+    }
+
+    /// Itself, if it keeps what is made.
+    pub fn shelves(&self) -> Option<&Self> {
+        (!self.is_brief).then_some(self)
+    }
+
+    /// Every file that has been read or looked for.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        lock(&self.files).keys().cloned().collect()
+    }
+
     /// Call it before the file is read, so that a write during the read counts as a change.
     pub fn watch(&self, path: &Path) {
         lock(&self.files).entry(path.to_owned()).or_insert_with(|| stamp(path));

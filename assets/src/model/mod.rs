@@ -23,6 +23,7 @@ pub use self::rig::{Part, Pose, Rig};
 pub use self::stage::scene_text;
 use crate::error::Problem;
 use crate::file::{Folder, Named};
+use crate::live::Memory;
 use crate::material::Pbr;
 use crate::{Mesh, Primitives, Texture};
 
@@ -101,8 +102,9 @@ impl ModelSource {
     /// The names of its textures and samplers start with `name` and a slash. A problem's key is a
     /// place in the model's file.
     pub fn read(&self, name: &str, folder: Folder) -> Result<Model, Problem> {
-        let decode = || self.decode(name, folder);
-        match folder.memory {
+        let decode =
+            || self.decode(name, folder).map_err(|problem| Problem::new("", printable(problem)));
+        match folder.memory.and_then(Memory::shelves) {
             Some(memory) => memory.models.get_or_make(format!("{name}: {self:?}"), decode),
             None => decode(),
         }
@@ -135,6 +137,12 @@ impl ModelSource {
         model.warnings.iter_mut().for_each(|warning| *warning = format!("{file}: {warning}"));
         Ok(model)
     }
+}
+
+/// A file's own words may hold anything, and must not steer a terminal or start a line.
+fn printable(text: impl std::fmt::Display) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.to_string().chars().map(escaped).collect()
 }
 
 fn can_show(mesh: &Mesh) -> bool {

@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn warn(&mut self, warning: impl Display) {
-        self.warnings.insert(warning.to_string());
+        self.warnings.insert(super::printable(warning));
     }
 
     /// Each warning and each file that was read, once.

@@ -10,6 +10,7 @@ use crate::error::{Problem, each, require, require_within};
 use crate::file::{self, Folder, Named, SceneFile, Source};
 use crate::graph::{Graph, Side};
 use crate::light::MovingLight;
+use crate::live::Memory;
 use crate::material::Material;
 use crate::material::wgsl::Wgsl;
 use crate::model::{Model, Placed, has_extension};
@@ -24,7 +25,7 @@ impl Scene {
     /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the scene file, the model
     /// (glTF or OBJ) or the WGSL file at this path.
     pub fn load(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
-        Self::build(name, file::source(name, settings, None)?)
+        Self::build(name, file::source(name, settings, Some(&Memory::brief()))?)
     }
 
     /// Loads the text of a scene file, whose paths are relative to `folder`.
@@ -34,7 +35,8 @@ impl Scene {
         folder: &Path,
         settings: &[Setting],
     ) -> Result<Self, SceneError> {
-        let (folder, settings) = (Folder { disk: Some(folder), memory: None }, settings.to_vec());
+        let (memory, settings) = (Memory::brief(), settings.to_vec());
+        let folder = Folder { disk: Some(folder), memory: Some(&memory) };
         Self::build(name, Source { text: text.into(), folder, settings, models: Named::new() })
     }
 
@@ -79,6 +81,7 @@ impl Scene {
             textures: texture::build_all(&file.textures, folder)?,
             description: file.description.clone(),
             warnings: Vec::new(),
+            inputs: Vec::new(),
             target: file.target,
             meshes: Vec::new(),
             materials,
@@ -101,6 +104,7 @@ impl Scene {
                 .map_err(|problem| problem.inside(&["models", &name]))?;
         }
         scene.meshes.extend(meshes);
+        scene.inputs = folder.memory.map_or(Vec::new(), Memory::paths);
         Ok(scene)
     }
 

@@ -2,6 +2,7 @@
 
 mod load;
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub struct Scene {
     name: String,
     description: String,
     warnings: Vec<String>,
+    /// The files that it was made from.
+    inputs: Vec<PathBuf>,
     target: Target,
     meshes: Vec<Mesh>,
     materials: Vec<Material>,
@@ -111,6 +114,12 @@ impl Scene {
     /// What its models hold that is not drawn as it should be, such as an extension that is ignored.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Whether the file at `path`, by whatever name, is one that it was made from.
+    pub fn is_made_from(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path))
     }
 
     /// What it is drawn into.

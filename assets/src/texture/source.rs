@@ -15,6 +15,7 @@ use crate::generate::{
     Bricks, Checker, Cobbles, Generator, Label, Landscape, Noise, Normals, Pyramid, RoomLight,
     Stars, Texels,
 };
+use crate::live::Memory;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -122,7 +123,7 @@ pub fn build_all(
             textures.iter().filter(|(_, source)| source.is_derived() == derived).collect();
         let build = |(name, source): (&String, &TextureSource)| {
             let make = || Ok(Arc::new(source.build(folder, &built)?.with_mipmaps()));
-            let texture = match folder.memory {
+            let texture = match folder.memory.and_then(Memory::shelves) {
                 Some(memory) => memory.textures.get_or_make(source.recipe(textures), make),
                 None => make(),
             };

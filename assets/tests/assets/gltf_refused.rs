@@ -192,6 +192,13 @@ fn a_required_extension_is_refused_by_name() {
 }
 
 #[test]
+fn a_files_own_words_cannot_steer_the_terminal() {
+    let file = Gltf::triangle().set("extensionsUsed", ["a\n\u{1b}[2J"]);
+    assert_eq!(crate::gltf::load(&file).warnings(), [r"the extension a\n\u{1b}[2J is ignored"]);
+    assert_refused(&file.set("extensionsRequired", ["a\nb"]), r"not supported: a\nb. ");
+}
+
+#[test]
 fn a_file_with_nothing_to_draw_is_refused() {
     let files = [
         Gltf::triangle().set("scenes.0", json!({})),

@@ -17,6 +17,7 @@ mod view;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 
 use anstyle::AnsiColor;
 use anyhow::Result;
@@ -120,12 +121,24 @@ fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
         if word == "--" || !word.starts_with('-') {
             if root.find_subcommand(&*word).is_some() {
                 words[1..=index].rotate_right(1);
+            } else if let Some(meant) = misspelt_command(&root, &word) {
+                let message =
+                    format!("{word:?} is no command, scene or file. Did you mean `{meant}`?\n");
+                clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message).exit();
             }
             break;
         }
         index += if takes_value(&word) { 2 } else { 1 };
     }
     words
+}
+
+/// The command that `word` is a slip away from, unless it is a scene.
+fn misspelt_command<'a>(root: &'a clap::Command, word: &str) -> Option<&'a str> {
+    let is_scene =
+        assets::BUILT_IN.iter().any(|scene| scene.name == word) || Path::new(word).exists();
+    let mut names = root.get_subcommands().map(clap::Command::get_name).filter(|_| !is_scene);
+    names.find(|name| strsim::damerau_levenshtein(name, word) <= name.len() / 3)
 }
 
 impl List {

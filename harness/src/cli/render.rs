@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use harness::explain::{Quantity, StagePicture};
 use harness::output::Output;
@@ -67,6 +67,9 @@ impl Render {
         let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
         let shot = self.view.shot(&scene)?;
+        if let Some(path) = self.file.as_deref().filter(|path| scene.is_made_from(path)) {
+            bail!("cannot write {}: {} is made from that file", path.display(), self.scene);
+        }
 
         if self.log_pipeline {
             super::print(PipelineLog(cpu.statistics(&shot)))?;

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::gltf_file::Gltf;
-use crate::support::{Folder, HARNESS, assert_holds, run};
+use crate::gltf_file::{Gltf, png, row};
+use crate::support::{Folder, HARNESS, assert_holds, run, scene_text};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
 
@@ -60,10 +60,50 @@ fn a_scene_that_shows_only_its_background_does_not_pass() {
 #[test]
 fn a_users_own_map_replaces_a_built_in_one_of_the_same_path() {
     let folder = Folder::new();
-    folder
-        .write("earth/day.jpg", crate::gltf_file::png(&crate::gltf_file::row(&[[255, 0, 0, 255]])));
+    folder.write("earth/day.jpg", png(&row(&[[255, 0, 0, 255]])));
     folder.run("render earth-tbn --size 32x32 --set textures.day=earth/day.jpg -o red.png", 0);
     assert!(folder.picture("red.png").pixels().any(|pixel| pixel[0] > 200 && pixel[1] < 80));
+}
+
+#[test]
+fn a_picture_never_replaces_a_file_that_the_scene_is_made_from() {
+    let (folder, texture) = (Folder::new(), png(&row(&[[255; 4]])));
+    folder.write(
+        "m/house.obj",
+        "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1",
+    );
+    folder.write("m/a.mtl", "newmtl a\nmap_Kd house.png");
+    folder.write("m/house.png", &texture);
+    for scene in ["m/house.obj", "checker --set textures.board=m/house.png"] {
+        let printed = folder.run(&format!("render {scene} -o ./m/../m/house.png"), 2);
+        assert_holds(
+            &printed.stderr,
+            &["cannot write ./m/../m/house.png", "is made from that file"],
+        );
+    }
+    assert_eq!(folder.bytes("m/house.png"), texture);
+}
+
+#[test]
+fn a_slip_in_a_command_a_name_or_a_path_is_pointed_out() {
+    let folder = Folder::new();
+    folder.write("in/s.toml", scene_text("checker"));
+    let cases = [
+        ("--size 8x8 rendr earth", "Did you mean `render`?"),
+        (
+            "render in/s.toml -o a.png --set textures.bord=a.png",
+            "textures.bord: there is no such entry, only [\"board\"]",
+        ),
+        (
+            "render in/s.toml -o a.png --set nodes.flor.order=2",
+            "nodes.flor: there is no such entry",
+        ),
+        ("render in/s.toml -o a.png --set textures.board=b.png", ", at in/b.png"),
+    ];
+    for (line, expected) in cases {
+        assert_holds(&folder.run(line, 2).stderr, &[expected]);
+    }
+    assert_eq!(folder.names(""), ["in"]);
 }
 
 #[test]
