@@ -19,6 +19,15 @@ const TIE: f32 = 1.1;
 /// An ellipse whose box has more texels is not followed, and may give any colour.
 const MOST_TEXELS: f32 = 16_384.0;
 
+/// How far the level may be off, in levels, because a slim footprint's area cancels in `f32`.
+#[inline(always)]
+pub fn cancellation<F: Lanes>(lookup: &Lookup<F>, steps: [Vector3<F>; 2]) -> F {
+    let (dx, dy) = (lookup.in_texels(steps[0]), lookup.in_texels(steps[1]));
+    let slimness =
+        (dx.dot(dx) + dy.dot(dy)) / dx.cross(dy).length().max(F::splat(f32::MIN_POSITIVE));
+    (slimness * slimness * F32_ERROR).min(F::splat(32.0))
+}
+
 /// Their range for a sample with these `steps`, and the level of detail across its footprint.
 /// That level may be lower and higher by `lod_error`.
 #[inline(always)]
@@ -127,14 +136,6 @@ fn downward<F: Lanes>(
     for (ratio, error) in [(ratio / TIE, -lod_error[0]), (ratio * TIE, lod_error[1])] {
         let count = (-(-ratio).floor()).min(most);
         range = range.hull(row(lookup, steps[1] * (count / (count + 1.0)), count, level + error));
-    }
-    // It finds the length from a difference that cancels in f32 if the ellipse is very slim.
-    let noise = (sum * sum / (area * area) * F32_ERROR).min(F::splat(32.0));
-    if noise.greater_than(lod_error[1]).any() {
-        for (count, error) in [(F::splat(1.0), -noise), (most, -noise), (most, noise)] {
-            let other = row(lookup, steps[1] * (count / (count + 1.0)), count, level + error);
-            range = Interval::select(noise.greater_than(lod_error[1]), range.hull(other), range);
-        }
     }
     range
 }

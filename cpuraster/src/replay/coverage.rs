@@ -142,6 +142,7 @@ impl Nearby {
         let (moves, mut shift, mut stretch, mut gain) =
             (play.truncate(), play.truncate(), 0.0, 0.0);
         let (mut may_turn_over, mut may_collapse, mut slant) = (false, false, Vec2::ONE);
+        let astray = if self.multisample { self.play.sample_depth } else { 0.0 };
         match self.shape {
             Shape::Triangle(cull, _) => {
                 // The slopes of the weights say how much moving the corners changes the shape.
@@ -172,6 +173,10 @@ impl Nearby {
                 );
                 (shift, gain) = (shift + setup.shift, setup.gain);
                 stretch = stretch.max(setup.stretch * moves.max_element());
+                // Set up from corners that snap to a line, it may still cover samples by its clipped ones.
+                let is_resnapped = self.play.snap_unclipped > 0.0 && self.play.is_clipped;
+                gain += if may_turn_over && is_resnapped { MOST_EXTRAPOLATION } else { 0.0 };
+                may_collapse = may_turn_over && (is_resnapped || astray > 0.0);
             }
             // Schemes differ in which point of the line a pixel takes its values from.
             Shape::Line(Ends { near: [start, end], .. }) => {
@@ -187,11 +192,11 @@ impl Nearby {
             }
             Shape::Point(_) => {}
         }
-        let astray = if self.multisample { self.play.sample_depth } else { 0.0 };
         let depth_error = if may_collapse { 1.0 } else { reach(depth, shift + astray) + play.z };
         let margins = [reach(edges[0], moves), reach(edges[1], moves), reach(edges[2], moves)];
 
-        let [least, most] = if may_turn_over { self.depth_range(play.z) } else { [0.0, 1.0] };
+        let [least, most] =
+            if may_turn_over && !may_collapse { self.depth_range(play.z) } else { [0.0, 1.0] };
         let mut samples = [None; MAX_SAMPLES];
         for (sample, offset) in samples.iter_mut().zip(block::samples(self.multisample)) {
             let at = centre + (offset.as_dvec2() / f64::from(SUBPIXELS)).extend(0.0);

@@ -79,8 +79,9 @@ impl Mixture {
         Vector4::from_array(value)
     }
 
+    /// The same for one `channel`, whose range is from `low` to `high`.
     #[inline(always)]
-    fn pick_channel<F: Lanes>(self, site: usize, channel: usize, low: F, high: F) -> F {
+    pub fn pick_channel<F: Lanes>(self, site: usize, channel: usize, low: F, high: F) -> F {
         let is_up = match self.0 {
             ..CORNERS => F::Mask::splat(self.0 >> (channel % 3) & 1 != 0),
             CORNERS => high.greater_than(-low),

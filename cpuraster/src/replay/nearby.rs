@@ -59,6 +59,7 @@ pub struct Play {
     snap: DVec2,
     pub snap_unclipped: f64,
     pub sample_depth: f64,
+    pub is_clipped: bool,
     /// How far x, y and depth may be off before that, times w.
     error: DVec3,
     /// The bounds of that error after the divide.
@@ -100,6 +101,7 @@ impl Play {
             snap: f64::from(precision.snap) + size.as_dvec2() * ERROR,
             snap_unclipped: precision.snap_unclipped.into(),
             sample_depth: precision.sample_depth.into(),
+            is_clipped: !is_inside,
             error,
             range: [(error / farthest).min(most), most],
             may_cross: [each().any(|(v, e)| v.z < e.z), each().any(|(v, e)| v.z + e.z > v.w - e.w)],

@@ -11,10 +11,11 @@ use texmath::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
 use texmath::{AddressMode, Shape};
 
 use super::lookup::{Detail, Image, Lookup};
+use super::mixture::Mixture;
 use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval, Spread, largest};
 use super::texels::UncertainSample;
-use super::{Freedom, Precision, anisotropy};
+use super::{Anisotropy, Freedom, Precision, anisotropy};
 
 pub struct Sample<F> {
     pub image: Image,
@@ -106,6 +107,24 @@ impl<F: Lanes> Sample<F> {
         (Interval { low: bounds.low - self.value, high: bounds.high - self.value }, shares)
     }
 
+    /// The value at a trial's own `lookup`, with the error in level that `mixture` picks for this `site`.
+    #[inline(always)]
+    pub fn again(
+        &self,
+        lookup: &Lookup<F>,
+        precision: &Precision,
+        mixture: Mixture,
+        site: usize,
+    ) -> Vector4<F> {
+        let [below, above] = self.lod_error(lookup, precision);
+        let error = mixture.pick_channel(site, 0, -below, above);
+        let detail = match lookup.detail {
+            Detail::Level(lod) => Detail::Level(lod + error),
+            Detail::Gradients(steps, bias) => Detail::Gradients(steps, bias + error),
+        };
+        (lookup.read)(lookup.sampler, lookup.point, detail)
+    }
+
     /// Notes what anisotropic filtering may give at a trial's `lookup`. That follows the direction of the
     /// derivatives and texels far from the point, so the box of [`observe`](Self::observe) does not bound it.
     #[inline(always)]
@@ -140,7 +159,12 @@ impl<F: Lanes> Sample<F> {
         };
         // A GPU subtracts rounded coordinates. That matters where they are large, and not when magnifying.
         let rounding = (lookup.on_chart() * Vector3::splat(self.image.size())).length() * F32_ERROR;
-        let noise = rounding * Exact.exp2(-self.lod.max(F::splat(0.0))) / LN_2;
+        let mut noise = rounding * Exact.exp2(-self.lod.max(F::splat(0.0))) / LN_2;
+        if let Some(steps) =
+            lookup.anisotropic_steps().filter(|_| precision.anisotropy != Anisotropy::Ellipse)
+        {
+            noise = noise + anisotropy::cancellation(lookup, steps);
+        }
         [noise + below, noise + above]
     }
 }

@@ -255,7 +255,9 @@ impl<F: Lanes> Tape<F> {
                     sample.observe(lookup);
                 }
                 match self.trial {
-                    Trial::Mix(mixture) if mixture.samples_again(index) => lookup.value(),
+                    Trial::Mix(mixture) if mixture.samples_again(index) => {
+                        sample.again(lookup, &self.precision, mixture, index)
+                    }
                     _ => sample.value + site.change(index, self.trial),
                 }
             },

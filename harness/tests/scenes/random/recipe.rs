@@ -145,7 +145,8 @@ fn soup(dice: &mut Dice) -> Value {
 }
 
 fn material(dice: &mut Dice, maps: &mut Maps) -> Value {
-    let mut material = match dice.whole(0..=9) {
+    let mut material = match dice.whole(0..=12) {
+        10.. => pbr(dice, maps),
         0..=5 => surface(dice, maps),
         6..=8 => {
             let interpolation = dice.pick(&["perspective", "perspective", "affine", "flat"]);
@@ -156,7 +157,10 @@ fn material(dice: &mut Dice, maps: &mut Maps) -> Value {
     material["color"] = json!(dice.color());
     dice.maybe(0.8, &mut material, "color_map", |dice| maps.flat(dice));
     dice.maybe(0.25, &mut material, "opacity", |dice| dice.number(0.1, 0.9));
-    dice.maybe(0.3, &mut material, "combine", |dice| dice.pick(&["replace", "decal", "composite"]));
+    let odds = if material["type"] == "pbr" { 0.0 } else { 0.3 };
+    dice.maybe(odds, &mut material, "combine", |dice| {
+        dice.pick(&["replace", "decal", "composite"])
+    });
 
     let mut raster = json!({ "cull": dice.pick(&["back", "none", "none", "front"]) });
     dice.maybe(0.15, &mut raster, "mode", |dice| dice.pick(&["wireframe", "wireframe", "points"]));
@@ -189,6 +193,21 @@ fn surface(dice: &mut Dice, maps: &mut Maps) -> Value {
         json!({ "map": maps.flat(dice), "height_scale": dice.number(0.0, 0.2), "level": dice.number(0.0, 2.0) })
     });
     surface
+}
+
+fn pbr(dice: &mut Dice, maps: &mut Maps) -> Value {
+    let mut pbr = json!({
+        "type": "pbr",
+        "metallic": dice.number(-0.5, 1.5).clamp(0.0, 1.0),
+        "roughness": dice.scale(0.02, 1.0),
+        "emissive": dice.numbers::<3>(0.0, 0.1),
+        "vertex_colors": dice.chance(0.2),
+    });
+    for key in ["roughness_map", "occlusion_map", "emissive_map"] {
+        dice.maybe(0.25, &mut pbr, key, |dice| maps.flat(dice));
+    }
+    dice.maybe(0.5, &mut pbr, "normal_map", |dice| maps.normals(dice));
+    pbr
 }
 
 fn water(dice: &mut Dice, maps: &mut Maps) -> Value {
