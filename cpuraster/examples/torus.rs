@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use cpuraster::texmath::glam::{Mat4, Vec2, Vec3, Vec4, camera::rh, uvec2, vec3};
 use cpuraster::texmath::lanes::{Lanes, Vector3, Vector4};
 use cpuraster::texmath::{ColorSpace, Sampler, Texture2d};
-use cpuraster::{Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, Vertex};
+use cpuraster::{Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, Varying, Vertex};
 
 /// A shader's fields are its uniforms, vertex buffers and textures.
 struct Torus {
@@ -19,7 +19,7 @@ struct Torus {
 // `F` holds a number for each of many vertices or pixels.
 impl Shader for Torus {
     fn needs(&self) -> Needs {
-        Needs::varyings(2)
+        Needs::varyings([Varying::of(2).with_gradient(), Varying::of(3)])
     }
 
     #[inline(always)]

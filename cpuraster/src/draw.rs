@@ -3,7 +3,7 @@
 use texmath::glam::{IVec2, UVec2, Vec4};
 
 use crate::program::Program;
-use crate::{MAX_VARYINGS, Shader, State};
+use crate::{Needs, Shader, State};
 
 /// The draws of one frame, in order. The default starts from opaque black at depth 1.
 #[derive(Clone)]
@@ -28,6 +28,7 @@ impl Default for Pass<'_> {
 #[derive(Clone, Copy)]
 pub struct Draw<'a> {
     pub(crate) program: &'a dyn Program,
+    pub(crate) needs: Needs,
     pub(crate) topology: Topology,
     pub(crate) indices: &'a [u32],
     pub(crate) first_instance: u32,
@@ -46,9 +47,6 @@ pub(crate) enum Topology {
 
 impl<'a> Draw<'a> {
     /// One instance of `triangles`, with the default [`State`].
-    ///
-    /// # Panics
-    /// If the shader has more than [`MAX_VARYINGS`].
     pub fn new(shader: &'a impl Shader, triangles: &'a [[u32; 3]]) -> Self {
         Self::of(shader, Topology::Triangles, triangles.as_flattened())
     }
@@ -64,10 +62,9 @@ impl<'a> Draw<'a> {
     }
 
     fn of(shader: &'a impl Shader, topology: Topology, indices: &'a [u32]) -> Self {
-        let count = shader.needs().varyings;
-        assert!(count <= MAX_VARYINGS, "a shader has at most {MAX_VARYINGS} varyings, not {count}");
         Self {
             program: shader,
+            needs: shader.needs(),
             topology,
             indices,
             first_instance: 0,

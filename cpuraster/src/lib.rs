@@ -7,7 +7,7 @@
 //! ```
 //! use cpuraster::texmath::glam::{Vec4, vec4};
 //! use cpuraster::texmath::lanes::{Lanes, Vector4};
-//! use cpuraster::{Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, Vertex};
+//! use cpuraster::{Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, Varying, Vertex};
 //!
 //! struct Gradient {
 //!     positions: [Vec4; 3],
@@ -16,7 +16,7 @@
 //!
 //! impl Shader for Gradient {
 //!     fn needs(&self) -> Needs {
-//!         Needs::varyings(1)
+//!         Needs::varyings([Varying::of(4)])
 //!     }
 //!
 //!     #[inline(always)]
@@ -53,6 +53,8 @@ mod draw;
 mod format;
 mod fragment;
 mod frame;
+mod needs;
+mod nudge;
 mod pipeline;
 mod program;
 pub mod replay;
@@ -69,5 +71,6 @@ pub use draw::{Draw, Pass};
 pub use format::FrameFormat;
 pub use fragment::{Fragment, Gradient};
 pub use frame::{Frame, FrameSizeError};
+pub use needs::{Interpolation, MAX_VARYINGS, Needs, Varying, Varyings};
 pub use pipeline::{DrawStatistics, FragmentBatch, Rasterizer};
-pub use shader::{Attribute, Context, MAX_VARYINGS, Needs, Shader, Vertex};
+pub use shader::{Attribute, Context, Shader, Vertex};

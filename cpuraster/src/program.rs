@@ -5,10 +5,9 @@ use texmath::lanes::{Kernel, Lanes, SimdLevel};
 
 use crate::pipeline::VertexRun;
 use crate::replay::{FragmentTrials, VertexTrials};
-use crate::{FragmentBatch, Needs, Shader};
+use crate::{FragmentBatch, Shader};
 
 pub(crate) trait Program: Sync {
-    fn needs(&self) -> Needs;
     fn shade_vertices(&self, simd: SimdLevel, work: &mut VertexRun);
     fn shade_fragments(&self, simd: SimdLevel, work: &mut FragmentBatch);
     fn replay_vertices(&self, simd: SimdLevel, work: &mut VertexTrials);
@@ -34,10 +33,6 @@ impl<S: Shader, W: ShaderWork> Kernel for Job<'_, S, W> {
 }
 
 impl<S: Shader> Program for S {
-    fn needs(&self) -> Needs {
-        Shader::needs(self)
-    }
-
     fn shade_vertices(&self, simd: SimdLevel, work: &mut VertexRun) {
         simd.run(Job(self, work));
     }

@@ -4,10 +4,7 @@ use texmath::glam::{Mat4, Vec2, Vec3, Vec4};
 use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, Mask, Vector2, Vector3, Vector4};
 use texmath::{Dimension, Grid, Sampler, Texture};
 
-use crate::{Fragment, FragmentBatch, Gradient};
-
-/// The most varyings that a shader can have, as in WebGPU.
-pub const MAX_VARYINGS: usize = 16;
+use crate::{Fragment, FragmentBatch, Gradient, Needs};
 
 /// A vertex and a fragment shader. Its fields are its uniforms, buffers and textures.
 ///
@@ -49,41 +46,6 @@ pub trait Shader: Sync {
     #[inline(always)]
     fn interpreter(&self) -> Option<&crate::wgsl::Interpreter<'_>> {
         None
-    }
-}
-
-/// What a shader asks of the pipeline. Using something that it did not ask for is a panic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Needs {
-    /// How many four-component varyings pass from one stage to the other, up to [`MAX_VARYINGS`].
-    pub varyings: usize,
-    /// A bit for each varying that is read with [`Fragment::affine_varying`], and only so.
-    pub affine: u16,
-    /// For [`Fragment::derivatives`]. Without it, pixels of different triangles are shaded together,
-    /// which is faster on fine meshes.
-    pub whole_quads: bool,
-    /// For [`Fragment::discard`]. Hidden fragments are then shaded too.
-    pub discard: bool,
-    /// For [`Fragment::set_depth`]. Hidden fragments are then shaded too.
-    pub depth: bool,
-}
-
-impl Needs {
-    /// This many varyings, whole quads, and nothing else.
-    pub const fn varyings(count: usize) -> Self {
-        Self { varyings: count, affine: 0, whole_quads: true, discard: false, depth: false }
-    }
-
-    /// Some `lanes` of a block, with the rest of their quads if those are needed.
-    #[inline(always)]
-    pub(crate) fn with_helpers(self, lanes: u16) -> u16 {
-        let rows = lanes | (lanes & 0x5555) << 1 | (lanes & 0xaaaa) >> 1;
-        if self.whole_quads { rows | (rows & 0x0f0f) << 4 | (rows & 0xf0f0) >> 4 } else { lanes }
-    }
-
-    /// Whether the depth test has to wait for the fragment stage.
-    pub(crate) fn tests_late(self) -> bool {
-        self.discard || self.depth
     }
 }
 

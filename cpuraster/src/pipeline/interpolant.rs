@@ -40,7 +40,7 @@ impl Barycentrics {
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Interpolant {
-    /// Corner 1's weight over w, corner 2's, and 1/w, each with the byte offset of one corner's varyings.
+    /// Corner 1's weight over w, corner 2's, and 1/w, each with the row of one corner's first varying.
     weights: [Row; 3],
     /// The pixel that the functions are relative to: x in the low half, and y in the high.
     origin: u32,
@@ -60,6 +60,8 @@ pub struct Planes<F> {
     pub dx: Vector3<F>,
     pub dy: Vector3<F>,
     constant: Vector3<F>,
+    /// Its change in x and in y, and its value at the origin.
+    pub depth: Vector3<F>,
 }
 
 impl Interpolant {
@@ -70,7 +72,7 @@ impl Interpolant {
         let ([a, b, c], scale) = (barycentrics.edges, barycentrics.determinant.recip());
         let row = |function: DVec3, corner: usize| Row {
             function: (function * scale).as_vec3(),
-            corner: (corner_rows[corner] * size_of::<[f32; 4]>()) as u32,
+            corner: corner_rows[corner] as u32,
         };
         Self {
             weights: [row(b, 0), row(c, 1), row(a + b + c, 2)],
@@ -82,67 +84,25 @@ impl Interpolant {
     /// Where each corner's first varying is.
     #[inline(always)]
     pub fn corner_rows(&self) -> [usize; 3] {
-        self.weights.map(|row| row.corner as usize / size_of::<[f32; 4]>())
-    }
-
-    /// Its planes in every lane.
-    #[inline(always)]
-    pub fn splat<F: Lanes>(&self) -> Planes<F> {
         let [a, b, c] = &self.weights;
-        let (a, b, c) = (
-            Vector3::<F>::splat(a.function),
-            Vector3::<F>::splat(b.function),
-            Vector3::<F>::splat(c.function),
-        );
-        Planes::new(F::Int::splat(self.origin as i32), [a, b, c])
+        [a.corner as usize, b.corner as usize, c.corner as usize]
     }
-
-    /// Each lane's planes, and the byte offsets of its corners' varyings.
-    #[inline(always)]
-    pub fn gather<F: Lanes>(all: &[Self], index: F::Int) -> (Planes<F>, [F::Int; 3]) {
-        let (a, b, c) = (
-            Self::row::<F, 4>(all, index, 0),
-            Self::row::<F, 4>(all, index, 1),
-            Self::row::<F, 4>(all, index, 2),
-        );
-        let [origin] = Self::row::<F, 1>(all, index, 3);
-        (Planes::new(origin, [function(a), function(b), function(c)]), [a[3], b[3], c[3]])
-    }
-
-    /// Each lane's depth at a position, in pixels from the centre of the frame's first.
-    #[inline(always)]
-    pub fn depth<F: Lanes>(all: &[Self], index: F::Int, position: Vector2<F>) -> F {
-        let [origin, dx, dy, constant] = Self::row::<F, 4>(all, index, 3);
-        F::with_bits(constant)
-            + Vector2::new(F::with_bits(dx), F::with_bits(dy)).dot(position - unpack_origin(origin))
-    }
-
-    #[inline(always)]
-    fn row<F: Lanes, const N: usize>(all: &[Self], index: F::Int, row: usize) -> [F::Int; N] {
-        let offset =
-            (index << size_of::<Self>().ilog2()) + F::Int::splat((row * size_of::<Row>()) as i32);
-        F::Int::gather_coherent(bytemuck::cast_slice(all), offset)
-    }
-}
-
-#[inline(always)]
-fn function<F: Lanes>([dx, dy, constant, _]: [F::Int; 4]) -> Vector3<F> {
-    Vector3::new(F::with_bits(dx), F::with_bits(dy), F::with_bits(constant))
-}
-
-#[inline(always)]
-fn unpack_origin<F: Lanes>(origin: F::Int) -> Vector2<F> {
-    Vector2::new(F::from_int(origin & F::Int::splat(0xffff)), F::from_int(origin >> 16))
 }
 
 impl<F: Lanes> Planes<F> {
+    /// From the words of each lane's interpolant.
     #[inline(always)]
-    fn new(origin: F::Int, [a, b, c]: [Vector3<F>; 3]) -> Self {
+    pub fn new([a, b, c, [origin, dx, dy, depth]]: [[F; 4]; 4]) -> Self {
+        let origin = origin.bits();
         Self {
-            origin: unpack_origin(origin),
-            dx: Vector3::new(a.x, b.x, c.x),
-            dy: Vector3::new(a.y, b.y, c.y),
-            constant: Vector3::new(a.z, b.z, c.z),
+            origin: Vector2::new(
+                F::from_int(origin & F::Int::splat(0xffff)),
+                F::from_int(origin >> 16),
+            ),
+            dx: Vector3::new(a[0], b[0], c[0]),
+            dy: Vector3::new(a[1], b[1], c[1]),
+            constant: Vector3::new(a[2], b[2], c[2]),
+            depth: Vector3::new(dx, dy, depth),
         }
     }
 

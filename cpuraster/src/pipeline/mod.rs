@@ -9,7 +9,11 @@ pub(crate) mod block;
 pub(crate) mod chunk;
 mod depth;
 mod geometry;
+pub(crate) mod inputs;
 mod interpolant;
+pub(crate) mod interpolate;
+mod jobs;
+pub(crate) mod owners;
 mod packet;
 pub(crate) mod project;
 mod setup;
@@ -25,14 +29,14 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 use texmath::lanes::SimdLevel;
 
-use self::block::TILE;
 use self::geometry::Geometry;
 pub(crate) use self::interpolant::{Barycentrics, Interpolant};
+use self::jobs::{Job, Jobs};
 pub use self::shade::FragmentBatch;
 pub use self::statistics::DrawStatistics;
 pub(crate) use self::stroke::Stroke;
 use self::tile::{Batch, Tile};
-pub(crate) use self::vertex::{LOCATION_BYTES, VertexRun, Vertices};
+pub(crate) use self::vertex::{VertexRun, Vertices};
 use crate::{Frame, Pass};
 
 /// Draws passes on the current [`rayon`] pool. It keeps its working memory, so reuse it.
@@ -40,6 +44,8 @@ use crate::{Frame, Pass};
 pub struct Rasterizer {
     simd: SimdLevel,
     geometry: Geometry,
+    /// One for each thread.
+    tiles: Vec<Tile>,
     statistics: Option<Vec<DrawStatistics>>,
 }
 
@@ -74,7 +80,9 @@ impl Rasterizer {
             .is_some()
             .then(|| Mutex::new(vec![Default::default(); pass.draws.len()]));
         let mut saved = vec![None; grid.element_product() as usize];
-        let mut rows = tile_rows(frame);
+        // A shader's panic leaves these unfit for another frame.
+        let mut tiles = std::mem::take(&mut self.tiles);
+        tiles.resize_with(rayon::current_num_threads().min(saved.len()), Tile::default);
 
         let (mut chunks, mut is_last) = (chunk::chunks(&pass.draws).peekable(), false);
         while !is_last {
@@ -94,25 +102,15 @@ impl Rasterizer {
                 is_last,
                 statistics: statistics.as_ref(),
             };
-            let tiles = rows.par_chunks_mut(TILE as usize).zip(&mut saved).enumerate();
-            tiles.with_max_len(8).for_each_init(Tile::default, |tile, (index, (rows, saved))| {
-                tile.draw(&batch, index, saved, rows)
+            let jobs = Mutex::new(Jobs::new(frame, &mut saved));
+            let next = || jobs.lock().ok()?.next();
+            tiles.par_iter_mut().with_max_len(1).for_each(|tile| {
+                while let Some(Job { index, saved, mut rows }) = next() {
+                    tile.draw(&batch, index, saved, &mut rows);
+                }
             });
         }
+        self.tiles = tiles;
         self.statistics = statistics.and_then(|statistics| statistics.into_inner().ok());
     }
-}
-
-/// The frame's words, cut into [`TILE`] rows for each tile. Those below the frame are empty.
-fn tile_rows(frame: &mut Frame) -> Vec<&mut [i32]> {
-    let (grid, side, words) = (block::grid(frame.size()), TILE as usize, frame.format().words());
-    let row_words = frame.size().x as usize * words;
-    let mut rows: Vec<&mut [i32]> = Vec::new();
-    rows.resize_with(grid.element_product() as usize * side, Default::default);
-    for (y, row) in frame.words.chunks_mut(row_words).enumerate() {
-        for (column, piece) in row.chunks_mut(side * words).enumerate() {
-            rows[(y / side * grid.x as usize + column) * side + y % side] = piece;
-        }
-    }
-    rows
 }

@@ -12,6 +12,8 @@ pub struct Packet {
     /// For each sample, a bit for each lane that is to get the colour.
     pub live: [u16; MAX_SAMPLES],
     pub block: u16,
+    /// Whether all lanes surely have the same primitive.
+    pub is_of_one: bool,
 }
 
 impl Packet {
@@ -27,7 +29,7 @@ impl Packet {
 
     /// Splits it into as few as leave one primitive in each quad. A quad's other lanes become helpers.
     pub fn split_into_quads(self, output: &mut Vec<Self>) {
-        if self.ids == [self.ids[0]; WIDTH] {
+        if self.is_of_one {
             return output.push(self);
         }
         let mut left = self.live_lanes();

@@ -15,15 +15,20 @@ use super::block::{
 };
 use super::chunk::BATCH_BITS;
 use super::geometry::{Geometry, Run};
+use super::inputs::{GROUP, Inputs};
+use super::interpolate::Interpolator;
+use super::owners::Source;
 use super::packet::Packet;
-use super::shade::{Columns, GROUP, Shading};
+use super::shade::{Outputs, Shading};
 use super::triangle::{Edge, Triangle};
 use super::{DrawStatistics, depth};
-use crate::fragment::Source;
 use crate::{Blend, FrameFormat, Pass, State};
 
 /// The id of a sample with nothing left to shade.
 const NOTHING: i32 = -1;
+
+/// From this many blocks across, it pays to find which blocks of each row a triangle touches.
+const WIDE: u32 = 3;
 
 /// Working memory for one tile at a time.
 #[derive(Default)]
@@ -33,7 +38,8 @@ pub struct Tile {
     pending: Vec<[Block<i32>; BLOCKS]>,
     queue: Vec<Packet>,
     quads: Vec<Packet>,
-    columns: Box<Columns>,
+    inputs: Inputs,
+    outputs: Outputs,
 }
 
 /// What all tiles of a batch share.
@@ -91,22 +97,22 @@ impl Tile {
                     let index = batch.geometry.draw_of(packets[0].ids[0]);
                     let (draw, Geometry { interpolants, varyings, .. }) =
                         (&batch.pass.draws[index], batch.geometry);
-                    let source = Source { interpolants, varyings, needs: draw.program.needs() };
-                    if source.needs.whole_quads {
+                    if draw.needs.whole_quads {
                         self.quads.clear();
                         packets.iter().for_each(|packet| packet.split_into_quads(&mut self.quads));
                         packets = &self.quads;
                     }
-                    let (columns, attachments, counts) =
-                        (&mut self.columns, &mut self.attachments, Default::default());
+                    self.inputs.reserve(draw.needs.varyings.len());
                     let mut shading = Shading {
                         simd: batch.simd,
                         draw,
-                        source,
+                        interpolator: Interpolator::new(&draw.needs),
+                        source: Source { interpolants, varyings },
                         origin,
-                        columns,
-                        attachments,
-                        counts,
+                        inputs: &mut self.inputs,
+                        outputs: &mut self.outputs,
+                        attachments: &mut self.attachments,
+                        counts: Default::default(),
                     };
                     for group in packets.chunks(GROUP) {
                         shading.group::<F>(group);
@@ -165,7 +171,7 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
             let draw = &pass.draws[run.draw];
             let mode = Mode {
                 state: draw.state,
-                tests_late: draw.program.needs().tests_late(),
+                tests_late: draw.needs.tests_late(),
                 has_scissor: draw.scissor.is_some(),
                 is_counted: statistics.is_some(),
             };
@@ -242,7 +248,15 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
         for y in first.y..last.y + 1 {
             let (mut edges, mut across, row_depth) =
                 (row, left, down * triangle.depth.y + triangle.depth.z);
-            for x in first.x..last.x + 1 {
+            let mut columns = first.x..last.x + 1;
+            if last.x - first.x >= WIDE {
+                let touched = touched_blocks::<F>([a, b, c], y);
+                columns = columns.start.max(touched.start)..columns.end.min(touched.end);
+                let skipped = (columns.start - first.x) as i32;
+                edges = advance::<F>(edges, [a, b, c], IVec2::X * skipped);
+                across = across + (skipped * SIDE as i32) as f32;
+            }
+            for x in columns {
                 let block = (y as usize * ACROSS + x as usize) % BLOCKS;
                 let mut live = F::Int::splat(-1).less_than(edges[0] | edges[1] | edges[2]);
                 // Lanes past the frame's edge are never seen, so only a count needs them masked.
@@ -311,8 +325,11 @@ fn enqueue<F: Lanes, const SAMPLES: usize>(
             }
         }
         let chosen = (ids >> BATCH_BITS).equals(F::Int::splat(id >> BATCH_BITS));
-        let mut packet = Packet { ids: [0; WIDTH], live: [0; MAX_SAMPLES], block: block as u16 };
-        F::Int::select(chosen, ids, F::Int::splat(id)).store(&mut packet.ids);
+        let owners = F::Int::select(chosen, ids, F::Int::splat(id));
+        let is_of_one = owners.equals(F::Int::splat(id)).all();
+        let mut packet =
+            Packet { ids: [0; WIDTH], live: [0; MAX_SAMPLES], block: block as u16, is_of_one };
+        owners.store(&mut packet.ids);
         for (sample, live) in samples.iter_mut().zip(&mut packet.live) {
             let taken = chosen & sample.equals(ids);
             (*live, *sample) =
@@ -328,11 +345,26 @@ fn evaluate<F: Lanes>(edge: Edge, x: F::Int, y: F::Int) -> F::Int {
     F::Int::splat(edge.at_origin) + x * F::Int::splat(edge.step.x) + y * F::Int::splat(edge.step.y)
 }
 
-/// The edges' functions one block further along an `axis`.
+/// The blocks of one `row` of the tile that no edge leaves wholly outside.
 #[inline(always)]
-fn advance<F: Lanes>(mut values: [F::Int; 3], edges: [Edge; 3], axis: IVec2) -> [F::Int; 3] {
+fn touched_blocks<F: Lanes>(edges: [Edge; 3], row: u32) -> std::ops::Range<u32> {
+    let left =
+        (F::Int::load(&LANE_Y) << (2 * SIDE.ilog2())) + (F::Int::load(&LANE_X) << SIDE.ilog2());
+    let mut signs = F::Int::splat(0);
+    for Edge { step, at_origin } in edges {
+        let best = step.max(IVec2::ZERO).element_sum() * (SIDE as i32 - 1);
+        let at_row = at_origin.wrapping_add(step.y * (row * SIDE) as i32).wrapping_add(best);
+        signs = signs | (F::Int::splat(at_row) + left * F::Int::splat(step.x));
+    }
+    let touched = F::Int::splat(-1).less_than(signs).to_bitmask() as u16;
+    touched.trailing_zeros()..u16::BITS - touched.leading_zeros()
+}
+
+/// The edges' functions some `blocks` further on.
+#[inline(always)]
+fn advance<F: Lanes>(mut values: [F::Int; 3], edges: [Edge; 3], blocks: IVec2) -> [F::Int; 3] {
     for index in 0..3 {
-        values[index] = values[index] + F::Int::splat(edges[index].step.dot(axis) * SIDE as i32);
+        values[index] = values[index] + F::Int::splat(edges[index].step.dot(blocks) * SIDE as i32);
     }
     values
 }

@@ -1,15 +1,11 @@
 //! The vertex stage, for one chunk.
 
-use texmath::glam::Vec4;
 use texmath::lanes::{Exact, IntLanes, Lanes, Vector4, WIDTH};
 
 use super::chunk::Chunk;
 use crate::draw::Topology;
 use crate::program::ShaderWork;
-use crate::{Draw, MAX_VARYINGS, Needs, Shader, Vertex};
-
-/// From one of a vertex's varyings to its next. Sixteen vertices are stored together, as shaded.
-pub const LOCATION_BYTES: usize = WIDTH * size_of::<Vec4>();
+use crate::{Draw, Interpolation, MAX_VARYINGS, Shader, Varying, Vertex};
 
 /// Which vertices a chunk needs. Each gets a slot, and each instance a whole number of vectors.
 #[derive(Clone, Copy)]
@@ -22,11 +18,11 @@ pub struct Vertices<'a> {
     /// for that, each of them has a slot.
     first_index: Option<u32>,
     index_count: usize,
-    pub needs: Needs,
+    pub varyings: &'a [Varying],
 }
 
 impl<'a> Vertices<'a> {
-    pub fn of(chunk: &Chunk, draw: &Draw<'a>) -> Self {
+    pub fn of(chunk: &Chunk, draw: &'a Draw<'a>) -> Self {
         let corners = draw.topology as usize;
         let indices =
             &draw.indices[chunk.primitives.start * corners..chunk.primitives.end * corners];
@@ -40,7 +36,7 @@ impl<'a> Vertices<'a> {
             instance_count: chunk.instances.len(),
             first_index: is_compact.then_some(low),
             index_count: if is_compact { (high - low) as usize + 1 } else { indices.len() },
-            needs: draw.program.needs(),
+            varyings: &draw.needs.varyings,
         }
     }
 
@@ -51,7 +47,7 @@ impl<'a> Vertices<'a> {
 
     /// How many rows of four floats their varyings take.
     pub fn varying_rows(&self) -> usize {
-        self.slot_count() * self.needs.varyings
+        self.slot_count() * self.varyings.len()
     }
 
     fn slots_per_instance(&self) -> usize {
@@ -83,7 +79,7 @@ impl<'a> Vertices<'a> {
     /// Where a slot's first varying is, among the chunk's. The next is [`WIDTH`] further on.
     #[inline(always)]
     pub fn varying_row(&self, slot: usize) -> usize {
-        slot / WIDTH * WIDTH * self.needs.varyings + slot % WIDTH
+        slot / WIDTH * WIDTH * self.varyings.len() + slot % WIDTH
     }
 
     /// The vertices for the vector of slots from `slot`. Spare lanes repeat the last vertex.
@@ -117,7 +113,7 @@ impl ShaderWork for VertexRun<'_> {
     #[inline(always)]
     fn run<F: Lanes>(&mut self, shader: &impl Shader) {
         let mut varyings = [Vector4::<F>::zero(); MAX_VARYINGS];
-        let varyings = &mut varyings[..self.vertices.needs.varyings];
+        let varyings = &mut varyings[..self.vertices.varyings.len()];
         let mut rows = self.varyings.chunks_exact_mut(WIDTH);
         for (vector, output) in self.positions.iter_mut().enumerate() {
             let position =
@@ -127,7 +123,8 @@ impl ShaderWork for VertexRun<'_> {
             }
             for (location, (&varying, rows)) in varyings.iter().zip(&mut rows).enumerate() {
                 // Interpolating divides by w, so this leaves an affine varying with no perspective.
-                let is_affine = self.vertices.needs.affine >> location & 1 != 0;
+                let is_affine =
+                    self.vertices.varyings[location].interpolation == Interpolation::Affine;
                 let varying = if is_affine { varying * position.w } else { varying };
                 F::store_rows(varying.to_array(), rows);
             }

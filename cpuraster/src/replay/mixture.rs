@@ -9,7 +9,7 @@ use texmath::lanes::{Lanes, Mask, Vector4};
 
 use super::spread::Interval;
 use super::tape::Source;
-use crate::fragment::Nudge;
+use crate::nudge::Nudge;
 
 /// The first put each site at one corner of its range, the same for all.
 const CORNERS: u32 = 8;

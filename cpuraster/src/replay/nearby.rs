@@ -163,7 +163,7 @@ impl Nearby {
                 let rows = |slot| varyings.iter().skip(vertices.varying_row(slot)).step_by(WIDTH);
                 found.varyings = slots
                     .iter()
-                    .flat_map(|&slot| rows(slot).take(vertices.needs.varyings))
+                    .flat_map(|&slot| rows(slot).take(vertices.varyings.len()))
                     .copied()
                     .collect();
                 kept.push(found);

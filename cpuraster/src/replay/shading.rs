@@ -9,11 +9,18 @@ use super::precision::F32_ERROR;
 use super::spread::{Blame, Interval};
 use super::tape::{self, Bounds, Effort};
 use super::{Freedom, Precision, Replay};
-use crate::fragment::{Nudge, Source};
+use crate::nudge::Nudge;
 use crate::pipeline::block::QUADS;
+use crate::pipeline::inputs::{Inputs, Place};
+use crate::pipeline::interpolate::Interpolator;
+use crate::pipeline::owners::{Many, Source};
 use crate::pipeline::{Interpolant, Vertices};
 use crate::program::ShaderWork;
 use crate::{Fragment, MAX_VARYINGS, Needs, Shader, Vertex};
+
+/// The vectors of [`Inputs`] that hold the fragments as they are, and as the last trial moved them.
+const STILL: usize = 0;
+const MOVED: usize = 1;
 
 /// Finds how far each clip position of a chunk may be off.
 pub struct VertexTrials<'a> {
@@ -26,7 +33,7 @@ impl ShaderWork for VertexTrials<'_> {
     #[inline(always)]
     fn run<F: Lanes>(&mut self, shader: &impl Shader) {
         let mut varyings = [Vector4::<F>::zero(); MAX_VARYINGS];
-        let varyings = &mut varyings[..self.vertices.needs.varyings];
+        let varyings = &mut varyings[..self.vertices.varyings.len()];
         for (vector, errors) in self.errors.chunks_exact_mut(WIDTH).enumerate() {
             let vertex = self.vertices.vertex(vector * WIDTH);
             let Bounds { change, .. } = bound_vertices(shader, self.precision, vertex, varyings);
@@ -157,17 +164,19 @@ pub(super) struct Packed {
     columns: [[f32; WIDTH]; 9],
     /// Each candidate's own lane.
     pub lanes: Vec<usize>,
+    needs: Needs,
 }
 
 impl Packed {
     fn new(candidates: &[Candidate], members: &[usize], needs: Needs) -> Self {
-        let corner_rows = WIDTH * needs.varyings;
+        let corner_rows = WIDTH * needs.varyings.len();
         let mut packed = Self {
             interpolants: Vec::with_capacity(WIDTH),
             varyings: vec![[0.0; 4]; 3 * corner_rows],
             primitive: [0; WIDTH],
             columns: [[0.0; WIDTH]; 9],
             lanes: Vec::with_capacity(WIDTH),
+            needs,
         };
         for (index, &member) in members.iter().enumerate() {
             let candidate @ &Candidate { primitive, pixel, .. } = &candidates[member];
@@ -214,10 +223,34 @@ impl Packed {
     }
 
     #[inline(always)]
-    pub fn fragment<F: Lanes>(&self, needs: Needs, nudge: Option<Nudge<F>>) -> Fragment<'_, F> {
-        let source = Source { interpolants: &self.interpolants, varyings: &self.varyings, needs };
-        let pixel = Vector2::new(F::load(&self.columns[0]), F::load(&self.columns[1]));
-        Fragment::new(source, F::Int::load(&self.primitive), pixel, nudge)
+    pub fn fragment<'a, F: Lanes>(
+        &'a self,
+        inputs: &'a mut Inputs,
+        nudge: Option<Nudge<F>>,
+    ) -> Fragment<'a, F> {
+        if nudge.is_some() {
+            self.interpolate(inputs, MOVED, nudge.as_ref());
+        }
+        let mut fragment =
+            Fragment::new(inputs, if nudge.is_some() { MOVED } else { STILL }, &self.needs);
+        fragment.is_fine = nudge.is_some_and(|nudge| nudge.fine);
+        fragment
+    }
+
+    #[inline(always)]
+    fn interpolate<F: Lanes>(&self, inputs: &mut Inputs, vector: usize, nudge: Option<&Nudge<F>>) {
+        F::vectorize(
+            #[inline(always)]
+            || {
+                let at = Place::of::<F>(vector);
+                for (row, values) in inputs.points[at.row].pixel.iter_mut().zip(&self.columns) {
+                    at.set(row, F::load(values));
+                }
+                let source = Source { interpolants: &self.interpolants, varyings: &self.varyings };
+                let owners = Many::new(source, F::Int::load(&self.primitive));
+                Interpolator::new(&self.needs).run(inputs, vector..vector + 1, &owners, nudge);
+            },
+        );
     }
 
     #[inline(always)]
@@ -256,6 +289,7 @@ impl Packed {
     fn bound<F: Lanes>(
         &self,
         shader: &impl Shader,
+        inputs: &mut Inputs,
         precision: &Precision,
         ask: Ask,
         effort: Effort,
@@ -267,19 +301,20 @@ impl Packed {
                 shader,
                 precision,
                 self,
+                inputs,
                 ask,
                 effort,
                 notebook.as_mut(),
             );
         }
-        let (needs, Nudges { moved, rounded, fine }) = (shader.needs(), self.nudges());
+        let Nudges { moved, rounded, fine } = self.nudges();
         let sources =
             [(Freedom::Edge, &moved[..]), (Freedom::Math, &rounded), (Freedom::Lod, &[fine])];
         tape::bound(precision, &sources, effort, notebook, &mut |tape, nudge| {
             F::vectorize(
                 #[inline(always)]
                 || {
-                    let mut fragment = self.fragment(needs, nudge);
+                    let mut fragment = self.fragment(inputs, nudge);
                     let (color, zero) = (shader.fragment(tape, &mut fragment), F::splat(0.0));
                     let tests = Vector4::new(
                         F::splat(1.0).or_zero(fragment.discarded),
@@ -300,13 +335,22 @@ impl ShaderWork for FragmentTrials<'_> {
         let (mut needs, ask) = (shader.needs(), self.ask);
         // A story may name derivatives that the colour has no use for.
         needs.whole_quads |= ask == Ask::Steps;
+        let mut inputs = Inputs::default();
+        inputs.reserve(needs.varyings.len());
         for members in self.members.chunks(if needs.whole_quads { QUADS.len() } else { WIDTH }) {
             let packed = Packed::new(self.candidates, members, needs);
+            packed.interpolate::<F>(&mut inputs, STILL, None);
             if ask == Ask::Steps {
                 self.notebook = Some(Notebook::new(packed.lanes[0]));
             }
-            let Bounds { nominal, change, blame } =
-                packed.bound::<F>(shader, self.precision, ask, self.effort, &mut self.notebook);
+            let Bounds { nominal, change, blame } = packed.bound::<F>(
+                shader,
+                &mut inputs,
+                self.precision,
+                ask,
+                self.effort,
+                &mut self.notebook,
+            );
             let (low, high) = (nominal + change.low, nominal + change.high);
             let watched = self.notebook.as_mut().and_then(|book| book.take_watched(&packed.lanes));
             self.results.extend(packed.lanes.iter().enumerate().map(|(index, &lane)| Shaded {

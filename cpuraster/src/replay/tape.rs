@@ -17,7 +17,7 @@ use super::precision::F32_ERROR;
 use super::sample::Sample;
 use super::spread::{Blame, Interval, Spread};
 use super::{Freedom, Precision};
-use crate::fragment::Nudge;
+use crate::nudge::Nudge;
 use crate::{Context, Gradient};
 
 /// One run of a shader stage.

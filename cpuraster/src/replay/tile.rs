@@ -73,7 +73,7 @@ impl<'a> Tile<'a> {
             primitive.candidates(self.origin, &wanted).for_each(|found| candidates.push(found));
         }
         let tests_late =
-            |index: &usize| draws[candidates[*index].primitive.draw].program.needs().tests_late();
+            |index: &usize| draws[candidates[*index].primitive.draw].needs.tests_late();
         let late: Vec<_> = (0..candidates.len()).filter(tests_late).collect();
         for (index, tests) in
             late.iter().zip(shading::shade(self.replay, &candidates, &late, Ask::Tests, effort))

@@ -5,7 +5,7 @@ use texmath::lanes::{Lanes, Vector3, Vector4};
 
 use super::common::Inputs;
 use super::outlined::fetch;
-use crate::{Context, Fragment, Needs, Shader, Vertex};
+use crate::{Context, Fragment, Needs, Shader, Varying, Vertex};
 
 pub struct AtmosphereShader<'a> {
     pub inputs: Inputs<'a>,
@@ -14,7 +14,7 @@ pub struct AtmosphereShader<'a> {
 
 impl Shader for AtmosphereShader<'_> {
     fn needs(&self) -> Needs {
-        self.inputs.needs(2)
+        self.inputs.needs([Varying::of(3); 2])
     }
 
     #[inline(always)]

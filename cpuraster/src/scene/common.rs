@@ -10,7 +10,7 @@ use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
 
 use super::outlined::{decode, fetch};
-use crate::{Blend, Context, Fragment, Gradient, Needs, Vertex};
+use crate::{Blend, Context, Fragment, Gradient, Needs, Varying, Vertex};
 
 /// What every shader knows of its draw.
 #[derive(Clone, Copy)]
@@ -66,10 +66,10 @@ impl<'a> Inputs<'a> {
         self.any_map(slot)?.typed()
     }
 
-    /// The needs of a shader that has this many varyings, and ends with [`finish`](Self::finish).
-    pub fn needs(&self, varyings: usize) -> Needs {
+    /// The needs of a shader that has these varyings, and ends with [`finish`](Self::finish).
+    pub fn needs(&self, varyings: impl IntoIterator<Item = Varying>) -> Needs {
         Needs {
-            whole_quads: false,
+            position: self.depth_steps.is_some() || self.show != Show::Color,
             discard: self.alpha_cutoff > 0.0,
             depth: self.depth_steps.is_some(),
             ..Needs::varyings(varyings)
@@ -147,7 +147,7 @@ impl<'a> Inputs<'a> {
 
     /// Whether [`finish_plainly`](Self::finish_plainly) is all of [`finish`](Self::finish).
     pub fn is_plain(&self) -> bool {
-        let Needs { discard, depth, .. } = self.needs(0);
+        let Needs { discard, depth, .. } = self.needs([]);
         !discard && !depth && self.show == Show::Color
     }
 

@@ -1,7 +1,6 @@
 //! glTF's metallic-roughness material.
 
 use assets::BoundMap;
-use assets::material::Interpolation::Perspective;
 use assets::material::{Map, Pbr, Slot};
 use texmath::Texture2d;
 use texmath::formulas::pbr::{pbr_ambient, pbr_direct};
@@ -11,8 +10,8 @@ use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
 use super::common::{Inputs, name_frame, sample_map};
 use super::lights::arriving;
-use super::outlined::{fetch, read, value};
-use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
+use super::outlined::fetch;
+use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
 /// A texel for each of [`Pbr::SLOTS`]. A missing map gives white.
 type Texels<F> = [Vector4<F>; Pbr::SLOTS.len()];
@@ -26,7 +25,7 @@ pub struct PbrShader<'a> {
     tangent: Option<usize>,
     color: Option<usize>,
     uvs: [Option<usize>; Map::UV_SETS],
-    varyings: usize,
+    needs: Needs,
 }
 
 struct Lookup<'a> {
@@ -39,32 +38,30 @@ struct Lookup<'a> {
 
 impl<'a> PbrShader<'a> {
     pub fn new(inputs: Inputs<'a>, material: &'a Pbr) -> Self {
-        let mut varyings = 0;
-        let mut take = |is_needed: bool, length: usize| {
-            varyings += if is_needed { length } else { 0 };
-            is_needed.then(|| varyings - length)
-        };
-        let position = take(!material.unlit, 2);
-        let tangent = take(inputs.material.reads_tangents(), 1);
-        let color = take(material.vertex_colors, 1);
-        let uvs = [0, 1, 2].map(|set| take(material.reads_uv_set(set), 1));
+        let mut needs = inputs.needs([]);
+        let mut take = |is_needed: bool, varying| is_needed.then(|| needs.add(varying));
+        let position = [(); 2].map(|()| take(!material.unlit, Varying::of(3)))[0];
+        let tangent = take(inputs.material.reads_tangents(), Varying::of(4));
+        let color = take(material.vertex_colors, Varying::of(4));
+        let uvs =
+            [0, 1, 2].map(|set| take(material.reads_uv_set(set), Varying::of(2).with_gradient()));
         let lookup = |(texel, slot): (usize, Slot)| {
             let Map { uv_set, transform, .. } = inputs.material.map(slot)?;
             let (location, rows) = (uvs[*uv_set as usize]?, transform.map(|each| each.rows()));
             Some(Lookup { texel, map: inputs.map(slot)?, location, rows })
         };
         let lookups = Pbr::SLOTS.into_iter().enumerate().filter_map(lookup).collect();
-        Self { inputs, material, lookups, position, tangent, color, uvs, varyings }
+        Self { inputs, material, lookups, position, tangent, color, uvs, needs }
     }
 
     #[inline(always)]
     fn texels<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Texels<F> {
         let mut texels = [Vector4::repeat(F::splat(1.0)); Pbr::SLOTS.len()];
         if let Some(location) = self.uvs[0].filter(|_| cx.wants_names()) {
-            cx.name("uv", &value(fragment, location, Perspective).xy().to_array());
+            cx.name("uv", &fragment.varying(location).xy().to_array());
         }
         for lookup in &self.lookups {
-            let mut uv = read(fragment, lookup.location, Perspective).xy();
+            let mut uv = fragment.varying_with_gradient(lookup.location).xy();
             if let Some(rows) = lookup.rows {
                 uv = Gradient {
                     value: transform(rows, uv.value, 1.0),
@@ -88,11 +85,11 @@ impl<'a> PbrShader<'a> {
         [.., packed, occlusion, bump]: Texels<F>,
     ) -> Vector3<F> {
         let (material, list) = (self.material, self.inputs.list);
-        let position = value(fragment, location, Perspective).xyz();
-        let mut normal = value(fragment, location + 1, Perspective).xyz().normalize();
+        let position = fragment.varying(location).xyz();
+        let mut normal = fragment.varying(location + 1).xyz().normalize();
         cx.name("vertex_normal", &normal.to_array());
         if let Some(location) = self.tangent {
-            let frame = frame_from_tangent(normal, value(fragment, location, Perspective));
+            let frame = frame_from_tangent(normal, fragment.varying(location));
             name_frame(cx, frame);
             let scale = Vector3::splat(Vec3::splat(material.normal_scale).with_z(1.0));
             let bump = (bump.xyz() + bump.xyz() - Vector3::splat(Vec3::ONE)) * scale;
@@ -125,7 +122,7 @@ fn transform<F: Lanes>([u, v]: [Vec3; 2], uv: Vector2<F>, w: f32) -> Vector2<F> 
 
 impl Shader for PbrShader<'_> {
     fn needs(&self) -> Needs {
-        self.inputs.needs(self.varyings)
+        self.needs
     }
 
     #[inline(always)]
@@ -167,7 +164,7 @@ impl Shader for PbrShader<'_> {
             (self.material, self.texels(cx, fragment));
         let mut base = Vector4::splat(material.color.extend(material.opacity)) * color;
         if let Some(location) = self.color {
-            base = base * value(fragment, location, Perspective);
+            base = base * fragment.varying(location);
         }
         cx.name("base_color", &base.to_array());
         let reflected = match self.position {

@@ -8,7 +8,7 @@ use texmath::{Texture2d, TextureCube};
 
 use super::common::{Inputs, into_cube, sample_map, times};
 use super::outlined::fetch;
-use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
+use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
 pub struct SkyShader<'a> {
     inputs: Inputs<'a>,
@@ -25,7 +25,7 @@ impl<'a> SkyShader<'a> {
 
 impl Shader for SkyShader<'_> {
     fn needs(&self) -> Needs {
-        self.inputs.needs(1)
+        self.inputs.needs([Varying::of(3).with_gradient()])
     }
 
     #[inline(always)]

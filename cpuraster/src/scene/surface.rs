@@ -3,7 +3,6 @@
 //! A term is skipped in a vector where it would be multiplied by zero in every lane.
 
 use assets::BoundMap;
-use assets::material::Interpolation::{Flat, Perspective};
 use assets::material::{Daylight, Shading, Show, Slot, Surface, TangentFrame};
 use texmath::formulas::combine::modulate;
 use texmath::formulas::lighting::{cloud_shadow, day_weight, diffuse};
@@ -18,8 +17,8 @@ use texmath::{Format, Texture2d};
 
 use super::common::{Inputs, combine, name_frame, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
-use super::outlined::{fetch, read, value};
-use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
+use super::outlined::fetch;
+use crate::{Context, Fragment, Gradient, Interpolation, Needs, Shader, Varying, Vertex};
 
 const POSITION: usize = 0;
 const NORMAL: usize = 1;
@@ -31,9 +30,8 @@ struct Locations {
     tangent: Option<usize>,
     second_uv: Option<usize>,
     color: Option<usize>,
-    /// The light that the vertex stage gathered: scattered here, and reflected at the next.
-    light: Option<usize>,
-    count: usize,
+    /// The light that the vertex stage gathered: scattered, and reflected.
+    light: Option<[usize; 2]>,
 }
 
 /// A `PLAIN` one is compiled without the features that [`is_plain`] rules out. Even as branches
@@ -43,6 +41,7 @@ pub struct SurfaceShader<'a, const PLAIN: bool> {
     material: &'a Surface,
     maps: [Option<BoundMap<'a, Texture2d>>; Slot::ALL.len()],
     locations: Locations,
+    needs: Needs,
 }
 
 /// What the fragment stage knows of a point before it is lit.
@@ -67,20 +66,24 @@ pub fn is_plain(inputs: &Inputs, material: &Surface) -> bool {
 
 impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
     pub fn new(inputs: Inputs<'a>, material: &'a Surface) -> Self {
-        let mut count = NORMAL + 1;
-        let mut take = |is_needed: bool, length: usize| {
-            count += if is_needed { length } else { 0 };
-            is_needed.then_some(count - length)
-        };
+        let has_gradient = material.frame == TangentFrame::Derivative;
+        let mut needs = inputs.needs([Varying { has_gradient, ..Varying::of(3) }, Varying::of(3)]);
+        let mut take = |is_needed: bool, varying| is_needed.then(|| needs.add(varying));
+        let is_flat = material.shading == Shading::Flat;
+        let interpolation = if is_flat { Interpolation::Flat } else { Interpolation::Perspective };
+        let (light, is_lit) =
+            (Varying { interpolation, ..Varying::of(3) }, material.shading != Shading::Phong);
         let locations = Locations {
-            uv: take(inputs.material.reads_uv(), 1),
-            tangent: take(inputs.material.reads_tangents(), 1),
-            second_uv: take(inputs.any_map(Slot::Light).is_some(), 1),
-            color: take(material.vertex_colors, 1),
-            light: take(material.shading != Shading::Phong, 2),
-            count,
+            uv: take(
+                inputs.material.reads_uv(),
+                Varying::of(2 + u8::from(material.spherical)).with_gradient(),
+            ),
+            tangent: take(inputs.material.reads_tangents(), Varying::of(4)),
+            second_uv: take(inputs.any_map(Slot::Light).is_some(), Varying::of(2).with_gradient()),
+            color: take(material.vertex_colors, Varying::of(4)),
+            light: take(is_lit, light).zip(take(is_lit, light)).map(Into::into),
         };
-        Self { inputs, material, maps: Slot::ALL.map(|slot| inputs.map(slot)), locations }
+        Self { inputs, material, maps: Slot::ALL.map(|slot| inputs.map(slot)), locations, needs }
     }
 
     #[inline(always)]
@@ -89,34 +92,16 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
     }
 
     #[inline(always)]
-    fn varying<F: Lanes>(fragment: &Fragment<F>, location: usize) -> Gradient<Vector4<F>> {
-        if const { PLAIN } {
-            fragment.varying_with_gradient(location)
-        } else {
-            read(fragment, location, Perspective)
-        }
-    }
-
-    #[inline(always)]
-    fn value<F: Lanes>(fragment: &Fragment<F>, location: usize) -> Vector4<F> {
-        if const { PLAIN } {
-            fragment.varying(location)
-        } else {
-            value(fragment, location, Perspective)
-        }
-    }
-
-    #[inline(always)]
     fn point<F: Lanes>(&self, fragment: &Fragment<F>) -> Point<F> {
-        let position = Self::value(fragment, POSITION).xyz();
-        let normal = Self::value(fragment, NORMAL).xyz().normalize();
+        let position = fragment.varying(POSITION).xyz();
+        let normal = fragment.varying(NORMAL).xyz().normalize();
         let mut frame = Frame { tangent: Vector3::zero(), bitangent: Vector3::zero(), normal };
         let mut uv = Gradient { value: Vector2::zero(), dx: Vector2::zero(), dy: Vector2::zero() };
         if let Some(location) = self.locations.uv {
-            let varying = Self::varying(fragment, location);
+            let varying = fragment.varying_with_gradient(location);
             uv = varying.xy();
             if !PLAIN && self.material.frame == TangentFrame::Derivative {
-                let along = read(fragment, POSITION, Perspective).xyz();
+                let along = fragment.varying_with_gradient(POSITION).xyz();
                 frame = frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy);
             }
             if self.material.spherical {
@@ -124,7 +109,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             }
         }
         if let Some(location) = self.locations.tangent {
-            frame = frame_from_tangent(normal, Self::value(fragment, location));
+            frame = frame_from_tangent(normal, fragment.varying(location));
         }
         Point { position, to_eye: self.inputs.toward_eye(position), frame, uv }
     }
@@ -151,12 +136,9 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         point: &Point<F>,
         day: F,
     ) -> [Vector3<F>; 2] {
-        if !PLAIN && let Some(location) = self.locations.light {
+        if !PLAIN && let Some(locations) = self.locations.light {
             cx.name("normal", &point.frame.normal.to_array());
-            let interpolation =
-                if self.material.shading == Shading::Flat { Flat } else { Perspective };
-            let scattered = value(fragment, location, interpolation).xyz();
-            return [scattered, value(fragment, location + 1, interpolation).xyz()];
+            return [fragment.varying(locations[0]).xyz(), fragment.varying(locations[1]).xyz()];
         }
         // Where the sun is the only light, the night has none.
         if !cx.any(day.is_above_zero()) && self.inputs.list.lights.len() == 1 {
@@ -270,8 +252,8 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         if !PLAIN
             && let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv)
         {
-            scattered =
-                scattered + sample_map(cx, map, read(fragment, location, Perspective).xy()).xyz();
+            scattered = scattered
+                + sample_map(cx, map, fragment.varying_with_gradient(location).xy()).xyz();
         }
         if let Some(map) = self.map(Slot::Specular)
             && cx.any(reflected.dot(reflected).is_above_zero())
@@ -283,7 +265,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
             + scattered * F::splat(material.diffuse);
         let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
         if !PLAIN && let Some(location) = self.locations.color {
-            color = color * value(fragment, location, Perspective);
+            color = color * fragment.varying(location);
         }
         if let Some(map) = self.map(Slot::Opacity) {
             color.w = color.w * sample_map(cx, map, point.uv).x;
@@ -313,7 +295,7 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
 
 impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
     fn needs(&self) -> Needs {
-        self.inputs.needs(self.locations.count)
+        self.needs
     }
 
     #[inline(always)]
@@ -351,10 +333,10 @@ impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
         if !PLAIN && let Some(location) = self.locations.color {
             varyings[location] = fetch(vertex, &mesh.colors);
         }
-        if !PLAIN && let Some(location) = self.locations.light {
+        if !PLAIN && let Some(locations) = self.locations.light {
             let [scattered, reflected] =
                 self.light_vertex(vertex, placed.position.xyz(), placed.normal.xyz());
-            (varyings[location], varyings[location + 1]) =
+            (varyings[locations[0]], varyings[locations[1]]) =
                 (scattered.extend(zero), reflected.extend(zero));
         }
         placed.clip

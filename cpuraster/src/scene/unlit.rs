@@ -5,8 +5,8 @@ use assets::{BoundMap, Texture};
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
 use super::common::{Inputs, combine, sample_map, uv_color};
-use super::outlined::{fetch, read, value};
-use crate::{Context, Fragment, Gradient, Needs, Shader, Vertex};
+use super::outlined::fetch;
+use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
 const COLOR: usize = 0;
 /// uv and the mesh's footprint. With cells it is (u, v, 1) over w, which is linear on the screen.
@@ -33,15 +33,8 @@ impl<'a> UnlitShader<'a> {
     }
 
     #[inline(always)]
-    fn has_affine_uv(&self) -> bool {
-        self.material.interpolation == Interpolation::Affine || self.cell_side.is_some()
-    }
-
-    #[inline(always)]
     fn uv<F: Lanes>(&self, fragment: &Fragment<F>) -> Gradient<Vector2<F>> {
-        let interpolation =
-            if self.has_affine_uv() { Interpolation::Affine } else { Interpolation::Perspective };
-        let varying = read(fragment, UV, interpolation);
+        let varying = fragment.varying_with_gradient(UV);
         match (self.cell_side, &self.map) {
             (Some(side), _) => cell_uv(varying.xyz(), fragment.position, side),
             (_, Some(map)) if self.material.footprint_from_mesh => {
@@ -54,7 +47,7 @@ impl<'a> UnlitShader<'a> {
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let color = value(fragment, COLOR, self.material.interpolation);
+        let color = fragment.varying(COLOR);
         cx.name("vertex_color", &color.to_array());
         if !self.has_uv {
             return color;
@@ -114,9 +107,23 @@ fn divide<F: Lanes>(over_w: Vector3<F>, least: F) -> Vector2<F> {
 
 impl Shader for UnlitShader<'_> {
     fn needs(&self) -> Needs {
-        let color = u16::from(self.material.interpolation == Interpolation::Affine) << COLOR;
-        let uv = u16::from(self.has_uv && self.has_affine_uv()) << UV;
-        Needs { affine: color | uv, ..self.inputs.needs(1 + usize::from(self.has_uv)) }
+        let of_color = match self.material.interpolation {
+            Interpolation::Perspective => crate::Interpolation::Perspective,
+            Interpolation::Affine => crate::Interpolation::Affine,
+            Interpolation::Flat => crate::Interpolation::Flat,
+        };
+        let is_affine = of_color == crate::Interpolation::Affine || self.cell_side.is_some();
+        let has_third = self.material.footprint_from_mesh || self.cell_side.is_some();
+        let uv = Varying {
+            interpolation: if is_affine {
+                crate::Interpolation::Affine
+            } else {
+                Default::default()
+            },
+            ..Varying::of(2 + u8::from(has_third)).with_gradient()
+        };
+        let color = Varying { interpolation: of_color, ..Varying::of(4) };
+        self.inputs.needs([color].into_iter().chain(self.has_uv.then_some(uv)))
     }
 
     #[inline(always)]

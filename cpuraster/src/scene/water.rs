@@ -1,7 +1,6 @@
 //! A mirror of the sky, with ripples from a volume of noise.
 
 use assets::BoundMap;
-use assets::material::Interpolation::Perspective;
 use assets::material::{Show, Slot, Water};
 use texmath::formulas::lighting::{diffuse, reflect};
 use texmath::formulas::tbn::{frame_from_tangent, from_tangent_space, ground_normal};
@@ -10,8 +9,8 @@ use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::{Texture3d, TextureCube};
 
 use super::common::{Inputs, into_cube, name_frame, uv_color};
-use super::outlined::{fetch, value};
-use crate::{Context, Fragment, Needs, Shader, Vertex};
+use super::outlined::fetch;
+use crate::{Context, Fragment, Needs, Shader, Varying, Vertex};
 
 const POSITION: usize = 0;
 const NORMAL: usize = 1;
@@ -62,8 +61,7 @@ impl<'a> WaterShader<'a> {
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let (position, uv) =
-            (value(fragment, POSITION, Perspective).xyz(), value(fragment, UV, Perspective).xy());
+        let (position, uv) = (fragment.varying(POSITION).xyz(), fragment.varying(UV).xy());
         if self.noise.is_some() {
             cx.name("uv", &uv.to_array());
         }
@@ -71,8 +69,8 @@ impl<'a> WaterShader<'a> {
             return uv_color(uv);
         }
         let frame = frame_from_tangent(
-            value(fragment, NORMAL, Perspective).xyz().normalize(),
-            value(fragment, TANGENT, Perspective),
+            fragment.varying(NORMAL).xyz().normalize(),
+            fragment.varying(TANGENT),
         );
         cx.name("vertex_normal", &frame.normal.to_array());
         name_frame(cx, frame);
@@ -94,7 +92,7 @@ impl<'a> WaterShader<'a> {
 
 impl Shader for WaterShader<'_> {
     fn needs(&self) -> Needs {
-        self.inputs.needs(UV + 1)
+        self.inputs.needs([3, 3, 4, 2].map(Varying::of))
     }
 
     #[inline(always)]

@@ -2,16 +2,16 @@
 
 use std::sync::OnceLock;
 
+use naga::ShaderStage;
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Interpolation, ShaderStage};
 
 use super::lower::{Attribute, Interface, Stage, lower};
-use super::op::{Op, Purpose};
+use super::op::{Input, Op, Purpose};
 use super::resource::{Resource, VertexBuffer};
 use super::schedule::Code;
 use super::{Error, File, Interpreter};
-use crate::Needs;
+use crate::{Interpolation, Needs, Varying};
 
 /// A WGSL file, and what a pipeline would choose of it.
 #[derive(Clone, Copy, Debug)]
@@ -53,19 +53,31 @@ impl Compiled {
         let file = File::new(source.path, source.text);
         let stages = stages(source, &file)?;
         let interface = Interface::new(&file, &stages, source.is_multisampled)?;
-        let (needs, codes) = (Needs::varyings(interface.varyings.len()), Default::default());
+        let (needs, codes) = (Needs::default(), Default::default());
         let mut compiled = Self { file, interface, needs, stages, codes };
         compiled.code(0, Purpose::Render)?;
 
         let (interface, fragment) = (&compiled.interface, compiled.code(1, Purpose::Render)?);
-        let is_affine =
-            interface.varyings.iter().map(|each| each.interpolation == Interpolation::Linear);
+        let reads = |input| fragment.declared.contains(&input);
+        let varyings = interface.varyings.iter().enumerate().map(|(location, each)| {
+            let last = (0..4).rfind(|&component| {
+                reads(Input::Varying(location, component))
+                    || reads(Input::Corner { varying: location, component, corner: 0 })
+            });
+            let interpolation = match each.interpolation {
+                naga::Interpolation::Linear => Interpolation::Affine,
+                naga::Interpolation::Flat => Interpolation::Flat,
+                _ => Interpolation::Perspective,
+            };
+            Varying { interpolation, ..Varying::of(last.map_or(0, |last| last as u8 + 1)) }
+        });
         compiled.needs = Needs {
-            affine: is_affine.rev().fold(0, |bits, is_affine| bits << 1 | u16::from(is_affine)),
+            position: reads(Input::Position(2)),
+            facing: reads(Input::FrontFacing),
             whole_quads: fragment.has(|op| matches!(op, Op::Derivative { .. })),
             discard: fragment.may_discard,
             depth: interface.sets_depth,
-            ..needs
+            ..Needs::varyings(varyings)
         };
         Ok(compiled)
     }

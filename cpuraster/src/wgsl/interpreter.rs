@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use naga::Interpolation;
 use texmath::lanes::{IntLanes, Lanes, Mask, Vector4};
 
 use super::machine::{Machine, Session};
@@ -132,12 +131,7 @@ impl<'a> Interpreter<'a> {
             let value = match input {
                 Input::Varying(index, component) => {
                     if std::mem::replace(&mut loaded, index) != index {
-                        components = match self.compiled.interface.varyings[index].interpolation {
-                            Interpolation::Linear => fragment.affine_varying(index).value,
-                            Interpolation::Flat => fragment.flat_varying(index),
-                            _ => fragment.varying(index),
-                        }
-                        .to_array();
+                        components = fragment.varying(index).to_array();
                     }
                     components[component]
                 }

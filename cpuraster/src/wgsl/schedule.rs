@@ -31,6 +31,8 @@ pub struct Code {
     /// How many words its registers take.
     pub words: usize,
     pub inputs: Vec<(Input, Register)>,
+    /// Those too that nothing depends on. Code for another purpose may read them.
+    pub declared: Vec<Input>,
     pub outputs: Vec<Register>,
     pub may_discard: bool,
     pub samplings: Vec<Sampling>,
@@ -42,6 +44,7 @@ impl Code {
         let Lowered { nodes, value_count, mut inputs, outputs, may_discard, samplings, labels } =
             lowered;
         let (mut nodes, is_used) = without_dead_code(nodes, value_count, &outputs);
+        let declared = inputs.iter().map(|&(input, _)| input).collect();
         inputs.retain(|(_, value)| is_used[value.0]);
         let varies = varying(&nodes, value_count, &inputs, purpose);
         let is_ahead = |node: &Node| node.is_invariant && !varies[node.writes[0].0];
@@ -58,6 +61,7 @@ impl Code {
             operands: Vec::new(),
             words,
             inputs: inputs.iter().map(|&(input, value)| (input, registers[value.0])).collect(),
+            declared,
             outputs: outputs.iter().map(|value| registers[value.0]).collect(),
             may_discard,
             samplings,

@@ -4,7 +4,8 @@ use cpuraster::texmath::glam::{UVec2, Vec2, Vec3, Vec4, vec4};
 use cpuraster::texmath::lanes::{Lanes, Vector4};
 use cpuraster::texmath::{Sampler, Texture2d};
 use cpuraster::{
-    Context, Draw, Fragment, Frame, FrameFormat, Needs, Pass, Rasterizer, Shader, Vertex,
+    Context, Draw, Fragment, Frame, FrameFormat, Interpolation, Needs, Pass, Rasterizer, Shader,
+    Varying, Vertex,
 };
 use fastrand::Rng;
 use proptest::test_runner::{Config, RngSeed};
@@ -60,12 +61,17 @@ pub const QUAD: [[u32; 3]; 2] = [[0, 1, 2], [0, 2, 3]];
 
 impl Shader for Painter<'_> {
     fn needs(&self) -> Needs {
+        let interpolation = match self.paint {
+            Paint::Affine => Interpolation::Affine,
+            Paint::Flat => Interpolation::Flat,
+            _ => Interpolation::Perspective,
+        };
         Needs {
-            varyings: 1,
-            affine: matches!(self.paint, Paint::Affine).into(),
+            position: matches!(self.paint, Paint::Depth),
             whole_quads: matches!(self.paint, Paint::Derivatives),
             discard: matches!(self.paint, Paint::Discard),
             depth: matches!(self.paint, Paint::SetDepth),
+            ..Needs::varyings([Varying { interpolation, ..Varying::of(4).with_gradient() }])
         }
     }
 
@@ -86,14 +92,10 @@ impl Shader for Painter<'_> {
         cx: &mut impl Context<F>,
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
-        let varying = match self.paint {
-            Paint::Affine => fragment.affine_varying(0),
-            _ => fragment.varying_with_gradient(0),
-        };
+        let varying = fragment.varying_with_gradient(0);
         cx.name("varying", &varying.value.to_array());
         match self.paint {
-            Paint::Perspective | Paint::Affine => {}
-            Paint::Flat => return fragment.flat_varying(0),
+            Paint::Perspective | Paint::Affine | Paint::Flat => {}
             Paint::Derivatives => {
                 let from_quad = fragment.derivatives(varying.value.x);
                 return Vector4::new(varying.dx.x, varying.dy.x, from_quad.dx, from_quad.dy);

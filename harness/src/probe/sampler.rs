@@ -112,6 +112,23 @@ pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 3], GpuError> {
             }
         }
     }
+    // SwiftShader blends levels in 16-bit fixed point, but only between nearest texels.
+    let sampler = Sampler { mip_filter: Filter::Linear, ..Sampler::NEAREST_REPEAT };
+    let texels = inputs[..4096].iter().map(|input| (input.xy() * SIDE as f32).as_uvec2());
+    let centres = texels
+        .clone()
+        .zip(&inputs)
+        .map(|(texel, input)| ((texel.as_vec2() + 0.5) / SIDE as f32).extend(input.z).extend(0.0));
+    let (centres, map) = (centres.collect::<Vec<_>>(), texture(Format::Rgba8, [SIDE; 2], 2, noise));
+    let results = evaluate(gpu, AT_LEVEL, &centres, Some((&map, sampler)))?;
+    for ((texel, input), result) in texels.zip(&inputs).zip(results) {
+        let [fine, coarse] = [0, 1].map(|level| {
+            f64::from(noise(level, (texel.y >> level) * (SIDE >> level) + (texel.x >> level)))
+        });
+        let exact = fine + (coarse - fine) * f64::from(input.z);
+        in_codes.push(((f64::from(result.x) * 255.0 - exact).abs(), input.z == 0.0));
+    }
+
     let in_one_level = in_codes.iter().filter_map(|&(error, is_one)| is_one.then_some(error));
     Ok([pad(in_one_level), pad(in_codes.iter().map(|&(error, _)| error)), pad(relative)])
 }

@@ -1,7 +1,8 @@
 //! Draws egui's meshes with cpuraster, so the panel needs nothing of the adapter under test.
 
 use cpuraster::{
-    Blend, Compare, Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, State, Vertex,
+    Blend, Compare, Context, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, State,
+    Varying, Vertex,
 };
 use egui::epaint::{ClippedShape, ImageData, Primitive};
 use egui::{ColorImage, TexturesDelta};
@@ -121,7 +122,7 @@ impl<'a> MeshShader<'a> {
 
 impl Shader for MeshShader<'_> {
     fn needs(&self) -> Needs {
-        Needs { whole_quads: false, ..Needs::varyings(2) }
+        Needs::varyings([Varying::of(2), Varying::of(4)])
     }
 
     #[inline(always)]

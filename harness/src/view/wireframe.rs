@@ -86,7 +86,7 @@ impl Outline {
 
 impl Shader for Ink<'_> {
     fn needs(&self) -> Needs {
-        Needs { whole_quads: false, ..Needs::varyings(0) }
+        Needs::default()
     }
 
     #[inline(always)]

@@ -20,6 +20,7 @@ use super::Precision;
 use super::notebook::Notebook;
 use super::shading::{Ask, Packed};
 use super::tape::{Bounds, Effort};
+use crate::pipeline::inputs::Inputs;
 use crate::wgsl::Interpreter;
 use crate::wgsl::interpreter::{FRAGMENT, VERTEX, vector};
 use crate::wgsl::machine::Session;
@@ -63,6 +64,7 @@ pub fn fragments<F: Lanes>(
     shader: &Interpreter,
     precision: &Precision,
     packed: &Packed,
+    inputs: &mut Inputs,
     ask: Ask,
     effort: Effort,
     notebook: Option<&mut Notebook>,
@@ -89,7 +91,7 @@ pub fn fragments<F: Lanes>(
                         machine.code,
                         registers,
                         lane,
-                        &packed.fragment(needs, nudge),
+                        &packed.fragment(inputs, nudge),
                         live,
                     );
                     if let Some(nudge) = nudge {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use texmath::lanes::{IntLanes, Lanes, Vector2, WIDTH};
 
-use crate::fragment::Nudge;
+use crate::nudge::Nudge;
 use crate::replay::Freedom;
 use crate::replay::shading::Nudges;
 use crate::wgsl::registers::LANES;
