@@ -12,7 +12,7 @@ use crate::Profile;
 /// An open adapter. Its clones share the device, and probe it once between them.
 #[derive(Clone, Debug)]
 pub struct Adapter {
-    gpu: Gpu,
+    gpu: Arc<Gpu>,
     wanted: Option<String>,
     profile: Arc<OnceLock<Profile>>,
 }
@@ -58,7 +58,7 @@ impl Adapter {
 
 impl From<Gpu> for Adapter {
     fn from(gpu: Gpu) -> Self {
-        Self { gpu, wanted: None, profile: Arc::default() }
+        Self { gpu: gpu.into(), wanted: None, profile: Arc::default() }
     }
 }
 

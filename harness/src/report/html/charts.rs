@@ -65,7 +65,7 @@ pub fn errors(figures: &Figures) -> Vec<Column> {
         },
         value: match bar.pixels {
             ..10_000 => in_thousands(bar.pixels),
-            ..1_000_000 => format!("{}k", bar.pixels / 1000),
+            10_000..1_000_000 => format!("{}k", bar.pixels / 1000),
             _ => format!("{:.1}M", bar.pixels as f64 / 1e6),
         },
         height: height(bar.pixels),
