@@ -42,9 +42,19 @@ pub enum Error {
     Draw(String, GpuError),
     /// The scene of this name shows only its background, which any renderer would get right.
     #[error(
-        "{0}: there is nothing to draw: at this time, all of it is out of view, facing away or clear"
+        "{0}: there is nothing to draw: at this time, all of it is out of view, facing away, clear or of the background's colour"
     )]
     Blank(String),
+    /// The permitted intervals are so wide that a wrong frame would pass too.
+    #[error(
+        "{scene}: it cannot be judged: correct GPUs may differ by ±{median} codes or more at half of its pixels. `harness explain` shows the value that does that"
+    )]
+    Unbounded {
+        /// The scene's name.
+        scene: String,
+        /// The median interval's half-width.
+        median: f32,
+    },
     /// A fault could not be planted.
     #[error(transparent)]
     Fault(#[from] FaultError),

@@ -106,6 +106,10 @@ pub(crate) fn of_size(frame: Frame, wanted: Option<UVec2>) -> Result<Frame, Pict
 /// Reads a picture that was drawn in a `target` of some format. Whole numbers are taken as 8-bit sRGB,
 /// which only such a target gives. Floats are taken as linear, and are rounded to the target's format.
 pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
+    // Opening a pipe would wait for ever.
+    if path.metadata().is_ok_and(|it| !it.is_file()) {
+        return Err(ImageError::from(std::io::Error::other("it is not a regular file")).into());
+    }
     let image = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
         .map_err(ImageError::from)?

@@ -3,7 +3,7 @@
 use texmath::glam::Vec4;
 use texmath::lanes::{IntLanes, Lanes, Mask, Vector4, WIDTH};
 
-use super::block::{ACROSS, BLOCKS, Block, SIDE};
+use super::block::{ACROSS, BLOCKS, Block, SIDE, TILE};
 use crate::FrameFormat;
 
 /// A tile's colour and depth. Each sample has a plane of depth, and one for each word of a pixel.
@@ -81,21 +81,36 @@ impl Attachments {
     /// Copies the first sample into the tile's rows of the frame, which are short or empty at its edges.
     #[inline(always)]
     pub fn write(&self, rows: &mut [&mut [i32]]) {
-        const SIDE_PIXELS: usize = SIDE as usize;
-        for (y, row) in rows.iter_mut().enumerate() {
-            let source = |word: usize, column: usize| {
-                self.color[word][y / SIDE_PIXELS * ACROSS + column].0.as_chunks::<SIDE_PIXELS>().0
-                    [y % SIDE_PIXELS]
+        match self.format.words() {
+            1 => self.write_words::<1>(rows),
+            _ => self.write_words::<2>(rows),
+        }
+    }
+
+    #[inline(always)]
+    fn write_words<const WORDS: usize>(&self, rows: &mut [&mut [i32]]) {
+        const RUN: usize = SIDE as usize;
+        let planes = &self.color[..WORDS];
+        for (y, row) in (0..TILE as usize).zip(rows) {
+            let fill = |whole: &mut [[i32; WORDS]]| {
+                for (column, pixels) in (0..ACROSS).zip(whole.as_chunks_mut::<RUN>().0) {
+                    let mut run = [[0; WORDS]; RUN];
+                    for word in 0..WORDS {
+                        let lanes =
+                            planes[word][y / RUN * ACROSS + column].0.as_chunks::<RUN>().0[y % RUN];
+                        for x in 0..RUN {
+                            run[x][word] = lanes[x];
+                        }
+                    }
+                    *pixels = run;
+                }
             };
-            if let (1, Ok(whole)) =
-                (self.format.words(), <&mut [_; ACROSS]>::try_from(row.as_chunks_mut().0))
-            {
-                *whole = std::array::from_fn(|column| source(0, column));
-                continue;
-            }
-            for (x, pixel) in row.chunks_mut(self.format.words()).enumerate() {
-                for (index, word) in pixel.iter_mut().enumerate() {
-                    *word = source(index, x / SIDE_PIXELS)[x % SIDE_PIXELS];
+            match row.as_chunks_mut().0.first_chunk_mut::<{ TILE as usize }>() {
+                Some(whole) => fill(whole),
+                None => {
+                    let mut whole = [[0; WORDS]; TILE as usize];
+                    fill(&mut whole);
+                    row.copy_from_slice(&whole.as_flattened()[..row.len()]);
                 }
             }
         }

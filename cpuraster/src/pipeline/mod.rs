@@ -23,6 +23,7 @@ mod stroke;
 mod tile;
 mod triangle;
 mod vertex;
+mod walk;
 
 use std::sync::Mutex;
 

@@ -6,13 +6,11 @@
 
 use std::sync::Mutex;
 
-use texmath::glam::{IVec2, UVec2};
+use texmath::glam::UVec2;
 use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH};
 
 use super::attachments::Attachments;
-use super::block::{
-    self, ACROSS, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, SIDE, SUBPIXELS, TILE,
-};
+use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
 use super::chunk::BATCH_BITS;
 use super::geometry::{Geometry, Run};
 use super::inputs::{GROUP, Inputs};
@@ -20,15 +18,13 @@ use super::interpolate::Interpolator;
 use super::owners::Source;
 use super::packet::Packet;
 use super::shade::{Outputs, Shading};
-use super::triangle::{Edge, Triangle};
+use super::triangle::Triangle;
+use super::walk::{Visit, walk};
 use super::{DrawStatistics, depth};
 use crate::{Blend, FrameFormat, Pass, State};
 
 /// The id of a sample with nothing left to shade.
 const NOTHING: i32 = -1;
-
-/// From this many blocks across, it pays to find which blocks of each row a triangle touches.
-const WIDE: u32 = 3;
 
 /// Working memory for one tile at a time.
 #[derive(Default)]
@@ -210,9 +206,7 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     fn draw_run<F: Lanes>(&mut self, run: Run, mode: Mode) {
         let mut counts = DrawStatistics::default();
         for &member in run.members {
-            for sample in 0..SAMPLES {
-                self.rasterize::<F>(&run.triangles[member as usize], sample, mode, &mut counts);
-            }
+            self.rasterize::<F>(&run.triangles[member as usize], mode, &mut counts);
             if self.tile.queue.len() > 4 * BLOCKS {
                 self.tile.shade_queue::<F>(self.batch, self.origin);
             }
@@ -226,74 +220,58 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     fn rasterize<F: Lanes>(
         &mut self,
         triangle: &Triangle,
-        sample: usize,
         mode: Mode,
         counts: &mut DrawStatistics,
     ) {
-        let (origin, offset) = (self.origin, block::samples(SAMPLES > 1)[sample]);
-        let first = triangle.first_pixel().saturating_sub(origin) / SIDE;
-        let last = (triangle.last_pixel() - origin).min(UVec2::splat(TILE - 1)) / SIDE;
-        let [a, b, c] = triangle.edges(origin, offset);
-        let x = F::Int::load(&LANE_X) + F::Int::splat((first.x * SIDE) as i32);
-        let y = F::Int::load(&LANE_Y) + F::Int::splat((first.y * SIDE) as i32);
-        let mut row = [evaluate::<F>(a, x, y), evaluate::<F>(b, x, y), evaluate::<F>(c, x, y)];
-        let from_first = (origin.as_ivec2() - triangle.first_pixel().as_ivec2()).as_vec2()
-            + offset.as_vec2() / SUBPIXELS as f32;
-        let (left, mut down) = (F::from_int(x) + from_first.x, F::from_int(y) + from_first.y);
-
-        let Tile { attachments, pending, queue, .. } = &mut *self.tile;
-        let depths = &mut attachments.depth[sample];
-        let pending: &mut [_; SAMPLES] =
-            (&mut pending[..]).try_into().expect("a plane for each sample");
-        for y in first.y..last.y + 1 {
-            let (mut edges, mut across, row_depth) =
-                (row, left, down * triangle.depth.y + triangle.depth.z);
-            let mut columns = first.x..last.x + 1;
-            if last.x - first.x >= WIDE {
-                let touched = touched_blocks::<F>([a, b, c], y);
-                columns = columns.start.max(touched.start)..columns.end.min(touched.end);
-                let skipped = (columns.start - first.x) as i32;
-                edges = advance::<F>(edges, [a, b, c], IVec2::X * skipped);
-                across = across + (skipped * SIDE as i32) as f32;
-            }
-            for x in columns {
-                let block = (y as usize * ACROSS + x as usize) % BLOCKS;
-                let mut live = F::Int::splat(-1).less_than(edges[0] | edges[1] | edges[2]);
-                // Lanes past the frame's edge are never seen, so only a count needs them masked.
-                if mode.has_scissor || mode.is_counted {
-                    live = live & in_bounds::<F>(triangle, origin + block::block_origin(block));
-                }
-                if !mode.tests_late {
-                    let covered = live;
-                    live = depth::test(
-                        mode.state,
-                        covered,
-                        row_depth + across * triangle.depth.x,
-                        &mut depths[block],
-                    );
-                    if mode.is_counted {
-                        counts.samples_tested += u64::from(covered.to_bitmask().count_ones());
-                        counts.samples_passed += u64::from(live.to_bitmask().count_ones());
+        let (origin, Tile { attachments, pending, queue, .. }) = (self.origin, &mut *self.tile);
+        let (buffers, pending) =
+            (planes::<_, SAMPLES>(&mut attachments.depth), planes::<_, SAMPLES>(pending));
+        let hides = mode.state.blend == Blend::Replace && !mode.tests_late;
+        walk::<F, SAMPLES>(
+            triangle,
+            origin,
+            #[inline(always)]
+            |Visit { block, covered: mut live, depths }| {
+                let mut is_over_pending = F::Mask::splat(false);
+                for sample in 0..SAMPLES {
+                    let live = &mut live[sample];
+                    // Lanes past the frame's edge are never seen, so only a count needs them masked.
+                    if mode.has_scissor || mode.is_counted {
+                        *live =
+                            *live & in_bounds::<F>(triangle, origin + block::block_origin(block));
                     }
+                    if !mode.tests_late {
+                        let covered = *live;
+                        *live = depth::test(
+                            mode.state,
+                            covered,
+                            depths[sample],
+                            &mut buffers[sample][block],
+                        );
+                        if mode.is_counted {
+                            counts.samples_tested += u64::from(covered.to_bitmask().count_ones());
+                            counts.samples_passed += u64::from(live.to_bitmask().count_ones());
+                        }
+                    }
+                    is_over_pending = is_over_pending
+                        | *live & is_pending::<F>(F::Int::load(&pending[sample][block].0));
                 }
-                let hides = mode.state.blend == Blend::Replace && !mode.tests_late;
-                if !hides && (live & is_pending::<F>(F::Int::load(&pending[sample][block].0))).any()
-                {
+                if !hides && is_over_pending.any() {
                     enqueue::<F, SAMPLES>(pending, block, queue);
                 }
-                let ids = &mut pending[sample][block].0;
-                F::Int::select(live, F::Int::splat(triangle.id), F::Int::load(ids)).store(ids);
-                (edges, across) = (advance::<F>(edges, [a, b, c], IVec2::X), across + SIDE as f32);
-            }
-            (row, down) = (advance::<F>(row, [a, b, c], IVec2::Y), down + SIDE as f32);
-        }
+                for sample in 0..SAMPLES {
+                    let ids = &mut pending[sample][block].0;
+                    F::Int::select(live[sample], F::Int::splat(triangle.id), F::Int::load(ids))
+                        .store(ids);
+                }
+            },
+        );
     }
 
     /// Shades all that is pending.
     #[inline(always)]
     fn finish<F: Lanes>(&mut self) {
-        let pending: &mut [_; SAMPLES] =
-            (&mut self.tile.pending[..]).try_into().expect("a plane for each sample");
+        let pending = planes(&mut self.tile.pending);
         for block in 0..BLOCKS {
             enqueue::<F, SAMPLES>(pending, block, &mut self.tile.queue);
         }
@@ -339,34 +317,9 @@ fn enqueue<F: Lanes, const SAMPLES: usize>(
     }
 }
 
-/// An edge's function at each lane's pixel of the tile.
 #[inline(always)]
-fn evaluate<F: Lanes>(edge: Edge, x: F::Int, y: F::Int) -> F::Int {
-    F::Int::splat(edge.at_origin) + x * F::Int::splat(edge.step.x) + y * F::Int::splat(edge.step.y)
-}
-
-/// The blocks of one `row` of the tile that no edge leaves wholly outside.
-#[inline(always)]
-fn touched_blocks<F: Lanes>(edges: [Edge; 3], row: u32) -> std::ops::Range<u32> {
-    let left =
-        (F::Int::load(&LANE_Y) << (2 * SIDE.ilog2())) + (F::Int::load(&LANE_X) << SIDE.ilog2());
-    let mut signs = F::Int::splat(0);
-    for Edge { step, at_origin } in edges {
-        let best = step.max(IVec2::ZERO).element_sum() * (SIDE as i32 - 1);
-        let at_row = at_origin.wrapping_add(step.y * (row * SIDE) as i32).wrapping_add(best);
-        signs = signs | (F::Int::splat(at_row) + left * F::Int::splat(step.x));
-    }
-    let touched = F::Int::splat(-1).less_than(signs).to_bitmask() as u16;
-    touched.trailing_zeros()..u16::BITS - touched.leading_zeros()
-}
-
-/// The edges' functions some `blocks` further on.
-#[inline(always)]
-fn advance<F: Lanes>(mut values: [F::Int; 3], edges: [Edge; 3], blocks: IVec2) -> [F::Int; 3] {
-    for index in 0..3 {
-        values[index] = values[index] + F::Int::splat(edges[index].step.dot(blocks) * SIDE as i32);
-    }
-    values
+fn planes<T, const SAMPLES: usize>(planes: &mut [T]) -> &mut [T; SAMPLES] {
+    planes.try_into().expect("a plane for each sample")
 }
 
 /// The lanes of the block at `origin` that are within the triangle's bounds.

@@ -45,6 +45,10 @@ impl Check {
                 self.judge_given(&Shot::new(&scene, frame.size(), self.seconds)?, frame, pixel)
             }
         }?;
+        // A pixel's story is how to find out why the intervals are so wide.
+        if pixel.is_none() && finding.verdict.passes() {
+            self.check_tightness(&mut finding)?;
+        }
         finding.commands = self.next_steps(&finding);
         Ok(finding)
     }
@@ -116,6 +120,28 @@ impl Check {
             commands: Vec::new(),
             report: None,
         })
+    }
+
+    /// Refuses a pass that a wrong frame would get too, and warns of one that is loose.
+    fn check_tightness(&self, finding: &mut Finding) -> Result<(), Error> {
+        /// Half of all codes are then permitted.
+        const UNBOUNDED: f32 = 64.0;
+        const LOOSE: f32 = 16.0;
+        /// In a smaller frame, every pixel may be near an edge.
+        const FEWEST_PIXELS: u32 = 256;
+
+        let widths = &finding.verdict.widths;
+        let pixels: u32 = widths.histogram().map(|(_, count)| count).sum();
+        match widths.median().filter(|_| pixels >= FEWEST_PIXELS) {
+            Some(median) if median > UNBOUNDED => {
+                return Err(Error::Unbounded { scene: self.scene.clone(), median });
+            }
+            Some(median) if median > LOOSE => finding.warnings.push(format!(
+                "it passes loosely: correct GPUs may differ by ±{median} codes or more at half of its pixels"
+            )),
+            _ => {}
+        }
+        Ok(())
     }
 
     /// A frame of a few pixels may miss all that there is, so a larger one must be blank too.

@@ -172,5 +172,6 @@ pub fn print_error(text: impl std::fmt::Display) {
 
 fn print_note(color: AnsiColor, label: &str, text: impl std::fmt::Display) {
     let style = color.on_default().bold();
+    let text = harness::report::printable_lines(&text.to_string());
     anstream::eprintln!("{style}{label}:{style:#} {text}");
 }

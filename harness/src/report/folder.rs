@@ -24,7 +24,7 @@ const FILES: [File; 4] = [
     File { name: "index.html", mark: "<title>harness: ", contents: html::page },
     File {
         name: "report.json",
-        mark: "\"unexplained\"",
+        mark: "\"generator\": \"harness\"",
         contents: |report| Ok(format!("{:#}\n", report.to_json()).into()),
     },
     File { name: "junit.xml", mark: "<testsuites name=\"harness\"", contents: junit::document },

@@ -11,6 +11,7 @@ impl DiffReport {
     pub fn to_json(&self) -> Value {
         json!({
             "version": JSON_VERSION,
+            "generator": "harness",
             "adapter": self.adapter,
             "profile": self.profile,
             "scenes": self.scenes.iter().map(scene).collect::<Value>(),

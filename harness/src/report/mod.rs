@@ -67,8 +67,8 @@ fn printable(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
-/// Each line of `text`, made [`printable`].
-fn printable_lines(text: &str) -> String {
+/// Each line of `text`, with escapes for what XML forbids or a terminal would obey.
+pub fn printable_lines(text: &str) -> String {
     text.lines().map(printable).collect::<Vec<_>>().join("\n")
 }
 

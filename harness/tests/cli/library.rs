@@ -125,3 +125,18 @@ fn a_command_survives_the_shell() {
     assert_eq!(report["scenes"][0]["width"], 9);
     assert!(!folder.path("made").exists());
 }
+
+#[test]
+fn a_pass_that_checks_little_is_a_warning_and_one_that_checks_nothing_is_an_error() {
+    let folder = Folder::new();
+    let stripes = |contrast: f32| {
+        let body = format!("return vec4f(vec3f(0.01 + fract(uv.x * 1e8) * {contrast}), 1.0);");
+        let stage = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f";
+        folder.write("stripes.wgsl", format!("{stage} {{ {body} }}"));
+    };
+    stripes(0.1);
+    assert_holds(&folder.run("stripes.wgsl --size 32x32", 0).stderr, &["passes loosely"]);
+    stripes(0.9);
+    assert_holds(&folder.run("stripes.wgsl --size 32x32", 2).stderr, &["cannot be judged"]);
+    folder.run("explain stripes.wgsl 5 5 --size 32x32", 0);
+}

@@ -34,7 +34,7 @@ impl Storage {
     /// The colour of some patches.
     #[inline(always)]
     pub fn filter<F: Lanes>(&self, patches: &Patches<F>) -> Vector4<F> {
-        let color = match self.format.stored() {
+        let color = match self.stored {
             Stored::Unorm8 => self.blend::<F, 8, 1>(patches),
             Stored::Unorm8x4 => self.blend::<F, 8, 4>(patches),
             Stored::Unorm16x4 => self.blend::<F, 16, 4>(patches),
@@ -54,26 +54,33 @@ impl Storage {
         let mut color = [F::splat(0.0); 4];
         for patch in patches {
             let Some(patch) = patch else { break };
-            let top = self.pair::<F, BITS, CHANNELS>(patch.top, patch.right_weight);
-            let bottom = self.pair::<F, BITS, CHANNELS>(patch.bottom, patch.right_weight);
+            let top = self.pair::<F, BITS, CHANNELS>(patch.top);
+            let bottom = self.pair::<F, BITS, CHANNELS>(patch.bottom);
             for channel in 0..CHANNELS {
-                let value = mix::<F, BITS>(top[channel], bottom[channel], patch.bottom_weight);
+                if channel == 3 && self.is_opaque {
+                    break;
+                }
+                let top = across::<F, BITS, CHANNELS>(&top, channel, patch.right_weight);
+                let bottom = across::<F, BITS, CHANNELS>(&bottom, channel, patch.right_weight);
+                let value = mix::<F, BITS>(top, bottom, patch.bottom_weight);
                 color[channel] = mix::<F, BITS>(color[channel], value, patch.weight);
             }
         }
         for value in &mut color[..CHANNELS] {
-            *value = *value * self.format.stored().unit();
+            *value = *value * self.stored.unit();
+        }
+        if self.is_opaque {
+            color[3] = F::splat(1.0);
         }
         color
     }
 
-    /// Blends the texel at `offset` with its right neighbour. One load fetches both, up to 16 bytes.
+    /// The words of the texel at `offset` and of its right neighbour. One load fetches up to 16 bytes.
     #[inline(always)]
     fn pair<F: Lanes, const BITS: u32, const CHANNELS: usize>(
         &self,
         offset: F::Int,
-        right_weight: F,
-    ) -> [F; CHANNELS] {
+    ) -> [F::Int; 8] {
         let (texels, mut words) = (&self.texels[..], [offset; 8]);
         if const { BITS as usize * CHANNELS <= 16 } {
             words[..1].copy_from_slice(&F::Int::gather::<1>(texels, offset));
@@ -85,14 +92,20 @@ impl Storage {
         if const { BITS as usize * CHANNELS == 128 } {
             words[4..].copy_from_slice(&F::Int::gather::<4>(&texels[16..], offset));
         }
-        let mut color = [right_weight; CHANNELS];
-        for (channel, color) in color.iter_mut().enumerate() {
-            let left = field::<F, BITS>(&words, channel);
-            *color =
-                mix::<F, BITS>(left, field::<F, BITS>(&words, CHANNELS + channel), right_weight);
-        }
-        color
+        words
     }
+}
+
+/// One channel of a `pair` of texels, blended.
+#[inline(always)]
+fn across<F: Lanes, const BITS: u32, const CHANNELS: usize>(
+    pair: &[F::Int; 8],
+    channel: usize,
+    right_weight: F,
+) -> F {
+    let (left, right) =
+        (field::<F, BITS>(pair, channel), field::<F, BITS>(pair, CHANNELS + channel));
+    mix::<F, BITS>(left, right, right_weight)
 }
 
 /// Runs `body` in a function of its own: one copy for each lane type, however many shaders call it.

@@ -51,7 +51,7 @@ macro_rules! formats {
             /// Every format.
             pub const ALL: &[Self] = &[$(Self::$Name),*];
 
-            #[inline]
+            #[inline(always)]
             pub(super) const fn parts(self) -> (Channels, Encoding) {
                 match self {
                     $(Self::$Name => (Channels::$channels, Encoding::$encoding),)*
@@ -202,7 +202,7 @@ impl Channels {
 
 impl Stored {
     /// The size of a texel.
-    #[inline]
+    #[inline(always)]
     pub const fn bytes(self) -> usize {
         match self {
             Self::Unorm8 => 1,
@@ -212,8 +212,23 @@ impl Stored {
         }
     }
 
+    /// Whether each of these texels has a fourth channel that is 1.
+    pub fn is_opaque(self, texels: &[u8]) -> bool {
+        #[inline(always)]
+        fn all_end_with<const BYTES: usize>(texels: &[u8], one: &[u8]) -> bool {
+            // With no early exit, this is vectorized.
+            texels.as_chunks::<BYTES>().0.iter().fold(true, |all, texel| all & texel.ends_with(one))
+        }
+        match self {
+            Self::Unorm8 | Self::Float32 => false,
+            Self::Unorm8x4 => all_end_with::<4>(texels, &[u8::MAX]),
+            Self::Unorm16x4 => all_end_with::<8>(texels, &[u8::MAX; 2]),
+            Self::Float32x4 => all_end_with::<16>(texels, &1_f32.to_le_bytes()),
+        }
+    }
+
     /// The linear value of a stored 1.
-    #[inline]
+    #[inline(always)]
     pub const fn unit(self) -> f32 {
         match self {
             Self::Unorm8 | Self::Unorm8x4 => 1.0 / 255.0,

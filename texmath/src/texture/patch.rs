@@ -116,7 +116,7 @@ impl Storage {
         let Levels { size, start, row_bytes, slice_bytes } = self.level_lanes(shape, level);
         let (x, right_weight) = u.locate(size.x, offset.map(|by| by.x), nearest);
         let (y, bottom_weight) = v.locate(size.y, offset.map(|by| by.y), nearest);
-        let top = start + (x << self.format.stored().bytes().ilog2()) + y * row_bytes;
+        let top = start + (x << self.stored.bytes().ilog2()) + y * row_bytes;
         let patch = Patch { top, bottom: top + row_bytes, right_weight, bottom_weight, weight };
         match shape {
             Shape::D1 | Shape::D2 => patches[0] = Some(patch),

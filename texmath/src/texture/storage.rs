@@ -10,6 +10,7 @@ use core::ops::Range;
 use glam::UVec3;
 
 use super::convert::{self, Converter};
+use super::format::Stored;
 use super::{Format, Shape, Texture2d, TextureError};
 
 /// The sampler reads a pair of texels, as whole words, so it may pass the last one by this much.
@@ -20,6 +21,9 @@ const OVERRUN_BYTES: usize = 16;
 pub(super) struct Storage {
     pub shape: Shape,
     pub format: Format,
+    pub stored: Stored,
+    /// Whether alpha is 1 or absent in every texel, so that a fourth channel need not be filtered.
+    pub is_opaque: bool,
     pub levels: Vec<Level>,
     pub texels: Vec<u8>,
 }
@@ -47,7 +51,14 @@ impl Storage {
                 return Err(TextureError::Size { side, texels });
             }
         }
-        let storage = Self { shape, format, levels: Vec::new(), texels: Vec::new() };
+        let storage = Self {
+            shape,
+            format,
+            stored: format.stored(),
+            is_opaque: true,
+            levels: Vec::new(),
+            texels: Vec::new(),
+        };
         let bytes = shape.mip_sizes(size).map(|size| storage.level_length(size)).sum();
         if bytes > Texture2d::MAX_BYTES {
             return Err(TextureError::TooLarge { format, bytes });
@@ -58,7 +69,7 @@ impl Storage {
     /// The memory that a level of `size` takes.
     pub fn level_length(&self, size: UVec3) -> u64 {
         let [x, y, z] = (size + 2 * self.shape.border()).to_array().map(u64::from);
-        x * y * z * self.format.stored().bytes() as u64 + OVERRUN_BYTES as u64
+        x * y * z * self.stored.bytes() as u64 + OVERRUN_BYTES as u64
     }
 
     /// The width, height and number of slices of a level.
@@ -69,7 +80,7 @@ impl Storage {
 
     /// Adds a level from rows of the format's bytes, slice after slice.
     pub fn push_level<'a>(&mut self, size: UVec3, rows: impl Iterator<Item = &'a [u8]>) {
-        let texel_bytes = self.format.stored().bytes() as u32;
+        let texel_bytes = self.stored.bytes() as u32;
         let (start, row_bytes) = (self.texels.len(), (size.x + 2) * texel_bytes);
         let level = self.levels.len() as u32;
         self.levels.push(Level {
@@ -89,7 +100,9 @@ impl Storage {
         for (index, row) in (0..).zip(rows) {
             let range = self.row_range(level, index);
             self.texels.resize(range.end, 0);
-            converter.store(row, &mut self.texels[range]);
+            converter.store(row, &mut self.texels[range.clone()]);
+            self.is_opaque = self.is_opaque
+                && (self.format.channels() < 4 || self.stored.is_opaque(&self.texels[range]));
         }
         self.texels.resize(start + length, 0);
 
@@ -126,7 +139,7 @@ impl Storage {
     /// The bytes of one texel, whose position is counted from the border.
     pub fn texel_range(&self, level: u32, position: UVec3) -> Range<usize> {
         let Level { start, row_bytes, slice_bytes, .. } = self.levels[level as usize];
-        let texel_bytes = self.format.stored().bytes();
+        let texel_bytes = self.stored.bytes();
         let offset = start + position.dot(UVec3::new(texel_bytes as u32, row_bytes, slice_bytes));
         offset as usize..offset as usize + texel_bytes
     }
@@ -136,7 +149,7 @@ impl Storage {
         let level = self.levels.partition_point(|level| level.start <= byte) - 1;
         let Level { start, row_bytes, slice_bytes, .. } = self.levels[level];
         let (slice, rest) = ((byte - start) / slice_bytes, (byte - start) % slice_bytes);
-        let column = rest % row_bytes / self.format.stored().bytes() as u32;
+        let column = rest % row_bytes / self.stored.bytes() as u32;
         (level as u32, UVec3::new(column, rest / row_bytes, slice))
     }
 
@@ -151,7 +164,7 @@ impl Storage {
         let Level { start, row_bytes, slice_bytes, .. } = self.levels[level as usize];
         let bytes = &mut self.texels[start as usize..];
         let end = bytes.len() - OVERRUN_BYTES;
-        let strides = [self.format.stored().bytes(), row_bytes as usize, slice_bytes as usize, end];
+        let strides = [self.stored.bytes(), row_bytes as usize, slice_bytes as usize, end];
         let axes = self.shape.border().element_sum() as usize;
         for stride in strides.windows(2).take(axes) {
             let (item, line) = (stride[0], stride[1]);
