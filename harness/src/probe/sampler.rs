@@ -6,7 +6,7 @@ use cpuraster::replay::Anisotropy;
 use gpurender::{Gpu, GpuError};
 use half::f16;
 use texmath::glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles, vec4};
-use texmath::{Format, Sampler, Texture2d, TextureCube};
+use texmath::{Filter, Format, Sampler, Texture2d, TextureCube};
 
 use super::{evaluate, pad, spread, srgb_code};
 
