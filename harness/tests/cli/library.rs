@@ -130,7 +130,7 @@ fn a_command_survives_the_shell() {
 fn a_pass_that_checks_little_is_a_warning_and_one_that_checks_nothing_is_an_error() {
     let folder = Folder::new();
     let stripes = |contrast: f32| {
-        let body = format!("return vec4f(vec3f(0.01 + fract(uv.x * 1e8) * {contrast}), 1.0);");
+        let body = format!("return vec4f(vec3f(0.01 + fract(uv.x * 123456.7) * {contrast}), 1.0);");
         let stage = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f";
         folder.write("stripes.wgsl", format!("{stage} {{ {body} }}"));
     };

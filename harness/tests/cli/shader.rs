@@ -65,7 +65,7 @@ fn explain_shows_inputs_that_the_colour_does_not_depend_on() {
     let folder = Folder::new();
     let shader = "@fragment
 fn main(@builtin(position) at: vec4f, @builtin(front_facing) front: bool, @location(0) uv: vec2f) -> @location(0) vec4f {
-    let unused = select(0.0, uv.y * 1000.0 + at.w, front);
+    let unused = vec2f(uv.y * 1000.0 + at.w, f32(front));
     return vec4f(uv.x, 0.5, 0.0, 1.0);
 }";
     folder.write("a.wgsl", shader);
