@@ -29,6 +29,8 @@ pub struct Nearby {
     pub corners: [DVec4; 3],
     /// Those of the first corner, then the second's and the third's.
     pub varyings: Vec<[f32; 4]>,
+    /// How far each varying may be off at any corner. Only a WGSL shader tells.
+    pub varying_errors: Vec<Vec4>,
     /// The first and the last pixel that it may cover.
     pub bounds: [UVec2; 2],
     pub play: Play,
@@ -142,9 +144,15 @@ impl Nearby {
             replay.simd,
             &mut VertexRun { vertices, positions: &mut positions, varyings: &mut varyings },
         );
+        let mut varying_errors = Vec::new();
         draw.program.replay_vertices(
             replay.simd,
-            &mut VertexTrials { precision, vertices, errors: &mut errors },
+            &mut VertexTrials {
+                precision,
+                vertices,
+                errors: &mut errors,
+                varying_errors: &mut varying_errors,
+            },
         );
 
         let (mut kept, mut count) = (Vec::new(), 0);
@@ -166,6 +174,13 @@ impl Nearby {
                     .flat_map(|&slot| rows(slot).take(vertices.varyings.len()))
                     .copied()
                     .collect();
+                let error = |location: usize| {
+                    let at = slots.map(|slot| {
+                        varying_errors.get(vertices.varying_row(slot) + location * WIDTH)
+                    });
+                    Some(at[0]?.max(*at[1]?).max(*at[2]?))
+                };
+                found.varying_errors = (0..vertices.needs.varyings).map_while(error).collect();
                 kept.push(found);
             }
         });
@@ -232,6 +247,7 @@ impl Nearby {
             shape,
             corners,
             varyings: Vec::new(),
+            varying_errors: Vec::new(),
             bounds,
             play,
         })

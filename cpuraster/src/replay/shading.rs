@@ -16,7 +16,7 @@ use crate::pipeline::interpolate::Interpolator;
 use crate::pipeline::owners::{Many, Source};
 use crate::pipeline::{Interpolant, Vertices};
 use crate::program::ShaderWork;
-use crate::{Fragment, MAX_VARYINGS, Needs, Shader, Vertex};
+use crate::{Fragment, MAX_VARYINGS, Needs, Shader};
 
 /// The vectors of [`Inputs`] that hold the fragments as they are, and as the last trial moved them.
 const STILL: usize = 0;
@@ -27,6 +27,9 @@ pub struct VertexTrials<'a> {
     pub(super) precision: &'a Precision,
     pub(super) vertices: Vertices<'a>,
     pub(super) errors: &'a mut [Vec4],
+    /// Gets those of a WGSL shader's varyings, in the rows that the vertex stage gives them.
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
+    pub(super) varying_errors: &'a mut Vec<Vec4>,
 }
 
 impl ShaderWork for VertexTrials<'_> {
@@ -36,32 +39,26 @@ impl ShaderWork for VertexTrials<'_> {
         let varyings = &mut varyings[..self.vertices.varyings.len()];
         for (vector, errors) in self.errors.chunks_exact_mut(WIDTH).enumerate() {
             let vertex = self.vertices.vertex(vector * WIDTH);
-            let Bounds { change, .. } = bound_vertices(shader, self.precision, vertex, varyings);
+            #[cfg(feature = "wgsl")]
+            if let Some(shader) = shader.interpreter() {
+                let rows = super::interpreted::vertices(shader, self.precision, vertex);
+                errors.copy_from_slice(&rows[..WIDTH]);
+                self.varying_errors.extend(&rows[WIDTH..]);
+                continue;
+            }
+            let Bounds { change, .. } =
+                tape::bound(self.precision, &[], Effort::Quick, &mut None, &mut |tape, _| {
+                    F::vectorize(
+                        #[inline(always)]
+                        || shader.vertex(tape, vertex, varyings),
+                    )
+                });
             F::store_rows(
                 change.high.max(-change.low).to_array(),
                 bytemuck::cast_slice_mut(errors),
             );
         }
     }
-}
-
-#[inline(always)]
-fn bound_vertices<F: Lanes>(
-    shader: &impl Shader,
-    precision: &Precision,
-    vertex: Vertex<F>,
-    varyings: &mut [Vector4<F>],
-) -> Bounds<F> {
-    #[cfg(feature = "wgsl")]
-    if let Some(shader) = shader.interpreter() {
-        return super::interpreted::vertices(shader, precision, vertex);
-    }
-    tape::bound(precision, &[], Effort::Quick, &mut None, &mut |tape, _| {
-        F::vectorize(
-            #[inline(always)]
-            || shader.vertex(tape, vertex, varyings),
-        )
-    })
 }
 
 /// The values that one of a fragment's outputs may have.
@@ -159,6 +156,8 @@ pub(super) struct Packed {
     interpolants: Vec<Interpolant>,
     /// All first corners, as the vertex stage stores a vector of vertices; then the second and third.
     varyings: Vec<[f32; 4]>,
+    /// For each varying and component, each lane's [error](super::nearby::Nearby::varying_errors).
+    pub varying_errors: Vec<[[f32; WIDTH]; 4]>,
     primitive: [i32; WIDTH],
     /// For each lane: the pixel's x and y, the shift and the slant in each, the stretch, the gain and the depth's error.
     columns: [[f32; WIDTH]; 9],
@@ -173,6 +172,10 @@ impl Packed {
         let mut packed = Self {
             interpolants: Vec::with_capacity(WIDTH),
             varyings: vec![[0.0; 4]; 3 * corner_rows],
+            varying_errors: vec![
+                [[0.0; WIDTH]; 4];
+                candidates[members[0]].primitive.varying_errors.len()
+            ],
             primitive: [0; WIDTH],
             columns: [[0.0; WIDTH]; 9],
             lanes: Vec::with_capacity(WIDTH),
@@ -208,6 +211,14 @@ impl Packed {
     fn fill(&mut self, lane: usize, index: usize, candidate: &Candidate, pixel: UVec2) {
         let &Candidate { shift, slant, stretch, gain, depth_error, .. } = candidate;
         self.primitive[lane] = index as i32;
+        for (columns, error) in
+            self.varying_errors.iter_mut().zip(&candidate.primitive.varying_errors)
+        {
+            columns
+                .iter_mut()
+                .zip(error.to_array())
+                .for_each(|(column, error)| column[lane] = error);
+        }
         let values = [
             pixel.x as f32,
             pixel.y as f32,

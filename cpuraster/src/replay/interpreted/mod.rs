@@ -10,11 +10,12 @@ mod journal;
 mod tally;
 mod trial;
 
-use texmath::lanes::{Lanes, Mask, Vector2, Vector4, WIDTH};
+use texmath::glam::Vec4;
+use texmath::lanes::{IntLanes, Lanes, Mask, Vector2, Vector4, WIDTH};
 
 use self::errors::Errors;
 use self::journal::Journal;
-use self::tally::Tally;
+use self::tally::{MARGIN, Tally};
 use self::trial::{SIDE_BY_SIDE, Trial};
 use super::Precision;
 use super::notebook::Notebook;
@@ -23,39 +24,93 @@ use super::tape::{Bounds, Effort};
 use crate::pipeline::inputs::Inputs;
 use crate::wgsl::Interpreter;
 use crate::wgsl::interpreter::{FRAGMENT, VERTEX, vector};
-use crate::wgsl::machine::Session;
-use crate::wgsl::op::Purpose;
+use crate::wgsl::machine::{Machine, Session};
+use crate::wgsl::op::{Input, Purpose};
 use crate::wgsl::registers::{LANES, Registers, is_set};
 use crate::wgsl::schedule::Code;
 use crate::{Shader, Vertex};
 
 /// Positions have the snapping error besides, which is far larger than that of plain arithmetic.
-const VERTEX_TRIALS: usize = 16;
+const VERTEX_ROUNDS: usize = 2;
 const QUICK_TRIALS: usize = 24;
 /// Those after the scouts are only for the pixels that they find to be rough.
 const THOROUGH_TRIALS: usize = 1024;
 
-/// How far the clip positions of a vector of vertices may be off.
-#[inline(always)]
+/// How far the clip position of each of a vector of vertices may be off, and then each varying.
+#[inline(never)]
 pub fn vertices<F: Lanes>(
     shader: &Interpreter,
     precision: &Precision,
     vertex: Vertex<F>,
-) -> Bounds<F> {
-    let machine = shader.machine(VERTEX, Purpose::Replay);
-    bound(
-        Errors::new(machine, precision),
-        (0..1).chain(SIDE_BY_SIDE..SIDE_BY_SIDE + VERTEX_TRIALS - 1).map(Trial::new).collect(),
-        &mut |registers, lane, _| {
-            F::vectorize(
-                #[inline(always)]
-                || shader.load_vertex(machine.code, registers, lane, vertex),
-            );
-            Vector2::repeat(F::splat(1.0))
+) -> Vec<Vec4> {
+    F::vectorize(
+        #[inline(always)]
+        || {
+            let machine @ Machine { code, .. } = shader.machine(VERTEX, Purpose::Replay);
+            let (mut errors, mut session) =
+                (Errors::<F>::new(machine, precision), Session::new(machine));
+            let mut furthest = vec![F::splat(0.0); code.outputs.len()];
+            for round in 1..=VERTEX_ROUNDS {
+                // The first of each round moves nothing.
+                for slot in 0..SIDE_BY_SIDE {
+                    let trial = Trial::new(if slot == 0 { 0 } else { round * SIDE_BY_SIDE + slot });
+                    errors.begin(slot, trial, Vector2::zero());
+                    shader.load_vertex(code, &mut session.registers(LANES), slot * WIDTH, vertex);
+                }
+                let watcher = &mut |instruction: &_, registers: &mut Registers| {
+                    errors.after(instruction, registers)
+                };
+                if session.run::<F::Interleaved>(LANES, Some(watcher)).is_err() {
+                    continue;
+                }
+                let registers = session.registers(LANES);
+                for (furthest, &output) in furthest.iter_mut().zip(&code.outputs) {
+                    for slot in 1..SIDE_BY_SIDE {
+                        let (nominal, tried) = (
+                            registers.get::<F>(output, 0),
+                            registers.get::<F>(output, slot * WIDTH),
+                        );
+                        // An integer's bits may be those of a NaN.
+                        let moved = (tried - nominal).abs().min(F::splat(1e30));
+                        *furthest = furthest
+                            .max((moved * MARGIN).or_zero(!tried.bits().equals(nominal.bits())));
+                    }
+                }
+            }
+            let mut rows = vec![Vec4::ZERO; furthest.len() / 4 * WIDTH];
+            for (&columns, rows) in furthest.as_chunks::<4>().0.iter().zip(rows.chunks_mut(WIDTH)) {
+                F::store_rows(columns, bytemuck::cast_slice_mut(rows));
+            }
+            rows
         },
-        None,
-        None,
     )
+}
+
+/// Moves each varying that has been loaded from `lane` on, as the vertex stage's errors may.
+#[inline(always)]
+fn move_varyings<F: Lanes>(
+    code: &Code,
+    registers: &mut Registers,
+    lane: usize,
+    packed: &Packed,
+    trial: &Trial,
+) {
+    for &(input, register) in &code.inputs {
+        if let Input::Varying(varying, component) | Input::Corner { varying, component, .. } = input
+        {
+            let direction =
+                trial.direction(!(4 * varying + component) as u32, F::splat(0.0)) * trial.math_gain;
+            let (value, change) = (
+                registers.get::<F>(register, lane),
+                F::load(&packed.varying_errors[varying][component]) * direction,
+            );
+            registers.set(
+                register,
+                lane,
+                F::select(change.abs().is_above_zero(), value + change, value),
+            );
+        }
+    }
 }
 
 /// The range of what is asked of a vector of fragments. With a `notebook`, their steps go there.
@@ -81,7 +136,7 @@ pub fn fragments<F: Lanes>(
     let live = needs.with_helpers(packed.lanes.iter().map(|lane| 1 << lane).sum());
     bound(
         Errors::new(machine, precision),
-        (0..count).map(Trial::new).collect(),
+        count,
         &mut |registers, lane, trial| {
             F::vectorize(
                 #[inline(always)]
@@ -94,6 +149,7 @@ pub fn fragments<F: Lanes>(
                         &packed.fragment(inputs, nudge),
                         live,
                     );
+                    move_varyings::<F>(machine.code, registers, lane, packed, trial);
                     if let Some(nudge) = nudge {
                         nudge.slant * nudge.stretch
                     } else {
@@ -110,12 +166,12 @@ pub fn fragments<F: Lanes>(
 /// Writes a trial's inputs from a lane on, and returns what its derivatives are multiplied by.
 type Load<'a, F> = dyn FnMut(&mut Registers, usize, &Trial) -> Vector2<F> + 'a;
 
-/// Runs the `trials`, of which the first moves nothing. With `sets_depth`, the result is that of
+/// Runs up to `count` trials, of which the first moves nothing. With `sets_depth`, the result is that of
 /// [`Ask::Tests`], and otherwise the first four outputs.
 #[inline(never)]
 fn bound<F: Lanes>(
     mut errors: Errors<F>,
-    trials: Vec<Trial>,
+    count: usize,
     load: &mut Load<F>,
     sets_depth: Option<bool>,
     mut journal: Option<Journal>,
@@ -125,7 +181,9 @@ fn bound<F: Lanes>(
         || {
             let (code, mut session) = (errors.machine.code, Session::new(errors.machine));
             let mut tally = Tally::new();
-            for trials in trials.as_chunks::<SIDE_BY_SIDE>().0 {
+            for first in (0..count).step_by(SIDE_BY_SIDE) {
+                let trials: [_; SIDE_BY_SIDE] =
+                    std::array::from_fn(|slot| Trial::new(first + slot));
                 if !tally.wants(&trials[0]) {
                     break;
                 }

@@ -9,7 +9,7 @@ use crate::replay::spread::{Blame, Interval, Spread, largest};
 use crate::replay::tape::Bounds;
 
 /// What the furthest change that was seen is multiplied by, for those that no trial hit on.
-const MARGIN: f32 = 1.5;
+pub const MARGIN: f32 = 1.5;
 /// A result that moves by this much has more outcomes than a few dozen trials meet.
 const WIDE: f32 = 0.05;
 /// A third of a code, where sRGB is steepest.

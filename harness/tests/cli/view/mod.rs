@@ -161,6 +161,27 @@ fn an_edit_reloads_and_a_broken_one_keeps_the_last_good_scene() {
 }
 
 #[test]
+fn a_shader_reloads_unless_it_never_ends() {
+    let folder = Folder::new();
+    let save = |body: &str| {
+        let head = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f";
+        folder.write("effect.wgsl", format!("{head} {{\n{body}\n}}"));
+    };
+    save("return vec4f(1, 0, 0, 1);");
+    let desk = Desk::open(&folder, 1, &["effect.wgsl", "--size=320x180"]);
+    let shows = |color: [u8; 3]| {
+        eventually("the colour", || (desk.screen(SIZE)[(2, 177)].0 == color).then_some(()));
+    };
+    shows([255, 0, 0]);
+    save("while uv.x < 2.0 {} return vec4f(0, 0, 1, 1);");
+    desk.stderr.with("effect.wgsl:2: this loop was stopped");
+    shows([255, 0, 0]);
+    save("return vec4f(0, 1, 0, 1);");
+    shows([0, 255, 0]);
+    desk.close();
+}
+
+#[test]
 fn with_no_display_it_names_render() {
     let folder = Folder::new();
     let mut command = folder.command("view koch");

@@ -1,12 +1,12 @@
 //! What reaches a shader, and what is refused.
 
-use cpuraster::replay::{Named, Step};
+use cpuraster::replay::{Freedom, Named, Step};
 use cpuraster::{Frame, Rasterizer};
-use harness::{Adapter, Cpu, Profile, Shot};
+use harness::{Adapter, Cause, Cpu, Profile, Shot};
 use texmath::glam::{Vec3, vec3};
 use texmath::lanes::SimdLevel;
 
-use super::{edited, effect, judge};
+use super::{edited, effect, judge, judge_as};
 use crate::support::{Picture, assert_color};
 
 const MAIN: &str = "@fragment fn main(@builtin(position) pixel: vec4f) -> @location(0) vec4f";
@@ -92,6 +92,22 @@ fn each_matrix_takes_a_point_to_the_same_place() {
         }
         assert!(judge(&scene, [50, 50]).passes(), "{clip}");
     }
+}
+
+#[test]
+fn the_vertex_stages_error_counts_in_its_varyings() {
+    // The positions are exact. The first change is within what the angle's rounding allows.
+    let text = "struct Corner { @builtin(position) clip: vec4f, @location(0) grey: f32 }
+        @vertex fn corner(@builtin(vertex_index) index: u32) -> Corner {
+            let at = vec2f(vec2(index & 1, index >> 1)) * 4.0 - 1.0;
+            return Corner(vec4f(at, 0.0, 1.0), 0.5 + 0.4 * sin(dot(at, vec2f(0.3, 0.7)) * ANGLE + 9e4));
+        }
+        @fragment fn main(corner: Corner) -> @location(0) vec4f { return vec4f(corner.grey * corner.grey); }";
+    let scene = |angle| effect(&text.replace("ANGLE", angle), &[]).unwrap();
+    let verdict = |angle| judge_as(&scene("1.0"), &scene(angle), [32, 32], 0.0);
+    let (close, far) = (verdict("1.03"), verdict("1.5"));
+    assert!(close.passes() && close.count(Cause::Allowed(Freedom::Math)) > 0, "{close}");
+    assert!(!far.passes());
 }
 
 #[test]

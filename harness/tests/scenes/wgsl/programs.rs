@@ -187,7 +187,7 @@ impl Writer {
             4 if depth < 3 => {
                 format!("if {} {{ return {}; }}", self.value(Bool), self.value(Float))
             }
-            ..8 => format!("{} = {};", self.name_of(ty, true), self.value(ty)),
+            form if form < 8 => format!("{} = {};", self.name_of(ty, true), self.value(ty)),
             8 => format!("if {} {{\n{}}}", self.value(Bool), self.block(inner, is_in_loop)),
             9 | 10 => format!(
                 "if {} {{\n{}}} else {{\n{}}}",
