@@ -70,7 +70,7 @@ impl Cpu {
             .map(|pixel| cause_at_a_glance(reference.codes(pixel), judged.codes(pixel)))
             .collect();
         let index = |pixel: UVec2| pixel.y * width + pixel.x;
-        let unportable = wgsl::unportable(&mut self.rasterizer, &pass, &reference);
+        let mut unportable = wgsl::unportable(&mut self.rasterizer, &pass, &reference);
         for &pixel in unportable.iter().flat_map(|line| &line.pixels) {
             causes[index(pixel) as usize] = Cause::Unportable;
         }
@@ -97,6 +97,18 @@ impl Cpu {
         let explained = || replayed.iter().filter_map(|&(pixel, (cause, _))| Some((pixel, cause?)));
         for (pixel, cause) in explained() {
             causes[index(pixel) as usize] = cause.map_or(Cause::Unexplained, Cause::Allowed);
+        }
+        if let Err(wgsl::Error { path, line, .. }) = wgsl::finished(&pass) {
+            // Trials end at the first that is stopped, so no replayed pixel has been judged.
+            let mut pixels: Vec<_> = replayed.iter().map(|&(pixel, _)| pixel).collect();
+            pixels.sort_unstable_by_key(|&pixel| index(pixel));
+            pixels.iter().for_each(|&pixel| causes[index(pixel) as usize] = Cause::Unportable);
+            unportable.push(wgsl::Unportable {
+                path,
+                line,
+                hazard: wgsl::Hazard::EndlessLoop,
+                pixels,
+            });
         }
         let worst =
             explained().filter_map(|(_, cause)| cause.err()).max_by_key(|miss| miss.distance);

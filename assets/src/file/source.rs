@@ -112,7 +112,7 @@ fn around_model(
     show().map_err(|problem| problem.to_string())
 }
 
-/// Every model and scene file under `folder`, in order, and each folder there that cannot be read.
+/// Every model, scene file and shader under `folder`, in order, and each folder there that cannot be read.
 ///
 /// Hidden entries, links to folders, and TOML files that are plainly something else are left out.
 pub fn scenes_in(folder: &Path) -> Vec<PathBuf> {
@@ -128,13 +128,28 @@ pub fn scenes_in(folder: &Path) -> Vec<PathBuf> {
                 continue;
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push(path);
-            } else if model::is_model(&path) || may_be_scene_file(&path) {
+            } else if model::is_model(&path) || may_be_scene_file(&path) || is_shader(&path) {
                 found.push(path);
             }
         }
     }
+    // A shader that a scene file names is judged with that.
+    let scene_files = found.iter().filter(|path| has_extension(path, &["toml"]));
+    let named: String =
+        scene_files.filter_map(|path| Some(text(&read_file(path).ok()?).into_owned())).collect();
+    found.retain(|path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        !has_extension(path, &["wgsl"])
+            || !["\"", "'", "/"].iter().any(|before| named.contains(&format!("{before}{name}")))
+    });
     found.sort();
     found
+}
+
+/// One with no fragment stage is only a library.
+fn is_shader(path: &Path) -> bool {
+    has_extension(path, &["wgsl"])
+        && read_file(path).ok().is_none_or(|bytes| text(&bytes).contains("@fragment"))
 }
 
 /// A TOML file that is broken may be one, and so must be reported.

@@ -31,7 +31,7 @@ pub struct Interpreter<'a> {
     experiment: Option<&'a Experiment>,
 }
 
-/// Fails if a WGSL shader of `pass` was stopped at the [step limit](super::STEP_LIMIT) when it was rendered.
+/// Fails if a WGSL shader of `pass` was stopped at the [step limit](super::STEP_LIMIT) when it was rendered or replayed.
 pub fn finished(pass: &Pass) -> Result<(), Error> {
     let mut shaders = pass.draws.iter().filter_map(|draw| draw.program.interpreter());
     shaders.find_map(|shader| shader.stop.get().cloned()).map_or(Ok(()), Err)
@@ -90,8 +90,12 @@ impl<'a> Interpreter<'a> {
             ),
         };
         if let Err(line) = result {
-            self.stop.get_or_init(|| self.compiled.file.stopped(line));
+            self.stop_at(line);
         }
+    }
+
+    pub(crate) fn stop_at(&self, line: u32) {
+        self.stop.get_or_init(|| self.compiled.file.stopped(line));
     }
 
     /// Writes the inputs of a vector of vertices, from `lane` on.

@@ -34,7 +34,7 @@ pub(crate) mod interpreter;
 mod lower;
 pub(crate) mod machine;
 pub(crate) mod op;
-pub(crate) mod portability;
+mod portability;
 pub(crate) mod registers;
 pub(crate) mod resource;
 pub(crate) mod schedule;

@@ -9,7 +9,7 @@ pub enum Purpose {
     Render,
     /// Marks the results that WGSL leaves open.
     Check,
-    /// Also keeps apart each operation that a GPU may round otherwise.
+    /// Keeps apart each operation that a GPU may round otherwise.
     Replay,
     /// Also reports each named value.
     Trace,
@@ -122,7 +122,7 @@ impl Op {
     pub fn is_approximate(self) -> bool {
         use Op::*;
         matches!(self, Div | Mix | Sqrt | Sin | Cos | Atan2 | Exp2 | Log2)
-            || matches!(self, Derivative { .. } | Sample(_) | Open(_) | Inexact)
+            || matches!(self, Derivative { .. } | Sample(_) | Inexact)
     }
 
     /// Whether it needs nothing but up to three arguments in its own lane.

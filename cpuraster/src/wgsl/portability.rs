@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::slice::from_ref;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -49,10 +50,12 @@ hazards! {
     DivisionByZero: "a division by zero",
     Overflow: "an overflow",
     ReversedClamp: "`clamp` with its low bound above its high one",
+    EqualEdges: "`smoothstep` with equal edges",
     IndexOutOfBounds: "an index out of bounds",
     TexelOutOfBounds: "a texel or a mip level out of bounds",
     Divergence: "a derivative or `textureSample` in a branch that only some pixels of a quad take",
     EitherVertex: "`@interpolate(flat, either)` of a value that differs between vertices",
+    EndlessLoop: "a loop that other rounding keeps from ending",
     NotANumber: "a NaN in the output",
 }
 
@@ -97,7 +100,7 @@ pub(super) struct Experiment {
     /// Which of the three other results is tried.
     other: usize,
     /// Where. With none, it only notes the places that are reached.
-    at: Option<Place>,
+    at: Vec<Place>,
     reached: Mutex<BTreeSet<Place>>,
 }
 
@@ -127,18 +130,23 @@ impl Experiment {
         let Op::Open(site) = instruction.op else { return };
         F::vectorize(
             #[inline(always)]
-            || match &self.at {
+            || match &self.at[..] {
                 _ if !registers.any::<F>(instruction.sources[1]) => {}
-                None => self.note(file, site),
-                Some((path, wanted)) if *wanted == site && *path == file.path => registers
-                    .each::<F>(
+                [] => self.note(file, site),
+                places
+                    if places
+                        .iter()
+                        .any(|(path, wanted)| *wanted == site && *path == file.path) =>
+                {
+                    registers.each::<F>(
                         instruction.target,
                         #[inline(always)]
                         |registers, lane| {
                             substitute::<F>(code, instruction, registers, lane, self.other)
                         },
-                    ),
-                Some(_) => {}
+                    )
+                }
+                _ => {}
             },
         );
     }
@@ -154,7 +162,7 @@ impl Experiment {
 
 /// Gives the open lanes of one vector of an [`Op::Open`] one of its three other results.
 #[inline(always)]
-pub(crate) fn substitute<F: Lanes>(
+fn substitute<F: Lanes>(
     code: &Code,
     instruction: &Instruction,
     registers: &mut Registers,
@@ -173,40 +181,57 @@ pub fn unportable(rasterizer: &mut Rasterizer, pass: &Pass, reference: &Frame) -
     if pass.draws.iter().all(|draw| draw.program.interpreter().is_none()) {
         return Vec::new();
     }
-    let mut frame = reference.clone();
-    let mut draw = |at, other, frame: &mut Frame| {
-        let experiment = Experiment { other, at, reached: Mutex::default() };
-        experiment.render(rasterizer, pass, frame);
-        experiment.reached.into_inner().unwrap_or_else(PoisonError::into_inner)
+    let mut draw = |at: &[Place], other| {
+        let (experiment, mut frame) =
+            (Experiment { other, at: at.to_vec(), reached: Mutex::default() }, reference.clone());
+        experiment.render(rasterizer, pass, &mut frame);
+        (frame, experiment.reached.into_inner().unwrap_or_else(PoisonError::into_inner))
     };
-    let mut reached: Vec<_> = draw(None, 0, &mut frame).into_iter().collect();
-    // A NaN in the output is news only where no other line accounts for it.
-    reached.sort_by_key(|(_, site)| site.hazard() == Hazard::NotANumber);
-
-    let (size, mut found) = (reference.size(), Vec::new());
-    let pixel = |index: usize| UVec2::new(index as u32 % size.x, index as u32 / size.x);
-    let mut is_blamed = vec![false; size.element_product() as usize];
-    for (path, site) in reached {
-        let mut is_changed = vec![false; is_blamed.len()];
-        for other in 0..3 {
-            draw(Some((path.clone(), site)), other, &mut frame);
-            is_changed.par_iter_mut().enumerate().for_each(|(index, is_changed)| {
-                let (now, before) = (frame.codes(pixel(index)), reference.codes(pixel(index)));
-                *is_changed |= now.into_iter().zip(before).any(|(a, b)| a.abs_diff(b) > 1);
-            });
-        }
-        let is_news = |&index: &usize| {
-            is_changed[index]
-                && !(std::mem::replace(&mut is_blamed[index], true)
-                    && site.hazard() == Hazard::NotANumber)
+    let (causes, nans): (Vec<_>, Vec<_>) =
+        draw(&[], 0).1.into_iter().partition(|(_, site)| site.hazard() != Hazard::NotANumber);
+    let mut frames = |at: &[Place]| [0, 1, 2].map(|other| draw(at, other).0);
+    let (mut found, mut blamed) = (Vec::new(), BTreeSet::<[u32; 2]>::new());
+    let mut blame =
+        |(path, site): &Place, pixels: BTreeSet<[u32; 2]>, blamed: &mut BTreeSet<[u32; 2]>| {
+            blamed.extend(&pixels);
+            let (path, line, hazard) = (path.clone(), site.line(), site.hazard());
+            let pixels: Vec<_> = pixels.into_iter().map(|[y, x]| UVec2::new(x, y)).collect();
+            found.extend((!pixels.is_empty()).then_some(Unportable { path, line, hazard, pixels }));
         };
-        let pixels: Vec<_> = (0..is_changed.len()).filter(is_news).map(pixel).collect();
-        found.extend((!pixels.is_empty()).then(|| Unportable {
-            path,
-            line: site.line(),
-            hazard: site.hazard(),
-            pixels,
-        }));
+
+    // Open results can hide each other, as two factors do that are both taken as 0. So they are also
+    // tried together, and each answers for what changes when it is left out.
+    let together = (causes.len() > 1).then(|| frames(&causes));
+    let alone: Vec<_> =
+        causes.iter().map(|place| changed(&frames(from_ref(place)), [reference; 3])).collect();
+    let mut hidden = together.as_ref().map_or(BTreeSet::new(), |all| changed(all, [reference; 3]));
+    hidden.retain(|pixel| !alone.iter().any(|own| own.contains(pixel)));
+    for (place, mut pixels) in causes.iter().zip(alone) {
+        if let Some(all) = together.as_ref().filter(|_| !hidden.is_empty()) {
+            let others: Vec<_> = causes.iter().filter(|other| *other != place).cloned().collect();
+            pixels.extend(&changed(&frames(&others), all.each_ref()) & &hidden);
+        }
+        blame(place, pixels, &mut blamed);
+    }
+    // A NaN in the output is news only where no other line accounts for it.
+    for place in &nans {
+        let pixels = &changed(&frames(from_ref(place)), [reference; 3]) - &blamed;
+        blame(place, pixels, &mut blamed);
     }
     found
+}
+
+/// The row and the column of each pixel in which some of the `frames` is over a code from what it was `before`.
+fn changed(frames: &[Frame; 3], before: [&Frame; 3]) -> BTreeSet<[u32; 2]> {
+    let differs = |&[y, x]: &[u32; 2]| {
+        let codes = |frame: &Frame| frame.codes(UVec2::new(x, y));
+        let mut pairs = frames
+            .iter()
+            .zip(before)
+            .flat_map(|(now, before)| codes(now).into_iter().zip(codes(before)));
+        pairs.any(|(a, b)| a.abs_diff(b) > 1)
+    };
+    let size = frames[0].size();
+    let pixels = (0..size.y).into_par_iter().flat_map_iter(|y| (0..size.x).map(move |x| [y, x]));
+    pixels.filter(differs).collect::<Vec<_>>().into_iter().collect()
 }

@@ -67,7 +67,7 @@ macro_rules! operators {
 }
 
 operators!(
-    Add::add = Add by linear, Sub::sub = Sub by linear, Mul::mul = Mul by linear, Div::div = Div by with,
+    Add::add = Add by linear, Sub::sub = Sub by linear, Mul::mul = Mul by linear, Div::div = Div by linear,
     BitAnd::bitand = And by with, BitOr::bitor = Or by with, BitXor::bitxor = Xor by with
 );
 
@@ -129,7 +129,14 @@ impl<'g> Term<'g> {
 
     /// `if_true` where this is set, and `if_false` elsewhere.
     pub fn select(self, if_true: impl Argument<'g>, if_false: impl Argument<'g>) -> Self {
-        self.graph.apply(Op::Select, &[self, self.lift(if_true), self.lift(if_false)])
+        let (graph, sides) = (self.graph, [self.lift(if_true), self.lift(if_false)]);
+        let choose = |[a, b]: [Self; 2]| graph.apply(Op::Select, &[self, a, b]);
+        let sine = sides.iter().find_map(|side| side.sine()).map(|sine| {
+            let errors =
+                sides.map(|side| side.sine().map_or(graph.word(0), |own| graph.term(own.error)));
+            Sine { error: choose(errors).value, ..sine }
+        });
+        choose(sides).with_sine(sine)
     }
 
     pub fn abs(self) -> Self {
@@ -180,7 +187,7 @@ impl<'g> Term<'g> {
 
     /// This value, which where `is_open` could be anything.
     pub fn open(self, hazard: Hazard, is_open: Self) -> Self {
-        self.open_to(hazard, is_open, [f32::NAN, 1.0, -0.6].map(|number| self.lift(number)))
+        self.open_to(hazard, is_open, [f32::NAN, 1e30, -0.6].map(|number| self.lift(number)))
     }
 
     /// This value, which where `is_open` could be any of the `others`.
@@ -190,10 +197,11 @@ impl<'g> Term<'g> {
 
     fn open_at(self, site: Site, is_open: Self, [a, b, c]: [Self; 3]) -> Self {
         let graph = self.graph;
-        if graph.purpose == Purpose::Render {
+        if graph.purpose != Purpose::Check {
             return self;
         }
-        graph.apply(Op::Open(site), &[self, is_open & graph.term(graph.mask.get()), a, b, c])
+        let is_open = is_open & graph.term(graph.mask.get());
+        graph.apply(Op::Open(site), &[self, is_open, a, b, c]).with_sine(self.sine())
     }
 
     /// The quotient. Where the divisor is 0, only its being huge can be relied on.
@@ -210,8 +218,7 @@ impl<'g> Term<'g> {
             self.apply(op).open_to(Hazard::HugeAngle, self.abs().greater_than(HUGE_ANGLE), others);
         if self.graph.purpose == Purpose::Check {
             let error = (self.abs() * (2.0 * f32::EPSILON) + 1.0 / 2048.0).value;
-            let sine = Sine { line: self.graph.line.get(), error };
-            self.graph.sines.borrow_mut().insert(value.value, sine);
+            return value.with_sine(Some(Sine { line: self.graph.line.get(), error }));
         }
         value
     }
@@ -229,18 +236,32 @@ impl<'g> Term<'g> {
         self.graph.sines.borrow().get(&self.value).copied()
     }
 
-    /// A sum, a product or a change of sign, which carries a sine's error on.
+    fn with_sine(self, sine: Option<Sine>) -> Self {
+        // A constant is shared by all that has its value.
+        let sine = sine.filter(|_| self.constant().is_none());
+        self.graph.sines.borrow_mut().extend(sine.map(|sine| (self.value, sine)));
+        self
+    }
+
+    /// Passes its sine, if it has one, on to the `variable` that the lanes of `mask` write it to.
+    /// `error` is the variable that goes with that one.
+    pub fn pass_sine(self, variable: Self, error: Self, mask: Self) {
+        let Some(sine) = self.sine() else { return };
+        self.graph.push(Op::Select, &[mask, self.graph.term(sine.error), error], &[error]);
+        variable.with_sine(Some(Sine { error: error.value, ..sine }));
+    }
+
+    /// A sum, a product, a quotient or a change of sign, which carries a sine's error on.
     fn linear(self, op: Op, other: impl Argument<'g>) -> Self {
         let other = self.lift(other);
-        let result = self.with(op, other);
+        let of_other = other.sine().filter(|_| op != Op::Div).map(|sine| (sine, self));
         let carried =
-            self.sine().map(|sine| (sine, other)).or(other.sine().map(|sine| (sine, self)));
-        if let Some((mut sine, factor)) = carried {
-            if op == Op::Mul {
-                sine.error = self.graph.term(sine.error).with(op, factor.abs()).value;
-            }
-            self.graph.sines.borrow_mut().insert(result.value, sine);
-        }
-        result
+            self.sine().map(|sine| (sine, other)).or(of_other).map(|(sine, factor)| match op {
+                Op::Mul | Op::Div => {
+                    Sine { error: self.graph.term(sine.error).with(op, factor.abs()).value, ..sine }
+                }
+                _ => sine,
+            });
+        self.with(op, other).with_sine(carried)
     }
 }

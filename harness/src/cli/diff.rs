@@ -17,7 +17,7 @@ const TIMED_FRAMES: u32 = 5;
 
 #[derive(Args)]
 pub struct Diff {
-    /// Built-in names, scene files, WGSL shaders, models (.gltf, .glb, .obj) or folders of scenes and models [default: every built-in scene, or an injected fault's own]
+    /// Built-in names, scene files, WGSL shaders, models (.gltf, .glb, .obj) or folders of them [default: every built-in scene, or an injected fault's own]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
     /// Judge this picture of one scene, at its own size, and open no adapter

@@ -87,6 +87,8 @@ pub struct Explanation {
     primitives: Vec<Primitive>,
     is_traced: bool,
     parting: Option<Parting>,
+    /// The lines of WGSL that leave it open.
+    open_lines: Vec<String>,
     /// The usual slip that fits the frame, if that was given and fails.
     pub slip: Option<Slip>,
 }
@@ -121,6 +123,9 @@ impl Cpu {
             primitives,
             is_traced,
             parting,
+            open_lines: (verdict.unportable.iter().filter(|found| found.pixels.contains(&pixel)))
+                .map(|found| format!("{}:{}: {}", found.path, found.line, found.hazard))
+                .collect(),
             slip: None,
         }
     }

@@ -122,7 +122,10 @@ impl Explanation {
         let verdict = match self.cause {
             Cause::Identical => "The pixel is identical to the CPU's.".into(),
             Cause::Unexplained => "The pixel is unexplained.".into(),
-            Cause::Unportable => "The pixel depends on a result that WGSL leaves open.".into(),
+            Cause::Unportable => format!(
+                "The pixel depends on what WGSL leaves open: {}.",
+                self.open_lines.join("; ")
+            ),
             allowed => format!("The pixel differs, and `{}` explains it.", allowed.name()),
         };
         match (&self.parting, self.is_traced) {

@@ -27,10 +27,14 @@ fn the_manuals_shader_fails_at_its_line_and_passes_once_mended() {
     assert_holds(&folder.text("harness-report/index.html"), &["not portable", "effect.wgsl:6: "]);
 
     let explained = folder.run("explain effect.wgsl 32 18 --size 64x36", 1);
-    assert_holds(&explained.stdout, &["wave (line 5)", "glow (line 6)", "anything", "leaves open"]);
+    assert_holds(
+        &explained.stdout,
+        &["wave (line 5)", "glow (line 6)", "leaves open: effect.wgsl:6: `pow`"],
+    );
 
     folder.write("effect.wgsl", first_shader().replace("pow(wave, 2.0)", "wave * wave"));
-    assert_holds(&folder.run("effect.wgsl --size 64x36", 0).stdout, &["1 passed."]);
+    folder.write("library.wgsl", "fn one() -> f32 { return 1.0; }");
+    assert_holds(&folder.run(". --size 64x36", 0).stdout, &["effect.wgsl", "1 passed."]);
 }
 
 #[test]

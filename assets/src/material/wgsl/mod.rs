@@ -2,6 +2,7 @@
 
 mod attribute;
 mod buffer;
+mod depth;
 mod reflect;
 mod vertex;
 

@@ -10,7 +10,7 @@ use naga::{
 };
 use texmath::Shape;
 
-use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
+use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, depth, vertex};
 use crate::error::{Problem, find, require};
 use crate::file::{Folder, SceneFile};
 use crate::material::Material;
@@ -48,6 +48,15 @@ impl Wgsl {
         })?;
         let path = folder.on_disk(&self.file).display().to_string();
 
+        if let Some(line) = depth::too_deep(&text) {
+            let what =
+                format_args!("an expression of more than {} operators", depth::MAX_OPERATORS);
+            return Err(Problem::new(
+                "file",
+                format_args!("{path}:{line}: {what} is not supported"),
+            ));
+        }
+
         // A file that has texmath's functions pasted in needs no second copy.
         let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
         let is_texmaths =
@@ -64,7 +73,12 @@ impl Wgsl {
         let vertex = match own.filter(|&own| !self.whole_frame || parsed.inputs(own).is_empty()) {
             Some(own) => own,
             None => {
-                library += &vertex::stage(self, &parsed, fragment)?;
+                library += &vertex::stage(self, &parsed, fragment).map_err(|mut problem| {
+                    if own.is_some() {
+                        problem.message += ". The file's own vertex stage takes attributes: for that, name it in a scene file with a mesh";
+                    }
+                    problem
+                })?;
                 parsed = Parsed::new(&path, &text, &library)?;
                 parsed.module.entry_points.len() - 1
             }
@@ -196,7 +210,9 @@ impl Wgsl {
                     Problem::new(
                         &key,
                         format_args!(
-                            "the shader needs a texture, and {given:?} is not one of the scene file's: {names:?}"
+                            "the shader needs a texture, and {given:?} is not one of the scene's: {names:?}. In a scene file, add \
+ `textures.{name} = \"NAME\"` to the material, or `textures.{given} = {{ type = \"image\", file = \"FILE\" }}` \
+ at the top, which `--set` can do too"
                         ),
                     )
                 };

@@ -16,7 +16,6 @@ use crate::replay::{Freedom, Precision};
 use crate::wgsl::AnyTexture;
 use crate::wgsl::machine::{Machine, derivative};
 use crate::wgsl::op::Op;
-use crate::wgsl::portability::substitute;
 use crate::wgsl::registers::Registers;
 use crate::wgsl::resource::{Read, any_shape};
 use crate::wgsl::schedule::Instruction;
@@ -74,7 +73,7 @@ impl<'a, F: Lanes> Errors<'a, F> {
 
     #[inline(always)]
     fn move_arithmetic(&self, instruction: &Instruction, registers: &mut Registers) {
-        let &Instruction { op, target, sources: [argument, is_open, _], .. } = instruction;
+        let &Instruction { op, target, sources: [argument, ..], .. } = instruction;
         match op {
             Op::Derivative { is_down, is_fine } => {
                 for (slot, (trial, stretch)) in self.trials.iter().enumerate() {
@@ -88,18 +87,6 @@ impl<'a, F: Lanes> Errors<'a, F> {
                         slot * WIDTH,
                         change * if is_down { stretch.y } else { stretch.x },
                     );
-                }
-            }
-            Op::Open(_) if !registers.any::<F>(is_open) => {}
-            Op::Open(_) => {
-                for (slot, (trial, _)) in self
-                    .trials
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, (trial, _))| trial.moves(Freedom::Math))
-                {
-                    let other = trial.bits(instruction.operands.start) as usize % 3;
-                    substitute::<F>(self.machine.code, instruction, registers, slot * WIDTH, other);
                 }
             }
             // The commonest get loops of their own.
@@ -119,7 +106,11 @@ impl<'a, F: Lanes> Errors<'a, F> {
             let lane = slot * WIDTH;
             let arguments =
                 [registers.get::<F>(a, lane), registers.get(b, lane), registers.get(c, lane)];
-            let value: F = registers.get(target, lane);
+            let mut value: F = registers.get(target, lane);
+            if op == Op::Sqrt && trial.only != Some(Freedom::Rounding) {
+                // An argument that only the trial has pushed below 0 counts as 0.
+                value = value.max(F::splat(0.0));
+            }
             let direction = trial.direction(site, value) * (OVERDRIVE * trial.math_gain);
             let mut moved = value + error(op, value, arguments, self.precision) * direction;
             if op == Op::Atan2 {

@@ -60,8 +60,13 @@ pub fn vertices<F: Lanes>(
                 let watcher = &mut |instruction: &_, registers: &mut Registers| {
                     errors.after(instruction, registers)
                 };
-                if session.run::<F::Interleaved>(LANES, Some(watcher)).is_err() {
-                    continue;
+                if shader.stop.get().is_some()
+                    || session
+                        .run::<F::Interleaved>(LANES, Some(watcher))
+                        .map_err(|line| shader.stop_at(line))
+                        .is_err()
+                {
+                    break;
                 }
                 let registers = session.registers(LANES);
                 for (furthest, &output) in furthest.iter_mut().zip(&code.outputs) {
@@ -135,6 +140,7 @@ pub fn fragments<F: Lanes>(
     needs.whole_quads |= ask == Ask::Steps;
     let live = needs.with_helpers(packed.lanes.iter().map(|lane| 1 << lane).sum());
     bound(
+        shader,
         Errors::new(machine, precision),
         count,
         &mut |registers, lane, trial| {
@@ -170,6 +176,7 @@ type Load<'a, F> = dyn FnMut(&mut Registers, usize, &Trial) -> Vector2<F> + 'a;
 /// [`Ask::Tests`], and otherwise the first four outputs.
 #[inline(never)]
 fn bound<F: Lanes>(
+    shader: &Interpreter,
     mut errors: Errors<F>,
     count: usize,
     load: &mut Load<F>,
@@ -202,9 +209,20 @@ fn bound<F: Lanes>(
                         .iter_mut()
                         .for_each(|journal| journal.after(&errors, instruction, registers));
                 };
-                if session.run::<F::Interleaved>(LANES, Some(watcher)).is_err() {
-                    // On some GPU the loop might not end.
-                    tally.spread.observe(Vector4::repeat(F::splat(f32::NAN)));
+                let is_stopped = shader.stop.get().is_some()
+                    || session
+                        .run::<F::Interleaved>(LANES, Some(watcher))
+                        .map_err(|line| {
+                            if !trials[0].is_scout() {
+                                shader.stop_at(line)
+                            }
+                        })
+                        .is_err();
+                if is_stopped {
+                    // Unless only a scout was stopped, the frame fails as not portable, and needs no range.
+                    if shader.stop.get().is_some() {
+                        tally.spread.observe(Vector4::repeat(F::splat(f32::NAN)));
+                    }
                     break;
                 }
                 for (slot, trial) in trials.iter().enumerate() {

@@ -50,7 +50,12 @@ impl<F: Lanes> Tally<F> {
         if trial.number == 0 {
             self.nominal = result;
         }
-        let change = result - self.nominal;
+        // A NaN that only a trial has made would permit every colour, so it counts for nothing.
+        let mut change = (result - self.nominal).to_array();
+        for (change, nominal) in change.iter_mut().zip(self.nominal.to_array()) {
+            *change = change.or_zero(change.equals(*change) | !nominal.equals(nominal));
+        }
+        let change = Vector4::from_array(change);
         let moved = largest(change.abs()).min(F::splat(1e6));
         if trial.is_scout() {
             let is_smooth = moved.at_most(self.furthest * (1.25 * SCOUT_GAIN) + NARROW);

@@ -6,7 +6,7 @@ use naga::{Block, Expression, FastHashMap, Function, Handle, Statement, SwitchCa
 
 use super::{Call, Item, Lowering, MOST_DEPTH, Result, Scalars, variant_name};
 use crate::wgsl::graph::FALSE;
-use crate::wgsl::op::Op;
+use crate::wgsl::op::{Op, Purpose};
 use crate::wgsl::term::Term;
 
 /// The end of a construct, where lanes that jump wait for the others.
@@ -18,6 +18,8 @@ pub struct Target<'g> {
     arrived: Term<'g>,
     /// The slots that it may write, and what those lanes left in each.
     slots: Vec<(usize, Term<'g>)>,
+    /// When checking, the error that a sine has left in each of those.
+    errors: Vec<Term<'g>>,
     is_reached: bool,
     /// Whether any lane may jump past it.
     is_bypassed: bool,
@@ -31,6 +33,14 @@ enum Kind<'g> {
     Loop(Term<'g>),
     /// One turn of a loop, up to its `continuing`.
     Turn,
+}
+
+impl<'g> Target<'g> {
+    fn pass_sines(&self, slots: &[Term<'g>], mask: Term<'g>) {
+        for (&(slot, variable), &error) in self.slots.iter().zip(&self.errors) {
+            slots[slot].pass_sine(variable, error, mask);
+        }
+    }
 }
 
 impl<'g> Lowering<'g> {
@@ -250,6 +260,7 @@ impl<'g> Lowering<'g> {
                 this.set_mask(this.mask() & condition);
                 this.jump(|kind| kind == Kind::Loop(running));
             }
+            this.targets.last().expect("it was pushed").pass_sines(&this.slots, running);
             // All are read before any is written, since two may swap.
             let changed =
                 written.iter().zip(&carried).filter(|&(&slot, &old)| this.slots[slot] != old);
@@ -275,7 +286,10 @@ impl<'g> Lowering<'g> {
         contents: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let (graph, entered) = (self.graph, self.mask());
+        let checked = written.iter().filter(|_| graph.purpose == Purpose::Check);
+        let errors = checked.map(|_| graph.variable(Some(graph.word(0)))).collect();
         self.targets.push(Target {
+            errors,
             kind,
             entered,
             arrived: graph.variable(Some(graph.word(0))),
@@ -313,6 +327,9 @@ impl<'g> Lowering<'g> {
                     graph.push(Op::Select, &[mask, self.slots[*slot], *variable], &[*variable])
                 }
             }
+        }
+        if !is_only_jump {
+            target.pass_sines(&self.slots, mask);
         }
         graph.push(Op::Or, &[target.arrived, mask], &[target.arrived]);
         target.is_reached = true;

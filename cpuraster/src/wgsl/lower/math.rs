@@ -55,8 +55,9 @@ fn of_floats<'g>(function: MathFunction) -> Option<fn([Term<'g>; 4]) -> Term<'g>
         Sign => |[x, ..]| (x.greater_than(0.0) & 1.0) | (x.less_than(0.0) & -1.0),
         Step => |[edge, x, ..]| edge.at_most(x) & 1.0,
         SmoothStep => |[low, high, x, _]| {
-            let t = (x - low).divide(high - low).clamp(0.0, 1.0);
-            t * t * (t * -2.0 + 3.0)
+            let t = ((x - low) / (high - low)).clamp(0.0, 1.0);
+            let others = [f32::NAN, 0.0, 1.0].map(|number| x.lift(number));
+            (t * t * (t * -2.0 + 3.0)).open_to(Hazard::EqualEdges, low.equals(high), others)
         },
         Mix => |[a, b, t, _]| a.graph.apply(Op::Mix, &[a, b, t]),
         Fma => |[a, b, c, _]| a * b + c,
@@ -102,8 +103,11 @@ fn of_floats<'g>(function: MathFunction) -> Option<fn([Term<'g>; 4]) -> Term<'g>
         Log => |[x, ..]| logarithm(x) * LN_2,
         Log2 => |[x, ..]| logarithm(x),
         Pow => |[base, exponent, ..]| {
-            let power =
-                (exponent * base.apply(Op::Log2)).apply(Op::Exp2).and_not(base.at_most(0.0));
+            let (logarithm, is_zero) = (exponent * base.apply(Op::Log2), base.at_most(0.0));
+            let power = overflowing(
+                logarithm.apply(Op::Exp2).and_not(is_zero),
+                (logarithm * LN_2).and_not(is_zero),
+            );
             let is_open = base.less_than(0.0) | (base.equals(0.0) & exponent.at_most(0.0));
             power.open(Hazard::Power, is_open)
         },

@@ -103,7 +103,7 @@ fn the_vertex_stages_error_counts_in_its_varyings() {
             return Corner(vec4f(at, 0.0, 1.0), 0.5 + 0.4 * sin(dot(at, vec2f(0.3, 0.7)) * ANGLE + 9e4));
         }
         @fragment fn main(corner: Corner) -> @location(0) vec4f { return vec4f(corner.grey * corner.grey); }";
-    let scene = |angle| effect(&text.replace("ANGLE", angle), &[]).unwrap();
+    let scene = |angle| effect(&text.replace("ANGLE", angle), &["target.float16=true"]).unwrap();
     let verdict = |angle| judge_as(&scene("1.0"), &scene(angle), [32, 32], 0.0);
     let (close, far) = (verdict("1.03"), verdict("1.5"));
     assert!(close.passes() && close.count(Cause::Allowed(Freedom::Math)) > 0, "{close}");
@@ -142,6 +142,7 @@ fn errors_have_the_users_own_lines() {
         (returning("@group(0) @binding(0) var<uniform> time: vec4f;", "time"), "the scene's `time` is a `f32`"),
         (returning("@group(0) @binding(0) var t: texture_2d<f32>;", "textureLoad(t, vec2i(), 0)"), "textures.t: "),
         (format!("{}\n@fragment fn other() {{}}", returning("", "1.0")), r#"fragment: must be one of ["main", "other"]"#),
+        (returning("", &format!("pixel.x{}", "+pixel.x".repeat(20_000))), ":4: an expression of more than 1000"),
         (String::new(), "effect.wgsl has no `@fragment` function"),
     ];
     for (text, expected) in refused {
@@ -161,6 +162,12 @@ fn errors_have_the_users_own_lines() {
         let message = refusal(&text, &[&format!("materials.effect.{change}")]);
         assert!(message.contains(expected), "{message}");
     }
+}
+
+#[test]
+fn the_longest_expression_can_be_drawn() {
+    let text = format!("{MAIN} {{ let x = pixel.x; return vec4f(x{}); }}", " - x + x".repeat(495));
+    assert_color(Picture::new(&effect(&text, &[]).unwrap(), [4, 4], 0.0).pixel(0, 0), [0.5; 3]);
 }
 
 #[test]

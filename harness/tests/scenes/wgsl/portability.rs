@@ -86,6 +86,15 @@ fn each_open_result_fails_even_where_the_gpu_draws_the_same() {
         ("let x = sin(p.x * 1e8) * 0.5 + 0.5;", HugeAngle),
         ("let x = fract(sin(dot(p, vec2f(12.9898, 78.233))) * 43758.5453);", SineHash),
         ("let s = 1e4 * -abs(cos(p.x)); let x = s - floor(s);", SineHash),
+        ("var s = 0.3; if p.x > 0.1 { s = sin(p.y); } let x = fract(s * 43758.5);", SineHash),
+        (
+            "var s = 0.0; for (var i = 0.0; i < time + 2.0; i += 1.0) { s += sin(p.x + i); } let x = fract(s * 43758.5);",
+            SineHash,
+        ),
+        ("let x = fract(sin(p.x) / 0.00002);", SineHash),
+        ("let x = max(pow(p.x - 3.0, 2.0) - 1.5, 0.0);", Power),
+        ("let d = pow(p.x + 20.0, 90.0); let x = d / (d + 1.0);", Overflow),
+        ("let x = smoothstep(0.5 + time, 0.5, p.x);", EqualEdges),
         ("let x = sin(p.x) / p.x;", DivisionByZero),
         ("let x = tanh(p.x * 200.0) * 0.4 + 0.5;", Overflow),
         ("let x = clamp(p.x, 0.8, p.y + 1.0);", ReversedClamp),
@@ -134,6 +143,31 @@ fn a_flat_varying_from_either_vertex_must_be_the_same_at_each() {
             findings(&judge_lucky(&effect(&text.replace("NAME", name), &[]).unwrap(), 0.0)),
             expected
         );
+    }
+}
+
+#[test]
+fn two_open_results_do_not_hide_each_other() {
+    let verdict =
+        judge_lucky(&grey("let a = pow(p.x - 2.0, 2.0);\nlet x = a * pow(p.x - 3.0, 2.0);"), 0.0);
+    assert_eq!(findings(&verdict), [(5, Power), (6, Power)]);
+}
+
+#[test]
+fn a_loop_that_only_this_rounding_ends_fails() {
+    let line = "var x = p.x; while x * 0.1 != p.x * 0.1 + time { x *= 1.0001; }";
+    assert_eq!(findings(&judge_lucky(&grey(line), 0.0)), [(5, EndlessLoop)]);
+}
+
+#[test]
+fn a_result_at_the_edge_of_its_domain_does_not_excuse_a_wrong_picture() {
+    let wrong = grey("let x = 0.5;");
+    for line in [
+        "let x = pow(0.5 - 0.5 * cos(time), 2.2);",
+        "let n = normalize(vec2f(time, 3.0)); let x = sqrt(1.0 - n.y * n.y);",
+    ] {
+        let verdict = super::judge_as(&grey(line), &wrong, [16, 16], 0.0);
+        assert_eq!(verdict.count(Cause::Unexplained), 256, "{line}");
     }
 }
 
