@@ -180,7 +180,7 @@ impl Nearby {
                     });
                     Some(at[0]?.max(*at[1]?).max(*at[2]?))
                 };
-                found.varying_errors = (0..vertices.needs.varyings).map_while(error).collect();
+                found.varying_errors = (0..vertices.varyings.len()).map_while(error).collect();
                 kept.push(found);
             }
         });
