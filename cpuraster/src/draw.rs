@@ -83,7 +83,7 @@ impl<'a> Draw<'a> {
     /// This draw with another shader.
     #[must_use]
     pub fn with_shader(self, shader: &'a impl Shader) -> Self {
-        Self { program: Self::of(shader, self.topology, self.indices).program, ..self }
+        Self { program: shader, needs: shader.needs(), ..self }
     }
 
     /// This draw with other state.
