@@ -9,7 +9,7 @@ use std::path::Path;
 
 use benches::Comparisons;
 use cpuraster::{
-    Context, Cull, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, State, Vertex,
+    Context, Cull, Draw, Fragment, Frame, Needs, Pass, Rasterizer, Shader, State, Varying, Vertex,
 };
 use euc::buffer::Buffer2d;
 use euc::{Interpolate, Pipeline, Target};
@@ -69,7 +69,7 @@ impl Torus {
 
 impl Shader for Torus {
     fn needs(&self) -> Needs {
-        Needs { whole_quads: false, ..Needs::varyings(2) }
+        Needs::varyings([Varying::of(3), Varying::of(2)])
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use texmath::glam::{IVec2, UVec2, Vec2};
 use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
 
 use super::block::{self, ACROSS, BLOCKS, LANE_X, LANE_Y, SIDE, SUBPIXELS, TILE};
-use super::triangle::Triangle;
+use super::triangle::{Edge, Triangle};
 
 /// One block's samples.
 pub struct Visit<F: Lanes, const SAMPLES: usize> {
@@ -79,8 +79,7 @@ impl<'a, F: Lanes, const SAMPLES: usize> Planes<'a, F, SAMPLES> {
         for sample in 0..SAMPLES {
             let place = block::samples(SAMPLES > 1)[sample];
             let edges = triangle.edges(origin, place);
-            for index in 0..3 {
-                let (step, at_origin) = (edges[index].step, edges[index].at_origin);
+            for (index, &Edge { step, at_origin }) in edges.iter().enumerate() {
                 let gain = x * F::Int::splat(step.x) + y * F::Int::splat(step.y);
                 let most = (step.x.max(0) + step.y.max(0)) * (SIDE as i32 - 1);
                 (planes.steps[index], planes.gains[index]) = (step, gain);

@@ -175,7 +175,9 @@ impl Nearby {
                 stretch = stretch.max(setup.stretch * moves.max_element());
                 // Set up from corners that snap to a line, it may still cover samples by its clipped ones.
                 let is_resnapped = self.play.snap_unclipped > 0.0 && self.play.is_clipped;
-                gain += if may_turn_over && is_resnapped { MOST_EXTRAPOLATION } else { 0.0 };
+                // Weights outside it are inverse to its area, which snapping may multiply or remove.
+                let is_unbounded = is_resnapped || is_extrapolated && leverage > 2.0;
+                gain += if may_turn_over && is_unbounded { MOST_EXTRAPOLATION } else { 0.0 };
                 may_collapse = may_turn_over && (is_resnapped || astray > 0.0);
             }
             // Schemes differ in which point of the line a pixel takes its values from.

@@ -85,7 +85,7 @@ impl Mixture {
         let is_up = match self.0 {
             ..CORNERS => F::Mask::splat(self.0 >> (channel % 3) & 1 != 0),
             CORNERS => high.greater_than(-low),
-            ..AT_ENDS => F::Mask::splat(self.random(site, channel) & 1 != 0),
+            trial if trial < AT_ENDS => F::Mask::splat(self.random(site, channel) & 1 != 0),
             _ => return low.mix(high, F::splat(self.share(site, channel))),
         };
         F::select(is_up, high, low)

@@ -56,14 +56,14 @@ impl Storage {
             let Some(patch) = patch else { break };
             let top = self.pair::<F, BITS, CHANNELS>(patch.top);
             let bottom = self.pair::<F, BITS, CHANNELS>(patch.bottom);
-            for channel in 0..CHANNELS {
+            for (channel, color) in color[..CHANNELS].iter_mut().enumerate() {
                 if channel == 3 && self.is_opaque {
                     break;
                 }
                 let top = across::<F, BITS, CHANNELS>(&top, channel, patch.right_weight);
                 let bottom = across::<F, BITS, CHANNELS>(&bottom, channel, patch.right_weight);
                 let value = mix::<F, BITS>(top, bottom, patch.bottom_weight);
-                color[channel] = mix::<F, BITS>(color[channel], value, patch.weight);
+                *color = mix::<F, BITS>(*color, value, patch.weight);
             }
         }
         for value in &mut color[..CHANNELS] {
