@@ -7,9 +7,6 @@ use fearless_simd::Level;
 
 use super::{Lanes, wide};
 
-/// Compiles lane code once in place of four times, for quick rebuilds.
-pub(super) const ONLY_AVX512: bool = option_env!("TEXMATH_ONLY_AVX512").is_some();
-
 /// Work that is generic over the lane type, for [`SimdLevel::run`].
 pub trait Kernel {
     /// What the work returns.
@@ -51,7 +48,6 @@ impl SimdLevel {
         ]
         .into_iter()
         .filter_map(|(name, proof)| Some(Self { name, proof: proof? }))
-        .take(if ONLY_AVX512 { 1 } else { usize::MAX })
     }
 
     /// The name that [`str::parse`] takes.

@@ -17,10 +17,6 @@ use super::{IntLanes, Kernel, Lanes, Mask, WIDTH, transpose};
 /// Runs `kernel` on the instruction set that `level` is proof of.
 #[inline(always)]
 pub(super) fn run<K: Kernel>(level: Level, kernel: K) -> K::Output {
-    #[cfg(target_arch = "x86_64")]
-    if const { super::level::ONLY_AVX512 } {
-        return run_with(level.as_avx512().expect("this build needs AVX-512"), kernel);
-    }
     match level {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx512(token) => run_with(token, kernel),
