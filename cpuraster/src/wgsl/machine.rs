@@ -28,7 +28,7 @@ pub struct Machine<'a> {
 #[derive(Default)]
 struct Memory {
     words: Vec<f32>,
-    owner: Option<u64>,
+    owner: Option<(u64, usize)>,
 }
 
 thread_local! {
@@ -73,7 +73,9 @@ impl<'a> Session<'a> {
         watcher: Option<&mut Watcher>,
     ) -> Result<(), u32> {
         let machine = self.machine;
-        let is_ready = self.memory.owner.replace(machine.id) == Some(machine.id);
+        // What runs once fills one vector, so a wider one has to run it again.
+        let owner = (machine.id, F::COUNT);
+        let is_ready = self.memory.owner.replace(owner) == Some(owner);
         machine.run::<F>(
             if is_ready { machine.code.start } else { 0 },
             self.registers(lanes),
