@@ -74,11 +74,13 @@ impl Cpu {
         for &pixel in unportable.iter().flat_map(|line| &line.pixels) {
             causes[index(pixel) as usize] = Cause::Unportable;
         }
-        let differs = |pixel| causes[index(pixel) as usize] == Cause::Unexplained;
+        let at_a_glance = causes.clone();
+        let differs = |pixel| at_a_glance[index(pixel) as usize] == Cause::Unexplained;
         let is_measured = |pixel| Widths::includes(index(pixel), shot.size());
         // A WGSL shader's thorough trials are too many to spend on the widths.
         let has_wgsl = shot.scene().materials().iter().any(|material| material.module().is_some());
-        let replayed = self.replay(&pass, profile).pixels(
+        let replay = self.replay(&pass, profile);
+        let replayed = replay.pixels(
             &reference,
             |pixel| match (is_measured(pixel), differs(pixel)) {
                 (true, _) if !has_wgsl => Want::Outcomes,
@@ -94,26 +96,30 @@ impl Cpu {
                 )
             },
         );
-        let explained = || replayed.iter().filter_map(|&(pixel, (cause, _))| Some((pixel, cause?)));
-        for (pixel, cause) in explained() {
-            causes[index(pixel) as usize] = cause.map_or(Cause::Unexplained, Cause::Allowed);
+        // Trials end at the first that is stopped, and then no replayed pixel has been judged.
+        let (stop, mut unjudged) = (wgsl::finished(&pass).err(), Vec::new());
+        let (mut worst, mut widths) = (None::<Miss>, Vec::new());
+        for (pixel, (cause, width)) in replayed {
+            widths.extend(width);
+            causes[index(pixel) as usize] = match cause {
+                _ if stop.is_some() => {
+                    unjudged.push(pixel);
+                    Cause::Unportable
+                }
+                Some(Ok(freedom)) => Cause::Allowed(freedom),
+                Some(Err(miss)) => {
+                    worst = worst.filter(|worst| worst.distance > miss.distance).or(Some(miss));
+                    Cause::Unexplained
+                }
+                None => continue,
+            };
         }
-        if let Err(wgsl::Error { path, line, .. }) = wgsl::finished(&pass) {
-            // Trials end at the first that is stopped, so no replayed pixel has been judged.
-            let mut pixels: Vec<_> = replayed.iter().map(|&(pixel, _)| pixel).collect();
-            pixels.sort_unstable_by_key(|&pixel| index(pixel));
-            pixels.iter().for_each(|&pixel| causes[index(pixel) as usize] = Cause::Unportable);
-            unportable.push(wgsl::Unportable {
-                path,
-                line,
-                hazard: wgsl::Hazard::EndlessLoop,
-                pixels,
-            });
+        if let Some(wgsl::Error { path, line, .. }) = stop {
+            unjudged.sort_unstable_by_key(|&pixel| index(pixel));
+            let hazard = wgsl::Hazard::EndlessLoop;
+            unportable.push(wgsl::Unportable { path, line, hazard, pixels: unjudged });
         }
-        let worst =
-            explained().filter_map(|(_, cause)| cause.err()).max_by_key(|miss| miss.distance);
-        let widths = replayed.iter().filter_map(|&(_, (_, width))| width).collect();
-        Verdict { reference, judged, causes, worst, unportable, widths }
+        Verdict { reference, judged, causes, worst, unportable, widths: Widths::from_iter(widths) }
     }
 
     /// What happens at one `pixel` of `shot`, and what `profile` permits at each step.

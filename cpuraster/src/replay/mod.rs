@@ -30,6 +30,9 @@ mod texels;
 mod tile;
 mod wanted;
 
+use std::iter::Flatten;
+use std::vec::IntoIter;
+
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
@@ -63,18 +66,15 @@ pub struct Replay<'a> {
 
 impl Replay<'_> {
     /// Replays each pixel of `frame` that you `want`, on the current [`rayon`] pool, and returns what
-    /// `judge` makes of its outcomes. Only the frame's size and format matter.
+    /// `judge` makes of its outcomes, tile by tile. Only the frame's size and format matter.
     pub fn pixels<T: Send, W: Into<Want>>(
         &self,
         frame: &Frame,
         want: impl Fn(UVec2) -> W + Sync,
         judge: impl Fn(UVec2, &[Outcome]) -> T + Sync,
-    ) -> Vec<(UVec2, T)> {
+    ) -> impl Iterator<Item = (UVec2, T)> {
         let want = |pixel| want(pixel).into();
         let wanted = Wanted::new(frame.size(), |pixel| want(pixel) != Want::Nothing);
-        if wanted.is_empty() {
-            return Vec::new();
-        }
         let output = Output { format: frame.format(), precision: self.precision };
         self.tiles(&wanted, |tile, pixels| {
             let mut judged = Vec::new();
@@ -82,8 +82,9 @@ impl Replay<'_> {
             tile.replay(pixels, output, &want, &mut |index, outcomes| {
                 judged[index] = Some((pixels[index], judge(pixels[index], outcomes)));
             });
-            judged.into_iter().flatten().collect()
+            judged
         })
+        .flatten()
     }
 
     /// What `work` makes of each tile, and its wanted pixels.
@@ -91,8 +92,8 @@ impl Replay<'_> {
         &self,
         wanted: &Wanted,
         work: impl Fn(&Tile, &[UVec2]) -> Vec<T> + Sync,
-    ) -> Vec<T> {
-        let nearby = self.nearby(wanted);
+    ) -> Flatten<IntoIter<Vec<T>>> {
+        let nearby = if wanted.is_empty() { Vec::new() } else { self.nearby(wanted) };
         let grid = block::grid(wanted.size);
         let mut tiles = vec![Vec::new(); grid.element_product() as usize];
         for primitive in nearby.iter().flatten() {
@@ -105,10 +106,7 @@ impl Replay<'_> {
             let pixels: Vec<_> = wanted.within(origin, origin + (TILE - 1)).collect();
             work(&Tile { replay: self, size: wanted.size, origin, primitives }, &pixels)
         });
-        let done: Vec<_> = done.collect();
-        let mut all = Vec::with_capacity(done.iter().map(Vec::len).sum());
-        done.into_iter().for_each(|tile| all.extend(tile));
-        all
+        done.collect::<Vec<_>>().into_iter().flatten()
     }
 
     /// The primitives that may cover a wanted pixel, chunk by chunk.

@@ -75,10 +75,11 @@ impl Output<'_> {
             return self.store(Interval { low, high }, blame);
         }
         let (below, mut blended) = (self.load(backdrop), Interval::empty());
+        // With alpha from 0 to 1, the blend rises with both colours.
+        let is_rising = low.w >= 0.0 && high.w <= 1.0;
+        let ends = [(low, below.low), (high, below.high), (low, below.high), (high, below.low)];
         for alpha in [low.w, high.w] {
-            for (color, backdrop) in
-                [(low, below.low), (low, below.high), (high, below.low), (high, below.high)]
-            {
+            for &(color, backdrop) in &ends[..if is_rising { 2 } else { 4 }] {
                 blended = blended
                     .hull(Interval::point(self.format.over(color.xyz().extend(alpha), backdrop)));
             }

@@ -66,7 +66,8 @@ pub enum Fate {
 impl Replay<'_> {
     /// The story of a `pixel` of `frame`. Only the frame's size and format matter.
     pub fn story(&self, frame: &Frame, pixel: UVec2) -> Story {
-        let mut outcomes = self.pixels(frame, |each| each == pixel, |_, found| found.to_vec());
+        let mut outcomes =
+            self.pixels(frame, |each| each == pixel, |_, found| found.to_vec()).collect::<Vec<_>>();
         let mut two_sided = self.pass.clone();
         for draw in &mut two_sided.draws {
             draw.state = State { cull: Cull::None, ..draw.state };

@@ -23,11 +23,9 @@ fn own_precision() -> Precision {
 }
 
 fn outcomes(pass: &Pass, frame: &Frame) -> Vec<(UVec2, Vec<Outcome>)> {
-    Replay { pass, precision: &own_precision(), simd: Default::default() }.pixels(
-        frame,
-        |_| true,
-        |_, outcomes| outcomes.to_vec(),
-    )
+    Replay { pass, precision: &own_precision(), simd: Default::default() }
+        .pixels(frame, |_| true, |_, outcomes| outcomes.to_vec())
+        .collect()
 }
 
 fn admits(outcomes: &[Outcome], codes: [u16; 4]) -> bool {
