@@ -1,36 +1,17 @@
 #!/bin/bash
 # Installs the harness from git and from its packages, each into an empty folder, and runs it there.
+# It installs the last commit, and needs an adapter.
 set -euo pipefail
-
-usage() {
-    cat <<'END'
-Usage: scripts/install-check.sh [--dev]
-
-It installs the last commit, and needs an adapter. The builds are in the release profile, as a user's are.
-With --dev they are in the workspace's dev profile and its target folder, whose dependencies they reuse.
-END
-}
 
 repository=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 readonly repository work
 trap 'rm -rf "$work"' EXIT
 
-declare -a build=()
-case ${1-} in
-'') build=(--target-dir "$work/target") ;;
---dev)
-    build=(--debug --target-dir "${CARGO_TARGET_DIR:-$repository/target}")
-    # A package does not carry the workspace's profile.
-    export CARGO_PROFILE_DEV_OPT_LEVEL=3 CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_INCREMENTAL=false
-    export CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false CARGO_PROFILE_DEV_OVERFLOW_CHECKS=false
-    ;;
--h | --help) usage && exit ;;
-*) usage >&2 && exit 2 ;;
-esac
+export CARGO_TARGET_DIR=$work/target
 
 install_from_git() {
-    cargo install --git "file://$work/source" harness --locked --root "$work/git" "${build[@]}"
+    cargo install --git "file://$work/source" harness --locked --root "$work/git"
 }
 
 install_from_packages() {
@@ -45,7 +26,7 @@ install_from_packages() {
             patches+=(--config "patch.crates-io.$name.path='$work/crates/$name'")
         fi
     done
-    cargo install --path "$work/crates/harness" "${patches[@]}" --root "$work/packages" "${build[@]}"
+    cargo install --path "$work/crates/harness" "${patches[@]}" --root "$work/packages"
 }
 
 # Every built-in scene, a model and a thumbnail, with only the binary that is under this root.
