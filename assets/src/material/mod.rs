@@ -129,6 +129,17 @@ impl Material {
         self.declared_map(slot).filter(|map| map.enabled)
     }
 
+    /// Along a line the two derivatives are parallel, and a frame from them would be rounding noise.
+    pub(crate) fn into_drawn(mut self) -> Self {
+        if let Self::Surface(surface) = &mut self
+            && surface.raster.mode != Mode::Fill
+            && surface.frame == TangentFrame::Derivative
+        {
+            surface.frame = TangentFrame::Vertex;
+        }
+        self
+    }
+
     /// Whether its fragments need uv.
     pub fn reads_uv(&self) -> bool {
         let slots = [

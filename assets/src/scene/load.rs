@@ -150,7 +150,9 @@ fn all_materials(
         let materials = model.materials.iter().map(|pbr| Material::Pbr(Box::new(pbr.clone())));
         materials.enumerate().map(move |(index, material)| (format!("{name}/{index}"), material))
     });
-    file.materials.clone().into_iter().chain(of_models)
+    let own =
+        file.materials.clone().into_iter().map(|(name, material)| (name, material.into_drawn()));
+    own.chain(of_models)
 }
 
 /// Makes the meshes that `graph` has beside the models', if the frame would be within the limits.

@@ -60,3 +60,14 @@ fn a_folder_stands_for_its_models_and_scene_files() {
     let expected = ["a.obj", "b/broken.toml", "b/deep/M.GLB", "scene.toml"];
     assert_eq!(scenes_in(folder.path()), expected.map(|name| folder.path().join(name)));
 }
+
+#[test]
+fn a_wireframe_takes_its_frame_from_tangents_and_not_from_derivatives() {
+    let reads_tangents = |mode: &str| {
+        let changes =
+            ["settings.frame=derivative", &format!("materials.ground.raster.mode={mode}")];
+        let scene = Scene::load("cobblestone", &settings(&changes)).unwrap();
+        scene.materials().iter().any(|material| material.reads_tangents())
+    };
+    assert_eq!(["fill", "wireframe"].map(reads_tangents), [false, true]);
+}
