@@ -1,10 +1,10 @@
 //! What the fragment stage is given: varyings, their derivatives, and its place.
 
-use texmath::lanes::{Lanes, Mask, Vector2, Vector3, Vector4, WIDTH};
+use texmath::lanes::{Lanes, MOST_LANES, Mask, Vector2, Vector3, Vector4};
 
 use crate::Needs;
 use crate::pipeline::block;
-use crate::pipeline::inputs::{Inputs, Place, Point, Row};
+use crate::pipeline::inputs::{Inputs, Points, Row};
 
 /// A value and how it changes to the next pixel. As on most GPUs, both changes are measured from
 /// the top left pixel of the 2×2 quad.
@@ -33,12 +33,13 @@ impl<F: Lanes> Gradient<Vector4<F>> {
 }
 
 /// One pixel of some primitive in each lane.
+#[derive(Clone, Copy)]
 pub struct Fragment<'a, F: Lanes> {
     /// The pixel's centre, in pixels from the top left.
     pub position: Vector2<F>,
-    inputs: &'a Inputs,
-    point: &'a Point,
-    place: Place,
+    varyings: &'a [Gradient<[Row; 4]>],
+    points: &'a Points,
+    index: usize,
     needs: &'a Needs,
     /// Whether derivatives are along the pixel's own row and column.
     pub(crate) is_fine: bool,
@@ -50,21 +51,29 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     /// The vector at `index` of some `inputs`.
     #[inline(always)]
     pub(crate) fn new(inputs: &'a Inputs, index: usize, needs: &'a Needs) -> Self {
-        let place = Place::of::<F>(index);
-        let point = &inputs.points[place.row];
-        let pixel = Vector2::<F>::new(place.get(&point.pixel[0]), place.get(&point.pixel[1]));
-        let (position, discarded) = (pixel + Vector2::repeat(F::splat(0.5)), F::Mask::splat(false));
-        Self { position, inputs, point, place, needs, is_fine: false, discarded, new_depth: None }
+        let (points, varyings) = (&*inputs.points, &inputs.varyings[..needs.varyings.len()]);
+        let position = points.pixel(index) + Vector2::repeat(F::splat(0.5));
+        let discarded = F::Mask::splat(false);
+        Self {
+            position,
+            varyings,
+            points,
+            index,
+            needs,
+            is_fine: false,
+            discarded,
+            new_depth: None,
+        }
     }
 
     /// The varying that the vertex stage left at index `location`.
     #[inline(always)]
     pub fn varying(&self, location: usize) -> Vector4<F> {
         assert!(
-            location < self.needs.varyings.len(),
+            location < self.varyings.len(),
             "a varying is read that is not in the shader's Needs"
         );
-        self.read(&self.inputs.varyings[location][self.place.row].value)
+        self.read(&self.varyings[location].value)
     }
 
     /// A varying and its derivatives. This needs no whole quads.
@@ -72,7 +81,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     pub fn varying_with_gradient(&self, location: usize) -> Gradient<Vector4<F>> {
         let has_gradient = self.needs.varyings.get(location).is_some_and(|it| it.has_gradient);
         assert!(has_gradient, "a gradient is read that is not in the shader's Needs");
-        let Gradient { value, dx, dy } = &self.inputs.varyings[location][self.place.row];
+        let Gradient { value, dx, dy } = &self.varyings[location];
         Gradient { value: self.read(value), dx: self.read(dx), dy: self.read(dy) }
     }
 
@@ -80,7 +89,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     #[cfg(feature = "wgsl")]
     #[inline(always)]
     pub(crate) fn corners(&self, location: usize) -> [Vector4<F>; 3] {
-        let Gradient { value, dx, dy } = &self.inputs.varyings[location][self.place.row];
+        let Gradient { value, dx, dy } = &self.varyings[location];
         [self.read(value), self.read(dx), self.read(dy)]
     }
 
@@ -88,21 +97,21 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     #[inline(always)]
     pub fn depth(&self) -> F {
         assert!(self.needs.position, "a shader that reads depth must ask for its position");
-        self.place.get::<F>(&self.point.depth.value).saturate()
+        self.points.depth.value.get::<F>(self.index).saturate()
     }
 
     /// One over the clip position's w at the pixel's centre: the last component of WGSL's `position`.
     #[inline(always)]
     pub fn inverse_w(&self) -> F {
         assert!(self.needs.position, "a shader that reads 1/w must ask for its position");
-        self.place.get(&self.point.over_w.value[2])
+        self.points.over_w.value[2].get(self.index)
     }
 
     /// WGSL's `front_facing`. Lines and points face the front.
     #[inline(always)]
     pub fn is_front(&self) -> F::Mask {
         assert!(self.needs.facing, "a shader that reads its facing must say so in its Needs");
-        self.place.get::<F>(&self.point.facing).less_than(F::splat(0.0))
+        self.points.facing.get::<F>(self.index).less_than(F::splat(0.0))
     }
 
     /// Replaces the depth that is tested and stored. It is clamped to [0, 1].
@@ -123,7 +132,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     #[inline(always)]
     pub fn derivatives(&self, value: F) -> Gradient<F> {
         assert!(self.needs.whole_quads, "a shader that takes derivatives needs whole quads");
-        let [mut values, mut dx, mut dy] = [[0.0; 2 * WIDTH]; 3];
+        let [mut values, mut dx, mut dy] = [[0.0; MOST_LANES]; 3];
         value.store(&mut values);
         for lane in 0..F::COUNT {
             let first = lane & !(block::RIGHT | block::BELOW);
@@ -140,6 +149,6 @@ impl<'a, F: Lanes> Fragment<'a, F> {
 
     #[inline(always)]
     fn read(&self, [x, y, z, w]: &[Row; 4]) -> Vector4<F> {
-        Vector4::new(self.place.get(x), self.place.get(y), self.place.get(z), self.place.get(w))
+        Vector4::new(x.get(self.index), y.get(self.index), z.get(self.index), w.get(self.index))
     }
 }

@@ -12,8 +12,13 @@ use crate::FrameFormat;
 pub struct Frame {
     size: UVec2,
     format: FrameFormat,
-    pub(crate) words: Vec<i32>,
+    lines: Vec<Line>,
 }
+
+/// A cache line. At the usual widths, tiles then share none, and neither do their threads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct Line([u8; 64]);
 
 /// A side of the frame is zero or past [`Frame::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,8 +41,9 @@ impl Frame {
         format: FrameFormat,
     ) -> Result<Self, FrameSizeError> {
         Self::check_size(width, height)?;
-        let words = vec![0; (width * height) as usize * format.words()];
-        Ok(Self { size: UVec2::new(width, height), format, words })
+        let bytes = (width * height) as usize * format.bytes_per_pixel();
+        let lines = bytemuck::zeroed_vec(bytes.div_ceil(size_of::<Line>()));
+        Ok(Self { size: UVec2::new(width, height), format, lines })
     }
 
     /// Fails as [`new`](Self::new) would, without making a frame.
@@ -58,12 +64,12 @@ impl Frame {
 
     /// Every pixel in that format, row by row.
     pub fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(self.words())
     }
 
     /// Every pixel in that format, row by row, to change.
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        bytemuck::cast_slice_mut(&mut self.words)
+        bytemuck::cast_slice_mut(self.words_mut())
     }
 
     /// The coordinates of every pixel, row by row.
@@ -87,7 +93,8 @@ impl Frame {
     /// Rounds a linear colour into a pixel. Panics outside the frame.
     pub fn set_color(&mut self, pixel: UVec2, color: Vec4) {
         let (start, packed) = (self.start(pixel), self.format.pack::<f32>(color.into()));
-        self.words[start..][..self.format.words()]
+        let count = self.format.words();
+        self.words_mut()[start..][..count]
             .iter_mut()
             .zip(packed)
             .for_each(|(word, new)| *word = new.0);
@@ -110,6 +117,22 @@ impl Frame {
     }
 
     #[inline]
+    fn word_count(&self) -> usize {
+        self.size.element_product() as usize * self.format.words()
+    }
+
+    #[inline]
+    fn words(&self) -> &[i32] {
+        &bytemuck::cast_slice(&self.lines)[..self.word_count()]
+    }
+
+    #[inline]
+    pub(crate) fn words_mut(&mut self) -> &mut [i32] {
+        let count = self.word_count();
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..count]
+    }
+
+    #[inline]
     fn start(&self, pixel: UVec2) -> usize {
         assert!(pixel.cmplt(self.size).all(), "{pixel} is outside the frame");
         (pixel.y * self.size.x + pixel.x) as usize * self.format.words()
@@ -118,7 +141,7 @@ impl Frame {
     #[inline]
     fn words_at(&self, pixel: UVec2) -> [Int1; 2] {
         let start = self.start(pixel);
-        [Int1(self.words[start]), Int1(self.words[start + self.format.words() - 1])]
+        [Int1(self.words()[start]), Int1(self.words()[start + self.format.words() - 1])]
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Varying {
     pub interpolation: Interpolation,
     /// For [`Fragment::varying_with_gradient`](crate::Fragment::varying_with_gradient).
     pub has_gradient: bool,
+    /// Whether it is read only to be [named](crate::Context::name). Rendering then leaves it out.
+    pub is_only_named: bool,
 }
 
 /// How a varying varies between vertices.
@@ -63,7 +65,12 @@ pub enum Interpolation {
 impl Varying {
     /// One of this many components, in perspective and with no gradient.
     pub const fn of(length: u8) -> Self {
-        Self { length, interpolation: Interpolation::Perspective, has_gradient: false }
+        Self {
+            length,
+            interpolation: Interpolation::Perspective,
+            has_gradient: false,
+            is_only_named: false,
+        }
     }
 
     /// This one with its derivatives, as a texture's coordinates need.

@@ -35,7 +35,8 @@ pub trait Shader: Sync {
     fn fragments<F: Lanes>(&self, cx: &mut impl Context<F>, batch: &mut FragmentBatch) {
         for index in 0..batch.vector_count::<F>() {
             let mut fragment = batch.fragment(index);
-            let color = self.fragment(cx, &mut fragment);
+            // Otherwise the compiler copies every uniform to the stack, a vector for each, before the loop.
+            let color = std::hint::black_box(self).fragment(cx, &mut fragment);
             batch.finish(index, &fragment, color);
         }
     }
@@ -182,7 +183,7 @@ impl Attribute for Vec2 {
 
     #[inline(always)]
     fn gather<F: Lanes>(bytes: &[u8], offsets: F::Int) -> Vector2<F> {
-        let [x, y] = F::Int::gather(bytes, offsets);
+        let [x, y] = F::Int::gather(bytes, &offsets);
         Vector2::new(F::with_bits(x), F::with_bits(y))
     }
 }
@@ -192,7 +193,7 @@ impl Attribute for Vec3 {
 
     #[inline(always)]
     fn gather<F: Lanes>(bytes: &[u8], offsets: F::Int) -> Vector3<F> {
-        let [z] = F::Int::gather(bytes, offsets + F::Int::splat(8));
+        let [z] = F::Int::gather(bytes, &(offsets + F::Int::splat(8)));
         Vec2::gather(bytes, offsets).extend(F::with_bits(z))
     }
 }
@@ -202,7 +203,7 @@ impl Attribute for Vec4 {
 
     #[inline(always)]
     fn gather<F: Lanes>(bytes: &[u8], offsets: F::Int) -> Vector4<F> {
-        let [x, y, z, w] = F::Int::gather(bytes, offsets);
+        let [x, y, z, w] = F::Int::gather(bytes, &offsets);
         Vector4::new(F::with_bits(x), F::with_bits(y), F::with_bits(z), F::with_bits(w))
     }
 }

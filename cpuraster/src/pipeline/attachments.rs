@@ -14,6 +14,32 @@ pub struct Attachments {
     pub depth: Vec<[Block<f32>; BLOCKS]>,
 }
 
+/// A tile's planes of colour.
+pub struct Colors<'a> {
+    format: FrameFormat,
+    planes: &'a mut [[Block<i32>; BLOCKS]],
+}
+
+impl Colors<'_> {
+    #[inline(always)]
+    pub fn load<F: Lanes>(&self, sample: usize, block: u8) -> Vector4<F> {
+        let (first, last) = (sample * self.format.words(), (sample + 1) * self.format.words() - 1);
+        self.format.unpack([
+            F::Int::load(&self.planes[first][usize::from(block)].0),
+            F::Int::load(&self.planes[last][usize::from(block)].0),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn store<F: Lanes>(&mut self, sample: usize, block: u8, live: F::Mask, words: [F::Int; 2]) {
+        for (index, &word) in words[..self.format.words()].iter().enumerate() {
+            let stored =
+                &mut self.planes[sample * self.format.words() + index][usize::from(block)].0;
+            F::Int::select(live, word, F::Int::load(stored)).store(stored);
+        }
+    }
+}
+
 impl Attachments {
     #[inline(always)]
     pub fn clear(&mut self, format: FrameFormat, samples: usize, color: Vec4, depth: f32) {
@@ -27,48 +53,29 @@ impl Attachments {
         self.depth.as_flattened_mut().fill(Block([depth; WIDTH]));
     }
 
-    /// `format` is this tile's, as a constant where the caller has one.
+    /// `format` and `samples` are this tile's, as constants where the caller has them.
     #[inline(always)]
-    pub fn load<F: Lanes>(&self, format: FrameFormat, sample: usize, block: usize) -> Vector4<F> {
-        let (first, last) = (sample * format.words(), (sample + 1) * format.words() - 1);
-        format.unpack([
-            F::Int::load(&self.color[first][block].0),
-            F::Int::load(&self.color[last][block].0),
-        ])
-    }
-
-    #[inline(always)]
-    pub fn store<F: Lanes>(
-        &mut self,
-        format: FrameFormat,
-        sample: usize,
-        block: usize,
-        live: F::Mask,
-        words: [F::Int; 2],
-    ) {
-        for (index, &word) in words[..format.words()].iter().enumerate() {
-            let stored = &mut self.color[sample * format.words() + index][block].0;
-            F::Int::select(live, word, F::Int::load(stored)).store(stored);
-        }
+    pub fn colors(&mut self, format: FrameFormat, samples: usize) -> Colors<'_> {
+        Colors { format, planes: &mut self.color[..samples * format.words()] }
     }
 
     /// Leaves the mean of each pixel's samples, in linear light, in its first.
     #[inline(always)]
     pub fn resolve<F: Lanes>(&mut self) {
         let (format, samples) = (self.format, self.depth.len());
-        for block in 0..BLOCKS {
-            let mut differs = F::Mask::splat(false);
-            for (plane, previous) in self.color[format.words()..].iter().zip(&self.color) {
+        let mut colors = self.colors(format, samples);
+        for block in 0..=u8::MAX {
+            let (mut differs, index) = (F::Mask::splat(false), usize::from(block));
+            for (plane, previous) in colors.planes[format.words()..].iter().zip(&*colors.planes) {
                 differs = differs
-                    | !F::Int::load(&plane[block].0).equals(F::Int::load(&previous[block].0));
+                    | !F::Int::load(&plane[index].0).equals(F::Int::load(&previous[index].0));
             }
             if differs.any() {
                 let mut sum = Vector4::<F>::zero();
                 for sample in 0..samples {
-                    sum = sum + self.load(format, sample, block);
+                    sum = sum + colors.load(sample, block);
                 }
-                self.store::<F>(
-                    format,
+                colors.store::<F>(
                     0,
                     block,
                     differs,

@@ -1,7 +1,7 @@
 //! How pixels are grouped: a frame is 64×64 tiles, and a tile is 4×4 blocks, one pixel to a lane.
 
-use texmath::glam::{IVec2, UVec2, ivec2};
-use texmath::lanes::WIDTH;
+use texmath::glam::{IVec2, UVec2, Vec2, ivec2};
+use texmath::lanes::{IntLanes, Lanes, Vector2, WIDTH};
 
 /// The side of a tile, in pixels. Its colour, depth and visibility fit in a first-level cache.
 pub const TILE: u32 = 64;
@@ -43,9 +43,15 @@ pub fn sample_reach(multisample: bool) -> i32 {
 }
 
 /// A value for each lane, in one cache line.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Zeroable)]
 #[repr(align(64))]
 pub struct Block<T>(pub [T; WIDTH]);
+
+/// Each lane's column and row in its block.
+#[inline(always)]
+pub fn lane_pixels<F: Lanes>() -> Vector2<F> {
+    Vector2::new(F::from_int(F::Int::load(&LANE_X)), F::from_int(F::Int::load(&LANE_Y)))
+}
 
 /// How many tiles cover a frame, across and down.
 pub fn grid(size: UVec2) -> UVec2 {
@@ -57,8 +63,18 @@ pub fn tile_origin(grid: UVec2, index: usize) -> UVec2 {
     UVec2::new(index as u32 % grid.x, index as u32 / grid.x) * TILE
 }
 
+/// Each block's [origin](block_origin), as floats.
+pub static ORIGINS: [Vec2; BLOCKS] = {
+    let (mut origins, mut index) = ([Vec2::ZERO; BLOCKS], 0);
+    while index < BLOCKS {
+        let UVec2 { x, y } = block_origin(index);
+        (origins[index], index) = (Vec2::new(x as f32, y as f32), index + 1);
+    }
+    origins
+};
+
 /// The top left pixel of a block, within its tile.
 #[inline(always)]
-pub fn block_origin(index: usize) -> UVec2 {
-    UVec2::new((index % ACROSS) as u32, (index / ACROSS) as u32) * SIDE
+pub const fn block_origin(index: usize) -> UVec2 {
+    UVec2::new((index % ACROSS) as u32 * SIDE, (index / ACROSS) as u32 * SIDE)
 }

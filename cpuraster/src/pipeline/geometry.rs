@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use texmath::glam::UVec2;
-use texmath::lanes::{SimdLevel, WIDTH};
+use texmath::lanes::{Kernel, Lanes, SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
 use super::chunk::{BATCH_BITS, Chunk};
@@ -112,6 +112,11 @@ impl Geometry {
         self.chunks[..chunks].iter().for_each(|chunk| statistics[chunk.draw] += chunk.counts);
     }
 
+    #[inline(always)]
+    pub fn interpolant(&self, id: i32) -> &Interpolant {
+        &self.interpolants[id as usize % (1 << BATCH_BITS)]
+    }
+
     /// The index in the pass of the draw that the primitive `id` belongs to.
     pub fn draw_of(&self, id: i32) -> usize {
         self.draws[id as usize >> BATCH_BITS]
@@ -142,23 +147,28 @@ impl Task<'_> {
 
         triangles.clear();
         let (topology, cull) = (draw.topology, draw.state.cull);
-        let mut setup =
-            Setup { viewport, topology, cull, positions, corners, triangles, clipped: 0 };
-        let (mut kept, mut dropped) = (0, [0; 3]);
-        vertices.assemble(|slots| {
-            let varying_rows = slots.map(|slot| self.first_varying + vertices.varying_row(slot));
-            match setup.add(Primitive { slots, varying_rows, id: self.first_id + kept as i32 }) {
-                Ok(interpolant) => (self.interpolants[kept], kept) = (interpolant, kept + 1),
-                Err(reason) => dropped[reason as usize] += 1,
-            }
-        });
+        let (interpolants, clipped) = (&mut *self.interpolants, 0);
+        let mut setup = Setup {
+            viewport,
+            topology,
+            cull,
+            positions,
+            corners,
+            triangles,
+            interpolants,
+            clipped,
+        };
+        let (first_id, first_varying) = (self.first_id, self.first_varying);
+        let (kept, dropped) =
+            simd.run(Assembly { setup: &mut setup, vertices, first_id, first_varying });
+        let clipped = setup.clipped;
         *counts = DrawStatistics {
             vertices: vertices.count() as u64,
             primitives: self.interpolants.len() as u64,
             outside: dropped[Dropped::Outside as usize],
             culled: dropped[Dropped::Culled as usize],
             empty: dropped[Dropped::Empty as usize],
-            clipped: setup.clipped,
+            clipped,
             rasterized: kept as u64,
             ..DrawStatistics::default()
         };
@@ -166,7 +176,38 @@ impl Task<'_> {
     }
 }
 
-/// Makes room for `len` items and forgets the old ones. Fresh zero pages cost nothing until used.
+/// Sets up a chunk's primitives. It has no lanes, but gains from the newer instructions.
+struct Assembly<'a, 'b> {
+    setup: &'a mut Setup<'b>,
+    vertices: Vertices<'a>,
+    first_id: i32,
+    first_varying: usize,
+}
+
+impl Kernel for Assembly<'_, '_> {
+    /// How many were kept, and how many were [`Dropped`] for each reason.
+    type Output = (usize, [u64; 3]);
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> Self::Output {
+        let Self { setup, vertices, first_id, first_varying } = self;
+        let (mut kept, mut dropped) = (0, [0; 3]);
+        vertices.assemble(
+            #[inline(always)]
+            |[a, b, c]| {
+                let row = |slot| first_varying + vertices.varying_row(slot);
+                let (varying_rows, id) = ([row(a), row(b), row(c)], first_id + kept as i32);
+                match setup.add(Primitive { slots: [a, b, c], varying_rows, id, index: kept }) {
+                    Ok(()) => kept += 1,
+                    Err(reason) => dropped[reason as usize] += 1,
+                }
+            },
+        );
+        (kept, dropped)
+    }
+}
+
+/// Makes room for `len` items and forgets the old ones.
 fn grow<T: bytemuck::Zeroable>(items: &mut Vec<T>, len: usize) {
     if items.len() < len {
         *items = bytemuck::zeroed_vec(len);

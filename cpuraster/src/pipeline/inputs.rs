@@ -3,49 +3,43 @@
 //! Interpolating ahead of the shader keeps each loop short, so the processor overlaps its turns. It is
 //! also compiled once, and not into every shader.
 
-use texmath::lanes::{Lanes, WIDTH};
+use texmath::lanes::{Lanes, Vector2, WIDTH};
 
 use crate::Gradient;
 
 /// How many vectors of [`WIDTH`] lanes are shaded together. Their inputs stay in the first-level cache.
 pub const GROUP: usize = 16;
-/// The lanes of the widest type that a shader runs on.
-const ROW_LANES: usize = 2 * WIDTH;
-pub const ROWS: usize = GROUP * WIDTH / ROW_LANES;
+const LANES: usize = GROUP * WIDTH;
 
-/// One number for each of some lanes.
+/// One number for each lane of a group. A spare vector keeps rows off each other's cache sets.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-#[repr(align(64))]
-pub struct Row([f32; ROW_LANES]);
+#[repr(C, align(64))]
+pub struct Row([f32; LANES], [f32; WIDTH]);
 
-/// Where a vector's lanes are among the rows.
-#[derive(Clone, Copy)]
-pub struct Place {
-    pub row: usize,
-    lane: usize,
-}
-
-impl Place {
-    /// That of the group's vector of `F` at `index`.
+impl Row {
+    /// The group's vector of `F` at `index`.
     #[inline(always)]
-    pub fn of<F: Lanes>(index: usize) -> Self {
-        Self { row: index * F::COUNT / ROW_LANES % ROWS, lane: index * F::COUNT % ROW_LANES }
+    pub fn get<F: Lanes>(&self, index: usize) -> F {
+        F::load(&self.0[index * F::COUNT % LANES..])
     }
 
     #[inline(always)]
-    pub fn get<F: Lanes>(self, row: &Row) -> F {
-        F::load(&row.0[self.lane..])
-    }
-
-    #[inline(always)]
-    pub fn set<F: Lanes>(self, row: &mut Row, value: F) {
-        value.store(&mut row.0[self.lane..]);
+    pub fn set<F: Lanes>(&mut self, index: usize, value: F) {
+        value.store(&mut self.0[index * F::COUNT % LANES..]);
     }
 }
 
-/// What is known of a fragment besides its varyings. Only what its shader needs is filled in.
+/// Sets a vector of each of the first rows.
+#[inline(always)]
+pub fn set_each<F: Lanes, const N: usize>(rows: &mut [Row], index: usize, values: [F; N]) {
+    for row in 0..N {
+        rows[row].set(index, values[row]);
+    }
+}
+
+/// What is known of fragments besides their varyings. Only what their shader needs is filled in.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
-pub struct Point {
+pub struct Points {
     /// The pixel's column and row.
     pub pixel: [Row; 2],
     /// The weights of corners 1 and 2.
@@ -57,10 +51,17 @@ pub struct Point {
     pub facing: Row,
 }
 
+impl Points {
+    #[inline(always)]
+    pub fn pixel<F: Lanes>(&self, index: usize) -> Vector2<F> {
+        Vector2::new(self.pixel[0].get(index), self.pixel[1].get(index))
+    }
+}
+
 pub struct Inputs {
-    pub points: Box<[Point; ROWS]>,
+    pub points: Box<Points>,
     /// By location.
-    pub varyings: Vec<[Gradient<[Row; 4]>; ROWS]>,
+    pub varyings: Vec<Gradient<[Row; 4]>>,
 }
 
 impl Default for Inputs {

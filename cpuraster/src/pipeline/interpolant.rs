@@ -38,7 +38,7 @@ impl Barycentrics {
 
 /// What the fragment stage needs of a primitive: a cache line, read as four rows of four words.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Interpolant {
     /// Corner 1's weight over w, corner 2's, and 1/w, each with the row of one corner's first varying.
     weights: [Row; 3],

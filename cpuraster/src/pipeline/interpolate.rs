@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use texmath::lanes::{Lanes, Vector2, Vector3};
 
-use super::inputs::{Inputs, Place, Point, Row};
+use super::inputs::{Inputs, Points, Row, set_each};
 use super::interpolant::Planes;
 use super::owners::Owners;
 use crate::nudge::Nudge;
@@ -14,93 +14,152 @@ use crate::{Gradient, Interpolation, Needs, Varying};
 #[derive(Clone, Copy)]
 pub struct Interpolator<'a> {
     needs: &'a Needs,
+    /// A bit for each varying that is filled in.
+    locations: u32,
+    has_weights: bool,
     has_gradients: bool,
     has_affine: bool,
     has_depth: bool,
 }
 
+/// Some vectors whose pixels are filled in already.
+pub struct Span<'a, F> {
+    pub vectors: Range<usize>,
+    /// Each lane's column and row in its quad.
+    pub in_quad: Vector2<F>,
+    pub nudge: Option<&'a Nudge<F>>,
+}
+
 impl<'a> Interpolator<'a> {
-    pub fn new(needs: &'a Needs) -> Self {
-        let any = |holds: fn(&Varying) -> bool| needs.varyings.iter().any(holds);
-        Self {
+    pub fn new(needs: &'a Needs, wants_names: bool) -> Self {
+        let mut work = Self {
             needs,
-            has_gradients: any(|it| {
-                it.has_gradient && it.interpolation == Interpolation::Perspective
-            }),
-            has_affine: any(|it| it.interpolation == Interpolation::Affine),
+            locations: 0,
+            has_weights: wants_names,
+            has_gradients: false,
+            has_affine: false,
             has_depth: needs.position || needs.tests_late(),
+        };
+        for (location, varying) in needs.varyings.iter().enumerate() {
+            if wants_names || !varying.is_only_named {
+                let is_perspective = varying.interpolation == Interpolation::Perspective;
+                work.locations |= 1 << location;
+                work.has_weights |= is_perspective;
+                work.has_gradients |= is_perspective && varying.has_gradient;
+                work.has_affine |= varying.interpolation == Interpolation::Affine;
+            }
+        }
+        work
+    }
+
+    /// Finds where in its primitive each pixel of a `span` is. Its vectors have the same `owners`.
+    #[inline(always)]
+    pub fn locate<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &impl Owners<F>) {
+        let Needs { position, facing, .. } = *self.needs;
+        if self.has_weights || self.has_affine || self.has_depth || facing {
+            let (planes, points) = (&Planes::new(owners.interpolant()), &mut *inputs.points);
+            if self.has_gradients {
+                span.weights::<true>(planes, points);
+            } else if self.has_weights {
+                span.weights::<false>(planes, points);
+            }
+            if self.has_depth {
+                span.depth(planes, points);
+            }
+            if self.has_affine || position {
+                span.over_w(planes, points, self.has_affine);
+            }
+            if facing {
+                span.facing(planes, points);
+            }
         }
     }
 
-    /// Fills in some `vectors` whose pixels are there already, and whose lanes have the same `owners`.
+    /// Fills in the varyings of a span that is located.
     #[inline(always)]
-    pub fn run<F: Lanes>(
-        &self,
-        inputs: &mut Inputs,
-        vectors: Range<usize>,
-        owners: &impl Owners<F>,
-        nudge: Option<&Nudge<F>>,
-    ) {
-        let planes = Planes::new(owners.interpolant());
-        for index in vectors.clone() {
-            let place = Place::of::<F>(index);
-            self.locate(&mut inputs.points[place.row], place, &planes, nudge);
-        }
-        for (location, &varying) in self.needs.varyings.iter().enumerate() {
-            let work = Blend { location, varying, vectors: vectors.clone(), nudge };
+    pub fn blend<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &impl Owners<F>) {
+        let mut left = self.locations;
+        while left != 0 {
+            let location = left.trailing_zeros() as usize;
+            let varying = self.needs.varyings[location];
+            let (points, rows) = (&*inputs.points, &mut inputs.varyings[location]);
             match varying.length {
-                ..=2 => work.run::<2>(inputs, owners),
-                3 => work.run::<3>(inputs, owners),
-                _ => work.run::<4>(inputs, owners),
+                ..=2 => span.blend::<2>(varying, owners.corners(location), points, rows),
+                3 => span.blend::<3>(varying, owners.corners(location), points, rows),
+                _ => span.blend::<4>(varying, owners.corners(location), points, rows),
+            }
+            left &= left - 1;
+        }
+    }
+}
+
+impl<F: Lanes> Span<'_, F> {
+    /// Where varyings are read, from the primitive's origin.
+    #[inline(always)]
+    fn place(&self, planes: &Planes<F>, points: &Points, index: usize) -> Vector2<F> {
+        let here = points.pixel(index) - planes.origin;
+        if let Some(nudge) = self.nudge { here + nudge.shift } else { here }
+    }
+
+    /// What derivatives in x and in y are multiplied by.
+    #[inline(always)]
+    fn scale(&self) -> Vector2<F> {
+        match self.nudge {
+            Some(nudge) => nudge.slant * nudge.stretch,
+            None => Vector2::repeat(F::splat(1.0)),
+        }
+    }
+
+    #[inline(always)]
+    fn weights<const WITH_GRADIENT: bool>(&self, planes: &Planes<F>, points: &mut Points) {
+        let (mut to_row, mut to_column, scale) = (self.in_quad, self.in_quad, self.scale());
+        if self.nudge.is_some_and(|nudge| nudge.fine) {
+            (to_row.y, to_column.x) = (F::splat(0.0), F::splat(0.0));
+        }
+        for index in self.vectors.clone() {
+            let (here, Gradient { value, dx, dy }) =
+                (self.place(planes, points, index), &mut points.weights);
+            set_each(value, index, divide(planes.at(here)).to_array());
+            if WITH_GRADIENT {
+                let across = difference(planes.at(here - to_row), planes.dx) * scale.x;
+                let down = difference(planes.at(here - to_column), planes.dy) * scale.y;
+                set_each(dx, index, across.to_array());
+                set_each(dy, index, down.to_array());
             }
         }
     }
 
-    /// Finds where in its primitive each pixel is.
     #[inline(always)]
-    fn locate<F: Lanes>(
-        &self,
-        point: &mut Point,
-        at: Place,
-        planes: &Planes<F>,
-        nudge: Option<&Nudge<F>>,
-    ) {
-        let pixel = Vector2::<F>::new(at.get(&point.pixel[0]), at.get(&point.pixel[1]));
-        let (mut here, mut scale) = (pixel - planes.origin, Vector2::repeat(F::splat(1.0)));
-        if self.has_depth {
-            let Vector3 { x: dx, y: dy, z: first } = planes.depth;
-            let depth = here.y * dy + first + here.x * dx;
-            at.set(
-                &mut point.depth.value,
-                if let Some(nudge) = nudge { depth + nudge.depth } else { depth },
-            );
-            at.set(&mut point.depth.dx, dx);
-            at.set(&mut point.depth.dy, dy);
-        }
-        if let Some(nudge) = nudge {
-            (here, scale) = (here + nudge.shift, nudge.slant * nudge.stretch);
-        }
-        let over_w = planes.at(here);
-        set(at, &mut point.weights.value, divide(over_w).to_array());
-        if self.has_gradients {
-            let in_quad = Vector2::new(parity(pixel.x), parity(pixel.y));
-            let (mut to_row, mut to_column) = (in_quad, in_quad);
-            if nudge.is_some_and(|nudge| nudge.fine) {
-                (to_row.y, to_column.x) = (F::splat(0.0), F::splat(0.0));
+    fn depth(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let mut depth = super::depth::at(planes.depth, points.pixel(index) - planes.origin);
+            if let Some(nudge) = self.nudge {
+                depth = depth + nudge.depth;
             }
-            let dx = difference(planes.at(here - to_row), planes.dx);
-            let dy = difference(planes.at(here - to_column), planes.dy);
-            set(at, &mut point.weights.dx, (dx * scale.x).to_array());
-            set(at, &mut point.weights.dy, (dy * scale.y).to_array());
+            points.depth.value.set(index, depth);
+            points.depth.dx.set(index, planes.depth.x);
+            points.depth.dy.set(index, planes.depth.y);
         }
-        if self.has_affine {
-            set(at, &mut point.over_w.value, over_w.to_array());
-            set(at, &mut point.over_w.dx, (planes.dx * scale.x).to_array());
-            set(at, &mut point.over_w.dy, (planes.dy * scale.y).to_array());
-        } else if self.needs.position {
-            at.set(&mut point.over_w.value[2], over_w.z);
+    }
+
+    /// 1/w, and the `rest` if it is wanted.
+    #[inline(always)]
+    fn over_w(&self, planes: &Planes<F>, points: &mut Points, rest: bool) {
+        for index in self.vectors.clone() {
+            let (over_w, scale) = (planes.at(self.place(planes, points, index)), self.scale());
+            points.over_w.value[2].set(index, over_w.z);
+            if rest {
+                set_each(&mut points.over_w.value, index, [over_w.x, over_w.y]);
+                set_each(&mut points.over_w.dx, index, (planes.dx * scale.x).to_array());
+                set_each(&mut points.over_w.dy, index, (planes.dy * scale.y).to_array());
+            }
         }
-        if self.needs.facing {
+    }
+
+    #[inline(always)]
+    fn facing(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let over_w = planes.at(self.place(planes, points, index));
             // The slopes of the weights, times 1/w squared.
             let (dx, dy) = (
                 planes.dx * over_w.z - over_w * planes.dx.z,
@@ -108,104 +167,101 @@ impl<'a> Interpolator<'a> {
             );
             let (dx, dy) =
                 (dx * dx.x.abs().max(dx.y.abs()).recip(), dy * dy.x.abs().max(dy.y.abs()).recip());
-            at.set(&mut point.facing, dx.x * dy.y - dx.y * dy.x);
+            points.facing.set(index, dx.x * dy.y - dx.y * dy.x);
         }
     }
-}
 
-/// The blending of one varying's corners.
-struct Blend<'a, F> {
-    location: usize,
-    varying: Varying,
-    vectors: Range<usize>,
-    nudge: Option<&'a Nudge<F>>,
-}
-
-impl<F: Lanes> Blend<'_, F> {
-    /// For the first `LENGTH` components.
+    /// Fills in one varying from its corners.
     #[inline(always)]
-    fn run<const LENGTH: usize>(self, inputs: &mut Inputs, owners: &impl Owners<F>) {
-        let ([a, b, c], outputs) =
-            (owners.corners(self.location), &mut inputs.varyings[self.location]);
-        let (mut first, mut steps) = (a, [b, c]);
+    fn blend<const LENGTH: usize>(
+        &self,
+        varying: Varying,
+        corners @ [a, b, c]: [[F; LENGTH]; 3],
+        Points { weights, over_w, .. }: &Points,
+        Gradient { value, dx, dy }: &mut Gradient<[Row; 4]>,
+    ) {
+        let mut steps = [b, c];
         for index in 0..LENGTH {
             (steps[0][index], steps[1][index]) = (b[index] - a[index], c[index] - a[index]);
         }
-        for index in self.vectors {
-            let (at, zero) = (Place::of::<F>(index), F::splat(0.0));
-            let (Point { weights, over_w, .. }, Gradient { value, dx, dy }) =
-                (&inputs.points[at.row], &mut outputs[at.row]);
-            if let Some(nudge) = self.nudge {
-                let here = combine::<F, LENGTH>(Some(a), steps, at, &weights.value);
-                for index in 0..LENGTH {
-                    let largest = a[index].abs().max(b[index].abs()).max(c[index].abs());
-                    first[index] =
-                        a[index] + (largest * nudge.rounding + here[index].abs() * nudge.gain);
+        match varying.interpolation {
+            Interpolation::Perspective => {
+                for index in self.vectors.clone() {
+                    let first = self.first_corner(corners, steps, &weights.value, index);
+                    set_each(value, index, combine(Some(first), steps, &weights.value, index));
+                }
+                if varying.has_gradient {
+                    for index in self.vectors.clone() {
+                        set_each(dx, index, combine(None, steps, &weights.dx, index));
+                        set_each(dy, index, combine(None, steps, &weights.dy, index));
+                    }
                 }
             }
-            match self.varying.interpolation {
-                Interpolation::Perspective => {
-                    set(at, value, combine::<F, LENGTH>(Some(first), steps, at, &weights.value));
-                    if self.varying.has_gradient {
-                        set(at, dx, combine::<F, LENGTH>(None, steps, at, &weights.dx));
-                        set(at, dy, combine::<F, LENGTH>(None, steps, at, &weights.dy));
-                    }
-                }
-                // It was stored times w.
-                Interpolation::Affine => {
-                    for (output, weights) in
-                        [(value, &over_w.value), (dx, &over_w.dx), (dy, &over_w.dy)]
-                    {
-                        let mut start = first;
-                        for start in &mut start[..LENGTH] {
-                            *start = *start * at.get::<F>(&weights[2]);
+            // It was stored times w.
+            Interpolation::Affine => {
+                let outputs = [(value, &over_w.value), (dx, &over_w.dx), (dy, &over_w.dy)];
+                for (output, over_w) in
+                    outputs.into_iter().take(if varying.has_gradient { 3 } else { 1 })
+                {
+                    for index in self.vectors.clone() {
+                        let mut start = self.first_corner(corners, steps, &weights.value, index);
+                        for start in &mut start {
+                            *start = *start * over_w[2].get::<F>(index);
                         }
-                        set(at, output, combine::<F, LENGTH>(Some(start), steps, at, weights));
+                        set_each(output, index, combine(Some(start), steps, over_w, index));
                     }
                 }
-                Interpolation::Flat => {
-                    // Without a gradient, its rows are free to hold the other corners.
-                    let [b, c] = if self.varying.has_gradient { [[zero; 4]; 2] } else { [b, c] };
-                    for index in 0..LENGTH {
-                        at.set(&mut value[index], a[index]);
-                        at.set(&mut dx[index], b[index]);
-                        at.set(&mut dy[index], c[index]);
-                    }
+            }
+            Interpolation::Flat => {
+                // Without a gradient, its rows are free to hold the other corners.
+                let [b, c] =
+                    if varying.has_gradient { [[F::splat(0.0); LENGTH]; 2] } else { [b, c] };
+                for index in self.vectors.clone() {
+                    set_each(value, index, a);
+                    set_each(dx, index, b);
+                    set_each(dy, index, c);
                 }
             }
         }
     }
+
+    /// The first of the corners, with the nudge's errors added.
+    #[inline(always)]
+    fn first_corner<const LENGTH: usize>(
+        &self,
+        [mut a, b, c]: [[F; LENGTH]; 3],
+        steps: [[F; LENGTH]; 2],
+        weights: &[Row],
+        index: usize,
+    ) -> [F; LENGTH] {
+        if let Some(nudge) = self.nudge {
+            let here = combine(Some(a), steps, weights, index);
+            for index in 0..LENGTH {
+                let largest = a[index].abs().max(b[index].abs()).max(c[index].abs());
+                a[index] = a[index] + (largest * nudge.rounding + here[index].abs() * nudge.gain);
+            }
+        }
+        a
+    }
 }
 
-/// `start`, plus each of the two `steps` times its weight.
+/// `start`, plus each of the two `steps` times its weight in the vector at `index`.
 #[inline(always)]
 fn combine<F: Lanes, const LENGTH: usize>(
-    start: Option<[F; 4]>,
-    steps: [[F; 4]; 2],
-    at: Place,
+    start: Option<[F; LENGTH]>,
+    [first, mut sums]: [[F; LENGTH]; 2],
     weights: &[Row],
+    index: usize,
 ) -> [F; LENGTH] {
-    let (second, third): (F, F) = (at.get(&weights[0]), at.get(&weights[1]));
-    let mut sums = [second; LENGTH];
+    let weights: [F; 2] = [weights[0].get(index), weights[1].get(index)];
     for index in 0..LENGTH {
-        let part = steps[0][index] * second;
-        sums[index] = if let Some(start) = start { start[index] + part } else { part }
-            + steps[1][index] * third;
+        let part = match start {
+            Some(start) => start[index] + first[index] * weights[0],
+            None => first[index] * weights[0],
+        };
+        sums[index] = part + sums[index] * weights[1];
     }
     sums
-}
-
-#[inline(always)]
-fn set<F: Lanes, const LENGTH: usize>(at: Place, rows: &mut [Row], values: [F; LENGTH]) {
-    for index in 0..LENGTH {
-        at.set(&mut rows[index], values[index]);
-    }
-}
-
-/// 1 for an odd whole number, and 0 for an even one.
-#[inline(always)]
-fn parity<F: Lanes>(whole: F) -> F {
-    whole - (whole * 0.5).floor() * 2.0
 }
 
 #[inline(always)]

@@ -34,7 +34,7 @@ impl<'a> Jobs<'a> {
             saved: saved.iter_mut().enumerate(),
             across: block::grid(size).x as usize,
             tile_words: SIDE * words,
-            frame_rows: frame.words.chunks_mut(size.x as usize * words),
+            frame_rows: frame.words_mut().chunks_mut(size.x as usize * words),
             rows: std::array::from_fn(|_| Default::default()),
         }
     }

@@ -74,6 +74,11 @@ impl Rasterizer {
 
     /// Clears `frame` and draws `pass` into it.
     pub fn render(&mut self, pass: &Pass, frame: &mut Frame) {
+        // Entering the pool once lets its threads stay awake from one phase to the next.
+        rayon::scope(|_| self.render_in_pool(pass, frame));
+    }
+
+    fn render_in_pool(&mut self, pass: &Pass, frame: &mut Frame) {
         let (simd, format, grid) = (self.simd, frame.format(), block::grid(frame.size()));
         let size = frame.size();
         let mut statistics = self

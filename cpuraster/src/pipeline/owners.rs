@@ -1,11 +1,16 @@
 //! Bringing each lane the numbers of its own primitive.
 
-use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
+use std::num::NonZeroU16;
+
+use texmath::lanes::{IntLanes, Lanes, WIDTH};
 
 use super::Interpolant;
+use super::chunk::BATCH_BITS;
 
+/// The bits of a primitive's id that are its index.
+const INDEX: i32 = (1 << BATCH_BITS) - 1;
 /// Up to this many primitives, broadcasting each under its mask is quicker than loading lane by lane.
-const MOST_MERGED: usize = 7;
+const MOST_MERGED: u32 = 7;
 
 /// What fragments are interpolated from.
 #[derive(Clone, Copy)]
@@ -18,8 +23,8 @@ pub struct Source<'a> {
 pub trait Owners<F: Lanes> {
     /// The words of each lane's [`Interpolant`].
     fn interpolant(&self) -> [[F; 4]; 4];
-    /// A varying at each lane's three corners.
-    fn corners(&self, location: usize) -> [[F; 4]; 3];
+    /// The first components of a varying at each lane's three corners.
+    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3];
 }
 
 /// One for all lanes.
@@ -31,8 +36,8 @@ pub struct One<'a> {
 
 impl<'a> One<'a> {
     #[inline(always)]
-    pub fn new(source: Source<'a>, index: i32) -> Self {
-        Self { interpolant: &source.interpolants[index as usize], varyings: source.varyings }
+    pub fn new(source: Source<'a>, id: i32) -> Self {
+        Self { interpolant: &source.interpolants[(id & INDEX) as usize], varyings: source.varyings }
     }
 }
 
@@ -44,7 +49,7 @@ impl<F: Lanes> Owners<F> for One<'_> {
     }
 
     #[inline(always)]
-    fn corners(&self, location: usize) -> [[F; 4]; 3] {
+    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3] {
         let ([a, b, c], skip) = (self.interpolant.corner_rows(), location * WIDTH);
         [
             splat(&self.varyings[a + skip]),
@@ -55,62 +60,71 @@ impl<F: Lanes> Owners<F> for One<'_> {
 }
 
 #[inline(always)]
-fn splat<F: Lanes>(&[x, y, z, w]: &[f32; 4]) -> [F; 4] {
-    [F::splat(x), F::splat(y), F::splat(z), F::splat(w)]
+fn splat<F: Lanes, const LENGTH: usize>(values: &[f32; 4]) -> [F; LENGTH] {
+    let mut lanes = [F::splat(0.0); LENGTH];
+    for index in 0..LENGTH {
+        lanes[index] = F::splat(values[index]);
+    }
+    lanes
 }
 
-/// A few, each with its lanes.
+/// A few, which are merged under their masks.
+#[derive(Clone, Copy)]
 pub struct Few<'a> {
     source: Source<'a>,
-    first: i32,
-    others: [(i32, u32); MOST_MERGED - 1],
-    count: usize,
+    ids: &'a [i32; WIDTH],
+    /// A bit for the first lane of each, but for the very first.
+    others: u64,
 }
 
 impl<'a> Few<'a> {
-    /// `None` if the lanes' `indices` are too many.
+    /// `firsts` has a bit for each later lane whose id no earlier lane has. `None` if they are too many.
     #[inline(always)]
-    pub fn new<F: Lanes>(source: Source<'a>, indices: &[i32; WIDTH], mask: i32) -> Option<Self> {
-        let mut few =
-            Self { source, first: indices[0] & mask, others: Default::default(), count: 0 };
-        let mut left = (!F::Int::load(indices).equals(F::Int::splat(indices[0]))).to_bitmask();
+    pub fn new(source: Source<'a>, ids: &'a [i32; WIDTH], firsts: NonZeroU16) -> Option<Self> {
+        (firsts.get().count_ones() < MOST_MERGED).then_some(Self {
+            source,
+            ids,
+            others: firsts.get().into(),
+        })
+    }
+
+    /// What `read` gives for each lane's primitive.
+    #[inline(always)]
+    fn merge<F: Lanes, const LENGTH: usize, const N: usize>(
+        &self,
+        read: impl Fn(One) -> [[F; LENGTH]; N],
+    ) -> [[F; LENGTH]; N] {
+        let (mut rows, mut left) = (read(One::new(self.source, self.ids[0])), self.others);
         while left != 0 {
-            let index = indices[left.trailing_zeros() as usize % WIDTH];
-            let lanes = F::Int::load(indices).equals(F::Int::splat(index)).to_bitmask();
-            *few.others.get_mut(few.count)? = (index & mask, lanes);
-            (few.count, left) = (few.count + 1, left & !lanes);
+            let id = self.ids[left.trailing_zeros() as usize % WIDTH];
+            let (own, mask) =
+                (read(One::new(self.source, id)), F::Int::load(self.ids).equals(F::Int::splat(id)));
+            for row in 0..N {
+                for column in 0..LENGTH {
+                    rows[row][column] = F::select(mask, own[row][column], rows[row][column]);
+                }
+            }
+            left &= left - 1;
         }
-        Some(few)
+        rows
     }
 }
 
 impl<F: Lanes> Owners<F> for Few<'_> {
     #[inline(always)]
     fn interpolant(&self) -> [[F; 4]; 4] {
-        let mut words = One::new(self.source, self.first).interpolant();
-        for &(index, lanes) in &self.others[..self.count] {
-            merge(&mut words, One::new(self.source, index).interpolant(), lanes);
-        }
-        words
+        self.merge(
+            #[inline(always)]
+            |one| one.interpolant(),
+        )
     }
 
     #[inline(always)]
-    fn corners(&self, location: usize) -> [[F; 4]; 3] {
-        let mut corners = One::new(self.source, self.first).corners(location);
-        for &(index, lanes) in &self.others[..self.count] {
-            merge(&mut corners, One::new(self.source, index).corners(location), lanes);
-        }
-        corners
-    }
-}
-
-#[inline(always)]
-fn merge<F: Lanes, const N: usize>(rows: &mut [[F; 4]; N], others: [[F; 4]; N], lanes: u32) {
-    let mask = F::Mask::from_bitmask(lanes);
-    for row in 0..N {
-        for column in 0..4 {
-            rows[row][column] = F::select(mask, others[row][column], rows[row][column]);
-        }
+    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3] {
+        self.merge(
+            #[inline(always)]
+            |one| one.corners(location),
+        )
     }
 }
 
@@ -122,7 +136,8 @@ pub struct Many<'a, F: Lanes> {
 
 impl<'a, F: Lanes> Many<'a, F> {
     #[inline(always)]
-    pub fn new(source: Source<'a>, indices: F::Int) -> Self {
+    pub fn new(source: Source<'a>, ids: F::Int) -> Self {
+        let indices = ids & F::Int::splat(INDEX);
         let mut interpolant = [[F::splat(0.0); 4]; 4];
         for (row, words) in (0..).zip(&mut interpolant) {
             *words = gather(
@@ -141,11 +156,11 @@ impl<F: Lanes> Owners<F> for Many<'_, F> {
     }
 
     #[inline(always)]
-    fn corners(&self, location: usize) -> [[F; 4]; 3] {
-        let mut corners = [[F::splat(0.0); 4]; 3];
+    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3] {
+        let mut corners = [[F::splat(0.0); LENGTH]; 3];
         for (corner, words) in corners.iter_mut().zip(&self.interpolant) {
-            *corner =
-                gather(self.varyings, words[3].bits() + F::Int::splat((location * WIDTH) as i32));
+            let rows = words[3].bits() + F::Int::splat((location * WIDTH) as i32);
+            corner.copy_from_slice(&gather::<F>(self.varyings, rows)[..LENGTH]);
         }
         corners
     }
@@ -156,7 +171,7 @@ fn gather<F: Lanes>(rows: &[[f32; 4]], indices: F::Int) -> [F; 4] {
     F::vectorize(
         #[inline(always)]
         || {
-            let [x, y, z, w] = F::Int::gather(bytemuck::cast_slice(rows), indices << 4);
+            let [x, y, z, w] = F::Int::gather(bytemuck::cast_slice(rows), &(indices << 4));
             [F::with_bits(x), F::with_bits(y), F::with_bits(z), F::with_bits(w)]
         },
     )

@@ -22,6 +22,7 @@ pub struct Setup<'a> {
     pub positions: &'a [Positions],
     pub corners: &'a [Corner],
     pub triangles: &'a mut Vec<Triangle>,
+    pub interpolants: &'a mut [Interpolant],
     /// How many triangles went through the clipper.
     pub clipped: u64,
 }
@@ -32,15 +33,14 @@ pub struct Primitive {
     pub slots: [usize; 3],
     pub varying_rows: [usize; 3],
     pub id: i32,
+    /// Where its interpolant goes.
+    pub index: usize,
 }
 
 impl Setup<'_> {
-    /// Adds the triangles that cover a primitive, and returns how to interpolate in it.
+    /// Adds the triangles that cover a primitive, and stores how to interpolate in it.
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        primitive @ Primitive { slots, .. }: Primitive,
-    ) -> Result<Interpolant, Dropped> {
+    pub fn add(&mut self, primitive @ Primitive { slots, .. }: Primitive) -> Result<(), Dropped> {
         let [a, b, c] = [self.corners[slots[0]], self.corners[slots[1]], self.corners[slots[2]]];
         if a.flags & b.flags & c.flags & OUTSIDE != 0 {
             return Err(Dropped::Outside);
@@ -61,24 +61,20 @@ impl Setup<'_> {
             DVec4::new(pixel.x, pixel.y, clip.z, clip.w)
         };
         let whole = [snapped(a, slots[0]), snapped(b, slots[1]), snapped(c, slots[2])];
-        Ok(self.push(triangle, &whole, primitive))
+        self.push(triangle, &whole, primitive);
+        Ok(())
     }
 
     #[inline(always)]
-    fn push(
-        &mut self,
-        mut triangle: Triangle,
-        whole: &[DVec4; 3],
-        primitive: Primitive,
-    ) -> Interpolant {
+    fn push(&mut self, mut triangle: Triangle, whole: &[DVec4; 3], primitive: Primitive) {
         let interpolant = Interpolant::new(whole, triangle.first_pixel(), primitive.varying_rows);
         triangle.depth = interpolant.depth;
         self.triangles.push(triangle);
-        interpolant
+        self.interpolants[primitive.index] = interpolant;
     }
 
     #[inline(never)]
-    fn add_clipped(&mut self, primitive: Primitive) -> Result<Interpolant, Dropped> {
+    fn add_clipped(&mut self, primitive: Primitive) -> Result<(), Dropped> {
         let (clip, size) = (
             primitive.slots.map(|slot| project::position(self.positions, slot)),
             self.viewport.size,
@@ -105,7 +101,7 @@ impl Setup<'_> {
     /// A point is a square. A line is one pixel wide along its minor axis, which covers the pixels of
     /// Bresenham's line; with several samples, it is a true rectangle.
     #[inline(never)]
-    fn add_stroke(&mut self, primitive: Primitive) -> Result<Interpolant, Dropped> {
+    fn add_stroke(&mut self, primitive: Primitive) -> Result<(), Dropped> {
         let clip = [0, 1].map(|end| project::position(self.positions, primitive.slots[end]));
         let Stroke { ends: [start, end], stand_in, .. } =
             Stroke::new(clip, self.viewport.size, 0.0).ok_or(Dropped::Outside)?;
@@ -134,12 +130,15 @@ impl Setup<'_> {
         cull: Cull,
         whole: &[DVec4; 3],
         primitive: Primitive,
-    ) -> Result<Interpolant, Dropped> {
+    ) -> Result<(), Dropped> {
         let viewport = self.viewport;
         let triangles =
             pieces.filter_map(|corners| Triangle::new(corners, cull, viewport, primitive.id).ok());
         let mut added = Err(Dropped::Empty);
-        triangles.for_each(|triangle| added = Ok(self.push(triangle, whole, primitive)));
+        for triangle in triangles {
+            self.push(triangle, whole, primitive);
+            added = Ok(());
+        }
         added
     }
 }

@@ -7,24 +7,23 @@
 use std::sync::Mutex;
 
 use texmath::glam::UVec2;
-use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH};
+use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, prefetch};
 
 use super::attachments::Attachments;
 use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
-use super::chunk::BATCH_BITS;
 use super::geometry::{Geometry, Run};
 use super::inputs::{GROUP, Inputs};
 use super::interpolate::Interpolator;
 use super::owners::Source;
-use super::packet::Packet;
+use super::packet::{NOTHING, Packet, Queue, is_pending};
 use super::shade::{Outputs, Shading};
 use super::triangle::Triangle;
-use super::walk::{Visit, walk};
+use super::walk::{Squares, Visit};
 use super::{DrawStatistics, depth};
 use crate::{Blend, FrameFormat, Pass, State};
 
-/// The id of a sample with nothing left to shade.
-const NOTHING: i32 = -1;
+/// How many triangles ahead are fetched into the cache. Another thread may have set them up.
+const PREFETCHED: usize = 6;
 
 /// Working memory for one tile at a time.
 #[derive(Default)]
@@ -32,8 +31,10 @@ pub struct Tile {
     attachments: Attachments,
     /// For each sample, the primitive that it waits to be shaded with. Empty between tiles.
     pending: Vec<[Block<i32>; BLOCKS]>,
-    queue: Vec<Packet>,
-    quads: Vec<Packet>,
+    squares: Squares,
+    queue: Queue,
+    /// One draw's part of the queue, if it needs whole quads.
+    quads: Queue,
     inputs: Inputs,
     outputs: Outputs,
 }
@@ -89,31 +90,34 @@ impl Tile {
         F::vectorize(
             #[inline(always)]
             || {
-                for mut packets in self.queue.chunk_by(Packet::shares_draw) {
-                    let index = batch.geometry.draw_of(packets[0].ids[0]);
+                for mut packets in self.queue.packets.chunk_by_mut(Packet::shares_draw) {
+                    let (index, mut ids) = (batch.geometry.draw_of(packets[0].id), &self.queue.ids);
                     let (draw, Geometry { interpolants, varyings, .. }) =
                         (&batch.pass.draws[index], batch.geometry);
                     if draw.needs.whole_quads {
                         self.quads.clear();
-                        packets.iter().for_each(|packet| packet.split_into_quads(&mut self.quads));
-                        packets = &self.quads;
+                        for &packet in &*packets {
+                            self.quads.push_quads::<F>(packet, ids);
+                        }
+                        (packets, ids) = (&mut self.quads.packets, &self.quads.ids);
                     }
                     self.inputs.reserve(draw.needs.varyings.len());
                     let mut shading = Shading {
                         simd: batch.simd,
                         draw,
-                        interpolator: Interpolator::new(&draw.needs),
+                        interpolator: Interpolator::new(&draw.needs, false),
+                        ids,
                         source: Source { interpolants, varyings },
                         origin,
                         inputs: &mut self.inputs,
                         outputs: &mut self.outputs,
                         attachments: &mut self.attachments,
-                        counts: Default::default(),
+                        counts: batch.statistics.map(|_| Default::default()),
                     };
-                    for group in packets.chunks(GROUP) {
+                    for group in packets.chunks_mut(GROUP) {
                         shading.group::<F>(group);
                     }
-                    batch.count(index, shading.counts);
+                    batch.count(index, shading.counts.unwrap_or_default());
                 }
                 self.queue.clear();
             },
@@ -144,6 +148,7 @@ struct Mode {
     state: State,
     /// The depth test waits for the shader.
     tests_late: bool,
+    /// An edge of the scissor crosses the tile.
     has_scissor: bool,
     is_counted: bool,
 }
@@ -168,24 +173,34 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
             let mode = Mode {
                 state: draw.state,
                 tests_late: draw.needs.tests_late(),
-                has_scissor: draw.scissor.is_some(),
+                has_scissor: draw.scissor.is_some_and(|[start, end]| {
+                    start.cmpgt(self.origin).any() || end.cmplt(self.origin + TILE).any()
+                }),
                 is_counted: statistics.is_some(),
             };
             if depth_is_behind && !mode.tests_late {
                 self.finish::<F>();
             }
             depth_is_behind = mode.tests_late;
-            // The usual mode gets its own copy of the loop, with the choices folded away.
+            // The usual modes get their own copies of the loop, with the choices folded away.
             let usual = Mode {
                 state: State { cull: draw.state.cull, ..State::default() },
                 tests_late: false,
                 has_scissor: false,
                 is_counted: false,
             };
+            let late = Mode { tests_late: true, ..usual };
             if mode == usual {
                 self.draw_run::<F>(run, usual)
+            } else if SAMPLES == 1 && (Mode { state: usual.state, ..mode }) == late {
+                self.draw_run::<F>(run, late)
             } else {
                 self.draw_run::<F>(run, mode)
+            }
+        }
+        if self.batch.is_last {
+            for row in &*self.rows {
+                row.iter().step_by(WIDTH).for_each(prefetch);
             }
         }
         self.finish::<F>();
@@ -205,9 +220,20 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     #[inline(always)]
     fn draw_run<F: Lanes>(&mut self, run: Run, mode: Mode) {
         let mut counts = DrawStatistics::default();
-        for &member in run.members {
-            self.rasterize::<F>(&run.triangles[member as usize], mode, &mut counts);
-            if self.tile.queue.len() > 4 * BLOCKS {
+        let mut members = run.members.iter();
+        while members.len() > 0 {
+            while !self.tile.squares.is_full()
+                && let Some(&member) = members.next()
+            {
+                if let Some(&later) = members.as_slice().get(PREFETCHED) {
+                    prefetch(&run.triangles[later as usize]);
+                }
+                let triangle = &run.triangles[member as usize];
+                prefetch(self.batch.geometry.interpolant(triangle.id));
+                self.tile.squares.find::<F, SAMPLES>(triangle, member, self.origin);
+            }
+            self.rasterize::<F>(run.triangles, mode, &mut counts);
+            if self.tile.queue.packets.len() > 4 * BLOCKS {
                 self.tile.shade_queue::<F>(self.batch, self.origin);
             }
         }
@@ -219,19 +245,21 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     #[inline(always)]
     fn rasterize<F: Lanes>(
         &mut self,
-        triangle: &Triangle,
+        triangles: &[Triangle],
         mode: Mode,
         counts: &mut DrawStatistics,
     ) {
-        let (origin, Tile { attachments, pending, queue, .. }) = (self.origin, &mut *self.tile);
+        let (origin, Tile { attachments, pending, squares, queue, .. }) =
+            (self.origin, &mut *self.tile);
         let (buffers, pending) =
             (planes::<_, SAMPLES>(&mut attachments.depth), planes::<_, SAMPLES>(pending));
         let hides = mode.state.blend == Blend::Replace && !mode.tests_late;
-        walk::<F, SAMPLES>(
-            triangle,
+        squares.visit::<F, SAMPLES>(
+            triangles,
             origin,
             #[inline(always)]
-            |Visit { block, covered: mut live, depths }| {
+            |Visit { triangle, block, covered: mut live, depths }| {
+                let block = usize::from(block);
                 let mut is_over_pending = F::Mask::splat(false);
                 for sample in 0..SAMPLES {
                     let live = &mut live[sample];
@@ -257,7 +285,7 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
                         | *live & is_pending::<F>(F::Int::load(&pending[sample][block].0));
                 }
                 if !hides && is_over_pending.any() {
-                    enqueue::<F, SAMPLES>(pending, block, queue);
+                    queue.take::<F, SAMPLES>(pending, block as u8);
                 }
                 for sample in 0..SAMPLES {
                     let ids = &mut pending[sample][block].0;
@@ -271,49 +299,8 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     /// Shades all that is pending.
     #[inline(always)]
     fn finish<F: Lanes>(&mut self) {
-        let pending = planes(&mut self.tile.pending);
-        for block in 0..BLOCKS {
-            enqueue::<F, SAMPLES>(pending, block, &mut self.tile.queue);
-        }
+        self.tile.queue.take_all::<F, SAMPLES>(planes(&mut self.tile.pending));
         self.tile.shade_queue::<F>(self.batch, self.origin);
-    }
-}
-
-/// Moves a block's pending samples to the queue, in packets of one draw and one primitive to a lane.
-#[inline(always)]
-fn enqueue<F: Lanes, const SAMPLES: usize>(
-    pending: &mut [[Block<i32>; BLOCKS]; SAMPLES],
-    block: usize,
-    queue: &mut Vec<Packet>,
-) {
-    let mut samples = [F::Int::splat(NOTHING); SAMPLES];
-    for (ids, plane) in samples.iter_mut().zip(pending) {
-        *ids = F::Int::load(&std::mem::replace(&mut plane[block], Block([NOTHING; WIDTH])).0);
-    }
-    loop {
-        let mut ids = samples[0];
-        for &others in &samples[1..] {
-            ids = F::Int::select(is_pending::<F>(ids), ids, others);
-        }
-        let mut id = ids.lane(0);
-        if id == NOTHING {
-            match is_pending::<F>(ids).to_bitmask() {
-                0 => return,
-                lanes => id = ids.lane(lanes.trailing_zeros() as usize % WIDTH),
-            }
-        }
-        let chosen = (ids >> BATCH_BITS).equals(F::Int::splat(id >> BATCH_BITS));
-        let owners = F::Int::select(chosen, ids, F::Int::splat(id));
-        let is_of_one = owners.equals(F::Int::splat(id)).all();
-        let mut packet =
-            Packet { ids: [0; WIDTH], live: [0; MAX_SAMPLES], block: block as u16, is_of_one };
-        owners.store(&mut packet.ids);
-        for (sample, live) in samples.iter_mut().zip(&mut packet.live) {
-            let taken = chosen & sample.equals(ids);
-            (*live, *sample) =
-                (taken.to_bitmask() as u16, F::Int::select(taken, F::Int::splat(NOTHING), *sample));
-        }
-        queue.push(packet);
     }
 }
 
@@ -332,9 +319,4 @@ fn in_bounds<F: Lanes>(triangle: &Triangle, origin: UVec2) -> F::Mask {
         & x.less_than(F::Int::splat(after.x))
         & F::Int::splat(before.y).less_than(y)
         & y.less_than(F::Int::splat(after.y))
-}
-
-#[inline(always)]
-fn is_pending<F: Lanes>(ids: F::Int) -> F::Mask {
-    F::Int::splat(NOTHING).less_than(ids)
 }

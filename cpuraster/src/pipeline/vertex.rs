@@ -92,10 +92,10 @@ impl<'a> Vertices<'a> {
         }
         let index = match self.first_index {
             Some(first) => F::Int::load(&indices) + F::Int::splat(first as i32),
-            None => {
-                F::Int::gather::<1>(bytemuck::cast_slice(self.indices), F::Int::load(&indices) << 2)
-                    [0]
-            }
+            None => F::Int::gather::<1>(
+                bytemuck::cast_slice(self.indices),
+                &(F::Int::load(&indices) << 2),
+            )[0],
         };
         Vertex { index, instance: self.first_instance + slot / slots }
     }

@@ -1,136 +1,185 @@
-//! Visiting the blocks of a tile that a triangle touches.
+//! Visiting the blocks of a tile that triangles touch.
 //!
-//! One vector tests 4×4 blocks at once, and one loop runs over those that pass. So a thin triangle
-//! skips most of its box, and a small one costs a single mispredicted branch.
+//! One vector tests a square of 4×4 blocks, so a thin triangle skips most of its box. The squares of
+//! several triangles are found before any is visited: a visiting loop's length is then known
+//! early, and a wrong guess at it costs little.
 
-use texmath::glam::{IVec2, UVec2, Vec2};
-use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
+use texmath::glam::{IVec2, UVec2};
+use texmath::lanes::{IntLanes, Lanes, Mask, Vector2, Vector3, WIDTH};
 
-use super::block::{self, ACROSS, BLOCKS, LANE_X, LANE_Y, SIDE, SUBPIXELS, TILE};
+use super::block::{self, ACROSS, Block, LANE_X, LANE_Y, MAX_SAMPLES, SIDE, SUBPIXELS, TILE};
+use super::depth;
 use super::triangle::{Edge, Triangle};
 
+/// How many squares are worth finding ahead.
+const AHEAD: usize = 12;
+
 /// One block's samples.
-pub struct Visit<F: Lanes, const SAMPLES: usize> {
+pub struct Visit<'a, F: Lanes, const SAMPLES: usize> {
+    pub triangle: &'a Triangle,
     /// Its index in the tile.
-    pub block: usize,
+    pub block: u8,
     pub covered: [F::Mask; SAMPLES],
     pub depths: [F; SAMPLES],
 }
 
-/// Calls `visit` for each block that `triangle` may cover in the tile at `origin`.
-#[inline(always)]
-pub fn walk<F: Lanes, const SAMPLES: usize>(
-    triangle: &Triangle,
-    origin: UVec2,
-    mut visit: impl FnMut(Visit<F, SAMPLES>),
-) {
-    let first = (triangle.first_pixel().saturating_sub(origin) / SIDE).as_ivec2();
-    let last = ((triangle.last_pixel() - origin).min(UVec2::splat(TILE - 1)) / SIDE).as_ivec2();
-    let planes = Planes::<F, SAMPLES>::new(triangle, origin);
-    let mut corner = first;
-    while corner.y <= last.y {
-        let (square, mut touched) = planes.square(corner, last);
-        while touched != 0 {
-            visit(planes.in_block(&square, touched.trailing_zeros() as usize % WIDTH));
-            touched &= touched - 1;
-        }
-        corner.x += SIDE as i32;
-        if corner.x > last.x {
-            corner = IVec2::new(first.x, corner.y + SIDE as i32);
-        }
-    }
+/// Squares that wait to be visited.
+pub struct Squares {
+    /// There is room for one more triangle's.
+    squares: Box<[Square; AHEAD + WIDTH]>,
+    count: usize,
 }
 
-/// A triangle's functions in the first block of a tile.
-struct Planes<'a, F: Lanes, const SAMPLES: usize> {
-    triangle: &'a Triangle,
-    steps: [IVec2; 3],
-    /// What each edge's function gains from the block's first pixel to each lane's.
-    gains: [F::Int; 3],
-    /// Each edge's function at each sample.
-    edges: [[F::Int; 3]; SAMPLES],
-    /// The greatest of each edge's.
-    greatest: [i32; 3],
-    /// How far each sample is from the triangle's first pixel, in x and in y.
-    offsets: [[F; 2]; SAMPLES],
-}
-
-/// For each of 4×4 blocks, how it differs from the tile's first.
-#[derive(Default)]
+#[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Square {
-    blocks: [i32; WIDTH],
-    edges: [[i32; WIDTH]; 3],
-    offsets: [[f32; WIDTH]; 2],
+    /// Each edge's function at the first sample of each block.
+    edges: [Block<i32>; 3],
+    /// What it gains from a block's first pixel to each lane's.
+    gains: [Block<i32>; 3],
+    /// What it gains from a pixel's first sample to each.
+    to_samples: [[i32; 3]; MAX_SAMPLES],
+    triangle: u32,
+    /// A bit for each block that the triangle may cover.
+    touched: u16,
+    first_block: u8,
 }
 
-impl<'a, F: Lanes, const SAMPLES: usize> Planes<'a, F, SAMPLES> {
+impl Default for Squares {
+    fn default() -> Self {
+        Self { squares: bytemuck::zeroed_box(), count: 0 }
+    }
+}
+
+impl Squares {
+    /// Whether they must be visited before more are found.
     #[inline(always)]
-    fn new(triangle: &'a Triangle, origin: UVec2) -> Self {
-        let (x, y) = (F::Int::load(&LANE_X), F::Int::load(&LANE_Y));
-        let mut planes = Self {
-            triangle,
-            steps: [IVec2::ZERO; 3],
-            gains: [x; 3],
-            edges: [[x; 3]; SAMPLES],
-            greatest: [i32::MIN; 3],
-            offsets: [[F::splat(0.0); 2]; SAMPLES],
-        };
-        let from_first = (origin.as_ivec2() - triangle.first_pixel().as_ivec2()).as_vec2();
-        for sample in 0..SAMPLES {
-            let place = block::samples(SAMPLES > 1)[sample];
-            let edges = triangle.edges(origin, place);
-            for (index, &Edge { step, at_origin }) in edges.iter().enumerate() {
-                let gain = x * F::Int::splat(step.x) + y * F::Int::splat(step.y);
-                let most = (step.x.max(0) + step.y.max(0)) * (SIDE as i32 - 1);
-                (planes.steps[index], planes.gains[index]) = (step, gain);
-                planes.edges[sample][index] = gain + F::Int::splat(at_origin);
-                planes.greatest[index] = planes.greatest[index].max(at_origin + most);
-            }
-            let offset: Vec2 = from_first + place.as_vec2() / SUBPIXELS as f32;
-            planes.offsets[sample] = [F::from_int(x) + offset.x, F::from_int(y) + offset.y];
-        }
-        planes
+    pub fn is_full(&self) -> bool {
+        self.count >= AHEAD
     }
 
-    /// The square that starts at the block `corner`, and a bit for each of its blocks that is not
-    /// past the `last`, and that no edge leaves wholly outside.
+    /// Adds those that the triangle at `index` touches in the tile at `origin`.
     #[inline(always)]
-    fn square(&self, corner: IVec2, last: IVec2) -> (Square, u32) {
-        let x = F::Int::load(&LANE_X) + F::Int::splat(corner.x);
-        let y = F::Int::load(&LANE_Y) + F::Int::splat(corner.y);
-        let mut square = Square::default();
-        let mut signs = (F::Int::splat(last.x) - x) | (F::Int::splat(last.y) - y);
-        for index in 0..3 {
-            let to_corner = F::Int::splat(self.steps[index].dot(corner));
-            let gain = (self.gains[index] + to_corner) << SIDE.ilog2();
-            gain.store(&mut square.edges[index]);
-            signs = signs | (gain + F::Int::splat(self.greatest[index]));
+    pub fn find<F: Lanes, const SAMPLES: usize>(
+        &mut self,
+        triangle: &Triangle,
+        index: u32,
+        origin: UVec2,
+    ) {
+        let mut first = (triangle.first_pixel().saturating_sub(origin) / SIDE).as_ivec2();
+        let last = ((triangle.last_pixel() - origin).min(UVec2::splat(TILE - 1)) / SIDE).as_ivec2();
+        let (edges, mut left) = (Edges::<F, SAMPLES>::new(triangle, origin), 1);
+        if (last - first).max_element() >= SIDE as i32 {
+            first &= -(SIDE as i32);
+            left = edges.test(first, last, SIDE).1;
         }
-        ((y << ACROSS.ilog2()) + x).store(&mut square.blocks);
-        F::from_int(x << SIDE.ilog2()).store(&mut square.offsets[0]);
-        F::from_int(y << SIDE.ilog2()).store(&mut square.offsets[1]);
-        (square, F::Int::splat(-1).less_than(signs).to_bitmask())
-    }
-
-    #[inline(always)]
-    fn in_block(&self, square: &Square, index: usize) -> Visit<F, SAMPLES> {
-        let mut visit = Visit {
-            block: square.blocks[index] as usize % BLOCKS,
-            covered: [F::Mask::splat(false); SAMPLES],
-            depths: [F::splat(0.0); SAMPLES],
-        };
-        let depth = self.triangle.depth;
-        for sample in 0..SAMPLES {
-            let mut signs = F::Int::splat(0);
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize % WIDTH;
+            let corner = first + IVec2::new(LANE_X[lane], LANE_Y[lane]) * SIDE as i32;
+            let ((values, touched), square) =
+                (edges.test(corner, last, 1), &mut self.squares[self.count]);
             for edge in 0..3 {
-                signs =
-                    signs | (self.edges[sample][edge] + F::Int::splat(square.edges[edge][index]));
+                values[edge].store(&mut square.edges[edge].0);
+                edges.gains[edge].store(&mut square.gains[edge].0);
             }
-            let [x, y] = self.offsets[sample];
-            let (x, y) = (x + square.offsets[0][index], y + square.offsets[1][index]);
-            visit.covered[sample] = F::Int::splat(-1).less_than(signs);
-            visit.depths[sample] = y * depth.y + depth.z + x * depth.x;
+            square.to_samples[1..SAMPLES].copy_from_slice(&edges.to_samples[1..]);
+            (square.triangle, square.touched) = (index, touched);
+            square.first_block = (corner.y * ACROSS as i32 + corner.x) as u8;
+            self.count += usize::from(touched != 0);
+            left &= left - 1;
         }
-        visit
+    }
+
+    /// Calls `visit` for each block that was found, in order, and forgets them.
+    #[inline(always)]
+    pub fn visit<F: Lanes, const SAMPLES: usize>(
+        &mut self,
+        triangles: &[Triangle],
+        origin: UVec2,
+        mut visit: impl FnMut(Visit<F, SAMPLES>),
+    ) {
+        let lanes = block::lane_pixels::<F>();
+        for square in &self.squares[..std::mem::take(&mut self.count)] {
+            let triangle = &{ triangles[square.triangle as usize] };
+            let from_first = (origin.as_ivec2() - triangle.first_pixel().as_ivec2()).as_vec2();
+            let mut gains = [[F::Int::splat(0); 3]; SAMPLES];
+            let mut offsets = [lanes; SAMPLES];
+            for sample in 0..SAMPLES {
+                for edge in 0..3 {
+                    let to_sample = if sample == 0 { 0 } else { square.to_samples[sample][edge] };
+                    gains[sample][edge] =
+                        F::Int::load(&square.gains[edge].0) + F::Int::splat(to_sample);
+                }
+                let place = block::samples(SAMPLES > 1)[sample].as_vec2() / SUBPIXELS as f32;
+                offsets[sample] = lanes + Vector2::splat(from_first + place);
+            }
+
+            let mut left = u32::from(square.touched);
+            while left != 0 {
+                let lane = left.trailing_zeros() as usize % WIDTH;
+                let block = square.first_block + BLOCK_STEPS[lane];
+                let (mut covered, mut depths) =
+                    ([F::Mask::splat(false); SAMPLES], [F::splat(0.0); SAMPLES]);
+                for sample in 0..SAMPLES {
+                    let mut signs = F::Int::splat(0);
+                    for edge in 0..3 {
+                        signs = signs
+                            | (gains[sample][edge] + F::Int::splat(square.edges[edge].0[lane]));
+                    }
+                    covered[sample] = F::Int::splat(-1).less_than(signs);
+                    let offset =
+                        offsets[sample] + Vector2::splat(block::ORIGINS[usize::from(block)]);
+                    depths[sample] = depth::at(Vector3::splat(triangle.depth), offset);
+                }
+                visit(Visit { triangle, block, covered, depths });
+                left &= left - 1;
+            }
+        }
+    }
+}
+
+/// From the index of a square's first block to that of each.
+const BLOCK_STEPS: [u8; WIDTH] = [0, 1, 2, 3, 16, 17, 18, 19, 32, 33, 34, 35, 48, 49, 50, 51];
+
+/// A triangle's edges in a tile.
+struct Edges<F: Lanes, const SAMPLES: usize> {
+    /// For the first sample of each pixel.
+    first: [Edge; 3],
+    gains: [F::Int; 3],
+    to_samples: [[i32; 3]; SAMPLES],
+}
+
+impl<F: Lanes, const SAMPLES: usize> Edges<F, SAMPLES> {
+    #[inline(always)]
+    fn new(triangle: &Triangle, origin: UVec2) -> Self {
+        let (x, y, places) =
+            (F::Int::load(&LANE_X), F::Int::load(&LANE_Y), block::samples(SAMPLES > 1));
+        let first = triangle.edges(origin, places[0]);
+        let (mut gains, mut to_samples) = ([x; 3], [[0; 3]; SAMPLES]);
+        for (gain, Edge { step, .. }) in gains.iter_mut().zip(first) {
+            *gain = x * F::Int::splat(step.x) + y * F::Int::splat(step.y);
+        }
+        for sample in 1..SAMPLES {
+            for (index, edge) in triangle.edges(origin, places[sample]).iter().enumerate() {
+                to_samples[sample][index] = edge.at_origin - first[index].at_origin;
+            }
+        }
+        Self { first, gains, to_samples }
+    }
+
+    /// For 4×4 cells, each of `side` blocks, from the block `corner` on: each edge's function at the
+    /// cell's start, and a bit if the cell is not past the block `last` and no edge leaves it all outside.
+    #[inline(always)]
+    fn test(&self, corner: IVec2, last: IVec2, side: u32) -> ([F::Int; 3], u16) {
+        let (room, mut values) = (last - corner, self.gains);
+        let mut signs = (F::Int::splat(room.x) - (F::Int::load(&LANE_X) << side.ilog2()))
+            | (F::Int::splat(room.y) - (F::Int::load(&LANE_Y) << side.ilog2()));
+        for (index, Edge { step, at_origin }) in self.first.into_iter().enumerate() {
+            let at_corner = at_origin + step.dot(corner) * SIDE as i32;
+            values[index] = (self.gains[index] << (SIDE * side).ilog2()) + F::Int::splat(at_corner);
+            let to_sample = self.to_samples.iter().fold(0, |most, gains| most.max(gains[index]));
+            let most = step.max(IVec2::ZERO).element_sum() * (SIDE * side - 1) as i32 + to_sample;
+            signs = signs | (values[index] + F::Int::splat(most));
+        }
+        (values, F::Int::splat(-1).less_than(signs).to_bitmask() as u16)
     }
 }

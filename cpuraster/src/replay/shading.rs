@@ -11,8 +11,8 @@ use super::tape::{self, Bounds, Effort};
 use super::{Freedom, Precision, Replay};
 use crate::nudge::Nudge;
 use crate::pipeline::block::QUADS;
-use crate::pipeline::inputs::{Inputs, Place};
-use crate::pipeline::interpolate::Interpolator;
+use crate::pipeline::inputs::{Inputs, set_each};
+use crate::pipeline::interpolate::{Interpolator, Span};
 use crate::pipeline::owners::{Many, Source};
 use crate::pipeline::{Interpolant, Vertices};
 use crate::program::ShaderWork;
@@ -253,13 +253,16 @@ impl Packed {
         F::vectorize(
             #[inline(always)]
             || {
-                let at = Place::of::<F>(vector);
-                for (row, values) in inputs.points[at.row].pixel.iter_mut().zip(&self.columns) {
-                    at.set(row, F::load(values));
-                }
+                let (x, y) = (F::load(&self.columns[0]), F::load(&self.columns[1]));
+                set_each(&mut inputs.points.pixel, vector, [x, y]);
+                let in_quad =
+                    Vector2::new(x - (x * 0.5).floor() * 2.0, y - (y * 0.5).floor() * 2.0);
+                let span = Span { vectors: vector..vector + 1, in_quad, nudge };
                 let source = Source { interpolants: &self.interpolants, varyings: &self.varyings };
                 let owners = Many::new(source, F::Int::load(&self.primitive));
-                Interpolator::new(&self.needs).run(inputs, vector..vector + 1, &owners, nudge);
+                let interpolator = Interpolator::new(&self.needs, true);
+                interpolator.locate(inputs, &span, &owners);
+                interpolator.blend(inputs, &span, &owners);
             },
         );
     }

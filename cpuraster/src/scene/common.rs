@@ -120,7 +120,8 @@ impl<'a> Inputs<'a> {
             .xyz()
     }
 
-    /// The end of a fragment stage: the material's `raster`, and what it shows.
+    /// The end of a fragment stage: the material's `raster`, and what it shows. The colour is opaque
+    /// unless it is blended.
     #[inline(always)]
     pub fn finish<F: Lanes>(
         &self,
@@ -142,18 +143,6 @@ impl<'a> Inputs<'a> {
                 color = decode(codes).extend(color.w);
             }
         }
-        self.finish_plainly(color)
-    }
-
-    /// Whether [`finish_plainly`](Self::finish_plainly) is all of [`finish`](Self::finish).
-    pub fn is_plain(&self) -> bool {
-        let Needs { discard, depth, .. } = self.needs([]);
-        !discard && !depth && self.show == Show::Color
-    }
-
-    /// Makes a colour opaque unless it is blended.
-    #[inline(always)]
-    pub fn finish_plainly<F: Lanes>(&self, color: Vector4<F>) -> Vector4<F> {
         if self.blends() { color } else { color.xyz().extend(F::splat(1.0)) }
     }
 }

@@ -9,15 +9,46 @@ use texmath::lanes::{Lanes, Vector3, Vector4};
 use super::common::Inputs;
 use crate::Context;
 
-/// Where light is gathered.
+/// Where light is gathered, with room for the steps of that.
+#[derive(Clone, Copy)]
 pub struct Receiver<F> {
-    pub position: Vector3<F>,
-    pub to_eye: Vector3<F>,
     pub normal: Vector3<F>,
-    /// With this frame, the normal is in its tangent space, and the other directions are taken there.
-    pub tangent_space: Option<Frame<F>>,
+    /// If the normal is in tangent space, the frame that takes the other directions there.
+    pub frame: Frame<F>,
     /// The share of the sun's light that arrives.
     pub sunlight: F,
+    /// The light that is scattered.
+    pub scattered: Vector3<F>,
+    /// The light that is reflected as highlights, if the material is shiny.
+    pub reflected: Vector3<F>,
+    to_eye: Vector3<F>,
+    to_light: Vector3<F>,
+    strength: F,
+}
+
+impl<F: Lanes> Receiver<F> {
+    /// In full sunlight.
+    #[inline(always)]
+    pub fn new(normal: Vector3<F>) -> Self {
+        let (zero, one) = (Vector3::zero(), F::splat(1.0));
+        Self {
+            normal,
+            frame: Frame { tangent: zero, bitangent: zero, normal },
+            sunlight: one,
+            scattered: zero,
+            reflected: zero,
+            to_eye: zero,
+            to_light: zero,
+            strength: one,
+        }
+    }
+}
+
+impl<F> AsMut<Self> for Receiver<F> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut Self {
+        self
+    }
 }
 
 /// The direction toward light `index`, and the share of it that arrives at `position`.
@@ -33,7 +64,8 @@ pub fn arriving<F: Lanes>(
     let mut strength = if Some(index) == lighting.sun { sunlight } else { F::splat(1.0) };
     if lighting.placed & bit != 0 {
         let offset = to_light - position;
-        let distance = offset.length();
+        // As `normalize` finds it, so that the two share a root.
+        let distance = offset.dot(offset).max(F::splat(f32::MIN_POSITIVE)).sqrt();
         to_light = offset.normalize();
         strength = attenuation(distance, F::splat(light.radius)) * range_window(distance, cone.z);
     }
@@ -44,33 +76,55 @@ pub fn arriving<F: Lanes>(
     (to_light, strength)
 }
 
-/// The light that is scattered, and the light that is reflected as highlights.
+/// Sums the light of each receiver, whose `position` is given by its index.
 #[inline(always)]
 pub fn gather_light<F: Lanes>(
     cx: &mut impl Context<F>,
     inputs: &Inputs,
     material: &Surface,
-    Receiver { position, mut to_eye, normal, tangent_space, sunlight }: Receiver<F>,
-) -> [Vector3<F>; 2] {
-    if let Some(frame) = tangent_space {
-        to_eye = to_tangent_space(frame, to_eye);
+    in_tangent_space: bool,
+    position: impl Fn(usize) -> Vector3<F>,
+    receivers: &mut [impl AsMut<Receiver<F>>],
+) {
+    let (is_shiny, mut left) = (material.is_shiny(), inputs.lighting.shining);
+    for (index, at) in receivers.iter_mut().map(AsMut::as_mut).enumerate() {
+        at.scattered = Vector3::zero();
+        if is_shiny {
+            (at.reflected, at.to_eye) = (Vector3::zero(), inputs.toward_eye(position(index)));
+            if in_tangent_space {
+                at.to_eye = to_tangent_space(at.frame, at.to_eye);
+            }
+        }
     }
-    let (lighting, mut scattered, mut reflected) =
-        (inputs.lighting, Vector3::zero(), Vector3::zero());
-    for (index, light) in inputs.list.lights.iter().enumerate() {
-        if lighting.shining >> index & 1 == 0 {
+    while left != 0 {
+        let light = left.trailing_zeros() as usize;
+        let color = Vector3::splat(inputs.list.lights[light].color);
+        if inputs.lighting.placed >> light & 1 == 0 && !in_tangent_space && !is_shiny {
+            for at in receivers.iter_mut().map(AsMut::as_mut) {
+                let (to_light, strength) = arriving(inputs, light, Vector3::zero(), at.sunlight);
+                at.scattered = at.scattered + color * (strength * diffuse(at.normal, to_light));
+            }
+            left &= left - 1;
             continue;
         }
-        let (mut to_light, strength) = arriving(inputs, index, position, sunlight);
-        if let Some(frame) = tangent_space {
-            to_light = to_tangent_space(frame, to_light);
+        for (index, at) in receivers.iter_mut().map(AsMut::as_mut).enumerate() {
+            (at.to_light, at.strength) = arriving(inputs, light, position(index), at.sunlight);
         }
-        let color = Vector3::splat(light.color) * strength;
-        scattered = scattered + color * diffuse(normal, to_light);
-        if material.is_shiny() {
-            reflected = reflected
-                + color * specular(cx, normal, to_light, to_eye, F::splat(material.shininess));
+        if in_tangent_space {
+            for at in receivers.iter_mut().map(AsMut::as_mut) {
+                at.to_light = to_tangent_space(at.frame, at.to_light);
+            }
         }
+        for at in receivers.iter_mut().map(AsMut::as_mut) {
+            at.scattered = at.scattered + color * (at.strength * diffuse(at.normal, at.to_light));
+        }
+        if is_shiny {
+            for at in receivers.iter_mut().map(AsMut::as_mut) {
+                let share =
+                    specular(cx, at.normal, at.to_light, at.to_eye, F::splat(material.shininess));
+                at.reflected = at.reflected + color * (at.strength * share);
+            }
+        }
+        left &= left - 1;
     }
-    [scattered, reflected]
 }

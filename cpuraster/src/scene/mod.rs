@@ -66,12 +66,7 @@ impl<'a> Shaders<'a> {
         let shaders = list.draws.iter().map(|draw| -> Result<Box<dyn AnyShader>, Error> {
             let inputs = Inputs::new(scene, list, draw);
             Ok(match &scene.materials()[draw.material] {
-                Material::Surface(material) if surface::is_plain(&inputs, material) => {
-                    Box::new(SurfaceShader::<true>::new(inputs, material))
-                }
-                Material::Surface(material) => {
-                    Box::new(SurfaceShader::<false>::new(inputs, material))
-                }
+                Material::Surface(material) => Box::new(SurfaceShader::new(inputs, material)),
                 Material::Pbr(material) => Box::new(PbrShader::new(inputs, material)),
                 Material::Unlit(material) => Box::new(UnlitShader::new(inputs, material)),
                 Material::Water(material) => Box::new(WaterShader::new(inputs, material)),

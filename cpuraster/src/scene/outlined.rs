@@ -1,7 +1,7 @@
 //! Steps that have one copy for each lane type, however many shaders take them.
 //!
 //! Reading a vertex is a lot of code, and an inlined copy is compiled for every SIMD
-//! level, to render and to replay. So only plain surfaces, which most vertices are, inline theirs.
+//! level, to render and to replay. So only surfaces, which most vertices are, inline theirs.
 
 use texmath::formulas::color::srgb_to_linear;
 use texmath::lanes::{Lanes, Vector3};

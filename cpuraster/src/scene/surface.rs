@@ -1,10 +1,12 @@
 //! Phong's model with maps, and the day and night of a planet.
 //!
-//! A term is skipped in a vector where it would be multiplied by zero in every lane.
+//! Each step is a loop of its own over many vectors. A step that the material lacks then costs
+//! nothing, and the processor overlaps the turns of the others. A term is skipped where it would be
+//! multiplied by zero in every lane.
 
 use assets::BoundMap;
 use assets::material::{Daylight, Shading, Show, Slot, Surface, TangentFrame};
-use texmath::formulas::combine::modulate;
+use texmath::Texture2d;
 use texmath::formulas::lighting::{cloud_shadow, day_weight, diffuse};
 use texmath::formulas::tbn::{
     Frame, decode_normal, displace, frame_from_derivatives, frame_from_tangent, from_tangent_space,
@@ -12,21 +14,21 @@ use texmath::formulas::tbn::{
 };
 use texmath::glam::{Vec2, Vec3};
 use texmath::lanes::{Exact, Lanes, Vector2, Vector3, Vector4};
-use texmath::shading::Combine;
-use texmath::{Format, Texture2d};
 
 use super::common::{Inputs, combine, name_frame, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
 use super::outlined::fetch;
-use crate::{Context, Fragment, Gradient, Interpolation, Needs, Shader, Varying, Vertex};
+use crate::{
+    Context, Fragment, FragmentBatch, Gradient, Interpolation, Needs, Shader, Varying, Vertex,
+};
 
 const POSITION: usize = 0;
 const NORMAL: usize = 1;
+/// If the material reads it: uv, and then the length of a unit of u there, relative to the equator's.
+const UV: usize = 2;
 
-/// The locations of the varyings that only some materials have.
+/// The locations of the other varyings that only some materials have.
 struct Locations {
-    /// uv, and then the length of a unit of u there, relative to the equator's.
-    uv: Option<usize>,
     tangent: Option<usize>,
     second_uv: Option<usize>,
     color: Option<usize>,
@@ -34,56 +36,74 @@ struct Locations {
     light: Option<[usize; 2]>,
 }
 
-/// A `PLAIN` one is compiled without the features that [`is_plain`] rules out. Even as branches
-/// that are not taken, they cost a textured plane a tenth of its time.
-pub struct SurfaceShader<'a, const PLAIN: bool> {
+pub struct SurfaceShader<'a> {
     inputs: Inputs<'a>,
     material: &'a Surface,
     maps: [Option<BoundMap<'a, Texture2d>>; Slot::ALL.len()],
     locations: Locations,
+    has_uv: bool,
+    /// Whether the colour depends on each fragment's normal.
+    is_lit_here: bool,
     needs: Needs,
 }
 
-/// What the fragment stage knows of a point before it is lit.
+/// What is known of a fragment before its colour map is read.
+#[derive(Clone, Copy)]
 struct Point<F> {
-    position: Vector3<F>,
-    to_eye: Vector3<F>,
-    /// About the geometric normal.
-    frame: Frame<F>,
-    uv: Gradient<Vector2<F>>,
+    light: Receiver<F>,
+    /// These two are of a material with daylight.
+    day: F,
+    haze: Vector3<F>,
+    /// Of a material with an opacity map.
+    opacity: F,
 }
 
-pub fn is_plain(inputs: &Inputs, material: &Surface) -> bool {
-    let is_alpha_only =
-        inputs.any_map(Slot::Color).is_some_and(|map| map.texture.format() == Format::Alpha8);
-    let modulates =
-        material.combine == Combine::Modulate && material.separate_specular && !is_alpha_only;
-    let has_plain_light = material.shading == Shading::Phong
-        && material.frame == TangentFrame::Vertex
-        && inputs.any_map(Slot::Light).is_none();
-    inputs.is_plain() && modulates && has_plain_light && !material.vertex_colors
+impl<F: Lanes> Point<F> {
+    #[inline(always)]
+    fn new() -> Self {
+        let one = F::splat(1.0);
+        Self {
+            light: Receiver::new(Vector3::zero()),
+            day: one,
+            haze: Vector3::zero(),
+            opacity: one,
+        }
+    }
 }
 
-impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
+impl<F> AsMut<Receiver<F>> for Point<F> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut Receiver<F> {
+        &mut self.light
+    }
+}
+
+impl<'a> SurfaceShader<'a> {
     pub fn new(inputs: Inputs<'a>, material: &'a Surface) -> Self {
+        let (is_phong, lighting) = (material.shading == Shading::Phong, inputs.lighting);
+        let is_lit_here = material.daylight.is_some() || is_phong && lighting.shining != 0;
         let has_gradient = material.frame == TangentFrame::Derivative;
-        let mut needs = inputs.needs([Varying { has_gradient, ..Varying::of(3) }, Varying::of(3)]);
+        let has_distance = lighting.shining & lighting.placed != 0 || material.is_shiny();
+        let is_placed =
+            is_lit_here && (has_distance || has_gradient || material.daylight.is_some());
+        let mut needs = inputs.needs([
+            Varying { has_gradient, is_only_named: !is_placed, ..Varying::of(3) },
+            Varying { is_only_named: !is_lit_here, ..Varying::of(3) },
+        ]);
         let mut take = |is_needed: bool, varying| is_needed.then(|| needs.add(varying));
+        let uv = Varying::of(2 + u8::from(material.spherical)).with_gradient();
+        let has_uv = take(inputs.material.reads_uv(), uv).is_some();
         let is_flat = material.shading == Shading::Flat;
         let interpolation = if is_flat { Interpolation::Flat } else { Interpolation::Perspective };
-        let (light, is_lit) =
-            (Varying { interpolation, ..Varying::of(3) }, material.shading != Shading::Phong);
+        let light = Varying { interpolation, ..Varying::of(3) };
         let locations = Locations {
-            uv: take(
-                inputs.material.reads_uv(),
-                Varying::of(2 + u8::from(material.spherical)).with_gradient(),
-            ),
             tangent: take(inputs.material.reads_tangents(), Varying::of(4)),
             second_uv: take(inputs.any_map(Slot::Light).is_some(), Varying::of(2).with_gradient()),
             color: take(material.vertex_colors, Varying::of(4)),
-            light: take(is_lit, light).zip(take(is_lit, light)).map(Into::into),
+            light: take(!is_phong, light).zip(take(!is_phong, light)).map(Into::into),
         };
-        Self { inputs, material, maps: Slot::ALL.map(|slot| inputs.map(slot)), locations, needs }
+        let maps = Slot::ALL.map(|slot| inputs.map(slot));
+        Self { inputs, material, maps, locations, has_uv, is_lit_here, needs }
     }
 
     #[inline(always)]
@@ -92,82 +112,263 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
     }
 
     #[inline(always)]
-    fn point<F: Lanes>(&self, fragment: &Fragment<F>) -> Point<F> {
-        let position = fragment.varying(POSITION).xyz();
-        let normal = fragment.varying(NORMAL).xyz().normalize();
-        let mut frame = Frame { tangent: Vector3::zero(), bitangent: Vector3::zero(), normal };
-        let mut uv = Gradient { value: Vector2::zero(), dx: Vector2::zero(), dy: Vector2::zero() };
-        if let Some(location) = self.locations.uv {
-            let varying = fragment.varying_with_gradient(location);
-            uv = varying.xy();
-            if !PLAIN && self.material.frame == TangentFrame::Derivative {
-                let along = fragment.varying_with_gradient(POSITION).xyz();
-                frame = frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy);
-            }
-            if self.material.spherical {
-                (uv.dx.x, uv.dy.x) = (uv.dx.x * varying.value.z, uv.dy.x * varying.value.z);
-            }
+    fn uv<F: Lanes>(&self, fragment: &Fragment<F>) -> Gradient<Vector2<F>> {
+        let varying = fragment.varying_with_gradient(UV);
+        let mut uv = varying.xy();
+        if self.material.spherical {
+            (uv.dx.x, uv.dy.x) = (uv.dx.x * varying.value.z, uv.dy.x * varying.value.z);
         }
+        uv
+    }
+
+    /// The frame about the geometric normal, for a material with a normal map or a shadow map.
+    #[inline(always)]
+    fn frame<F: Lanes>(&self, fragment: &Fragment<F>, normal: Vector3<F>) -> Frame<F> {
         if let Some(location) = self.locations.tangent {
-            frame = frame_from_tangent(normal, fragment.varying(location));
+            return frame_from_tangent(normal, fragment.varying(location));
         }
-        Point { position, to_eye: self.inputs.toward_eye(position), frame, uv }
+        let along = fragment.varying_with_gradient(POSITION).xyz();
+        let uv = fragment.varying_with_gradient(UV).xy();
+        frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy)
     }
 
-    /// The share of sunlight that reaches the ground.
+    /// Fills in `points`, each from the `fragment` of its index.
     #[inline(always)]
-    fn sunlight<F: Lanes>(&self, cx: &mut impl Context<F>, point: &Point<F>, day: F) -> F {
-        let (Some(map), Some(daylight)) = (self.map(Slot::Shadow), &self.material.daylight) else {
-            return day;
-        };
-        let toward = to_tangent_space(point.frame, self.inputs.toward_sun());
-        let offset = Vector2::new(toward.x, toward.y)
-            * Vector2::splat(daylight.shadow_offset * Vec2::new(1.0, -1.0));
-        let cloud = sample_map(cx, map, Gradient { value: point.uv.value + offset, ..point.uv }).x;
-        day * cloud_shadow(cloud, F::splat(daylight.shadow_strength))
+    fn prepare<'b, F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: impl Fn(usize) -> Fragment<'b, F> + Copy,
+        points: &mut [Point<F>],
+    ) {
+        let has_normal = self.is_lit_here || cx.wants_names();
+        let has_frame = self.map(Slot::Normal).or(self.map(Slot::Shadow)).is_some();
+        if has_normal {
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                if self.has_uv {
+                    cx.name("uv", &fragment(index).varying(UV).xy().to_array());
+                }
+                light.normal = fragment(index).varying(NORMAL).xyz().normalize();
+                cx.name("vertex_normal", &light.normal.to_array());
+            }
+        }
+        if has_normal && has_frame {
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                light.frame = self.frame(&fragment(index), light.normal);
+                name_frame(cx, light.frame);
+            }
+        }
+        if !self.shows_light() {
+            return;
+        }
+        let mut has_day = true;
+        if let Some(daylight) = &self.material.daylight {
+            has_day = self.daylight(cx, fragment, daylight, points);
+        }
+        if let Some(locations) = self.locations.light {
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                cx.name("normal", &light.normal.to_array());
+                light.scattered = fragment(index).varying(locations[0]).xyz();
+                light.reflected = fragment(index).varying(locations[1]).xyz();
+            }
+        // Where the sun is the only light, the night has none.
+        } else if has_normal && (has_day || self.inputs.list.lights.len() > 1) {
+            self.light(cx, fragment, points);
+        } else {
+            for Point { light, .. } in &mut *points {
+                (light.scattered, light.reflected) = (Vector3::zero(), Vector3::zero());
+            }
+        }
+        for Point { light, .. } in &*points {
+            cx.name("diffuse_light", &light.scattered.to_array());
+            if self.material.is_shiny() {
+                cx.name("specular_light", &light.reflected.to_array());
+            }
+        }
+        self.read_maps(cx, fragment, points);
     }
 
-    /// The light that is scattered, and the light that is reflected as highlights.
+    /// Whether the colour comes of light, and not of `show`.
     #[inline(always)]
-    fn light<F: Lanes>(
+    fn shows_light(&self) -> bool {
+        match self.material.show {
+            Show::Uv => false,
+            Show::NormalMap => self.map(Slot::Normal).is_none(),
+            _ => true,
+        }
+    }
+
+    /// Finds the share of day at each point, and its haze. Returns whether any has day.
+    #[inline(always)]
+    fn daylight<'b, F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: impl Fn(usize) -> Fragment<'b, F>,
+        daylight: &Daylight,
+        points: &mut [Point<F>],
+    ) -> bool {
+        let (to_sun, mut has_day) = (self.inputs.toward_sun(), false);
+        for point in &mut *points {
+            point.day = day_weight(point.light.normal, to_sun, F::splat(daylight.twilight));
+            (point.light.sunlight, point.haze) = (point.day, Vector3::zero());
+            has_day |= cx.any(point.day.is_above_zero());
+        }
+        if daylight.haze != Vec3::ZERO && has_day {
+            for (index, Point { light, haze, .. }) in points.iter_mut().enumerate() {
+                let to_eye = self.inputs.toward_eye(fragment(index).varying(POSITION).xyz());
+                let grazing = diffuse(light.normal, to_eye).complement();
+                let air = (grazing * grazing + 0.05) * diffuse(light.normal, to_sun);
+                *haze = Vector3::splat(daylight.haze) * air;
+            }
+        }
+        has_day
+    }
+
+    /// Shadows the sun, bends the normal, and gathers the light.
+    #[inline(always)]
+    fn light<'b, F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: impl Fn(usize) -> Fragment<'b, F>,
+        points: &mut [Point<F>],
+    ) {
+        if let (Some(map), Some(daylight)) = (self.map(Slot::Shadow), &self.material.daylight) {
+            for (index, Point { light, day, .. }) in points.iter_mut().enumerate() {
+                let toward = to_tangent_space(light.frame, self.inputs.toward_sun());
+                let offset = Vector2::new(toward.x, toward.y)
+                    * Vector2::splat(daylight.shadow_offset * Vec2::new(1.0, -1.0));
+                let uv = self.uv(&fragment(index));
+                let cloud = sample_map(cx, map, Gradient { value: uv.value + offset, ..uv }).x;
+                light.sunlight = *day * cloud_shadow(cloud, F::splat(daylight.shadow_strength));
+            }
+        }
+        let mut in_tangent_space = false;
+        if let Some(map) = self.map(Slot::Normal) {
+            in_tangent_space = self.material.frame == TangentFrame::TangentSpace;
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                light.normal = sample_map(cx, map, self.uv(&fragment(index))).xyz();
+            }
+            for Point { light, .. } in &mut *points {
+                let normal = decode_normal(light.normal);
+                light.normal = match self.material.frame {
+                    TangentFrame::TangentSpace => normal,
+                    TangentFrame::Vertex => from_tangent_space(light.frame, normal),
+                    // This frame's axes need not be perpendicular.
+                    TangentFrame::Derivative => from_tangent_space(light.frame, normal).normalize(),
+                };
+            }
+        }
+        for Point { light: Receiver { normal, frame, .. }, .. } in &*points {
+            let in_world =
+                if in_tangent_space { from_tangent_space(*frame, *normal) } else { *normal };
+            cx.name("normal", &in_world.to_array());
+        }
+        gather_light(
+            cx,
+            &self.inputs,
+            self.material,
+            in_tangent_space,
+            #[inline(always)]
+            |index| fragment(index).varying(POSITION).xyz(),
+            points,
+        );
+    }
+
+    /// The light map, the specular map and the opacity map.
+    #[inline(always)]
+    fn read_maps<'b, F: Lanes>(
+        &self,
+        cx: &mut impl Context<F>,
+        fragment: impl Fn(usize) -> Fragment<'b, F>,
+        points: &mut [Point<F>],
+    ) {
+        if let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv) {
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                let baked =
+                    sample_map(cx, map, fragment(index).varying_with_gradient(location).xy());
+                light.scattered = light.scattered + baked.xyz();
+            }
+        }
+        if let Some(map) = self.map(Slot::Specular).filter(|_| self.material.is_shiny()) {
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                if cx.any(light.reflected.dot(light.reflected).is_above_zero()) {
+                    let share = sample_map(cx, map, self.uv(&fragment(index))).x;
+                    light.reflected = light.reflected * share;
+                }
+            }
+        }
+        if let Some(map) = self.map(Slot::Opacity) {
+            for (index, point) in points.iter_mut().enumerate() {
+                if self.is_seen(cx, point) {
+                    point.opacity = sample_map(cx, map, self.uv(&fragment(index))).x;
+                }
+            }
+        }
+    }
+
+    /// False if the point has faded away in the night.
+    #[inline(always)]
+    fn is_seen<F: Lanes>(&self, cx: &impl Context<F>, point: &Point<F>) -> bool {
+        !(self.material.fades_at_night() && self.inputs.blends())
+            || cx.any(point.day.is_above_zero())
+    }
+
+    /// The colour of a fragment whose `point` is prepared.
+    #[inline(always)]
+    fn color<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
         fragment: &Fragment<F>,
         point: &Point<F>,
-        day: F,
-    ) -> [Vector3<F>; 2] {
-        if !PLAIN && let Some(locations) = self.locations.light {
-            cx.name("normal", &point.frame.normal.to_array());
-            return [fragment.varying(locations[0]).xyz(), fragment.varying(locations[1]).xyz()];
+    ) -> Vector4<F> {
+        let (material, zero) = (self.material, F::splat(0.0));
+        let map = self.map(if self.shows_light() { Slot::Color } else { Slot::Normal });
+        if material.show == Show::Uv {
+            return uv_color(fragment.varying(UV).xy());
+        } else if self.shows_light() && !self.is_seen(cx, point) {
+            return Vector4::zero();
         }
-        // Where the sun is the only light, the night has none.
-        if !cx.any(day.is_above_zero()) && self.inputs.list.lights.len() == 1 {
-            return [Vector3::zero(); 2];
-        }
-        let Point { position, to_eye, frame, uv } = *point;
-        let sunlight = self.sunlight(cx, point, day);
-        let mut receiver =
-            Receiver { position, to_eye, normal: frame.normal, tangent_space: None, sunlight };
-        if let Some(map) = self.map(Slot::Normal) {
-            receiver.normal = decode_normal(sample_map(cx, map, uv).xyz());
-            match self.material.frame {
-                TangentFrame::TangentSpace if !PLAIN => receiver.tangent_space = Some(frame),
-                // This frame's axes need not be perpendicular.
-                TangentFrame::Derivative if !PLAIN => {
-                    receiver.normal = from_tangent_space(frame, receiver.normal).normalize()
-                }
-                _ => receiver.normal = from_tangent_space(frame, receiver.normal),
+        let mut texel = None;
+        if let Some(map) = map {
+            let color = sample_map(cx, map, self.uv(fragment));
+            if !self.shows_light() {
+                return color;
             }
+            texel = Some((color, map.texture.format()));
         }
-        let in_world = match receiver.tangent_space {
-            Some(frame) => from_tangent_space(frame, receiver.normal),
-            None => receiver.normal,
-        };
-        cx.name("normal", &in_world.to_array());
-        gather_light(cx, &self.inputs, self.material, receiver)
+
+        let ambient = Vector3::splat(self.inputs.list.ambient * material.ambient);
+        let light = ambient + point.light.scattered * F::splat(material.diffuse);
+        let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
+        if let Some(location) = self.locations.color {
+            color = color * fragment.varying(location);
+        }
+        if self.map(Slot::Opacity).is_some() {
+            color.w = color.w * point.opacity;
+        }
+        if material.is_shiny() && !material.separate_specular {
+            color =
+                color + (Vector3::splat(material.specular) * point.light.reflected).extend(zero);
+        }
+        if let Some((texel, format)) = texel {
+            color = combine(material.combine, color, texel, format);
+        }
+        if material.is_shiny() && material.separate_specular {
+            color =
+                color + (Vector3::splat(material.specular) * point.light.reflected).extend(zero);
+        }
+        if let Some(daylight) = &material.daylight {
+            let (mut glow, night) = (point.haze, point.day.complement());
+            if let Some(map) = self.map(Slot::Night).filter(|_| cx.any(night.is_above_zero())) {
+                let lamps = sample_map(cx, map, self.uv(fragment)).xyz();
+                glow = glow + lamps * (night * daylight.night_intensity);
+            }
+            color = color + glow.extend(zero);
+            color.w = if daylight.fade_at_night { color.w * point.day } else { color.w };
+        }
+        color
     }
 
-    /// The same two terms, for flat and Gouraud shading.
+    /// The light that is scattered and the light that is reflected, for flat and Gouraud shading.
     #[inline(always)]
     fn light_vertex<F: Lanes>(
         &self,
@@ -178,122 +379,27 @@ impl<'a, const PLAIN: bool> SurfaceShader<'a, PLAIN> {
         F::vectorize(
             #[inline(always)]
             move || {
-                let (inputs, one) = (&self.inputs, F::splat(1.0));
+                let (inputs, mut receivers) = (&self.inputs, [Receiver::new(normal)]);
                 if self.material.shading == Shading::Flat {
-                    let centre = fetch(vertex, &inputs.mesh.centres).extend(one);
+                    let centre = fetch(vertex, &inputs.mesh.centres).extend(F::splat(1.0));
                     position =
                         Exact.transform(&inputs.instance(vertex).world_from_object, centre).xyz();
                 }
-                let to_eye = inputs.toward_eye(position);
-                let receiver =
-                    Receiver { position, to_eye, normal, tangent_space: None, sunlight: one };
-                gather_light(&mut Exact, inputs, self.material, receiver)
+                gather_light(
+                    &mut Exact,
+                    inputs,
+                    self.material,
+                    false,
+                    |_| position,
+                    &mut receivers,
+                );
+                [receivers[0].scattered, receivers[0].reflected]
             },
         )
     }
-
-    /// The lights of the night side, and the haze of the day side.
-    #[inline(always)]
-    fn glow<F: Lanes>(
-        &self,
-        cx: &mut impl Context<F>,
-        point: &Point<F>,
-        daylight: &Daylight,
-        day: F,
-    ) -> Vector3<F> {
-        let mut haze = Vector3::zero();
-        if daylight.haze != Vec3::ZERO {
-            let grazing = diffuse(point.frame.normal, point.to_eye).complement();
-            let air =
-                (grazing * grazing + 0.05) * diffuse(point.frame.normal, self.inputs.toward_sun());
-            haze = Vector3::splat(daylight.haze) * air;
-        }
-        match self.map(Slot::Night) {
-            Some(map) if cx.any(day.complement().is_above_zero()) => {
-                haze + sample_map(cx, map, point.uv).xyz()
-                    * (day.complement() * daylight.night_intensity)
-            }
-            _ => haze,
-        }
-    }
-
-    #[inline(always)]
-    fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let (material, point, zero) = (self.material, self.point(fragment), F::splat(0.0));
-        if self.locations.uv.is_some() {
-            cx.name("uv", &point.uv.value.to_array());
-        }
-        cx.name("vertex_normal", &point.frame.normal.to_array());
-        if self.map(Slot::Normal).or(self.map(Slot::Shadow)).is_some() {
-            name_frame(cx, point.frame);
-        }
-        match (material.show, self.map(Slot::Normal)) {
-            (Show::Uv, _) if !PLAIN => return uv_color(point.uv.value),
-            (Show::NormalMap, Some(map)) if !PLAIN => return sample_map(cx, map, point.uv),
-            _ => {}
-        }
-        let day = match &material.daylight {
-            Some(daylight) => day_weight(
-                point.frame.normal,
-                self.inputs.toward_sun(),
-                F::splat(daylight.twilight),
-            ),
-            None => F::splat(1.0),
-        };
-        if material.fades_at_night() && self.inputs.blends() && !cx.any(day.is_above_zero()) {
-            return Vector4::zero();
-        }
-
-        let [mut scattered, mut reflected] = self.light(cx, fragment, &point, day);
-        cx.name("diffuse_light", &scattered.to_array());
-        if material.is_shiny() {
-            cx.name("specular_light", &reflected.to_array());
-        }
-        if !PLAIN
-            && let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv)
-        {
-            scattered = scattered
-                + sample_map(cx, map, fragment.varying_with_gradient(location).xy()).xyz();
-        }
-        if let Some(map) = self.map(Slot::Specular)
-            && cx.any(reflected.dot(reflected).is_above_zero())
-        {
-            reflected = reflected * sample_map(cx, map, point.uv).x;
-        }
-        let highlight = (Vector3::splat(material.specular) * reflected).extend(zero);
-        let light = Vector3::splat(self.inputs.list.ambient * material.ambient)
-            + scattered * F::splat(material.diffuse);
-        let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
-        if !PLAIN && let Some(location) = self.locations.color {
-            color = color * fragment.varying(location);
-        }
-        if let Some(map) = self.map(Slot::Opacity) {
-            color.w = color.w * sample_map(cx, map, point.uv).x;
-        }
-
-        if !PLAIN && !material.separate_specular {
-            color = color + highlight;
-        }
-        if let Some(map) = self.map(Slot::Color) {
-            let texel = sample_map(cx, map, point.uv);
-            color = if PLAIN {
-                modulate(color, texel)
-            } else {
-                combine(material.combine, color, texel, map.texture.format())
-            };
-        }
-        if PLAIN || material.separate_specular {
-            color = color + highlight;
-        }
-        if let Some(daylight) = &material.daylight {
-            color = color + self.glow(cx, &point, daylight, day).extend(zero);
-            color.w = if daylight.fade_at_night { color.w * day } else { color.w };
-        }
-        color
-    }
 }
 
-impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
+impl Shader for SurfaceShader<'_> {
     fn needs(&self) -> Needs {
         self.needs
     }
@@ -306,10 +412,7 @@ impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
         varyings: &mut [Vector4<F>],
     ) -> Vector4<F> {
         let (mesh, zero) = (self.inputs.mesh, F::splat(0.0));
-        let (mut position, normal) = match const { PLAIN } {
-            true => (vertex.fetch(&mesh.positions), vertex.fetch(&mesh.normals)),
-            false => (fetch(vertex, &mesh.positions), fetch(vertex, &mesh.normals)),
-        };
+        let (mut position, normal) = (vertex.fetch(&mesh.positions), vertex.fetch(&mesh.normals));
         if let (Some(map), Some(displacement)) =
             (self.map(Slot::Height), &self.material.displacement)
         {
@@ -320,20 +423,20 @@ impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
         }
         let placed = self.inputs.place(cx, vertex, position, normal);
         (varyings[POSITION], varyings[NORMAL]) = (placed.position, placed.normal);
-        if let Some(location) = self.locations.uv {
+        if self.has_uv {
             let circle = Vector2::new(normal.x, normal.z).length();
-            varyings[location] = fetch(vertex, &mesh.uvs).extend(circle).extend(zero);
+            varyings[UV] = fetch(vertex, &mesh.uvs).extend(circle).extend(zero);
         }
         if let Some(location) = self.locations.tangent {
             varyings[location] = self.inputs.tangent(vertex);
         }
-        if !PLAIN && let Some(location) = self.locations.second_uv {
+        if let Some(location) = self.locations.second_uv {
             varyings[location] = fetch(vertex, &mesh.second_uvs).extend(zero).extend(zero);
         }
-        if !PLAIN && let Some(location) = self.locations.color {
+        if let Some(location) = self.locations.color {
             varyings[location] = fetch(vertex, &mesh.colors);
         }
-        if !PLAIN && let Some(locations) = self.locations.light {
+        if let Some(locations) = self.locations.light {
             let [scattered, reflected] =
                 self.light_vertex(vertex, placed.position.xyz(), placed.normal.xyz());
             (varyings[locations[0]], varyings[locations[1]]) =
@@ -348,11 +451,37 @@ impl<const PLAIN: bool> Shader for SurfaceShader<'_, PLAIN> {
         cx: &mut impl Context<F>,
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
-        let color = self.color(cx, fragment);
-        if const { PLAIN } {
-            self.inputs.finish_plainly(color)
-        } else {
-            self.inputs.finish(fragment, color)
+        let mut points = [Point::new()];
+        self.prepare(
+            cx,
+            #[inline(always)]
+            |_| *fragment,
+            &mut points,
+        );
+        let color = self.color(cx, fragment, &points[0]);
+        self.inputs.finish(fragment, color)
+    }
+
+    #[inline(always)]
+    fn fragments<F: Lanes>(&self, cx: &mut impl Context<F>, batch: &mut FragmentBatch) {
+        let (mut scratch, count) =
+            (batch.take_scratch::<Vec<Point<F>>>(), batch.vector_count::<F>());
+        while scratch.len() < count {
+            scratch.push(Point::new());
         }
+        let points = &mut scratch[..count];
+        self.prepare(
+            cx,
+            #[inline(always)]
+            |index| batch.fragment(index),
+            points,
+        );
+        for (index, point) in points.iter().enumerate() {
+            let mut fragment = batch.fragment(index);
+            let color = self.color(cx, &fragment, point);
+            let color = self.inputs.finish(&mut fragment, color);
+            batch.finish(index, &fragment, color);
+        }
+        batch.keep_scratch(scratch);
     }
 }

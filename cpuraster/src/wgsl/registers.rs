@@ -1,12 +1,12 @@
 //! The interpreter's memory.
 
-use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, MOST_LANES, Mask};
 
 /// How many lanes an instruction works on. Fewer spend more on dispatch; more leave the first-level
 /// cache, and wait longer for the slowest lane of a loop.
 pub const LANES: usize = 128;
 /// The lanes of the widest vector, which a value takes if it is the same in all.
-pub const VECTOR: usize = 2 * WIDTH;
+pub const VECTOR: usize = MOST_LANES;
 
 /// Where a value is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -105,7 +105,9 @@ impl VertexBuffer<'_> {
         }
         let index = if self.per_instance { F::Int::splat(instance as i32) } else { index };
         let word = index * F::Int::splat(self.stride as i32) + F::Int::splat(component as i32);
-        F::with_bits(F::Int::gather_coherent::<1>(bytemuck::cast_slice(self.words), word << 2)[0])
+        F::with_bits(
+            F::Int::gather_coherent::<1>(bytemuck::cast_slice(self.words), &(word << 2))[0],
+        )
     }
 }
 

@@ -26,7 +26,7 @@ pub fn specular<F: Lanes>(
     shininess: F,
 ) -> F {
     let alignment = reflect(-to_light, normal).dot(to_eye);
-    math.pow(alignment, shininess).or_zero(normal.dot(to_light).is_above_zero())
+    math.pow(alignment.or_zero(normal.dot(to_light).is_above_zero()), shininess)
 }
 
 /// The share of a point light that is left at a distance: 1 / (1 + (distance / radius)²).

@@ -4,7 +4,7 @@
 
 use core::f32::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2};
 
-use super::{IntLanes, Lanes};
+use super::{IntLanes, Lanes, Mask};
 
 /// WGSL's inexact built-ins. Formulas call them through this trait, so that a caller can perturb
 /// each result by as much as a GPU may. Pass [`Exact`] for the plain values.
@@ -75,14 +75,18 @@ pub trait Builtins<F: Lanes> {
         #[allow(clippy::approx_constant, reason = "the fit is better with its own first slope")]
         const EXP2: [f32; 6] = [1.0, 0.693147, 0.24022242, 0.055507336, 0.009671513, 0.0013264727];
         let clamped = x.clamp(F::splat(-125.0), F::splat(127.0));
-        let whole = clamped.round_even();
-        let scale = F::with_bits((whole.to_int() + F::Int::splat(127)) << 23);
+        // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits, with its bias.
+        let shifted = clamped + (12_582_912.0 + 127.0);
+        let (whole, scale) = (shifted - (12_582_912.0 + 127.0), F::with_bits(shifted.bits() << 23));
         (scale * polynomial(clamped - whole, EXP2)).or_zero(x.greater_than(F::splat(-126.0)))
     }
 
     /// `base` to the power `exponent`, as `exp2(exponent * log2(base))`. It is 0 unless `base` > 0.
     #[inline(always)]
     fn pow(&mut self, base: F, exponent: F) -> F {
+        if !base.is_above_zero().any() {
+            return F::splat(0.0);
+        }
         Exact.exp2(exponent * Exact.log2(base)).or_zero(base.is_above_zero())
     }
 }

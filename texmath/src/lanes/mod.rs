@@ -27,9 +27,10 @@
 mod builtins;
 mod level;
 mod scalar;
-mod transpose;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-mod twice;
+mod several;
+mod shuffle;
+mod transpose;
 mod vector;
 mod wide;
 
@@ -40,9 +41,14 @@ pub use builtins::{Builtins, Exact, polynomial};
 pub use level::{Kernel, SimdLevel, UnsupportedSimdLevel};
 pub use scalar::Int1;
 pub use vector::{Vector2, Vector3, Vector4};
+pub use wide::prefetch;
 
 /// How many lanes a [`Kernel`] runs on, at every level: a 4×4 block of pixels.
 pub const WIDTH: usize = 16;
+/// How many lanes the widest [interleaved](Lanes::Interleaved) type has.
+pub const MOST_LANES: usize = 4 * WIDTH;
+/// How many entries a table for [`IntLanes::lookup`] has.
+pub const TABLE: usize = 16;
 
 /// One `f32`, or a vector of them.
 pub trait Lanes:
@@ -61,15 +67,17 @@ pub trait Lanes:
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
 {
-    /// The number of lanes: 1, [`WIDTH`], or twice that if [interleaved](Self::Interleaved).
+    /// The number of lanes: 1, [`WIDTH`], or [`MOST_LANES`].
     const COUNT: usize;
     /// A `bool` in each lane.
     type Mask: Mask;
     /// An `i32` in each lane.
     type Int: IntLanes<Mask = Self::Mask>;
-    /// The type for long formulas: two of these side by side where there are registers enough, and
+    /// The type for long formulas: four of these side by side where there are registers enough, and
     /// otherwise this one.
     type Interleaved: Lanes;
+    /// What an interleaved type is made of. Any other is its own one part.
+    type Part: Lanes;
 
     /// Runs `body` with this type's instruction set, in a function that is not inlined.
     fn vectorize<R>(body: impl FnOnce() -> R) -> R;
@@ -86,6 +94,12 @@ pub trait Lanes:
     fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]);
     /// The value in one lane.
     fn lane(self, index: usize) -> f32;
+    /// Its parts, for work that has too many values to keep in registers for all at once.
+    fn parts(&self) -> &[Self::Part];
+    /// Its parts, to change.
+    fn parts_mut(&mut self) -> &mut [Self::Part];
+    /// The parts of its integers.
+    fn int_parts(value: &Self::Int) -> &[<Self::Part as Lanes>::Int];
 
     /// `self < other`; false for NaN, as are all comparisons.
     fn less_than(self, other: Self) -> Self::Mask;
@@ -107,6 +121,11 @@ pub trait Lanes:
 
     /// Rounds toward zero and saturates; NaN gives 0.
     fn to_int(self) -> Self::Int;
+    /// [`to_int`](Self::to_int), but quicker. Outside an `i32`'s range, levels give different results.
+    #[inline(always)]
+    fn to_int_in_range(self) -> Self::Int {
+        self.to_int()
+    }
     /// The nearest float.
     fn from_int(value: Self::Int) -> Self;
     /// The bit pattern.
@@ -197,6 +216,15 @@ pub trait Lanes:
     fn mix(self, other: Self, t: Self) -> Self {
         self + (other - self) * t
     }
+
+    /// For a normal positive number, its mantissa from 1 to 2, and the entry of `table` for its
+    /// exponent. The last entry is for 2⁰, and the table repeats.
+    #[inline(always)]
+    fn split_octave(self, table: &[f32; TABLE]) -> (Self, Self) {
+        let mantissa = self.bits() & Self::Int::splat(0x7f_ffff) | Self::splat(1.0).bits();
+        let entry = Self::Int::lookup(bytemuck::cast_ref(table), self.bits() >> 23);
+        (Self::with_bits(mantissa), Self::with_bits(entry))
+    }
 }
 
 /// A `bool` in each lane.
@@ -211,9 +239,9 @@ pub trait Mask:
     /// `value` in every lane.
     fn splat(value: bool) -> Self;
     /// Lane `i` is bit `i`.
-    fn from_bitmask(bits: u32) -> Self;
+    fn from_bitmask(bits: u64) -> Self;
     /// Bit `i` is lane `i`.
-    fn to_bitmask(self) -> u32;
+    fn to_bitmask(self) -> u64;
     /// Whether any lane is set.
     fn any(self) -> bool;
     /// Whether every lane is set.
@@ -252,24 +280,44 @@ pub trait IntLanes:
     /// `if_true` where `mask` is set, and `if_false` elsewhere.
     fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
 
+    /// A bit for each lane whose value no earlier lane has.
+    #[inline(always)]
+    fn firsts(self) -> u64 {
+        find_firsts(self)
+    }
+
+    /// The entry of `table` at each lane's index, modulo its length.
+    fn lookup(table: &[i32; TABLE], indices: Self) -> Self;
+
     /// For each lane, `N` consecutive 32-bit words from its own unsigned byte offset.
     /// `N` is 1, 2 or 4. An offset past the end reads the last words, so dead lanes may hold anything.
     ///
     /// # Panics
     /// If `bytes` is shorter than `N` words.
-    fn gather<const N: usize>(bytes: &[u8], offsets: Self) -> [Self; N];
+    fn gather<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N];
 
     /// As [`gather`](Self::gather), but faster where the lanes often share one offset.
     #[inline(always)]
-    fn gather_coherent<const N: usize>(bytes: &[u8], offsets: Self) -> [Self; N] {
+    fn gather_coherent<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
         let first = offsets.lane(0);
         if !offsets.equals(Self::splat(first)).all() {
             return Self::gather(bytes, offsets);
         }
-        let (mut words, values) = ([offsets; N], Int1::gather::<N>(bytes, Int1(first)));
+        let (mut words, values) = ([*offsets; N], Int1::gather::<N>(bytes, &Int1(first)));
         for index in 0..N {
             words[index] = Self::splat(values[index].0);
         }
         words
     }
+}
+
+#[inline(always)]
+fn find_firsts<I: IntLanes>(values: I) -> u64 {
+    let (mut left, mut firsts) = (I::Mask::splat(true).to_bitmask(), 0);
+    while left != 0 {
+        let lane = left.trailing_zeros() as usize;
+        firsts |= 1 << lane;
+        left &= !values.equals(I::splat(values.lane(lane))).to_bitmask();
+    }
+    firsts
 }

@@ -5,7 +5,7 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 #[cfg(not(feature = "std"))]
 use libm::{floorf, sqrtf};
 
-use super::{IntLanes, Lanes, Mask};
+use super::{IntLanes, Lanes, Mask, TABLE};
 
 /// The integer that goes with a single `f32` lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,7 @@ impl Lanes for f32 {
     type Mask = bool;
     type Int = Int1;
     type Interleaved = Self;
+    type Part = Self;
 
     inlined! {
         fn vectorize<R>(body: impl FnOnce() -> R) -> R { body() }
@@ -72,6 +73,9 @@ impl Lanes for f32 {
         fn load_rows<const N: usize>(rows: &[[f32; N]]) -> [Self; N] { rows[0] }
         fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]) { rows[0] = columns }
         fn lane(self, _: usize) -> f32 { self }
+        fn parts(&self) -> &[Self] { core::slice::from_ref(self) }
+        fn parts_mut(&mut self) -> &mut [Self] { core::slice::from_mut(self) }
+        fn int_parts(value: &Self::Int) -> &[Self::Int] { core::slice::from_ref(value) }
         fn less_than(self, other: Self) -> bool { self < other }
         fn at_most(self, other: Self) -> bool { self <= other }
         fn equals(self, other: Self) -> bool { self == other }
@@ -92,8 +96,8 @@ impl Lanes for f32 {
 impl Mask for bool {
     inlined! {
         fn splat(value: bool) -> Self { value }
-        fn from_bitmask(bits: u32) -> Self { bits & 1 != 0 }
-        fn to_bitmask(self) -> u32 { self.into() }
+        fn from_bitmask(bits: u64) -> Self { bits & 1 != 0 }
+        fn to_bitmask(self) -> u64 { self.into() }
         fn any(self) -> bool { self }
         fn all(self) -> bool { self }
     }
@@ -110,10 +114,11 @@ impl IntLanes for Int1 {
         fn less_than(self, other: Self) -> bool { self.0 < other.0 }
         fn equals(self, other: Self) -> bool { self == other }
         fn select(mask: bool, a: Self, b: Self) -> Self { if mask { a } else { b } }
+        fn lookup(table: &[i32; TABLE], index: Self) -> Self { Self(table[index.0 as usize % TABLE]) }
     }
 
     #[inline(always)]
-    fn gather<const N: usize>(bytes: &[u8], offset: Self) -> [Self; N] {
+    fn gather<const N: usize>(bytes: &[u8], offset: &Self) -> [Self; N] {
         let start = (offset.0 as u32).min(last_offset(bytes, N)) as usize;
         let mut words = [Self(0); N];
         for (word, bytes) in words.iter_mut().zip(bytes[start..start + 4 * N].as_chunks().0) {

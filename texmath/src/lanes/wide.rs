@@ -2,8 +2,7 @@
 //!
 //! 1. Instruction-set tokens are made from nothing, so that `F::splat` needs no argument. The types
 //!    here are private, and only [`run`] hands them out, after it has seen a real token.
-//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets,
-//!    and calls two shuffle instructions directly.
+//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets.
 #![allow(unsafe_code)]
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
@@ -11,8 +10,9 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, f32x16, i32x4, i32x16, mask32x16, u32x16, u64x8};
 
-use super::scalar::last_offset;
-use super::{IntLanes, Kernel, Lanes, Mask, WIDTH, transpose};
+use super::scalar::{inlined, last_offset};
+use super::shuffle::{deinterleave_blocks, firsts, lookup};
+use super::{IntLanes, Kernel, Lanes, Mask, TABLE, WIDTH, transpose};
 
 /// Runs `kernel` on the instruction set that `level` is proof of.
 #[inline(always)]
@@ -36,6 +36,17 @@ fn run_with<S: Token, K: Kernel>(_proof: S, kernel: K) -> K::Output {
         #[inline(always)]
         || kernel.run::<Floats<S>>(),
     )
+}
+
+/// Starts to bring the cache line at which `value` begins into the cache, on x86-64.
+#[inline(always)]
+pub fn prefetch<T>(#[allow(unused_variables)] value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it cannot fault.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch(core::ptr::from_ref(value).cast(), _MM_HINT_T0);
+    }
 }
 
 trait Token: Simd {
@@ -70,7 +81,7 @@ macro_rules! tokens {
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 tokens!(
-    fearless_simd::Avx512 => super::twice::Twice<Floats<Self>>,
+    fearless_simd::Avx512 => super::several::Several<Floats<Self>>,
     fearless_simd::Avx2 => Floats<Self>,
     fearless_simd::Sse4_2 => Floats<Self>
 );
@@ -108,10 +119,20 @@ macro_rules! operators {
 }
 
 operators!(Floats with Self, |rhs| rhs.0; Add::add, Sub::sub, Mul::mul, Div::div);
-operators!(Floats with f32, |rhs| rhs; Add::add, Sub::sub, Mul::mul, Div::div);
 operators!(Ints with Self, |rhs| rhs.0; Add::add, Sub::sub, Mul::mul, BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
 operators!(Ints with u32, |rhs| rhs; Shl::shl);
 operators!(Bools with Self, |rhs| rhs.0; BitAnd::bitand, BitOr::bitor, BitXor::bitxor);
+
+macro_rules! with_number {
+    ($($Trait:ident::$method:ident),*) => {$(
+        impl<S: Token> $Trait<f32> for Floats<S> {
+            type Output = Self;
+            inlined! { fn $method(self, rhs: f32) -> Self { self.$method(Self::splat(rhs)) } }
+        }
+    )*};
+}
+
+with_number!(Add::add, Sub::sub, Mul::mul, Div::div);
 
 impl<S: Token> Neg for Floats<S> {
     type Output = Self;
@@ -133,6 +154,13 @@ impl<S: Token> Lanes for Floats<S> {
     type Mask = Bools<S>;
     type Int = Ints<S>;
     type Interleaved = S::Interleaved;
+    type Part = Self;
+
+    inlined! {
+        fn parts(&self) -> &[Self] { core::slice::from_ref(self) }
+        fn parts_mut(&mut self) -> &mut [Self] { core::slice::from_mut(self) }
+        fn int_parts(value: &Self::Int) -> &[Self::Int] { core::slice::from_ref(value) }
+    }
 
     leaves! {
         fn splat(value: f32) -> Self { Self(f32x16::splat(S::get(), value)) }
@@ -148,6 +176,7 @@ impl<S: Token> Lanes for Floats<S> {
         fn floor(self) -> Self { Self(self.0.floor()) }
         fn round_even(self) -> Self { Self(self.0.round_ties_even()) }
         fn to_int(self) -> Ints<S> { Ints(self.0.to_int_precise()) }
+        fn to_int_in_range(self) -> Ints<S> { Ints(self.0.to_int()) }
         fn from_int(value: Ints<S>) -> Self { Self(value.0.to_float()) }
         fn bits(self) -> Ints<S> { Ints(self.0.bitcast()) }
         fn with_bits(bits: Ints<S>) -> Self { Self(bits.0.bitcast()) }
@@ -191,8 +220,8 @@ impl<S: Token> Lanes for Floats<S> {
 impl<S: Token> Mask for Bools<S> {
     leaves! {
         fn splat(value: bool) -> Self { Self(mask32x16::splat(S::get(), value)) }
-        fn from_bitmask(bits: u32) -> Self { Self(mask32x16::from_bitmask(S::get(), bits.into())) }
-        fn to_bitmask(self) -> u32 { self.0.to_bitmask() as u32 }
+        fn from_bitmask(bits: u64) -> Self { Self(mask32x16::from_bitmask(S::get(), bits)) }
+        fn to_bitmask(self) -> u64 { self.0.to_bitmask() }
         fn any(self) -> bool { self.0.any_true() }
         fn all(self) -> bool { self.0.all_true() }
     }
@@ -209,13 +238,27 @@ impl<S: Token> IntLanes for Ints<S> {
         fn less_than(self, other: Self) -> Bools<S> { Bools(self.0.simd_lt(other.0)) }
         fn equals(self, other: Self) -> Bools<S> { Bools(self.0.simd_eq(other.0)) }
         fn select(mask: Bools<S>, a: Self, b: Self) -> Self { Self(mask.0.select(a.0, b.0)) }
+        fn lookup(table: &[i32; TABLE], indices: Self) -> Self { Self(lookup(S::get(), table, indices.0)) }
+        fn firsts(self) -> u64 { firsts(S::get(), self.0).unwrap_or_else(#[inline(always)] || super::find_firsts(self)) }
     }
 
     /// Plain loads and a transpose, which beat the gather instruction.
     #[inline(always)]
-    fn gather<const N: usize>(bytes: &[u8], offsets: Self) -> [Self; N] {
+    fn gather<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
         const { assert!(matches!(N, 1 | 2 | 4)) };
-        let reader = Reader::<N>::new(bytes, offsets.0.bitcast::<u32x16<S>>());
+        let (unsigned, last) = (offsets.0.bitcast::<u32x16<S>>(), last_offset(bytes, N));
+        // A branch, so that the loads need not wait for the check.
+        let clamped: i32x16<S>;
+        let offsets = if unsigned.simd_gt(last).any_true() {
+            core::hint::cold_path();
+            clamped = unsigned.min(last).bitcast();
+            clamped.as_array()
+        } else {
+            offsets.0.as_array()
+        };
+        // Extracting sixteen lanes from a register is slower than reading them from memory.
+        core::hint::black_box(offsets);
+        let reader = Reader::<N> { bytes, offsets };
         let mut words = [Self::splat(0); N];
         if const { N == 1 } {
             let mut values = [0; WIDTH];
@@ -224,98 +267,35 @@ impl<S: Token> IntLanes for Ints<S> {
             }
             words[0] = Self::load(&values);
         } else if const { N == 2 } {
-            let (x, y) = deinterleave_blocks(reader.pairs::<S>(0), reader.pairs(2));
+            let (x, y) = deinterleave_blocks(S::get(), reader.pairs::<S>(0), reader.pairs(2));
             words.copy_from_slice(&[Self(x), Self(y)]);
         } else {
-            let (xz_low, yw_low) = deinterleave_blocks(reader.quads::<S>(0), reader.quads(1));
-            let (xz_high, yw_high) = deinterleave_blocks(reader.quads::<S>(2), reader.quads(3));
-            let (x, z) = deinterleave_blocks(xz_low, xz_high);
-            let (y, w) = deinterleave_blocks(yw_low, yw_high);
+            let (xz_low, yw_low) =
+                deinterleave_blocks(S::get(), reader.quads::<S>(0), reader.quads(1));
+            let (xz_high, yw_high) =
+                deinterleave_blocks(S::get(), reader.quads::<S>(2), reader.quads(3));
+            let (x, z) = deinterleave_blocks(S::get(), xz_low, xz_high);
+            let (y, w) = deinterleave_blocks(S::get(), yw_low, yw_high);
             words.copy_from_slice(&[Self(x), Self(y), Self(z), Self(w)]);
         }
         words
     }
 }
 
-/// The even and the odd words of each 128-bit block of `a`, followed by those of that block of `b`.
-/// Shuffles that stay inside a block are the cheapest, but `fearless_simd` offers none.
-#[inline(always)]
-fn deinterleave_blocks<S: Token>(a: i32x16<S>, b: i32x16<S>) -> (i32x16<S>, i32x16<S>) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use core::arch::x86_64::{__m256, __m512, _mm256_shuffle_ps, _mm512_shuffle_ps};
-        use fearless_simd::f32x8;
-        const EVEN: i32 = 0b10_00_10_00;
-        const ODD: i32 = 0b11_01_11_01;
-        let (simd, level) = (S::get(), S::get().level());
-        let (a, b) = (a.bitcast::<f32x16<S>>(), b.bitcast::<f32x16<S>>());
-        if level.as_avx512().is_some() {
-            let (a, b): (__m512, __m512) = (a.into(), b.into());
-            // SAFETY: the level is proof of the instruction.
-            let (even, odd) =
-                unsafe { (_mm512_shuffle_ps(a, b, EVEN), _mm512_shuffle_ps(a, b, ODD)) };
-            return (
-                f32x16::simd_from(simd, even).bitcast(),
-                f32x16::simd_from(simd, odd).bitcast(),
-            );
-        }
-        if level.as_avx2().is_some() {
-            let ((a0, a1), (b0, b1)) = (a.split(), b.split());
-            let [a0, a1, b0, b1]: [__m256; 4] = [a0.into(), a1.into(), b0.into(), b1.into()];
-            // SAFETY: the level is proof of the instruction.
-            let [e0, e1, o0, o1]: [f32x8<S>; 4] = unsafe {
-                [
-                    _mm256_shuffle_ps(a0, b0, EVEN).simd_into(simd),
-                    _mm256_shuffle_ps(a1, b1, EVEN).simd_into(simd),
-                    _mm256_shuffle_ps(a0, b0, ODD).simd_into(simd),
-                    _mm256_shuffle_ps(a1, b1, ODD).simd_into(simd),
-                ]
-            };
-            return (e0.combine(e1).bitcast(), o0.combine(o1).bitcast());
-        }
-    }
-    let (mut even, mut odd) = (a, b);
-    for start in (0..WIDTH).step_by(4) {
-        let block = start..start + 4;
-        let a = i32x4::from_slice(S::get(), &a.as_slice()[block.clone()]);
-        let (x, y) = a.deinterleave(i32x4::from_slice(S::get(), &b.as_slice()[block.clone()]));
-        x.store_slice(&mut even.as_mut_slice()[block.clone()]);
-        y.store_slice(&mut odd.as_mut_slice()[block]);
-    }
-    (even, odd)
-}
-
-/// Two offsets in each word, which halves the loads. Aligned, so that the store can be forwarded.
-#[repr(align(64))]
-struct Offsets([u64; WIDTH / 2]);
-
 /// An offset for each lane, at each of which `bytes` holds `N` words.
 struct Reader<'a, const N: usize> {
     bytes: &'a [u8],
-    offsets: [[u32; 2]; WIDTH / 2],
+    offsets: &'a [i32; WIDTH],
 }
 
-impl<'a, const N: usize> Reader<'a, N> {
-    #[inline(always)]
-    fn new<S: Token>(bytes: &'a [u8], offsets: u32x16<S>) -> Self {
-        let in_memory = Offsets(offsets.min(last_offset(bytes, N)).bitcast::<u64x8<S>>().into());
-        // Extracting sixteen lanes from a register is slower than reading them back.
-        core::hint::black_box(&in_memory);
-        let mut offsets = [[0; 2]; WIDTH / 2];
-        for (pair, word) in offsets.iter_mut().zip(&in_memory.0) {
-            // SAFETY: it is a valid reference. Volatile keeps it one load of both offsets.
-            *pair = bytemuck::cast(unsafe { core::ptr::read_volatile(word) });
-        }
-        Self { bytes, offsets }
-    }
-
+impl<const N: usize> Reader<'_, N> {
     #[inline(always)]
     fn read<T: bytemuck::Pod>(&self, lane: usize) -> T {
         assert!(size_of::<T>() <= 4 * N);
         #[repr(C, packed)]
         struct Unaligned<T>(T);
-        let offset = self.offsets.as_flattened()[lane];
-        // SAFETY: `new` left `N` words in bounds at each offset, and any bits make a `T`.
+        let offset = self.offsets[lane] as u32;
+        // SAFETY: `gather` left `N` words in bounds at each offset, and any bits make a `T`.
         // Volatile stops the compiler from merging scalar loads into a gather instruction.
         unsafe {
             let address = self.bytes.as_ptr().add(offset as usize).cast::<Unaligned<T>>();

@@ -1,7 +1,7 @@
 //! From a coordinate to two neighbouring texels, on one axis.
 
 use super::AddressMode;
-use crate::lanes::{IntLanes, Lanes};
+use crate::lanes::Lanes;
 
 /// The largest float below 1. Its product with a size is below that size.
 const BELOW_ONE: f32 = 1.0 - f32::EPSILON / 2.0;
@@ -31,12 +31,12 @@ impl<F: Lanes> Axis<F> {
     /// which is below 1. `offset` is in texels, and `nearest` has the lanes that do not blend.
     #[inline(always)]
     pub fn locate(self, size: F, offset: Option<f32>, nearest: Option<F::Mask>) -> (F::Int, F) {
-        let mut texels = self.coordinate * size;
+        let (mut texels, half) = (self.coordinate * size, F::splat(0.5));
         if let Some(offset) = offset {
             texels = texels.or_zero(texels.equals(texels)) + offset;
         }
         if let Some(nearest) = nearest {
-            texels = F::select(nearest, texels.floor() + 0.5, texels);
+            texels = F::select(nearest, texels.floor() + half, texels);
         }
         if offset.is_some() {
             texels = match self.mode {
@@ -48,17 +48,10 @@ impl<F: Lanes> Axis<F> {
             };
         }
         let position = match self.mode {
-            Some(AddressMode::Clamp) => (texels + 0.5).clamp(F::splat(1.0), size),
-            Some(AddressMode::Mirror) => (texels.abs() + 0.5).clamp(F::splat(1.0), size),
-            Some(AddressMode::Repeat) | None => texels + 0.5,
+            Some(AddressMode::Clamp) => (texels + half).clamp(F::splat(1.0), size),
+            Some(AddressMode::Mirror) => (texels.abs() + half).clamp(F::splat(1.0), size),
+            Some(AddressMode::Repeat) | None => texels + half,
         };
-        let first = position.floor();
-        (whole_to_int(first), position - first)
+        (position.to_int_in_range(), position - position.floor())
     }
-}
-
-/// A whole number from 0 to 2²³, which adding 2²³ leaves in the low bits.
-#[inline(always)]
-pub(super) fn whole_to_int<F: Lanes>(whole: F) -> F::Int {
-    (whole + 8_388_608.0).bits() & F::Int::splat(0x7f_ffff)
 }

@@ -122,7 +122,7 @@ impl Storage {
     /// These levels in another format.
     pub fn to_format(&self, format: Format) -> Result<Self, TextureError> {
         let mut storage = Self::new(self.shape, format, self.size(0))?;
-        for level in 0..self.levels.len() as u32 {
+        for level in 0..self.levels.count() {
             let (size, channels) = (self.size(level), self.format.channels());
             let mut row = vec![0.0; size.x as usize * channels];
             let mut values =

@@ -75,7 +75,7 @@ impl TextureCube {
         // The largest texel, at the centre of a face, spans 2 / side radians.
         let texels_per_turn = panorama.size().x.max(2 * panorama.size().y);
         let mut panorama = Cow::Borrowed(&panorama.storage);
-        if texels_per_turn as f32 > PI * side as f32 && panorama.levels.len() == 1 {
+        if texels_per_turn as f32 > PI * side as f32 && panorama.levels.count() == 1 {
             panorama.to_mut().push_mipmaps();
         }
 
@@ -119,7 +119,7 @@ impl Formula<4> for PanoramaRow<'_> {
         let steps =
             [uv_gradient(direction, right).extend(zero), uv_gradient(direction, down).extend(zero)];
         let uv = direction_to_uv(&mut Exact, direction).extend(zero);
-        self.panorama.sample_footprint(Shape::D2, &SAMPLER, uv, steps, zero, None).to_array()
+        self.panorama.sample_footprint(Shape::D2, &SAMPLER, uv, steps, None, None).to_array()
     }
 }
 

@@ -5,10 +5,10 @@
 
 use glam::Vec3;
 
-use super::Sampler;
-use super::format::Stored;
-use super::patch::Patches;
+use super::format::{Channels, Stored};
+use super::patch::Patch;
 use super::storage::Storage;
+use super::{Sampler, Shape};
 use crate::lanes::{IntLanes, Lanes, Vector3, Vector4};
 
 impl Storage {
@@ -21,91 +21,124 @@ impl Storage {
         lod: F,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
-        out_of_line::<F, _>(
-            #[inline(always)]
-            || {
-                let mut patches = [None, None, None, None];
-                self.find_patches(sampler, point, lod, offset, &mut patches);
-                self.filter(&patches)
-            },
-        )
+        let mut color = Vector4::zero().xyz().extend(F::splat(1.0)).to_array();
+        // Constants give the most common request a copy with few branches.
+        if matches!(self.shape, Shape::D1 | Shape::D2) && offset.is_none() {
+            out_of_line::<F, _>(
+                #[inline(always)]
+                || self.blend_patches(&mut color, Shape::D2, sampler, point, lod, None),
+            );
+        } else {
+            out_of_line::<F, _>(
+                #[inline(always)]
+                || self.blend_patches(&mut color, self.shape, sampler, point, lod, offset),
+            );
+        }
+        Vector4::from_array(color)
     }
 
-    /// The colour of some patches.
     #[inline(always)]
-    pub fn filter<F: Lanes>(&self, patches: &Patches<F>) -> Vector4<F> {
-        let color = match self.stored {
-            Stored::Unorm8 => self.blend::<F, 8, 1>(patches),
-            Stored::Unorm8x4 => self.blend::<F, 8, 4>(patches),
-            Stored::Unorm16x4 => self.blend::<F, 16, 4>(patches),
-            Stored::Float32 => self.blend::<F, 32, 1>(patches),
-            Stored::Float32x4 => self.blend::<F, 32, 4>(patches),
-        };
-        let channels = self.format.parts().0;
-        Vector4::from_array(channels.to_rgba(color, F::splat(0.0), F::splat(1.0)))
-    }
-
-    /// The linear value of each stored channel.
-    #[inline(always)]
-    fn blend<F: Lanes, const BITS: u32, const CHANNELS: usize>(
+    fn blend_patches<F: Lanes>(
         &self,
-        patches: &Patches<F>,
-    ) -> [F; 4] {
-        let mut color = [F::splat(0.0); 4];
-        for patch in patches {
-            let Some(patch) = patch else { break };
-            let top = self.pair::<F, BITS, CHANNELS>(patch.top);
-            let bottom = self.pair::<F, BITS, CHANNELS>(patch.bottom);
-            for (channel, color) in color[..CHANNELS].iter_mut().enumerate() {
-                if channel == 3 && self.is_opaque {
-                    break;
-                }
-                let top = across::<F, BITS, CHANNELS>(&top, channel, patch.right_weight);
-                let bottom = across::<F, BITS, CHANNELS>(&bottom, channel, patch.right_weight);
-                let value = mix::<F, BITS>(top, bottom, patch.bottom_weight);
-                *color = mix::<F, BITS>(*color, value, patch.weight);
+        color: &mut [F; 4],
+        shape: Shape,
+        sampler: &Sampler,
+        point: Vector3<F>,
+        lod: F,
+        offset: Option<Vec3>,
+    ) {
+        self.visit_patches(
+            shape,
+            sampler,
+            point,
+            lod,
+            offset,
+            #[inline(always)]
+            |patch| self.blend(color, &patch),
+        );
+        self.spread(color);
+    }
+
+    /// Blends a patch into the linear value of each stored channel, and leaves the others.
+    #[inline(always)]
+    pub fn blend<F: Lanes>(&self, values: &mut [F; 4], patch: &Patch<F>) {
+        match (self.stored, self.is_opaque) {
+            (Stored::Unorm8, _) => self.blend_as::<F, 8, 1, 1>(values, patch),
+            (Stored::Unorm8x4, true) => self.blend_as::<F, 8, 4, 3>(values, patch),
+            (Stored::Unorm8x4, false) => self.blend_as::<F, 8, 4, 4>(values, patch),
+            (Stored::Unorm16x4, true) => self.blend_as::<F, 16, 4, 3>(values, patch),
+            (Stored::Unorm16x4, false) => self.blend_as::<F, 16, 4, 4>(values, patch),
+            (Stored::Float32, _) => self.blend_as::<F, 32, 1, 1>(values, patch),
+            (Stored::Float32x4, true) => self.blend_as::<F, 32, 4, 3>(values, patch),
+            (Stored::Float32x4, false) => self.blend_as::<F, 32, 4, 4>(values, patch),
+        }
+    }
+
+    /// Makes a colour of the values that patches were blended into, which began as opaque black.
+    #[inline(always)]
+    pub fn spread<F: Lanes>(&self, values: &mut [F; 4]) {
+        let channels = self.format.parts().0;
+        if !matches!(channels, Channels::R | Channels::Rgb | Channels::Rgba) {
+            *values = channels.to_rgba(*values, F::splat(0.0), F::splat(1.0));
+        }
+    }
+
+    /// For the first `USED` of a texel's `CHANNELS`.
+    #[inline(always)]
+    fn blend_as<F: Lanes, const BITS: u32, const CHANNELS: usize, const USED: usize>(
+        &self,
+        values: &mut [F; 4],
+        patch: &Patch<F>,
+    ) {
+        let unit = if BITS == 32 { 1.0 } else { 1.0 / ((1_u64 << BITS) - 1) as f32 };
+        for part in 0..patch.right_weight.parts().len() {
+            let (top, right_weight) =
+                (&F::int_parts(&patch.top)[part], patch.right_weight.parts()[part]);
+            let codes = if patch.is_texel {
+                fields::<_, BITS, USED>(&self.words::<F::Part>(top, BITS as usize * CHANNELS), 0)
+            } else {
+                let bottom = &F::int_parts(&patch.bottom)[part];
+                let top = self.across::<_, BITS, CHANNELS, USED>(top, right_weight);
+                let bottom = self.across::<_, BITS, CHANNELS, USED>(bottom, right_weight);
+                mix_each::<_, BITS, USED>(top, bottom, patch.bottom_weight.parts()[part])
+            };
+            for channel in 0..USED {
+                let (value, own) = (&mut values[channel].parts_mut()[part], codes[channel] * unit);
+                *value = match &patch.weight {
+                    Some(weight) => mix::<_, BITS>(*value, own, weight.parts()[part]),
+                    None => own,
+                };
             }
         }
-        for value in &mut color[..CHANNELS] {
-            *value = *value * self.stored.unit();
-        }
-        if self.is_opaque {
-            color[3] = F::splat(1.0);
-        }
-        color
     }
 
-    /// The words of the texel at `offset` and of its right neighbour. One load fetches up to 16 bytes.
+    /// The texel at `offset`, blended with its right neighbour.
     #[inline(always)]
-    fn pair<F: Lanes, const BITS: u32, const CHANNELS: usize>(
+    fn across<F: Lanes, const BITS: u32, const CHANNELS: usize, const USED: usize>(
         &self,
-        offset: F::Int,
-    ) -> [F::Int; 8] {
-        let (texels, mut words) = (&self.texels[..], [offset; 8]);
-        if const { BITS as usize * CHANNELS <= 16 } {
-            words[..1].copy_from_slice(&F::Int::gather::<1>(texels, offset));
-        } else if const { BITS as usize * CHANNELS == 32 } {
-            words[..2].copy_from_slice(&F::Int::gather::<2>(texels, offset));
-        } else {
-            words[..4].copy_from_slice(&F::Int::gather::<4>(texels, offset));
+        offset: &F::Int,
+        right_weight: F,
+    ) -> [F; USED] {
+        let pair = self.words::<F>(offset, 2 * BITS as usize * CHANNELS);
+        let (left, right) =
+            (fields::<F, BITS, USED>(&pair, 0), fields::<F, BITS, USED>(&pair, CHANNELS));
+        mix_each::<F, BITS, USED>(left, right, right_weight)
+    }
+
+    /// The words that hold this many `bits` from `offset` on. One load fetches up to 16 bytes.
+    #[inline(always)]
+    fn words<F: Lanes>(&self, offset: &F::Int, bits: usize) -> [F::Int; 8] {
+        let (texels, mut words) = (&self.texels[..], [*offset; 8]);
+        match bits {
+            ..=32 => words[..1].copy_from_slice(&F::Int::gather::<1>(texels, offset)),
+            64 => words[..2].copy_from_slice(&F::Int::gather::<2>(texels, offset)),
+            _ => words[..4].copy_from_slice(&F::Int::gather::<4>(texels, offset)),
         }
-        if const { BITS as usize * CHANNELS == 128 } {
+        if bits > 128 {
             words[4..].copy_from_slice(&F::Int::gather::<4>(&texels[16..], offset));
         }
         words
     }
-}
-
-/// One channel of a `pair` of texels, blended.
-#[inline(always)]
-fn across<F: Lanes, const BITS: u32, const CHANNELS: usize>(
-    pair: &[F::Int; 8],
-    channel: usize,
-    right_weight: F,
-) -> F {
-    let (left, right) =
-        (field::<F, BITS>(pair, channel), field::<F, BITS>(pair, CHANNELS + channel));
-    mix::<F, BITS>(left, right, right_weight)
 }
 
 /// Runs `body` in a function of its own: one copy for each lane type, however many shaders call it.
@@ -122,18 +155,35 @@ pub(super) fn out_of_line<F: Lanes, R>(body: impl FnOnce() -> R) -> R {
 
 /// [`Lanes::mix`], except that an infinite or NaN float of weight 0 does not count.
 #[inline(always)]
-pub(super) fn mix<F: Lanes, const BITS: u32>(a: F, b: F, weight: F) -> F {
+fn mix<F: Lanes, const BITS: u32>(a: F, b: F, weight: F) -> F {
     let mixed = a.mix(b, weight);
     if BITS == 32 { F::select(weight.is_above_zero(), mixed, a) } else { mixed }
 }
 
-/// The field at `index` in little-endian `words`: an unsigned code, or a float if it has 32 bits.
 #[inline(always)]
-fn field<F: Lanes, const BITS: u32>(words: &[F::Int; 8], index: usize) -> F {
-    let bit = index as u32 * BITS;
-    let word = words[bit as usize / 32];
-    match BITS {
-        32 => F::with_bits(word),
-        _ => F::from_int(word >> (bit % 32) & F::Int::splat(((1_u64 << BITS) - 1) as i32)),
+pub(super) fn mix_each<F: Lanes, const BITS: u32, const N: usize>(
+    mut a: [F; N],
+    b: [F; N],
+    weight: F,
+) -> [F; N] {
+    for channel in 0..N {
+        a[channel] = mix::<F, BITS>(a[channel], b[channel], weight);
     }
+    a
+}
+
+/// `N` fields of little-endian `words`, from the one at `first`: unsigned codes, or floats if they
+/// have 32 bits.
+#[inline(always)]
+fn fields<F: Lanes, const BITS: u32, const N: usize>(words: &[F::Int; 8], first: usize) -> [F; N] {
+    let mut fields = [F::splat(0.0); N];
+    for (index, field) in fields.iter_mut().enumerate() {
+        let bit = (first + index) as u32 * BITS;
+        let word = words[bit as usize / 32];
+        *field = match BITS {
+            32 => F::with_bits(word),
+            _ => F::from_int(word >> (bit % 32) & F::Int::splat(((1_u64 << BITS) - 1) as i32)),
+        };
+    }
+    fields
 }

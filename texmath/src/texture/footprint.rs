@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::filter::{mix, out_of_line};
+use super::filter::{mix_each, out_of_line};
 use super::storage::Storage;
 use super::{Sampler, Shape};
 use crate::formulas::cube::cube_gradient;
 use crate::formulas::sampling::level_of_detail;
-use crate::lanes::{Builtins, Exact, Lanes, Mask, Vector3, Vector4};
+use crate::lanes::{Builtins, Exact, Lanes, Mask, Vector2, Vector3, Vector4};
 
 impl Storage {
     /// The colour of the pixel that has `point` at its centre and `steps` to its neighbours.
@@ -19,14 +19,21 @@ impl Storage {
         sampler: &Sampler,
         point: Vector3<F>,
         steps: [Vector3<F>; 2],
-        bias: F,
+        bias: Option<F>,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
-        // WGSL's range for a bias.
-        let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
         let (dx, dy) =
             (self.in_texels(shape, point, steps[0]), self.in_texels(shape, point, steps[1]));
-        let lod = level_of_detail(&mut Exact, dx, dy) + bias;
+        let lod = match bias {
+            // WGSL's range for a bias.
+            Some(bias) => {
+                let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
+                level_of_detail(&mut Exact, dx, dy) + bias
+            }
+            // All levels up to 0 are alike, and a footprint within a texel takes one sample.
+            None if dx.dot(dx).max(dy.dot(dy)).at_most(F::splat(1.0)).all() => F::splat(0.0),
+            None => level_of_detail(&mut Exact, dx, dy),
+        };
         if sampler.anisotropy() == 1 {
             return self.sample(sampler, point, lod, offset);
         }
@@ -48,18 +55,12 @@ impl Storage {
         point: Vector3<F>,
         step: Vector3<F>,
     ) -> Vector3<F> {
-        let step = match shape {
-            Shape::Cube => cube_gradient(point, step).extend(F::splat(0.0)),
-            _ => step,
-        };
-        step * self.size_lanes()
-    }
-
-    /// The size of level 0 in every lane.
-    #[inline(always)]
-    pub fn size_lanes<F: Lanes>(&self) -> Vector3<F> {
-        let level = &self.levels[0];
-        Vector3::splat(Vec3::new(level.width, level.height, level.depth))
+        let (size, zero) = (self.levels.get(0).size, F::splat(0.0));
+        match shape {
+            Shape::Cube => (cube_gradient(point, step) * Vector2::new(size.x, size.y)).extend(zero),
+            Shape::D3 => step * size,
+            Shape::D1 | Shape::D2 => Vector3::new(step.x * size.x, step.y * size.y, zero),
+        }
     }
 
     /// The mean of ⌈`ratio`⌉ samples spread along `major`, as in Vulkan's "Texel Anisotropic Filtering".
@@ -80,9 +81,7 @@ impl Storage {
             let at = point + major * (tap / (count + 1.0) - 0.5);
             let color = self.sample(sampler, at, lod, offset).to_array();
             let weight = tap.recip().or_zero(tap.at_most(count));
-            for channel in 0..4 {
-                mean[channel] = mix::<F, 32>(mean[channel], color[channel], weight);
-            }
+            mean = mix_each::<F, 32, 4>(mean, color, weight);
             tap = tap + 1.0;
         }
         Vector4::from_array(mean)

@@ -10,7 +10,7 @@ use super::storage::Storage;
 impl Storage {
     /// Adds every level down to one texel.
     pub fn push_mipmaps(&mut self) {
-        let first = self.levels.len() as u32 - 1;
+        let first = self.levels.count() - 1;
         let sizes: Vec<_> = self.shape.mip_sizes(self.size(first)).collect();
         let length: u64 = sizes[1..].iter().map(|&size| self.level_length(size)).sum();
         self.texels.reserve_exact(length as usize);

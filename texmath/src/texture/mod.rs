@@ -11,6 +11,7 @@ mod footprint;
 mod format;
 #[cfg(feature = "image")]
 mod image;
+mod levels;
 mod mip;
 mod patch;
 mod sample;
@@ -113,7 +114,7 @@ impl<D: Dimension> Texture<D> {
 
     /// The number of mip levels, at least 1.
     pub fn level_count(&self) -> u32 {
-        self.storage.levels.len() as u32
+        self.storage.levels.count()
     }
 
     /// The size of a level. Panics if there is no such level.

@@ -60,7 +60,8 @@ impl<D: Dimension> Texture<D> {
         dx: D::Points<F>,
         dy: D::Points<F>,
     ) -> Vector4<F> {
-        self.sample_bias_lanes(sampler, point, [dx, dy], F::splat(0.0))
+        let steps = [D::extend(dx), D::extend(dy)];
+        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, None, None)
     }
 
     /// [`sample_bias`](Self::sample_bias) in each lane.
@@ -73,7 +74,7 @@ impl<D: Dimension> Texture<D> {
         bias: F,
     ) -> Vector4<F> {
         let steps = [D::extend(dx), D::extend(dy)];
-        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, bias, None)
+        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, Some(bias), None)
     }
 }
 
@@ -120,7 +121,7 @@ impl<D: Grid> Texture<D> {
     /// [`load`](Self::load) in each lane. Both arguments are whole numbers.
     #[inline(always)]
     pub fn load_lanes<F: Lanes>(&self, texel: D::Points<F>, level: F) -> Vector4<F> {
-        let size = self.storage.level_lanes(D::SHAPE, self.storage.clamp_level(level)).size;
+        let size = self.storage.levels.size(level);
         let center = D::extend(texel) + Vector3::splat(Vec3::splat(0.5));
         let point = Vector3::new(center.x / size.x, center.y / size.y, center.z / size.z);
         self.storage.sample(&Sampler::NEAREST_CLAMP, point, level, None)
@@ -129,14 +130,14 @@ impl<D: Grid> Texture<D> {
     /// [`lod`](Self::lod) in each lane.
     #[inline(always)]
     pub fn lod_lanes<F: Lanes>(&self, dx: D::Points<F>, dy: D::Points<F>) -> F {
-        let size = D::extend(D::truncate::<F>(self.storage.size_lanes()));
+        let size = D::extend(D::truncate::<F>(self.storage.levels.get(0).size));
         level_of_detail(&mut Exact, D::extend(dx) * size, D::extend(dy) * size)
     }
 
     /// The size of each lane's `level`, a whole number that is clamped to those there are.
     #[inline(always)]
     pub fn level_size_lanes<F: Lanes>(&self, level: F) -> D::Points<F> {
-        D::truncate(self.storage.level_lanes(D::SHAPE, self.storage.clamp_level(level)).size)
+        D::truncate(self.storage.levels.size(level))
     }
 
     /// [`sample_level_offset`](Self::sample_level_offset) in each lane.
@@ -162,7 +163,14 @@ impl<D: Grid> Texture<D> {
         offset: D::Texel,
     ) -> Vector4<F> {
         let (steps, offset) = ([D::extend(dx), D::extend(dy)], Some(in_floats::<D>(offset)));
-        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, bias, offset)
+        self.storage.sample_footprint(
+            D::SHAPE,
+            sampler,
+            D::extend(point),
+            steps,
+            Some(bias),
+            offset,
+        )
     }
 }
 

@@ -4,14 +4,17 @@
 //! adjoining face. The four texels of a bilinear sample are then always two adjacent pairs,
 //! whatever the address mode. A 1D texture is one row high; a cube's faces are its six slices.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use glam::UVec3;
+use glam::{UVec3, Vec3};
 
 use super::convert::{self, Converter};
 use super::format::Stored;
+use super::levels::{Level, Levels};
 use super::{Format, Shape, Texture2d, TextureError};
+use crate::lanes::Int1;
 
 /// The sampler reads a pair of texels, as whole words, so it may pass the last one by this much.
 const OVERRUN_BYTES: usize = 16;
@@ -24,23 +27,8 @@ pub(super) struct Storage {
     pub stored: Stored,
     /// Whether alpha is 1 or absent in every texel, so that a fourth channel need not be filtered.
     pub is_opaque: bool,
-    pub levels: Vec<Level>,
+    pub levels: Box<Levels>,
     pub texels: Vec<u8>,
-}
-
-/// Where one mip level lies. Laid out for the sampler to fetch as words.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(super) struct Level {
-    pub width: f32,
-    pub height: f32,
-    /// The byte offset of the border's first corner.
-    start: u32,
-    row_bytes: u32,
-    pub depth: f32,
-    slice_bytes: u32,
-    /// Makes the size a power of two.
-    pub padding: [u32; 2],
 }
 
 impl Storage {
@@ -56,7 +44,7 @@ impl Storage {
             format,
             stored: format.stored(),
             is_opaque: true,
-            levels: Vec::new(),
+            levels: Box::default(),
             texels: Vec::new(),
         };
         let bytes = shape.mip_sizes(size).map(|size| storage.level_length(size)).sum();
@@ -74,23 +62,22 @@ impl Storage {
 
     /// The width, height and number of slices of a level.
     pub fn size(&self, level: u32) -> UVec3 {
-        let level = &self.levels[level as usize];
-        UVec3::new(level.width as u32, level.height as u32, level.depth as u32)
+        assert!(level < self.levels.count(), "the texture has no level {level}");
+        Vec3::from(self.levels.get::<f32>(level).size).as_uvec3()
     }
 
     /// Adds a level from rows of the format's bytes, slice after slice.
     pub fn push_level<'a>(&mut self, size: UVec3, rows: impl Iterator<Item = &'a [u8]>) {
         let texel_bytes = self.stored.bytes() as u32;
         let (start, row_bytes) = (self.texels.len(), (size.x + 2) * texel_bytes);
-        let level = self.levels.len() as u32;
+        let level = self.levels.count();
+        let [start_word, row_word, slice_word] =
+            [start as u32, row_bytes, (size.y + 2) * row_bytes].map(|bytes| Int1(bytes as i32));
         self.levels.push(Level {
-            width: size.x as f32,
-            height: size.y as f32,
-            start: start as u32,
-            row_bytes,
-            depth: size.z as f32,
-            slice_bytes: (size.y + 2) * row_bytes,
-            padding: [0; 2],
+            size: size.as_vec3().into(),
+            start: start_word,
+            row_bytes: row_word,
+            slice_bytes: slice_word,
         });
 
         // Growing row by row writes each cache line once.
@@ -138,7 +125,7 @@ impl Storage {
 
     /// The bytes of one texel, whose position is counted from the border.
     pub fn texel_range(&self, level: u32, position: UVec3) -> Range<usize> {
-        let Level { start, row_bytes, slice_bytes, .. } = self.levels[level as usize];
+        let [start, row_bytes, slice_bytes] = self.layout(level);
         let texel_bytes = self.stored.bytes();
         let offset = start + position.dot(UVec3::new(texel_bytes as u32, row_bytes, slice_bytes));
         offset as usize..offset as usize + texel_bytes
@@ -146,11 +133,18 @@ impl Storage {
 
     /// The level and the position of the texel that starts at this byte.
     pub fn locate(&self, byte: u32) -> (u32, UVec3) {
-        let level = self.levels.partition_point(|level| level.start <= byte) - 1;
-        let Level { start, row_bytes, slice_bytes, .. } = self.levels[level];
+        let level =
+            (1..self.levels.count()).take_while(|&it| self.layout(it)[0] <= byte).count() as u32;
+        let [start, row_bytes, slice_bytes] = self.layout(level);
         let (slice, rest) = ((byte - start) / slice_bytes, (byte - start) % slice_bytes);
         let column = rest % row_bytes / self.stored.bytes() as u32;
-        (level as u32, UVec3::new(column, rest / row_bytes, slice))
+        (level, UVec3::new(column, rest / row_bytes, slice))
+    }
+
+    /// A level's first byte, and the bytes of each of its rows and slices.
+    fn layout(&self, level: u32) -> [u32; 3] {
+        let Level { start, row_bytes, slice_bytes, .. } = self.levels.get::<f32>(level);
+        [start, row_bytes, slice_bytes].map(|word| word.0 as u32)
     }
 
     fn row_range(&self, level: u32, index: u32) -> Range<usize> {
@@ -161,7 +155,7 @@ impl Storage {
     }
 
     fn repeat_edges(&mut self, level: u32) {
-        let Level { start, row_bytes, slice_bytes, .. } = self.levels[level as usize];
+        let [start, row_bytes, slice_bytes] = self.layout(level);
         let bytes = &mut self.texels[start as usize..];
         let end = bytes.len() - OVERRUN_BYTES;
         let strides = [self.stored.bytes(), row_bytes as usize, slice_bytes as usize, end];

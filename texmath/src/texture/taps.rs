@@ -35,12 +35,10 @@ impl<D: Dimension> Texture<D> {
 
 impl Storage {
     fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
-        let (mut patches, mut taps) = ([None; 4], Vec::<Tap>::new());
-        let offset = (offset != Vec3::ZERO).then_some(offset);
-        self.find_patches::<f32>(sampler, point.into(), lod, offset, &mut patches);
-        for Patch { top, bottom, right_weight, bottom_weight, weight } in
-            patches.into_iter().flatten()
-        {
+        let (mut taps, offset) = (Vec::<Tap>::new(), (offset != Vec3::ZERO).then_some(offset));
+        self.visit_patches::<f32>(self.shape, sampler, point.into(), lod, offset, |patch| {
+            let Patch { top, bottom, right_weight, bottom_weight, weight, .. } = patch;
+            let weight = weight.unwrap_or(1.0);
             taps.iter_mut().for_each(|earlier| earlier.weight *= 1.0 - weight);
             for (Int1(row), down) in [(top, 1.0 - bottom_weight), (bottom, bottom_weight)] {
                 for (column, across) in [(0, 1.0 - right_weight), (1, right_weight)] {
@@ -48,7 +46,7 @@ impl Storage {
                     taps.push(self.tap(start, weight * down * across));
                 }
             }
-        }
+        });
         taps.retain(|tap| tap.weight > 0.0);
         taps
     }
@@ -65,8 +63,12 @@ impl Storage {
             (Shape::Cube, _) => inner - border,
             _ => (position + size - border) % size,
         };
-        let (top, right_weight) = (Int1(start as i32), 0.0);
-        let alone = Patch { top, bottom: top, right_weight, bottom_weight: 0.0, weight: 1.0 };
-        Tap { level, texel, weight, color: self.filter(&[Some(alone), None, None, None]).into() }
+        let (top, right_weight, bottom_weight) = (Int1(start as i32), 0.0, 0.0);
+        let alone =
+            Patch { top, bottom: top, right_weight, bottom_weight, is_texel: true, weight: None };
+        let mut color = Vec4::W.to_array();
+        self.blend(&mut color, &alone);
+        self.spread(&mut color);
+        Tap { level, texel, weight, color: color.into() }
     }
 }

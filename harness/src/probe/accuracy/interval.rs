@@ -6,7 +6,7 @@
 use std::f64::consts::PI;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use texmath::lanes::{Builtins, Lanes};
+use texmath::lanes::{Builtins, Lanes, TABLE};
 
 use super::maybe::{Maybe, NoInt, without_a_twin};
 
@@ -149,6 +149,7 @@ impl Lanes for Interval {
     type Mask = Maybe;
     type Int = NoInt;
     type Interleaved = Self;
+    type Part = Self;
 
     fn vectorize<R>(body: impl FnOnce() -> R) -> R {
         body()
@@ -223,7 +224,22 @@ impl Lanes for Interval {
         (self + (other - self) * t).hull(self * t.complement() + other * t)
     }
 
+    /// The Rust formula's own steps, for an interval within one octave.
+    fn split_octave(self, table: &[f32; TABLE]) -> (Self, Self) {
+        let split = |x: f64| (x as f32).split_octave(table);
+        (self.map(|x| split(x).0.into()), self.map(|x| split(x).1.into()))
+    }
+
+    fn parts(&self) -> &[Self] {
+        std::slice::from_ref(self)
+    }
+
+    fn parts_mut(&mut self) -> &mut [Self] {
+        std::slice::from_mut(self)
+    }
+
     without_a_twin! {
+        fn int_parts(; &NoInt) -> &[NoInt];
         fn load(; &[f32]) -> Self;
         fn store(self; &mut [f32]) -> ();
         fn load_rows<const N>(; &[[f32; N]]) -> [Self; N];

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use texmath::lanes::{IntLanes, Mask};
+use texmath::lanes::{IntLanes, Mask, TABLE};
 
 /// Marks methods that no formula with a twin calls.
 macro_rules! without_a_twin {
@@ -74,8 +74,8 @@ impl Mask for Maybe {
     }
 
     without_a_twin! {
-        fn from_bitmask(; u32) -> Self;
-        fn to_bitmask(self) -> u32;
+        fn from_bitmask(; u64) -> Self;
+        fn to_bitmask(self) -> u64;
     }
 }
 
@@ -109,6 +109,7 @@ impl IntLanes for NoInt {
         fn less_than(self; Self) -> Maybe;
         fn equals(self; Self) -> Maybe;
         fn select(; Maybe, Self, Self) -> Self;
-        fn gather<const N>(; &[u8], Self) -> [Self; N];
+        fn gather<const N>(; &[u8], &Self) -> [Self; N];
+        fn lookup(; &[i32; TABLE], Self) -> Self;
     }
 }
