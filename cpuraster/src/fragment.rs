@@ -66,6 +66,14 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         }
     }
 
+    /// The vector that is `count` after this one in its batch.
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub(crate) fn later(&self, count: usize) -> Self {
+        let index = self.index + count;
+        Self { position: self.points.pixel(index) + Vector2::repeat(F::splat(0.5)), index, ..*self }
+    }
+
     /// The varying that the vertex stage left at index `location`.
     #[inline(always)]
     pub fn varying(&self, location: usize) -> Vector4<F> {
@@ -86,9 +94,10 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     }
 
     /// A flat varying that has no gradient, as each of the three corners left it.
-    #[cfg(feature = "wgsl")]
     #[inline(always)]
-    pub(crate) fn corners(&self, location: usize) -> [Vector4<F>; 3] {
+    pub fn corners(&self, location: usize) -> [Vector4<F>; 3] {
+        let has_corners = self.needs.varyings.get(location).is_some_and(|it| it.has_corners);
+        assert!(has_corners, "corners are read that are not in the shader's Needs");
         let Gradient { value, dx, dy } = &self.varyings[location];
         [self.read(value), self.read(dx), self.read(dy)]
     }
@@ -103,8 +112,8 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     /// One over the clip position's w at the pixel's centre: the last component of WGSL's `position`.
     #[inline(always)]
     pub fn inverse_w(&self) -> F {
-        assert!(self.needs.position, "a shader that reads 1/w must ask for its position");
-        self.points.over_w.value[2].get(self.index)
+        assert!(self.needs.inverse_w, "a shader that reads 1/w must say so in its Needs");
+        self.points.over_w[2].get(self.index)
     }
 
     /// WGSL's `front_facing`. Lines and points face the front.

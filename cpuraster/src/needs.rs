@@ -17,8 +17,10 @@ pub const MAX_VARYINGS: usize = 16;
 pub struct Needs {
     /// What passes from one stage to the other, by location.
     pub varyings: Varyings,
-    /// For [`Fragment::depth`](crate::Fragment::depth) and [`inverse_w`](crate::Fragment::inverse_w).
+    /// For [`Fragment::depth`](crate::Fragment::depth).
     pub position: bool,
+    /// For [`Fragment::inverse_w`](crate::Fragment::inverse_w).
+    pub inverse_w: bool,
     /// For [`Fragment::is_front`](crate::Fragment::is_front).
     pub facing: bool,
     /// For [`Fragment::derivatives`](crate::Fragment::derivatives). Without it, pixels of different
@@ -46,6 +48,8 @@ pub struct Varying {
     pub interpolation: Interpolation,
     /// For [`Fragment::varying_with_gradient`](crate::Fragment::varying_with_gradient).
     pub has_gradient: bool,
+    /// For [`Fragment::corners`](crate::Fragment::corners), if it is flat and has no gradient.
+    pub has_corners: bool,
     /// Whether it is read only to be [named](crate::Context::name). Rendering then leaves it out.
     pub is_only_named: bool,
 }
@@ -69,6 +73,7 @@ impl Varying {
             length,
             interpolation: Interpolation::Perspective,
             has_gradient: false,
+            has_corners: false,
             is_only_named: false,
         }
     }

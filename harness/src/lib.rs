@@ -45,4 +45,4 @@ pub use profile::{Profile, Source};
 pub use shot::Shot;
 pub use timing::{FrameTime, Timing};
 pub use verdict::{Cause, Miss, Verdict};
-pub use widths::Widths;
+pub use widths::{Tightness, Widths};

@@ -7,7 +7,7 @@ use cpuraster::replay::Freedom;
 use cpuraster::wgsl::Unportable;
 use texmath::glam::UVec2;
 
-use crate::Widths;
+use crate::{Tightness, Widths};
 
 /// Why a pixel of the judged frame is what it is. `docs/verdict.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,8 +83,13 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Whether every pixel is explained and portable.
+    /// Whether every pixel is explained and portable, by intervals that a wrong frame would not fit.
     pub fn passes(&self) -> bool {
+        self.explains_all() && self.widths.tightness() != Tightness::Unbounded
+    }
+
+    /// Whether every pixel is explained and portable, however wide the intervals.
+    pub(crate) fn explains_all(&self) -> bool {
         self.worst.is_none() && self.unportable.is_empty()
     }
 
@@ -110,7 +115,12 @@ impl fmt::Display for Verdict {
             writeln!(f)?;
         }
         let Some(Miss { pixel: pixel @ UVec2 { x, y }, range, .. }) = self.worst else {
-            return f.write_str("every pixel is explained");
+            return f.write_str(match self.widths.tightness() {
+                Tightness::Unbounded => {
+                    "the permitted intervals are so wide that a wrong frame would fit"
+                }
+                _ => "every pixel is explained",
+            });
         };
         let numbers = |codes: [u16; 4]| {
             let [r, g, b, a] = codes.map(|code| self.judged.format().number(code));

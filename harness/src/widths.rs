@@ -15,6 +15,21 @@ pub struct Widths {
     counts: Vec<u32>,
 }
 
+/// How much a pass means, by the median interval.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tightness {
+    /// Within ±2 codes.
+    Tight,
+    /// Within ±16.
+    Loose,
+    /// Within ±64, which is half of all codes.
+    VeryLoose,
+    /// So wide that a wrong frame would fit too. It is no pass.
+    Unbounded,
+}
+
+/// In a smaller frame, every pixel may be near an edge.
+const FEWEST_PIXELS: u32 = 256;
 /// Enough to place the median within 1% of the pixels.
 const SAMPLE_SIZE: u64 = 4096;
 
@@ -64,6 +79,17 @@ impl Widths {
     /// The half-width in codes that half of the pixels stay within.
     pub fn median(&self) -> Option<f32> {
         self.quantile(0.5)
+    }
+
+    /// How much a pass means. With under 256 pixels drawn, it is at worst loose.
+    pub fn tightness(&self) -> Tightness {
+        match self.median().unwrap_or(0.0) {
+            ..=2.0 => Tightness::Tight,
+            _ if self.counts.iter().sum::<u32>() < FEWEST_PIXELS => Tightness::Loose,
+            ..=16.0 => Tightness::Loose,
+            ..=64.0 => Tightness::VeryLoose,
+            _ => Tightness::Unbounded,
+        }
     }
 }
 

@@ -87,37 +87,42 @@ impl Attachments {
 
     /// Copies the first sample into the tile's rows of the frame, which are short or empty at its edges.
     #[inline(always)]
-    pub fn write(&self, rows: &mut [&mut [i32]]) {
+    pub fn write<F: Lanes>(&self, rows: &mut [&mut [i32]]) {
         match self.format.words() {
-            1 => self.write_words::<1>(rows),
-            _ => self.write_words::<2>(rows),
+            1 => self.write_words::<F, 1>(rows),
+            _ => self.write_words::<F, 2>(rows),
         }
     }
 
     #[inline(always)]
-    fn write_words<const WORDS: usize>(&self, rows: &mut [&mut [i32]]) {
+    fn write_words<F: Lanes, const WORDS: usize>(&self, rows: &mut [&mut [i32]]) {
         const RUN: usize = SIDE as usize;
-        let planes = &self.color[..WORDS];
-        for (y, row) in (0..TILE as usize).zip(rows) {
-            let fill = |whole: &mut [[i32; WORDS]]| {
-                for (column, pixels) in (0..ACROSS).zip(whole.as_chunks_mut::<RUN>().0) {
-                    let mut run = [[0; WORDS]; RUN];
-                    for word in 0..WORDS {
-                        let lanes =
-                            planes[word][y / RUN * ACROSS + column].0.as_chunks::<RUN>().0[y % RUN];
-                        for x in 0..RUN {
-                            run[x][word] = lanes[x];
-                        }
-                    }
-                    *pixels = run;
-                }
+        let (planes, mut spare) = (&self.color[..WORDS], None);
+        for (strip, rows) in (0..ACROSS).zip(rows.as_chunks_mut::<RUN>().0) {
+            // A short strip goes by way of a whole one.
+            let is_whole = rows[RUN - 1].len() == TILE as usize * WORDS;
+            let whole = match is_whole {
+                true => rows.each_mut().map(|row| {
+                    &mut bytemuck::cast_slice_mut(row).as_chunks_mut().0[..TILE as usize]
+                }),
+                false => spare
+                    .get_or_insert([[[0.0; WORDS]; TILE as usize]; RUN])
+                    .each_mut()
+                    .map(|row| &mut row[..]),
             };
-            match row.as_chunks_mut().0.first_chunk_mut::<{ TILE as usize }>() {
-                Some(whole) => fill(whole),
-                None => {
-                    let mut whole = [[0; WORDS]; TILE as usize];
-                    fill(&mut whole);
-                    row.copy_from_slice(&whole.as_flattened()[..row.len()]);
+            for column in 0..ACROSS {
+                let (mut words, mut pixels) = ([F::splat(0.0); WORDS], [[0.0; WORDS]; WIDTH]);
+                for (word, plane) in words.iter_mut().zip(planes) {
+                    *word = F::with_bits(F::Int::load(&plane[strip * ACROSS + column].0));
+                }
+                F::store_rows(words, &mut pixels);
+                for y in 0..RUN {
+                    whole[y][column * RUN..][..RUN].copy_from_slice(&pixels[y * RUN..][..RUN]);
+                }
+            }
+            if let Some(spare) = spare.as_ref().filter(|_| !is_whole) {
+                for (row, whole) in rows.iter_mut().zip(spare) {
+                    row.copy_from_slice(&bytemuck::cast_slice(whole.as_flattened())[..row.len()]);
                 }
             }
         }

@@ -45,7 +45,7 @@ pub struct Points {
     /// The weights of corners 1 and 2.
     pub weights: Gradient<[Row; 2]>,
     /// Those over w, and 1/w.
-    pub over_w: Gradient<[Row; 3]>,
+    pub over_w: [Row; 3],
     pub depth: Gradient<Row>,
     /// Negative on a front face.
     pub facing: Row,

@@ -16,8 +16,9 @@ pub struct Interpolator<'a> {
     needs: &'a Needs,
     /// A bit for each varying that is filled in.
     locations: u32,
-    has_weights: bool,
-    has_gradients: bool,
+    /// Those that are in perspective, and those of them that have gradients.
+    in_perspective: u32,
+    with_gradients: u32,
     has_affine: bool,
     has_depth: bool,
 }
@@ -27,6 +28,7 @@ pub struct Span<'a, F> {
     pub vectors: Range<usize>,
     /// Each lane's column and row in its quad.
     pub in_quad: Vector2<F>,
+    /// A span that has one is a single vector.
     pub nudge: Option<&'a Nudge<F>>,
 }
 
@@ -35,8 +37,8 @@ impl<'a> Interpolator<'a> {
         let mut work = Self {
             needs,
             locations: 0,
-            has_weights: wants_names,
-            has_gradients: false,
+            in_perspective: 0,
+            with_gradients: 0,
             has_affine: false,
             has_depth: needs.position || needs.tests_late(),
         };
@@ -44,8 +46,9 @@ impl<'a> Interpolator<'a> {
             if wants_names || !varying.is_only_named {
                 let is_perspective = varying.interpolation == Interpolation::Perspective;
                 work.locations |= 1 << location;
-                work.has_weights |= is_perspective;
-                work.has_gradients |= is_perspective && varying.has_gradient;
+                work.in_perspective |= u32::from(is_perspective) << location;
+                work.with_gradients |=
+                    u32::from(is_perspective && varying.has_gradient) << location;
                 work.has_affine |= varying.interpolation == Interpolation::Affine;
             }
         }
@@ -55,19 +58,29 @@ impl<'a> Interpolator<'a> {
     /// Finds where in its primitive each pixel of a `span` is. Its vectors have the same `owners`.
     #[inline(always)]
     pub fn locate<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &impl Owners<F>) {
-        let Needs { position, facing, .. } = *self.needs;
-        if self.has_weights || self.has_affine || self.has_depth || facing {
+        let Needs { inverse_w, facing, .. } = *self.needs;
+        let (mut varying, mut has_gradients) = (self.in_perspective, false);
+        while varying != 0 {
+            let location = varying.trailing_zeros() as usize;
+            if !owners.is_constant(location, self.needs.varyings[location].length) {
+                has_gradients = self.with_gradients & varying != 0;
+                break;
+            }
+            varying &= varying - 1;
+        }
+        let has_weights = varying != 0 || span.nudge.is_some();
+        if has_weights || self.has_affine || self.has_depth || inverse_w || facing {
             let (planes, points) = (&Planes::new(owners.interpolant()), &mut *inputs.points);
-            if self.has_gradients {
+            if has_gradients {
                 span.weights::<true>(planes, points);
-            } else if self.has_weights {
+            } else if has_weights {
                 span.weights::<false>(planes, points);
             }
             if self.has_depth {
                 span.depth(planes, points);
             }
-            if self.has_affine || position {
-                span.over_w(planes, points, self.has_affine);
+            if self.has_affine || inverse_w {
+                span.over_w(planes, points);
             }
             if facing {
                 span.facing(planes, points);
@@ -84,9 +97,9 @@ impl<'a> Interpolator<'a> {
             let varying = self.needs.varyings[location];
             let (points, rows) = (&*inputs.points, &mut inputs.varyings[location]);
             match varying.length {
-                ..=2 => span.blend::<2>(varying, owners.corners(location), points, rows),
-                3 => span.blend::<3>(varying, owners.corners(location), points, rows),
-                _ => span.blend::<4>(varying, owners.corners(location), points, rows),
+                ..=2 => span.blend::<2>(varying, location, owners, points, rows),
+                3 => span.blend::<3>(varying, location, owners, points, rows),
+                _ => span.blend::<4>(varying, location, owners, points, rows),
             }
             left &= left - 1;
         }
@@ -116,15 +129,18 @@ impl<F: Lanes> Span<'_, F> {
         if self.nudge.is_some_and(|nudge| nudge.fine) {
             (to_row.y, to_column.x) = (F::splat(0.0), F::splat(0.0));
         }
+        let (to_row, to_column) = (planes.change(to_row), planes.change(to_column));
         for index in self.vectors.clone() {
-            let (here, Gradient { value, dx, dy }) =
-                (self.place(planes, points, index), &mut points.weights);
-            set_each(value, index, divide(planes.at(here)).to_array());
+            let over_w = planes.at(self.place(planes, points, index));
+            let Gradient { value, dx, dy } = &mut points.weights;
+            set_each(value, index, divide(over_w).to_array());
             if WITH_GRADIENT {
-                let across = difference(planes.at(here - to_row), planes.dx) * scale.x;
-                let down = difference(planes.at(here - to_column), planes.dy) * scale.y;
-                set_each(dx, index, across.to_array());
-                set_each(dy, index, down.to_array());
+                set_each(dx, index, (difference(over_w - to_row, planes.dx) * scale.x).to_array());
+                set_each(
+                    dy,
+                    index,
+                    (difference(over_w - to_column, planes.dy) * scale.y).to_array(),
+                );
             }
         }
     }
@@ -142,17 +158,11 @@ impl<F: Lanes> Span<'_, F> {
         }
     }
 
-    /// 1/w, and the `rest` if it is wanted.
     #[inline(always)]
-    fn over_w(&self, planes: &Planes<F>, points: &mut Points, rest: bool) {
+    fn over_w(&self, planes: &Planes<F>, points: &mut Points) {
         for index in self.vectors.clone() {
-            let (over_w, scale) = (planes.at(self.place(planes, points, index)), self.scale());
-            points.over_w.value[2].set(index, over_w.z);
-            if rest {
-                set_each(&mut points.over_w.value, index, [over_w.x, over_w.y]);
-                set_each(&mut points.over_w.dx, index, (planes.dx * scale.x).to_array());
-                set_each(&mut points.over_w.dy, index, (planes.dy * scale.y).to_array());
-            }
+            let over_w = planes.at(self.place(planes, points, index));
+            set_each(&mut points.over_w, index, over_w.to_array());
         }
     }
 
@@ -176,92 +186,107 @@ impl<F: Lanes> Span<'_, F> {
     fn blend<const LENGTH: usize>(
         &self,
         varying: Varying,
-        corners @ [a, b, c]: [[F; LENGTH]; 3],
+        location: usize,
+        owners: &impl Owners<F>,
         Points { weights, over_w, .. }: &Points,
         Gradient { value, dx, dy }: &mut Gradient<[Row; 4]>,
     ) {
+        let is_flat = varying.interpolation == Interpolation::Flat;
+        if is_flat && varying.has_corners && !varying.has_gradient {
+            for (rows, corner) in
+                [value, dx, dy].into_iter().zip(owners.corners::<LENGTH, 3>(location))
+            {
+                self.fill(rows, corner);
+            }
+            return;
+        } else if is_flat
+            || varying.interpolation == Interpolation::Perspective
+                && owners.is_constant(location, varying.length)
+        {
+            self.fill(value, owners.corners::<LENGTH, 1>(location)[0]);
+            if varying.has_gradient {
+                self.fill(dx, [F::splat(0.0); LENGTH]);
+                self.fill(dy, [F::splat(0.0); LENGTH]);
+            }
+            return;
+        }
+
+        let [mut first, b, c] = owners.corners::<LENGTH, 3>(location);
         let mut steps = [b, c];
         for index in 0..LENGTH {
-            (steps[0][index], steps[1][index]) = (b[index] - a[index], c[index] - a[index]);
+            (steps[0][index], steps[1][index]) = (b[index] - first[index], c[index] - first[index]);
         }
-        match varying.interpolation {
-            Interpolation::Perspective => {
-                for index in self.vectors.clone() {
-                    let first = self.first_corner(corners, steps, &weights.value, index);
-                    set_each(value, index, combine(Some(first), steps, &weights.value, index));
-                }
-                if varying.has_gradient {
-                    for index in self.vectors.clone() {
-                        set_each(dx, index, combine(None, steps, &weights.dx, index));
-                        set_each(dy, index, combine(None, steps, &weights.dy, index));
-                    }
-                }
+        if let Some(nudge) = self.nudge {
+            let here = combine(Some(first), steps, pair(&weights.value, self.vectors.start));
+            for index in 0..LENGTH {
+                let largest = first[index].abs().max(b[index].abs()).max(c[index].abs());
+                first[index] =
+                    first[index] + (largest * nudge.rounding + here[index].abs() * nudge.gain);
             }
-            // It was stored times w.
-            Interpolation::Affine => {
-                let outputs = [(value, &over_w.value), (dx, &over_w.dx), (dy, &over_w.dy)];
-                for (output, over_w) in
-                    outputs.into_iter().take(if varying.has_gradient { 3 } else { 1 })
-                {
-                    for index in self.vectors.clone() {
-                        let mut start = self.first_corner(corners, steps, &weights.value, index);
-                        for start in &mut start {
-                            *start = *start * over_w[2].get::<F>(index);
-                        }
-                        set_each(output, index, combine(Some(start), steps, over_w, index));
-                    }
-                }
+        }
+        if varying.interpolation == Interpolation::Affine {
+            for index in self.vectors.clone() {
+                let over_w = pair(over_w, index).extend(over_w[2].get(index));
+                set_each(value, index, combine_affine(first, steps, over_w));
             }
-            Interpolation::Flat => {
-                // Without a gradient, its rows are free to hold the other corners.
-                let [b, c] =
-                    if varying.has_gradient { [[F::splat(0.0); LENGTH]; 2] } else { [b, c] };
-                for index in self.vectors.clone() {
-                    set_each(value, index, a);
-                    set_each(dx, index, b);
-                    set_each(dy, index, c);
-                }
+            if varying.has_gradient {
+                let (planes, scale) = (Planes::new(owners.interpolant()), self.scale());
+                self.fill(dx, combine_affine(first, steps, planes.dx * scale.x));
+                self.fill(dy, combine_affine(first, steps, planes.dy * scale.y));
+            }
+        } else if varying.has_gradient {
+            for index in self.vectors.clone() {
+                set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
+                set_each(dx, index, combine(None, steps, pair(&weights.dx, index)));
+                set_each(dy, index, combine(None, steps, pair(&weights.dy, index)));
+            }
+        } else {
+            for index in self.vectors.clone() {
+                set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
             }
         }
     }
 
-    /// The first of the corners, with the nudge's errors added.
     #[inline(always)]
-    fn first_corner<const LENGTH: usize>(
-        &self,
-        [mut a, b, c]: [[F; LENGTH]; 3],
-        steps: [[F; LENGTH]; 2],
-        weights: &[Row],
-        index: usize,
-    ) -> [F; LENGTH] {
-        if let Some(nudge) = self.nudge {
-            let here = combine(Some(a), steps, weights, index);
-            for index in 0..LENGTH {
-                let largest = a[index].abs().max(b[index].abs()).max(c[index].abs());
-                a[index] = a[index] + (largest * nudge.rounding + here[index].abs() * nudge.gain);
-            }
+    fn fill<const LENGTH: usize>(&self, rows: &mut [Row], values: [F; LENGTH]) {
+        for index in self.vectors.clone() {
+            set_each(rows, index, values);
         }
-        a
     }
 }
 
-/// `start`, plus each of the two `steps` times its weight in the vector at `index`.
+/// The vector at `index` of the first two `rows`.
+#[inline(always)]
+fn pair<F: Lanes>(rows: &[Row], index: usize) -> Vector2<F> {
+    Vector2::new(rows[0].get(index), rows[1].get(index))
+}
+
+/// `start`, plus each of the two `steps` times its weight.
 #[inline(always)]
 fn combine<F: Lanes, const LENGTH: usize>(
     start: Option<[F; LENGTH]>,
     [first, mut sums]: [[F; LENGTH]; 2],
-    weights: &[Row],
-    index: usize,
+    weights: Vector2<F>,
 ) -> [F; LENGTH] {
-    let weights: [F; 2] = [weights[0].get(index), weights[1].get(index)];
     for index in 0..LENGTH {
-        let part = match start {
-            Some(start) => start[index] + first[index] * weights[0],
-            None => first[index] * weights[0],
-        };
-        sums[index] = part + sums[index] * weights[1];
+        let part = first[index] * weights.x;
+        sums[index] = if let Some(start) = start { start[index] + part } else { part }
+            + sums[index] * weights.y;
     }
     sums
+}
+
+/// The same for a varying that was stored times w, from the weights over w and 1/w.
+#[inline(always)]
+fn combine_affine<F: Lanes, const LENGTH: usize>(
+    mut start: [F; LENGTH],
+    steps: [[F; LENGTH]; 2],
+    over_w: Vector3<F>,
+) -> [F; LENGTH] {
+    for start in &mut start {
+        *start = *start * over_w.z;
+    }
+    combine(Some(start), steps, Vector2::new(over_w.x, over_w.y))
 }
 
 #[inline(always)]

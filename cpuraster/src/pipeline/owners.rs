@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU16;
 
+use texmath::glam::Vec4;
 use texmath::lanes::{IntLanes, Lanes, WIDTH};
 
 use super::Interpolant;
@@ -23,8 +24,14 @@ pub struct Source<'a> {
 pub trait Owners<F: Lanes> {
     /// The words of each lane's [`Interpolant`].
     fn interpolant(&self) -> [[F; 4]; 4];
-    /// The first components of a varying at each lane's three corners.
-    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3];
+    /// The first components of a varying at each lane's first `N` corners.
+    fn corners<const LENGTH: usize, const N: usize>(&self, location: usize) -> [[F; LENGTH]; N];
+
+    /// Whether a varying of this `length` is surely the same at all corners.
+    #[inline(always)]
+    fn is_constant(&self, _location: usize, _length: u8) -> bool {
+        false
+    }
 }
 
 /// One for all lanes.
@@ -39,6 +46,11 @@ impl<'a> One<'a> {
     pub fn new(source: Source<'a>, id: i32) -> Self {
         Self { interpolant: &source.interpolants[(id & INDEX) as usize], varyings: source.varyings }
     }
+
+    #[inline(always)]
+    fn corner(&self, index: usize, location: usize) -> &'a [f32; 4] {
+        &self.varyings[self.interpolant.corner_rows()[index] + location * WIDTH]
+    }
 }
 
 impl<F: Lanes> Owners<F> for One<'_> {
@@ -49,13 +61,19 @@ impl<F: Lanes> Owners<F> for One<'_> {
     }
 
     #[inline(always)]
-    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3] {
-        let ([a, b, c], skip) = (self.interpolant.corner_rows(), location * WIDTH);
-        [
-            splat(&self.varyings[a + skip]),
-            splat(&self.varyings[b + skip]),
-            splat(&self.varyings[c + skip]),
-        ]
+    fn corners<const LENGTH: usize, const N: usize>(&self, location: usize) -> [[F; LENGTH]; N] {
+        let mut corners = [[F::splat(0.0); LENGTH]; N];
+        for (index, corner) in corners.iter_mut().enumerate() {
+            *corner = splat(self.corner(index, location));
+        }
+        corners
+    }
+
+    #[inline(always)]
+    fn is_constant(&self, location: usize, length: u8) -> bool {
+        let read = |index| Vec4::from(*self.corner(index, location));
+        let differing = (read(0).cmpne(read(1)) | read(0).cmpne(read(2))).bitmask();
+        differing.trailing_zeros() >= length.into()
     }
 }
 
@@ -120,7 +138,7 @@ impl<F: Lanes> Owners<F> for Few<'_> {
     }
 
     #[inline(always)]
-    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3] {
+    fn corners<const LENGTH: usize, const N: usize>(&self, location: usize) -> [[F; LENGTH]; N] {
         self.merge(
             #[inline(always)]
             |one| one.corners(location),
@@ -156,8 +174,8 @@ impl<F: Lanes> Owners<F> for Many<'_, F> {
     }
 
     #[inline(always)]
-    fn corners<const LENGTH: usize>(&self, location: usize) -> [[F; LENGTH]; 3] {
-        let mut corners = [[F::splat(0.0); LENGTH]; 3];
+    fn corners<const LENGTH: usize, const N: usize>(&self, location: usize) -> [[F; LENGTH]; N] {
+        let mut corners = [[F::splat(0.0); LENGTH]; N];
         for (corner, words) in corners.iter_mut().zip(&self.interpolant) {
             let rows = words[3].bits() + F::Int::splat((location * WIDTH) as i32);
             corner.copy_from_slice(&gather::<F>(self.varyings, rows)[..LENGTH]);

@@ -51,7 +51,9 @@ impl Queue {
         for block in 0..=u8::MAX {
             self.take::<F, SAMPLES>(pending, block);
         }
-        if self.ids.len() > mixed {
+        // A few changes of draw or of primitive cost less than the sort.
+        let mut draws = self.packets[start..].chunk_by(Packet::shares_draw);
+        if self.ids.len() - mixed > 40 || self.ids.len() > mixed && draws.nth(4).is_some() {
             self.sort_from(start);
         }
     }

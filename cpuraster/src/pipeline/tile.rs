@@ -12,11 +12,8 @@ use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, prefetch};
 use super::attachments::Attachments;
 use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
 use super::geometry::{Geometry, Run};
-use super::inputs::{GROUP, Inputs};
-use super::interpolate::Interpolator;
-use super::owners::Source;
-use super::packet::{NOTHING, Packet, Queue, is_pending};
-use super::shade::{Outputs, Shading};
+use super::packet::{NOTHING, Queue, is_pending};
+use super::shade::Shading;
 use super::triangle::Triangle;
 use super::walk::{Squares, Visit};
 use super::{DrawStatistics, depth};
@@ -33,10 +30,7 @@ pub struct Tile {
     pending: Vec<[Block<i32>; BLOCKS]>,
     squares: Squares,
     queue: Queue,
-    /// One draw's part of the queue, if it needs whole quads.
-    quads: Queue,
-    inputs: Inputs,
-    outputs: Outputs,
+    shading: Shading,
 }
 
 /// What all tiles of a batch share.
@@ -89,44 +83,13 @@ impl Tile {
     fn shade_queue<F: Lanes>(&mut self, batch: &Batch, origin: UVec2) {
         F::vectorize(
             #[inline(always)]
-            || {
-                for mut packets in self.queue.packets.chunk_by_mut(Packet::shares_draw) {
-                    let (index, mut ids) = (batch.geometry.draw_of(packets[0].id), &self.queue.ids);
-                    let (draw, Geometry { interpolants, varyings, .. }) =
-                        (&batch.pass.draws[index], batch.geometry);
-                    if draw.needs.whole_quads {
-                        self.quads.clear();
-                        for &packet in &*packets {
-                            self.quads.push_quads::<F>(packet, ids);
-                        }
-                        (packets, ids) = (&mut self.quads.packets, &self.quads.ids);
-                    }
-                    self.inputs.reserve(draw.needs.varyings.len());
-                    let mut shading = Shading {
-                        simd: batch.simd,
-                        draw,
-                        interpolator: Interpolator::new(&draw.needs, false),
-                        ids,
-                        source: Source { interpolants, varyings },
-                        origin,
-                        inputs: &mut self.inputs,
-                        outputs: &mut self.outputs,
-                        attachments: &mut self.attachments,
-                        counts: batch.statistics.map(|_| Default::default()),
-                    };
-                    for group in packets.chunks_mut(GROUP) {
-                        shading.group::<F>(group);
-                    }
-                    batch.count(index, shading.counts.unwrap_or_default());
-                }
-                self.queue.clear();
-            },
+            || self.shading.empty::<F>(&mut self.queue, batch, origin, &mut self.attachments),
         );
     }
 }
 
 impl Batch<'_> {
-    fn count(&self, draw: usize, counts: DrawStatistics) {
+    pub fn count(&self, draw: usize, counts: DrawStatistics) {
         if let Some(statistics) = self.statistics {
             statistics.lock().expect("counting does not panic")[draw] += counts;
         }
@@ -212,7 +175,7 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
         if SAMPLES > 1 {
             self.tile.attachments.resolve::<F>();
         }
-        self.tile.attachments.write(self.rows);
+        self.tile.attachments.write::<F>(self.rows);
     }
 }
 

@@ -77,8 +77,8 @@ impl Squares {
             let corner = first + IVec2::new(LANE_X[lane], LANE_Y[lane]) * SIDE as i32;
             let ((values, touched), square) =
                 (edges.test(corner, last, 1), &mut self.squares[self.count]);
-            for edge in 0..3 {
-                values[edge].store(&mut square.edges[edge].0);
+            for (edge, value) in values.iter().enumerate() {
+                value.store(&mut square.edges[edge].0);
                 edges.gains[edge].store(&mut square.gains[edge].0);
             }
             square.to_samples[1..SAMPLES].copy_from_slice(&edges.to_samples[1..]);
@@ -104,10 +104,9 @@ impl Squares {
             let mut gains = [[F::Int::splat(0); 3]; SAMPLES];
             let mut offsets = [lanes; SAMPLES];
             for sample in 0..SAMPLES {
-                for edge in 0..3 {
+                for (edge, gain) in gains[sample].iter_mut().enumerate() {
                     let to_sample = if sample == 0 { 0 } else { square.to_samples[sample][edge] };
-                    gains[sample][edge] =
-                        F::Int::load(&square.gains[edge].0) + F::Int::splat(to_sample);
+                    *gain = F::Int::load(&square.gains[edge].0) + F::Int::splat(to_sample);
                 }
                 let place = block::samples(SAMPLES > 1)[sample].as_vec2() / SUBPIXELS as f32;
                 offsets[sample] = lanes + Vector2::splat(from_first + place);
@@ -121,9 +120,8 @@ impl Squares {
                     ([F::Mask::splat(false); SAMPLES], [F::splat(0.0); SAMPLES]);
                 for sample in 0..SAMPLES {
                     let mut signs = F::Int::splat(0);
-                    for edge in 0..3 {
-                        signs = signs
-                            | (gains[sample][edge] + F::Int::splat(square.edges[edge].0[lane]));
+                    for (&gain, edge) in gains[sample].iter().zip(&square.edges) {
+                        signs = signs | (gain + F::Int::splat(edge.0[lane]));
                     }
                     covered[sample] = F::Int::splat(-1).less_than(signs);
                     let offset =

@@ -120,8 +120,7 @@ impl<'a> Inputs<'a> {
             .xyz()
     }
 
-    /// The end of a fragment stage: the material's `raster`, and what it shows. The colour is opaque
-    /// unless it is blended.
+    /// The end of a fragment stage: the material's `raster`, and what it shows.
     #[inline(always)]
     pub fn finish<F: Lanes>(
         &self,
@@ -143,6 +142,11 @@ impl<'a> Inputs<'a> {
                 color = decode(codes).extend(color.w);
             }
         }
+        self.opaque_unless_blended(color)
+    }
+
+    #[inline(always)]
+    pub fn opaque_unless_blended<F: Lanes>(&self, color: Vector4<F>) -> Vector4<F> {
         if self.blends() { color } else { color.xyz().extend(F::splat(1.0)) }
     }
 }

@@ -6,7 +6,7 @@
 
 use assets::BoundMap;
 use assets::material::{Daylight, Shading, Show, Slot, Surface, TangentFrame};
-use texmath::Texture2d;
+use texmath::formulas::combine::modulate;
 use texmath::formulas::lighting::{cloud_shadow, day_weight, diffuse};
 use texmath::formulas::tbn::{
     Frame, decode_normal, displace, frame_from_derivatives, frame_from_tangent, from_tangent_space,
@@ -14,6 +14,8 @@ use texmath::formulas::tbn::{
 };
 use texmath::glam::{Vec2, Vec3};
 use texmath::lanes::{Exact, Lanes, Vector2, Vector3, Vector4};
+use texmath::shading::Combine;
+use texmath::{Format, Texture2d};
 
 use super::common::{Inputs, combine, name_frame, sample_map, uv_color};
 use super::lights::{Receiver, gather_light};
@@ -44,6 +46,8 @@ pub struct SurfaceShader<'a> {
     has_uv: bool,
     /// Whether the colour depends on each fragment's normal.
     is_lit_here: bool,
+    /// Whether its last step needs only the light and a colour map that modulates it.
+    is_plain: bool,
     needs: Needs,
 }
 
@@ -103,7 +107,14 @@ impl<'a> SurfaceShader<'a> {
             light: take(!is_phong, light).zip(take(!is_phong, light)).map(Into::into),
         };
         let maps = Slot::ALL.map(|slot| inputs.map(slot));
-        Self { inputs, material, maps, locations, has_uv, is_lit_here, needs }
+        let is_alpha_only =
+            inputs.any_map(Slot::Color).is_some_and(|map| map.texture.format() == Format::Alpha8);
+        let is_plain = material.combine == Combine::Modulate
+            && material.separate_specular
+            && !(is_alpha_only || material.vertex_colors || needs.position || needs.discard)
+            && material.daylight.is_none()
+            && inputs.any_map(Slot::Opacity).is_none();
+        Self { inputs, material, maps, locations, has_uv, is_lit_here, is_plain, needs }
     }
 
     #[inline(always)]
@@ -132,12 +143,12 @@ impl<'a> SurfaceShader<'a> {
         frame_from_derivatives(normal, along.dx, along.dy, uv.dx, uv.dy)
     }
 
-    /// Fills in `points`, each from the `fragment` of its index.
+    /// Fills in `points`, for the vectors from the `first` on.
     #[inline(always)]
-    fn prepare<'b, F: Lanes>(
+    fn prepare<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        fragment: impl Fn(usize) -> Fragment<'b, F> + Copy,
+        first: Fragment<F>,
         points: &mut [Point<F>],
     ) {
         let has_normal = self.is_lit_here || cx.wants_names();
@@ -145,15 +156,15 @@ impl<'a> SurfaceShader<'a> {
         if has_normal {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
                 if self.has_uv {
-                    cx.name("uv", &fragment(index).varying(UV).xy().to_array());
+                    cx.name("uv", &first.later(index).varying(UV).xy().to_array());
                 }
-                light.normal = fragment(index).varying(NORMAL).xyz().normalize();
+                light.normal = first.later(index).varying(NORMAL).xyz().normalize();
                 cx.name("vertex_normal", &light.normal.to_array());
             }
         }
         if has_normal && has_frame {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
-                light.frame = self.frame(&fragment(index), light.normal);
+                light.frame = self.frame(&first.later(index), light.normal);
                 name_frame(cx, light.frame);
             }
         }
@@ -162,17 +173,17 @@ impl<'a> SurfaceShader<'a> {
         }
         let mut has_day = true;
         if let Some(daylight) = &self.material.daylight {
-            has_day = self.daylight(cx, fragment, daylight, points);
+            has_day = self.daylight(cx, first, daylight, points);
         }
         if let Some(locations) = self.locations.light {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
                 cx.name("normal", &light.normal.to_array());
-                light.scattered = fragment(index).varying(locations[0]).xyz();
-                light.reflected = fragment(index).varying(locations[1]).xyz();
+                light.scattered = first.later(index).varying(locations[0]).xyz();
+                light.reflected = first.later(index).varying(locations[1]).xyz();
             }
         // Where the sun is the only light, the night has none.
         } else if has_normal && (has_day || self.inputs.list.lights.len() > 1) {
-            self.light(cx, fragment, points);
+            self.light(cx, first, points);
         } else {
             for Point { light, .. } in &mut *points {
                 (light.scattered, light.reflected) = (Vector3::zero(), Vector3::zero());
@@ -184,7 +195,7 @@ impl<'a> SurfaceShader<'a> {
                 cx.name("specular_light", &light.reflected.to_array());
             }
         }
-        self.read_maps(cx, fragment, points);
+        self.read_maps(cx, first, points);
     }
 
     /// Whether the colour comes of light, and not of `show`.
@@ -199,10 +210,10 @@ impl<'a> SurfaceShader<'a> {
 
     /// Finds the share of day at each point, and its haze. Returns whether any has day.
     #[inline(always)]
-    fn daylight<'b, F: Lanes>(
+    fn daylight<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        fragment: impl Fn(usize) -> Fragment<'b, F>,
+        first: Fragment<F>,
         daylight: &Daylight,
         points: &mut [Point<F>],
     ) -> bool {
@@ -214,7 +225,7 @@ impl<'a> SurfaceShader<'a> {
         }
         if daylight.haze != Vec3::ZERO && has_day {
             for (index, Point { light, haze, .. }) in points.iter_mut().enumerate() {
-                let to_eye = self.inputs.toward_eye(fragment(index).varying(POSITION).xyz());
+                let to_eye = self.inputs.toward_eye(first.later(index).varying(POSITION).xyz());
                 let grazing = diffuse(light.normal, to_eye).complement();
                 let air = (grazing * grazing + 0.05) * diffuse(light.normal, to_sun);
                 *haze = Vector3::splat(daylight.haze) * air;
@@ -225,10 +236,10 @@ impl<'a> SurfaceShader<'a> {
 
     /// Shadows the sun, bends the normal, and gathers the light.
     #[inline(always)]
-    fn light<'b, F: Lanes>(
+    fn light<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        fragment: impl Fn(usize) -> Fragment<'b, F>,
+        first: Fragment<F>,
         points: &mut [Point<F>],
     ) {
         if let (Some(map), Some(daylight)) = (self.map(Slot::Shadow), &self.material.daylight) {
@@ -236,7 +247,7 @@ impl<'a> SurfaceShader<'a> {
                 let toward = to_tangent_space(light.frame, self.inputs.toward_sun());
                 let offset = Vector2::new(toward.x, toward.y)
                     * Vector2::splat(daylight.shadow_offset * Vec2::new(1.0, -1.0));
-                let uv = self.uv(&fragment(index));
+                let uv = self.uv(&first.later(index));
                 let cloud = sample_map(cx, map, Gradient { value: uv.value + offset, ..uv }).x;
                 light.sunlight = *day * cloud_shadow(cloud, F::splat(daylight.shadow_strength));
             }
@@ -245,7 +256,7 @@ impl<'a> SurfaceShader<'a> {
         if let Some(map) = self.map(Slot::Normal) {
             in_tangent_space = self.material.frame == TangentFrame::TangentSpace;
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
-                light.normal = sample_map(cx, map, self.uv(&fragment(index))).xyz();
+                light.normal = sample_map(cx, map, self.uv(&first.later(index))).xyz();
             }
             for Point { light, .. } in &mut *points {
                 let normal = decode_normal(light.normal);
@@ -268,30 +279,30 @@ impl<'a> SurfaceShader<'a> {
             self.material,
             in_tangent_space,
             #[inline(always)]
-            |index| fragment(index).varying(POSITION).xyz(),
+            |index| first.later(index).varying(POSITION).xyz(),
             points,
         );
     }
 
     /// The light map, the specular map and the opacity map.
     #[inline(always)]
-    fn read_maps<'b, F: Lanes>(
+    fn read_maps<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        fragment: impl Fn(usize) -> Fragment<'b, F>,
+        first: Fragment<F>,
         points: &mut [Point<F>],
     ) {
         if let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv) {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
                 let baked =
-                    sample_map(cx, map, fragment(index).varying_with_gradient(location).xy());
+                    sample_map(cx, map, first.later(index).varying_with_gradient(location).xy());
                 light.scattered = light.scattered + baked.xyz();
             }
         }
         if let Some(map) = self.map(Slot::Specular).filter(|_| self.material.is_shiny()) {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
                 if cx.any(light.reflected.dot(light.reflected).is_above_zero()) {
-                    let share = sample_map(cx, map, self.uv(&fragment(index))).x;
+                    let share = sample_map(cx, map, self.uv(&first.later(index))).x;
                     light.reflected = light.reflected * share;
                 }
             }
@@ -299,7 +310,7 @@ impl<'a> SurfaceShader<'a> {
         if let Some(map) = self.map(Slot::Opacity) {
             for (index, point) in points.iter_mut().enumerate() {
                 if self.is_seen(cx, point) {
-                    point.opacity = sample_map(cx, map, self.uv(&fragment(index))).x;
+                    point.opacity = sample_map(cx, map, self.uv(&first.later(index))).x;
                 }
             }
         }
@@ -312,51 +323,40 @@ impl<'a> SurfaceShader<'a> {
             || cx.any(point.day.is_above_zero())
     }
 
-    /// The colour of a fragment whose `point` is prepared.
+    /// The colour of a fragment whose `point` is prepared. A `PLAIN` copy has none of the branches
+    /// that a [plain](Self::is_plain) material skips, which cost it a tenth of its time.
     #[inline(always)]
-    fn color<F: Lanes>(
+    fn color<F: Lanes, const PLAIN: bool>(
         &self,
         cx: &mut impl Context<F>,
         fragment: &Fragment<F>,
         point: &Point<F>,
     ) -> Vector4<F> {
         let (material, zero) = (self.material, F::splat(0.0));
-        let map = self.map(if self.shows_light() { Slot::Color } else { Slot::Normal });
-        if material.show == Show::Uv {
-            return uv_color(fragment.varying(UV).xy());
-        } else if self.shows_light() && !self.is_seen(cx, point) {
-            return Vector4::zero();
-        }
-        let mut texel = None;
-        if let Some(map) = map {
-            let color = sample_map(cx, map, self.uv(fragment));
-            if !self.shows_light() {
-                return color;
+        if !PLAIN {
+            match (material.show, self.map(Slot::Normal)) {
+                (Show::Uv, _) => return uv_color(fragment.varying(UV).xy()),
+                (Show::NormalMap, Some(map)) => return sample_map(cx, map, self.uv(fragment)),
+                _ if !self.is_seen(cx, point) => return Vector4::zero(),
+                _ => {}
             }
-            texel = Some((color, map.texture.format()));
         }
-
-        let ambient = Vector3::splat(self.inputs.list.ambient * material.ambient);
-        let light = ambient + point.light.scattered * F::splat(material.diffuse);
-        let mut color = (Vector3::splat(material.color) * light).extend(F::splat(material.opacity));
-        if let Some(location) = self.locations.color {
-            color = color * fragment.varying(location);
+        let mut color = match self.map(Slot::Color) {
+            None => self.lit::<F, PLAIN>(fragment, point),
+            Some(map) => {
+                let texel = sample_map(cx, map, self.uv(fragment));
+                let lit = self.lit::<F, PLAIN>(fragment, point);
+                if PLAIN {
+                    modulate(lit, texel)
+                } else {
+                    combine(material.combine, lit, texel, map.texture.format())
+                }
+            }
+        };
+        if material.is_shiny() && (PLAIN || material.separate_specular) {
+            color = self.with_highlight(color, point);
         }
-        if self.map(Slot::Opacity).is_some() {
-            color.w = color.w * point.opacity;
-        }
-        if material.is_shiny() && !material.separate_specular {
-            color =
-                color + (Vector3::splat(material.specular) * point.light.reflected).extend(zero);
-        }
-        if let Some((texel, format)) = texel {
-            color = combine(material.combine, color, texel, format);
-        }
-        if material.is_shiny() && material.separate_specular {
-            color =
-                color + (Vector3::splat(material.specular) * point.light.reflected).extend(zero);
-        }
-        if let Some(daylight) = &material.daylight {
+        if !PLAIN && let Some(daylight) = &material.daylight {
             let (mut glow, night) = (point.haze, point.day.complement());
             if let Some(map) = self.map(Slot::Night).filter(|_| cx.any(night.is_above_zero())) {
                 let lamps = sample_map(cx, map, self.uv(fragment)).xyz();
@@ -366,6 +366,40 @@ impl<'a> SurfaceShader<'a> {
             color.w = if daylight.fade_at_night { color.w * point.day } else { color.w };
         }
         color
+    }
+
+    /// The colour that the colour map is put on.
+    #[inline(always)]
+    fn lit<F: Lanes, const PLAIN: bool>(
+        &self,
+        fragment: &Fragment<F>,
+        point: &Point<F>,
+    ) -> Vector4<F> {
+        let material = self.material;
+        let ambient = Vector3::splat(material.color * self.inputs.list.ambient * material.ambient);
+        let light =
+            ambient + point.light.scattered * Vector3::splat(material.color * material.diffuse);
+        let mut color = light.extend(F::splat(material.opacity));
+        if PLAIN {
+            return color;
+        }
+        if let Some(location) = self.locations.color {
+            color = color * fragment.varying(location);
+        }
+        if self.map(Slot::Opacity).is_some() {
+            color.w = color.w * point.opacity;
+        }
+        if material.is_shiny() && !material.separate_specular {
+            self.with_highlight(color, point)
+        } else {
+            color
+        }
+    }
+
+    #[inline(always)]
+    fn with_highlight<F: Lanes>(&self, color: Vector4<F>, point: &Point<F>) -> Vector4<F> {
+        (color.xyz() + Vector3::splat(self.material.specular) * point.light.reflected)
+            .extend(color.w)
     }
 
     /// The light that is scattered and the light that is reflected, for flat and Gouraud shading.
@@ -452,13 +486,8 @@ impl Shader for SurfaceShader<'_> {
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
         let mut points = [Point::new()];
-        self.prepare(
-            cx,
-            #[inline(always)]
-            |_| *fragment,
-            &mut points,
-        );
-        let color = self.color(cx, fragment, &points[0]);
+        self.prepare(cx, *fragment, &mut points);
+        let color = self.color::<F, false>(cx, fragment, &points[0]);
         self.inputs.finish(fragment, color)
     }
 
@@ -470,17 +499,21 @@ impl Shader for SurfaceShader<'_> {
             scratch.push(Point::new());
         }
         let points = &mut scratch[..count];
-        self.prepare(
-            cx,
-            #[inline(always)]
-            |index| batch.fragment(index),
-            points,
-        );
-        for (index, point) in points.iter().enumerate() {
-            let mut fragment = batch.fragment(index);
-            let color = self.color(cx, &fragment, point);
-            let color = self.inputs.finish(&mut fragment, color);
-            batch.finish(index, &fragment, color);
+        let first = batch.fragment(0);
+        self.prepare(cx, first, points);
+        if self.is_plain {
+            for (index, point) in points.iter().enumerate() {
+                let fragment = first.later(index);
+                let color = self.color::<F, true>(cx, &fragment, point);
+                batch.finish(index, &fragment, self.inputs.opaque_unless_blended(color));
+            }
+        } else {
+            for (index, point) in points.iter().enumerate() {
+                let mut fragment = first.later(index);
+                let color = self.color::<F, false>(cx, &fragment, point);
+                let color = self.inputs.finish(&mut fragment, color);
+                batch.finish(index, &fragment, color);
+            }
         }
         batch.keep_scratch(scratch);
     }

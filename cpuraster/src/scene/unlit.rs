@@ -34,23 +34,24 @@ impl<'a> UnlitShader<'a> {
 
     #[inline(always)]
     fn uv<F: Lanes>(&self, fragment: &Fragment<F>) -> Gradient<Vector2<F>> {
-        let varying = fragment.varying_with_gradient(UV);
         match (self.cell_side, &self.map) {
-            (Some(side), _) => cell_uv(varying.xyz(), fragment.position, side),
-            (_, Some(map)) if self.material.footprint_from_mesh => {
-                let dx = Vector2::new(varying.value.z * map.texel_width(), F::splat(0.0));
-                Gradient { value: varying.value.xy(), dx, dy: Vector2::zero() }
+            (Some(side), _) => {
+                cell_uv(fragment.varying_with_gradient(UV).xyz(), fragment.position, side)
             }
-            _ => varying.xy(),
+            (_, Some(map)) if self.material.footprint_from_mesh => {
+                let value = fragment.varying(UV);
+                let dx = Vector2::new(value.z * map.texel_width(), F::splat(0.0));
+                Gradient { value: value.xy(), dx, dy: Vector2::zero() }
+            }
+            _ => fragment.varying_with_gradient(UV).xy(),
         }
     }
 
     #[inline(always)]
     fn color<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Vector4<F> {
-        let color = fragment.varying(COLOR);
-        cx.name("vertex_color", &color.to_array());
+        cx.name("vertex_color", &fragment.varying(COLOR).to_array());
         if !self.has_uv {
-            return color;
+            return fragment.varying(COLOR);
         }
         let uv = self.uv(fragment);
         cx.name("uv", &uv.value.to_array());
@@ -74,7 +75,7 @@ impl<'a> UnlitShader<'a> {
                 unreachable!("a scene with such a colour map is refused")
             }
         };
-        combine(self.material.combine, color, texel, format)
+        combine(self.material.combine, fragment.varying(COLOR), texel, format)
     }
 }
 
@@ -120,7 +121,10 @@ impl Shader for UnlitShader<'_> {
             } else {
                 Default::default()
             },
-            ..Varying::of(2 + u8::from(has_third)).with_gradient()
+            has_gradient: self.cell_side.is_some()
+                || !self.material.footprint_from_mesh
+                || self.map.is_none(),
+            ..Varying::of(2 + u8::from(has_third))
         };
         let color = Varying { interpolation: of_color, ..Varying::of(4) };
         self.inputs.needs([color].into_iter().chain(self.has_uv.then_some(uv)))

@@ -69,10 +69,17 @@ impl Compiled {
                 naga::Interpolation::Flat => Interpolation::Flat,
                 _ => Interpolation::Perspective,
             };
-            Varying { interpolation, ..Varying::of(last.map_or(0, |last| last as u8 + 1)) }
+            let has_corners = (0..4)
+                .any(|component| reads(Input::Corner { varying: location, component, corner: 0 }));
+            Varying {
+                interpolation,
+                has_corners,
+                ..Varying::of(last.map_or(0, |last| last as u8 + 1))
+            }
         });
         compiled.needs = Needs {
             position: reads(Input::Position(2)),
+            inverse_w: reads(Input::Position(3)),
             facing: reads(Input::FrontFacing),
             whole_quads: fragment.has(|op| matches!(op, Op::Derivative { .. })),
             discard: fragment.may_discard,

@@ -141,7 +141,9 @@ impl Machine<'_> {
                         }
                         Op::Load(buffer) => {
                             let bytes = resources[buffer as usize].bytes();
-                            F::with_bits(F::Int::gather_coherent::<1>(bytes, &argument.bits())[0])
+                            F::with_bits(
+                                F::Int::gather_coherent::<1, 1>(bytes, &argument.bits(), 0)[0][0],
+                            )
                         }
                         Op::Size { resource, axis } => F::with_bits(F::Int::splat(
                             resources[resource as usize].size(axis) as i32,

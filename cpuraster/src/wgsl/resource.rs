@@ -106,7 +106,8 @@ impl VertexBuffer<'_> {
         let index = if self.per_instance { F::Int::splat(instance as i32) } else { index };
         let word = index * F::Int::splat(self.stride as i32) + F::Int::splat(component as i32);
         F::with_bits(
-            F::Int::gather_coherent::<1>(bytemuck::cast_slice(self.words), &(word << 2))[0],
+            F::Int::gather_coherent::<1, 1>(bytemuck::cast_slice(self.words), &(word << 2), 0)[0]
+                [0],
         )
     }
 }

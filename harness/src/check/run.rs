@@ -11,7 +11,7 @@ use crate::faults::{FaultError, GpuInputs};
 use crate::output::{Output, OutputError};
 use crate::picture::{self, Encoding};
 use crate::report::{DiffReport, ReportFolder};
-use crate::{Adapter, Cpu, Error, Profile, Shot, Source, Timing};
+use crate::{Adapter, Cpu, Error, Profile, Shot, Source, Tightness, Timing};
 
 impl Check {
     /// Judges the frame. If it fails, this writes a report, and the error says why and where that is.
@@ -46,7 +46,7 @@ impl Check {
             }
         }?;
         // A pixel's story is how to find out why the intervals are so wide.
-        if pixel.is_none() && finding.verdict.passes() {
+        if pixel.is_none() && finding.verdict.explains_all() {
             self.check_tightness(&mut finding)?;
         }
         finding.commands = self.next_steps(&finding);
@@ -122,21 +122,14 @@ impl Check {
         })
     }
 
-    /// Refuses a pass that a wrong frame would get too, and warns of one that is loose.
+    /// Refuses a pass that a wrong frame would get too, and warns of one that is very loose.
     fn check_tightness(&self, finding: &mut Finding) -> Result<(), Error> {
-        /// Half of all codes are then permitted.
-        const UNBOUNDED: f32 = 64.0;
-        const LOOSE: f32 = 16.0;
-        /// In a smaller frame, every pixel may be near an edge.
-        const FEWEST_PIXELS: u32 = 256;
-
         let widths = &finding.verdict.widths;
-        let pixels: u32 = widths.histogram().map(|(_, count)| count).sum();
-        match widths.median().filter(|_| pixels >= FEWEST_PIXELS) {
-            Some(median) if median > UNBOUNDED => {
+        match (widths.tightness(), widths.median()) {
+            (Tightness::Unbounded, Some(median)) => {
                 return Err(Error::Unbounded { scene: self.scene.clone(), median });
             }
-            Some(median) if median > LOOSE => finding.warnings.push(format!(
+            (Tightness::VeryLoose, Some(median)) => finding.warnings.push(format!(
                 "it passes loosely: correct GPUs may differ by ±{median} codes or more at half of its pixels"
             )),
             _ => {}

@@ -7,10 +7,9 @@ use clap::Args;
 use harness::report::{DiffReport, DiffRow, ReportFolder, Status};
 use harness::{Adapter, Check, Error, Profile};
 
-use super::faults::Injection;
-use super::options::{Machine, View, scenes_or_all, warn};
-use super::profile::Judging;
+use super::options::{scenes_or_all, warn};
 use super::progress::Progress;
+use super::subject::Subject;
 
 /// Enough for a median; `bench` takes more.
 const TIMED_FRAMES: u32 = 5;
@@ -20,9 +19,6 @@ pub struct Diff {
     /// Built-in names, scene files, WGSL shaders, models (.gltf, .glb, .obj) or folders of them [default: every built-in scene, or an injected fault's own]
     #[arg(value_name = "SCENE")]
     scenes: Vec<String>,
-    /// Judge this picture of one scene, at its own size, and open no adapter
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter", "inject"])]
-    image: Option<PathBuf>,
     /// Also fail if a CPU frame is not the one that is stored in this folder
     #[arg(long, value_name = "DIR")]
     baseline: Option<PathBuf>,
@@ -33,27 +29,19 @@ pub struct Diff {
     #[arg(long, value_name = "DIR", default_value = "harness-report")]
     out: PathBuf,
     #[command(flatten)]
-    injection: Injection,
-    #[command(flatten)]
-    judging: Judging,
-    #[command(flatten)]
-    view: View,
-    #[command(flatten)]
-    machine: Machine,
+    subject: Subject,
 }
 
 impl Diff {
     pub fn run(&self) -> Result<Status> {
         let folder = ReportFolder::prepare(&self.out)?;
         ensure!(
-            self.image.is_none() || self.scenes.len() == 1,
+            self.subject.image.is_none() || self.scenes.len() == 1,
             "--image needs exactly one scene: the one that it is a picture of"
         );
-        let adapter = self.image.is_none().then(|| self.machine.adapter()).transpose()?;
-        self.machine.cpu()?;
-        let profile = self.judging.profile(adapter.as_ref())?;
+        let (adapter, profile) = self.subject.open()?;
 
-        let names = match self.injection.inject {
+        let names = match self.subject.injection.inject {
             Some(fault) if self.scenes.is_empty() => vec![fault.scene.to_owned()],
             _ => scenes_or_all(&self.scenes),
         };
@@ -65,7 +53,8 @@ impl Diff {
                 Ok(finding) => warn(name, &finding.warnings),
                 Err(error) => super::print_error(error.message()),
             });
-            let not_judged = |error: Error| DiffRow::error(name, self.view.size, error.message());
+            let not_judged =
+                |error: Error| DiffRow::error(name, self.subject.view.size, error.message());
             finding.map_or_else(not_judged, DiffRow::from)
         });
         let report = DiffReport { scenes: scenes.collect(), adapter, profile };
@@ -77,17 +66,13 @@ impl Diff {
     }
 
     fn check(&self, name: &str, adapter: &Option<Adapter>, profile: &Profile) -> Check {
-        let View { size, time, settings } = &self.view;
-        let mut check = settings.iter().fold(Check::new(name), Check::set);
-        if let Some(adapter) = adapter {
-            check = check.adapter(adapter).size(size.x, size.y).timed(TIMED_FRAMES);
+        let mut check = self.subject.check(name, adapter.as_ref(), profile);
+        if adapter.is_some() {
+            check = check.timed(TIMED_FRAMES);
         }
-        if let Some(path) = &self.image {
-            check = check.image(path);
+        match &self.baseline {
+            Some(folder) => check.baseline(folder).bless(self.bless),
+            None => check,
         }
-        if let Some(folder) = &self.baseline {
-            check = check.baseline(folder).bless(self.bless);
-        }
-        self.injection.apply(check).time(*time).profile(profile).simd(self.machine.simd)
     }
 }

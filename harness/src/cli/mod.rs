@@ -12,6 +12,7 @@ mod probe;
 mod profile;
 mod progress;
 mod render;
+mod subject;
 #[cfg(feature = "view")]
 mod view;
 

@@ -8,7 +8,7 @@ use texmath::glam::UVec2;
 use super::digest::Digest;
 use super::figures::Figures;
 use super::{Conditions, Status, printable, printable_lines, table};
-use crate::{Adapter, Baseline, Cause, Finding, Profile, Timing};
+use crate::{Adapter, Baseline, Cause, Finding, Profile, Tightness, Timing};
 
 /// The verdicts of a run. It displays as a table, and an account of each failure.
 #[derive(Clone, Debug)]
@@ -51,6 +51,10 @@ impl DiffRow {
 
     pub(super) fn figures(&self) -> Option<&Figures> {
         Some(&self.digest()?.figures)
+    }
+
+    pub(super) fn is_loose(&self) -> bool {
+        self.figures().is_some_and(|figures| figures.tightness > Tightness::Tight)
     }
 
     pub(super) fn baseline(&self) -> Option<&Baseline> {

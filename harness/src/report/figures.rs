@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Cause, Verdict, metrics};
+use crate::{Cause, Tightness, Verdict, metrics};
 
 /// The last distance of each bar of the error histogram, in codes.
 const BAR_ENDS: [u16; 9] = [0, 1, 2, 4, 8, 16, 32, 64, u16::MAX];
@@ -19,6 +19,7 @@ pub struct Figures {
     pub flip: Option<f64>,
     /// The median half-width of the permitted intervals, in codes.
     pub interval: Option<f32>,
+    pub tightness: Tightness,
 }
 
 /// The pixels that are some codes from the CPU's, in their worst channel.
@@ -49,7 +50,8 @@ impl Figures {
             metrics::psnr(reference, judged)
         };
         let (psnr, flip) = rayon::join(count, || metrics::mean_flip(reference, judged));
-        Self { counts, errors, largest, psnr, flip, interval: verdict.widths.median() }
+        let (interval, tightness) = (verdict.widths.median(), verdict.widths.tightness());
+        Self { counts, errors, largest, psnr, flip, interval, tightness }
     }
 
     pub fn count(&self, cause: Cause) -> usize {

@@ -31,7 +31,11 @@ impl fmt::Display for Summary<'_> {
             }
         }
         if !passed.is_empty() {
-            writeln!(f, "\n<details><summary>{} passed</summary>", passed.len())?;
+            let loosely = match passed.iter().filter(|row| row.is_loose()).count() {
+                0 => String::new(),
+                count => format!(", {count} loosely"),
+            };
+            writeln!(f, "\n<details><summary>{} passed{loosely}</summary>", passed.len())?;
             write_table(f, &passed)?;
             writeln!(f, "\n</details>")?;
         }
@@ -56,7 +60,8 @@ fn write_table(f: &mut fmt::Formatter<'_>, rows: &[&DiffRow]) -> fmt::Result {
             .timing()
             .map_or("- | -".into(), |it| format!("{:.2} | {:.2}", it.cpu_ms, it.gpu_ms));
         let (name, status, figures) = (code(&row.name), row.status().name(), figures.join(" | "));
-        writeln!(f, "| {name} | {status}{baseline} | {figures} | {times} |")
+        let loosely = if row.status() == Status::Pass && row.is_loose() { ", loosely" } else { "" };
+        writeln!(f, "| {name} | {status}{loosely}{baseline} | {figures} | {times} |")
     })
 }
 

@@ -67,14 +67,13 @@ pub trait Lanes:
     + Mul<f32, Output = Self>
     + Div<f32, Output = Self>
 {
-    /// The number of lanes: 1, [`WIDTH`], or [`MOST_LANES`].
+    /// The number of lanes: 1, [`WIDTH`], or up to [`MOST_LANES`] if [interleaved](Self::Interleaved).
     const COUNT: usize;
     /// A `bool` in each lane.
     type Mask: Mask;
     /// An `i32` in each lane.
     type Int: IntLanes<Mask = Self::Mask>;
-    /// The type for long formulas: four of these side by side where there are registers enough, and
-    /// otherwise this one.
+    /// The type for long formulas: four of these side by side on AVX-512, two on AVX2, and otherwise this one.
     type Interleaved: Lanes;
     /// What an interleaved type is made of. Any other is its own one part.
     type Part: Lanes;
@@ -294,18 +293,36 @@ pub trait IntLanes:
     ///
     /// # Panics
     /// If `bytes` is shorter than `N` words.
-    fn gather<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N];
-
-    /// As [`gather`](Self::gather), but faster where the lanes often share one offset.
     #[inline(always)]
-    fn gather_coherent<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
+    fn gather<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
+        Self::gather_rows::<N, 1>(bytes, offsets, 0)[0]
+    }
+
+    /// [`gather`](Self::gather) for some `ROWS`, each `stride` bytes after the last. An offset that
+    /// would leave any past the end reads the last rows. Panics if `bytes` is too short for them.
+    fn gather_rows<const N: usize, const ROWS: usize>(
+        bytes: &[u8],
+        offsets: &Self,
+        stride: usize,
+    ) -> [[Self; N]; ROWS];
+
+    /// As [`gather_rows`](Self::gather_rows), but faster where the lanes often share one offset.
+    #[inline(always)]
+    fn gather_coherent<const N: usize, const ROWS: usize>(
+        bytes: &[u8],
+        offsets: &Self,
+        stride: usize,
+    ) -> [[Self; N]; ROWS] {
         let first = offsets.lane(0);
         if !offsets.equals(Self::splat(first)).all() {
-            return Self::gather(bytes, offsets);
+            return Self::gather_rows(bytes, offsets, stride);
         }
-        let (mut words, values) = ([*offsets; N], Int1::gather::<N>(bytes, &Int1(first)));
-        for index in 0..N {
-            words[index] = Self::splat(values[index].0);
+        let (mut words, values) =
+            ([[*offsets; N]; ROWS], Int1::gather_rows::<N, ROWS>(bytes, &Int1(first), stride));
+        for row in 0..ROWS {
+            for index in 0..N {
+                words[row][index] = Self::splat(values[row][index].0);
+            }
         }
         words
     }

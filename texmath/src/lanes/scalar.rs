@@ -118,19 +118,28 @@ impl IntLanes for Int1 {
     }
 
     #[inline(always)]
-    fn gather<const N: usize>(bytes: &[u8], offset: &Self) -> [Self; N] {
-        let start = (offset.0 as u32).min(last_offset(bytes, N)) as usize;
-        let mut words = [Self(0); N];
-        for (word, bytes) in words.iter_mut().zip(bytes[start..start + 4 * N].as_chunks().0) {
-            word.0 = i32::from_ne_bytes(*bytes);
+    fn gather_rows<const N: usize, const ROWS: usize>(
+        bytes: &[u8],
+        offset: &Self,
+        stride: usize,
+    ) -> [[Self; N]; ROWS] {
+        let start = (offset.0 as u32).min(last_offset::<N, ROWS>(bytes, stride)) as usize;
+        let mut rows = [[Self(0); N]; ROWS];
+        for (row, words) in rows.iter_mut().enumerate() {
+            for (word, bytes) in
+                words.iter_mut().zip(bytes[start + row * stride..][..4 * N].as_chunks().0)
+            {
+                word.0 = i32::from_ne_bytes(*bytes);
+            }
         }
-        words
+        rows
     }
 }
 
-/// The largest offset in `bytes` at which `words` words can be read.
+/// The largest offset in `bytes` at which `ROWS` of `N` words can be read, `stride` bytes apart.
 #[inline(always)]
-pub(super) fn last_offset(bytes: &[u8], words: usize) -> u32 {
-    let last = bytes.len().checked_sub(4 * words).expect("too few bytes to gather from");
+pub(super) fn last_offset<const N: usize, const ROWS: usize>(bytes: &[u8], stride: usize) -> u32 {
+    let length = stride.saturating_mul(ROWS - 1).saturating_add(4 * N);
+    let last = bytes.len().checked_sub(length).expect("too few bytes to gather from");
     last.min(u32::MAX as usize) as u32
 }

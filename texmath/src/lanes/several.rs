@@ -4,51 +4,44 @@
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use super::scalar::inlined;
-use super::{IntLanes, Lanes, MOST_LANES, Mask, TABLE, WIDTH};
+use super::{IntLanes, Lanes, Mask, TABLE, WIDTH};
 
-/// [`WIDTH`] lanes after another.
+/// Two or four `PARTS` of [`WIDTH`] lanes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Several<T>([T; MOST_LANES / WIDTH]);
+pub(super) struct Several<T, const PARTS: usize>([T; PARTS]);
 
 /// The value of an expression for each part. As a loop, it takes much longer to compile.
 macro_rules! each {
-    (|$part:ident| $value:expr) => {
-        Several([
-            {
-                let $part = 0;
-                $value
-            },
-            {
-                let $part = 1;
-                $value
-            },
-            {
-                let $part = 2;
-                $value
-            },
-            {
-                let $part = 3;
-                $value
-            },
-        ])
-    };
+    (|$part:ident| $value:expr) => {{
+        let mut parts = [each!($part = 0, $value); PARTS];
+        parts[1] = each!($part = 1, $value);
+        if const { PARTS == 4 } {
+            (parts[PARTS - 2], parts[PARTS - 1]) =
+                (each!($part = PARTS - 2, $value), each!($part = PARTS - 1, $value));
+        }
+        Several(parts)
+    }};
+    ($part:ident = $index:expr, $value:expr) => {{
+        let $part = $index;
+        $value
+    }};
 }
 
 macro_rules! operators {
     (binary: $($Trait:ident::$method:ident),*) => {$(
-        impl<T: Copy + $Trait<Output = T>> $Trait for Several<T> {
+        impl<T: Copy + $Trait<Output = T>, const PARTS: usize> $Trait for Several<T, PARTS> {
             type Output = Self;
             inlined! { fn $method(self, rhs: Self) -> Self { each!(|part| self.0[part].$method(rhs.0[part])) } }
         }
     )*};
     (with $Rhs:ty: $($Trait:ident::$method:ident),*) => {$(
-        impl<T: Copy + $Trait<$Rhs, Output = T>> $Trait<$Rhs> for Several<T> {
+        impl<T: Copy + $Trait<$Rhs, Output = T>, const PARTS: usize> $Trait<$Rhs> for Several<T, PARTS> {
             type Output = Self;
             inlined! { fn $method(self, rhs: $Rhs) -> Self { each!(|part| self.0[part].$method(rhs)) } }
         }
     )*};
     (unary: $($Trait:ident::$method:ident),*) => {$(
-        impl<T: Copy + $Trait<Output = T>> $Trait for Several<T> {
+        impl<T: Copy + $Trait<Output = T>, const PARTS: usize> $Trait for Several<T, PARTS> {
             type Output = Self;
             inlined! { fn $method(self) -> Self { each!(|part| self.0[part].$method()) } }
         }
@@ -83,18 +76,31 @@ macro_rules! access {
 }
 
 #[inline(always)]
-fn zip<T: Copy, const N: usize>(parts: Several<[T; N]>) -> [Several<T>; N] {
+fn zip<T: Copy, const PARTS: usize, const N: usize>(
+    parts: Several<[T; N], PARTS>,
+) -> [Several<T, PARTS>; N] {
     let mut zipped = [each!(|part| parts.0[part][0]); N];
-    for index in 1..N {
-        zipped[index] = each!(|part| parts.0[part][index]);
+    for (index, zipped) in zipped.iter_mut().enumerate() {
+        *zipped = each!(|part| parts.0[part][index]);
     }
     zipped
 }
 
-impl<F: Lanes> Lanes for Several<F> {
-    const COUNT: usize = MOST_LANES;
-    type Mask = Several<F::Mask>;
-    type Int = Several<F::Int>;
+#[inline(always)]
+fn zip_rows<T: Copy, const PARTS: usize, const N: usize, const ROWS: usize>(
+    parts: Several<[[T; N]; ROWS], PARTS>,
+) -> [[Several<T, PARTS>; N]; ROWS] {
+    let mut zipped = [zip(each!(|part| parts.0[part][0])); ROWS];
+    for (row, zipped) in zipped.iter_mut().enumerate() {
+        *zipped = zip(each!(|part| parts.0[part][row]));
+    }
+    zipped
+}
+
+impl<F: Lanes, const PARTS: usize> Lanes for Several<F, PARTS> {
+    const COUNT: usize = PARTS * WIDTH;
+    type Mask = Several<F::Mask, PARTS>;
+    type Int = Several<F::Int, PARTS>;
     type Interleaved = Self;
     type Part = F;
 
@@ -129,7 +135,7 @@ impl<F: Lanes> Lanes for Several<F> {
         }
 
         fn store_rows<const N: usize>(columns: [Self; N], rows: &mut [[f32; N]]) {
-            for part in 0..MOST_LANES / WIDTH {
+            for part in 0..PARTS {
                 let mut own = [columns[0].0[part]; N];
                 for index in 1..N {
                     own[index] = columns[index].0[part];
@@ -140,18 +146,18 @@ impl<F: Lanes> Lanes for Several<F> {
     }
 }
 
-impl<M: Mask> Mask for Several<M> {
+impl<M: Mask, const PARTS: usize> Mask for Several<M, PARTS> {
     inlined! {
         fn splat(value: bool) -> Self { Self([M::splat(value); _]) }
         fn from_bitmask(bits: u64) -> Self { each!(|part| M::from_bitmask(bits >> (part * WIDTH))) }
         fn to_bitmask(self) -> u64 { each!(|part| self.0[part].to_bitmask() << (part * WIDTH)).0.into_iter().sum() }
-        fn any(self) -> bool { (self.0[0] | self.0[1] | (self.0[2] | self.0[3])).any() }
-        fn all(self) -> bool { (self.0[0] & self.0[1] & (self.0[2] & self.0[3])).all() }
+        fn any(self) -> bool { (self.0[0] | self.0[1] | (self.0[PARTS - 2] | self.0[PARTS - 1])).any() }
+        fn all(self) -> bool { (self.0[0] & self.0[1] & (self.0[PARTS - 2] & self.0[PARTS - 1])).all() }
     }
 }
 
-impl<I: IntLanes> IntLanes for Several<I> {
-    type Mask = Several<I::Mask>;
+impl<I: IntLanes, const PARTS: usize> IntLanes for Several<I, PARTS> {
+    type Mask = Several<I::Mask, PARTS>;
 
     access!(I, i32);
 
@@ -164,12 +170,12 @@ impl<I: IntLanes> IntLanes for Several<I> {
     inlined! {
         fn lookup(table: &[i32; TABLE], indices: Self) -> Self { each!(|part| I::lookup(table, indices.0[part])) }
 
-        fn gather<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
-            zip(each!(|part| I::gather(bytes, &offsets.0[part])))
+        fn gather_rows<const N: usize, const ROWS: usize>(bytes: &[u8], offsets: &Self, stride: usize) -> [[Self; N]; ROWS] {
+            zip_rows(each!(|part| I::gather_rows(bytes, &offsets.0[part], stride)))
         }
 
-        fn gather_coherent<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
-            zip(each!(|part| I::gather_coherent(bytes, &offsets.0[part])))
+        fn gather_coherent<const N: usize, const ROWS: usize>(bytes: &[u8], offsets: &Self, stride: usize) -> [[Self; N]; ROWS] {
+            zip_rows(each!(|part| I::gather_coherent(bytes, &offsets.0[part], stride)))
         }
     }
 }

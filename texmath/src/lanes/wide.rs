@@ -81,8 +81,8 @@ macro_rules! tokens {
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 tokens!(
-    fearless_simd::Avx512 => super::several::Several<Floats<Self>>,
-    fearless_simd::Avx2 => Floats<Self>,
+    fearless_simd::Avx512 => super::several::Several<Floats<Self>, 4>,
+    fearless_simd::Avx2 => super::several::Several<Floats<Self>, 2>,
     fearless_simd::Sse4_2 => Floats<Self>
 );
 #[cfg(target_arch = "aarch64")]
@@ -244,9 +244,14 @@ impl<S: Token> IntLanes for Ints<S> {
 
     /// Plain loads and a transpose, which beat the gather instruction.
     #[inline(always)]
-    fn gather<const N: usize>(bytes: &[u8], offsets: &Self) -> [Self; N] {
+    fn gather_rows<const N: usize, const ROWS: usize>(
+        bytes: &[u8],
+        offsets: &Self,
+        stride: usize,
+    ) -> [[Self; N]; ROWS] {
         const { assert!(matches!(N, 1 | 2 | 4)) };
-        let (unsigned, last) = (offsets.0.bitcast::<u32x16<S>>(), last_offset(bytes, N));
+        let (unsigned, last) =
+            (offsets.0.bitcast::<u32x16<S>>(), last_offset::<N, ROWS>(bytes, stride));
         // A branch, so that the loads need not wait for the check.
         let clamped: i32x16<S>;
         let offsets = if unsigned.simd_gt(last).any_true() {
@@ -258,70 +263,77 @@ impl<S: Token> IntLanes for Ints<S> {
         };
         // Extracting sixteen lanes from a register is slower than reading them from memory.
         core::hint::black_box(offsets);
-        let reader = Reader::<N> { bytes, offsets };
-        let mut words = [Self::splat(0); N];
-        if const { N == 1 } {
-            let mut values = [0; WIDTH];
-            for (lane, value) in values.iter_mut().enumerate() {
-                *value = reader.read(lane);
+        let reader = Reader::<N, ROWS> { bytes, offsets, stride };
+
+        // Each register is filled for all rows in turn, so that an offset is read once.
+        let mut rows = [[Self::splat(0); N]; ROWS];
+        for register in 0..N {
+            for (row, registers) in rows.iter_mut().enumerate() {
+                registers[register] = Self(reader.register(row, register));
             }
-            words[0] = Self::load(&values);
-        } else if const { N == 2 } {
-            let (x, y) = deinterleave_blocks(S::get(), reader.pairs::<S>(0), reader.pairs(2));
-            words.copy_from_slice(&[Self(x), Self(y)]);
-        } else {
-            let (xz_low, yw_low) =
-                deinterleave_blocks(S::get(), reader.quads::<S>(0), reader.quads(1));
-            let (xz_high, yw_high) =
-                deinterleave_blocks(S::get(), reader.quads::<S>(2), reader.quads(3));
-            let (x, z) = deinterleave_blocks(S::get(), xz_low, xz_high);
-            let (y, w) = deinterleave_blocks(S::get(), yw_low, yw_high);
-            words.copy_from_slice(&[Self(x), Self(y), Self(z), Self(w)]);
         }
-        words
+        for row in &mut rows {
+            match row.as_mut_slice() {
+                [Self(a), Self(b)] => (*a, *b) = deinterleave_blocks(S::get(), *a, *b),
+                [Self(a), Self(b), Self(c), Self(d)] => {
+                    let (xz_low, yw_low) = deinterleave_blocks(S::get(), *a, *b);
+                    let (xz_high, yw_high) = deinterleave_blocks(S::get(), *c, *d);
+                    (*a, *c) = deinterleave_blocks(S::get(), xz_low, xz_high);
+                    (*b, *d) = deinterleave_blocks(S::get(), yw_low, yw_high);
+                }
+                _ => {}
+            }
+        }
+        rows
     }
 }
 
-/// An offset for each lane, at each of which `bytes` holds `N` words.
-struct Reader<'a, const N: usize> {
+/// An offset for each lane, at each of which `bytes` holds `ROWS` of `N` words, `stride` apart.
+struct Reader<'a, const N: usize, const ROWS: usize> {
     bytes: &'a [u8],
     offsets: &'a [i32; WIDTH],
+    stride: usize,
 }
 
-impl<const N: usize> Reader<'_, N> {
+impl<const N: usize, const ROWS: usize> Reader<'_, N, ROWS> {
     #[inline(always)]
-    fn read<T: bytemuck::Pod>(&self, lane: usize) -> T {
-        assert!(size_of::<T>() <= 4 * N);
+    fn read<T: bytemuck::Pod>(&self, row: usize, lane: usize) -> T {
+        assert!(size_of::<T>() <= 4 * N && row < ROWS);
         #[repr(C, packed)]
         struct Unaligned<T>(T);
         let offset = self.offsets[lane] as u32;
-        // SAFETY: `gather` left `N` words in bounds at each offset, and any bits make a `T`.
-        // Volatile stops the compiler from merging scalar loads into a gather instruction.
+        // SAFETY: `gather_rows` left `N` words of each row in bounds at each offset, and any bits make
+        // a `T`. Volatile stops the compiler from merging scalar loads into a gather instruction.
         unsafe {
-            let address = self.bytes.as_ptr().add(offset as usize).cast::<Unaligned<T>>();
+            let start = self.bytes.as_ptr().add(row * self.stride);
+            let address = start.add(offset as usize).cast::<Unaligned<T>>();
             if N == 4 { address.read().0 } else { address.read_volatile().0 }
         }
     }
 
-    /// Two words from lanes `first` and `first + 1` of each block of four.
+    /// One of the `N` registers that a row takes. Each block of four words is from that block of lanes.
     #[inline(always)]
-    fn pairs<S: Token>(&self, first: usize) -> i32x16<S> {
-        let mut pairs = [0; 8];
-        for (index, pair) in pairs.iter_mut().enumerate() {
-            *pair = self.read(first + index / 2 * 4 + index % 2);
+    fn register<S: Token>(&self, row: usize, index: usize) -> i32x16<S> {
+        if const { N == 1 } {
+            let mut words = [0; WIDTH];
+            for (lane, word) in words.iter_mut().enumerate() {
+                *word = self.read(row, lane);
+            }
+            i32x16::load_array(S::get(), words)
+        } else if const { N == 2 } {
+            let mut pairs = [0; WIDTH / 2];
+            for (place, pair) in pairs.iter_mut().enumerate() {
+                *pair = self.read(row, 2 * index + place / 2 * 4 + place % 2);
+            }
+            u64x8::load_array(S::get(), pairs).bitcast()
+        } else {
+            let low = self.quad::<S>(row, index).combine(self.quad(row, index + 4));
+            low.combine(self.quad::<S>(row, index + 8).combine(self.quad(row, index + 12)))
         }
-        u64x8::load_array(S::get(), pairs).bitcast()
-    }
-
-    /// Four words from lane `first` of each block of four.
-    #[inline(always)]
-    fn quads<S: Token>(&self, first: usize) -> i32x16<S> {
-        let low = self.quad::<S>(first).combine(self.quad(first + 4));
-        low.combine(self.quad::<S>(first + 8).combine(self.quad(first + 12)))
     }
 
     #[inline(always)]
-    fn quad<S: Token>(&self, lane: usize) -> i32x4<S> {
-        i32x4::load_array(S::get(), self.read(lane))
+    fn quad<S: Token>(&self, row: usize, lane: usize) -> i32x4<S> {
+        i32x4::load_array(S::get(), self.read(row, lane))
     }
 }

@@ -32,6 +32,7 @@ impl<F: Lanes> Axis<F> {
     #[inline(always)]
     pub fn locate(self, size: F, offset: Option<f32>, nearest: Option<F::Mask>) -> (F::Int, F) {
         let (mut texels, half) = (self.coordinate * size, F::splat(0.5));
+        let offset = offset.filter(|&texels| texels != 0.0);
         if let Some(offset) = offset {
             texels = texels.or_zero(texels.equals(texels)) + offset;
         }

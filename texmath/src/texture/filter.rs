@@ -3,13 +3,21 @@
 //! A sample of any shape is a blend of one to four bilinear [patches](super::patch). Finding them
 //! does not depend on the format, and blending them does not depend on the shape or the sampler.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::format::{Channels, Stored};
 use super::patch::Patch;
 use super::storage::Storage;
 use super::{Sampler, Shape};
-use crate::lanes::{IntLanes, Lanes, Vector3, Vector4};
+use crate::formulas::sampling::level_of_squared_step;
+use crate::lanes::{Exact, IntLanes, Lanes, Mask, Vector3, Vector4};
+
+/// What sets a sample's level of detail.
+pub(super) enum Detail<F> {
+    Level(F),
+    /// The square of the longer step to a neighbouring pixel, in texels. Its logarithm is not always needed.
+    SquaredStep(F),
+}
 
 impl Storage {
     /// The colour at `point` and `lod`, moved by `offset` texels.
@@ -21,17 +29,48 @@ impl Storage {
         lod: F,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
-        let mut color = Vector4::zero().xyz().extend(F::splat(1.0)).to_array();
+        self.sample_at(sampler, point, Detail::Level(lod), offset)
+    }
+
+    #[inline(always)]
+    pub fn sample_at<F: Lanes>(
+        &self,
+        sampler: &Sampler,
+        point: Vector3<F>,
+        detail: Detail<F>,
+        offset: Option<Vec3>,
+    ) -> Vector4<F> {
+        let mut color = Vector4::splat(Vec4::W).to_array();
         // Constants give the most common request a copy with few branches.
         if matches!(self.shape, Shape::D1 | Shape::D2) && offset.is_none() {
+            let (u, v) = (point.x, point.y);
             out_of_line::<F, _>(
                 #[inline(always)]
-                || self.blend_patches(&mut color, Shape::D2, sampler, point, lod, None),
+                || {
+                    self.blend_patches(
+                        &mut color,
+                        Shape::D2,
+                        sampler,
+                        Vector3::new(u, v, u),
+                        &detail,
+                        None,
+                    )
+                },
             );
         } else {
+            let point = point.to_array();
             out_of_line::<F, _>(
                 #[inline(always)]
-                || self.blend_patches(&mut color, self.shape, sampler, point, lod, offset),
+                || {
+                    self.blend_patches(
+                        &mut color,
+                        self.shape,
+                        sampler,
+                        Vector3::from_array(point),
+                        &detail,
+                        offset,
+                    )
+                },
             );
         }
         Vector4::from_array(color)
@@ -44,9 +83,17 @@ impl Storage {
         shape: Shape,
         sampler: &Sampler,
         point: Vector3<F>,
-        lod: F,
+        detail: &Detail<F>,
         offset: Option<Vec3>,
     ) {
+        let has_one_level = self.levels.clamp(sampler.lod_max) == 0.0;
+        let lod = match *detail {
+            Detail::Level(lod) => lod,
+            _ if has_one_level && sampler.mag_filter == sampler.min_filter => F::splat(0.0),
+            // All levels up to 0 are alike.
+            Detail::SquaredStep(squared) if squared.at_most(F::splat(1.0)).all() => F::splat(0.0),
+            Detail::SquaredStep(squared) => level_of_squared_step(&mut Exact, squared),
+        };
         self.visit_patches(
             shape,
             sampler,
@@ -95,11 +142,12 @@ impl Storage {
             let (top, right_weight) =
                 (&F::int_parts(&patch.top)[part], patch.right_weight.parts()[part]);
             let codes = if patch.is_texel {
-                fields::<_, BITS, USED>(&self.words::<F::Part>(top, BITS as usize * CHANNELS), 0)
+                let [texel] = self.words::<F::Part, 1>(top, BITS as usize * CHANNELS);
+                fields::<_, BITS, USED>(&texel, 0)
             } else {
-                let bottom = &F::int_parts(&patch.bottom)[part];
-                let top = self.across::<_, BITS, CHANNELS, USED>(top, right_weight);
-                let bottom = self.across::<_, BITS, CHANNELS, USED>(bottom, right_weight);
+                let [top, bottom] = self.words::<F::Part, 2>(top, 2 * BITS as usize * CHANNELS);
+                let top = across::<_, BITS, CHANNELS, USED>(&top, right_weight);
+                let bottom = across::<_, BITS, CHANNELS, USED>(&bottom, right_weight);
                 mix_each::<_, BITS, USED>(top, bottom, patch.bottom_weight.parts()[part])
             };
             for channel in 0..USED {
@@ -112,33 +160,52 @@ impl Storage {
         }
     }
 
-    /// The texel at `offset`, blended with its right neighbour.
+    /// For some `ROWS`, the words that hold this many `bits` from `offset` on.
     #[inline(always)]
-    fn across<F: Lanes, const BITS: u32, const CHANNELS: usize, const USED: usize>(
+    fn words<F: Lanes, const ROWS: usize>(
         &self,
         offset: &F::Int,
-        right_weight: F,
-    ) -> [F; USED] {
-        let pair = self.words::<F>(offset, 2 * BITS as usize * CHANNELS);
-        let (left, right) =
-            (fields::<F, BITS, USED>(&pair, 0), fields::<F, BITS, USED>(&pair, CHANNELS));
-        mix_each::<F, BITS, USED>(left, right, right_weight)
-    }
-
-    /// The words that hold this many `bits` from `offset` on. One load fetches up to 16 bytes.
-    #[inline(always)]
-    fn words<F: Lanes>(&self, offset: &F::Int, bits: usize) -> [F::Int; 8] {
-        let (texels, mut words) = (&self.texels[..], [*offset; 8]);
+        bits: usize,
+    ) -> [[F::Int; 8]; ROWS] {
+        let mut rows = [[*offset; 8]; ROWS];
         match bits {
-            ..=32 => words[..1].copy_from_slice(&F::Int::gather::<1>(texels, offset)),
-            64 => words[..2].copy_from_slice(&F::Int::gather::<2>(texels, offset)),
-            _ => words[..4].copy_from_slice(&F::Int::gather::<4>(texels, offset)),
+            ..=32 => self.load::<F, 1, ROWS>(&mut rows, 0, offset),
+            64 => self.load::<F, 2, ROWS>(&mut rows, 0, offset),
+            _ => self.load::<F, 4, ROWS>(&mut rows, 0, offset),
         }
         if bits > 128 {
-            words[4..].copy_from_slice(&F::Int::gather::<4>(&texels[16..], offset));
+            self.load::<F, 4, ROWS>(&mut rows, 4, offset);
         }
-        words
+        rows
     }
+
+    /// Fills `N` words of each row, from its `first`. Under strong magnification, all lanes read the same.
+    #[inline(always)]
+    fn load<F: Lanes, const N: usize, const ROWS: usize>(
+        &self,
+        rows: &mut [[F::Int; 8]; ROWS],
+        first: usize,
+        offset: &F::Int,
+    ) {
+        let loaded = F::Int::gather_coherent::<N, ROWS>(
+            &self.texels[4 * first..],
+            offset,
+            self.row_bytes as usize,
+        );
+        for row in 0..ROWS {
+            rows[row][first..first + N].copy_from_slice(&loaded[row]);
+        }
+    }
+}
+
+/// A `pair` of texels, blended.
+#[inline(always)]
+fn across<F: Lanes, const BITS: u32, const CHANNELS: usize, const USED: usize>(
+    pair: &[F::Int; 8],
+    right_weight: F,
+) -> [F; USED] {
+    let (left, right) = (fields::<F, BITS, USED>(pair, 0), fields::<F, BITS, USED>(pair, CHANNELS));
+    mix_each::<F, BITS, USED>(left, right, right_weight)
 }
 
 /// Runs `body` in a function of its own: one copy for each lane type, however many shaders call it.

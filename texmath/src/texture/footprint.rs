@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::filter::{mix_each, out_of_line};
+use super::filter::{Detail, mix_each, out_of_line};
 use super::storage::Storage;
 use super::{Sampler, Shape};
 use crate::formulas::cube::cube_gradient;
-use crate::formulas::sampling::level_of_detail;
+use crate::formulas::sampling::{level_of_detail, squared_step};
 use crate::lanes::{Builtins, Exact, Lanes, Mask, Vector2, Vector3, Vector4};
 
 impl Storage {
@@ -22,29 +22,29 @@ impl Storage {
         bias: Option<F>,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
+        if sampler.anisotropy() > 1 {
+            return out_of_line::<F, _>(
+                #[inline(always)]
+                move || {
+                    let (dx, dy) = (
+                        self.in_texels(self.shape, point, steps[0]),
+                        self.in_texels(self.shape, point, steps[1]),
+                    );
+                    let (ratio, x_is_longer) = elongation(dx, dy, sampler.anisotropy());
+                    let major = Vector3::select(x_is_longer, steps[0], steps[1]);
+                    let lod =
+                        biased_level(dx, dy, bias.unwrap_or(F::splat(0.0))) - Exact.log2(ratio);
+                    self.sample_along(sampler, point, major, ratio, lod, offset)
+                },
+            );
+        }
         let (dx, dy) =
             (self.in_texels(shape, point, steps[0]), self.in_texels(shape, point, steps[1]));
-        let lod = match bias {
-            // WGSL's range for a bias.
-            Some(bias) => {
-                let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
-                level_of_detail(&mut Exact, dx, dy) + bias
-            }
-            // All levels up to 0 are alike, and a footprint within a texel takes one sample.
-            None if dx.dot(dx).max(dy.dot(dy)).at_most(F::splat(1.0)).all() => F::splat(0.0),
-            None => level_of_detail(&mut Exact, dx, dy),
+        let detail = match bias {
+            Some(bias) => Detail::Level(biased_level(dx, dy, bias)),
+            None => Detail::SquaredStep(squared_step(dx, dy)),
         };
-        if sampler.anisotropy() == 1 {
-            return self.sample(sampler, point, lod, offset);
-        }
-        out_of_line::<F, _>(
-            #[inline(always)]
-            move || {
-                let (ratio, x_is_longer) = elongation(dx, dy, sampler.anisotropy());
-                let major = Vector3::select(x_is_longer, steps[0], steps[1]);
-                self.sample_along(sampler, point, major, ratio, lod - Exact.log2(ratio), offset)
-            },
-        )
+        self.sample_at(sampler, point, detail, offset)
     }
 
     /// A `step` from `point`, in texels of level 0.
@@ -76,16 +76,23 @@ impl Storage {
     ) -> Vector4<F> {
         let count = -(-ratio).floor();
         let major = Vector3::select(count.greater_than(F::splat(1.0)), major, Vector3::zero());
-        let (mut mean, mut tap) = ([F::splat(0.0); 4], F::splat(1.0));
-        while tap.at_most(count).any() {
-            let at = point + major * (tap / (count + 1.0) - 0.5);
+        let (mut mean, mut tap, spacing) = ([F::splat(0.0); 4], 1.0, (count + 1.0).recip());
+        while F::splat(tap).at_most(count).any() {
+            let at = point + major * (spacing * tap - 0.5);
             let color = self.sample(sampler, at, lod, offset).to_array();
-            let weight = tap.recip().or_zero(tap.at_most(count));
+            let weight = F::splat(1.0 / tap).or_zero(F::splat(tap).at_most(count));
             mean = mix_each::<F, 32, 4>(mean, color, weight);
-            tap = tap + 1.0;
+            tap += 1.0;
         }
         Vector4::from_array(mean)
     }
+}
+
+#[inline(always)]
+fn biased_level<F: Lanes>(dx: Vector3<F>, dy: Vector3<F>, bias: F) -> F {
+    // WGSL's range for a bias.
+    let bias = bias.or_zero(bias.equals(bias)).clamp(F::splat(-16.0), F::splat(15.99));
+    level_of_detail(&mut Exact, dx, dy) + bias
 }
 
 /// How many times longer than wide a footprint is, from 1 to `limit`, and whether `dx` is its length.

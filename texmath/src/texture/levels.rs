@@ -7,9 +7,8 @@ use crate::lanes::{IntLanes, Lanes, TABLE, Vector3};
 pub(super) struct Level<F: Lanes> {
     /// In texels and slices, without the border.
     pub size: Vector3<F>,
-    /// The byte offset of the border's first corner. These three are unsigned.
+    /// The byte offset of the border's first corner. These two are unsigned.
     pub start: F::Int,
-    pub row_bytes: F::Int,
     pub slice_bytes: F::Int,
 }
 
@@ -17,7 +16,7 @@ pub(super) struct Level<F: Lanes> {
 #[derive(Clone, Default, PartialEq)]
 #[repr(C, align(64))]
 pub(super) struct Levels {
-    tables: [[i32; TABLE]; 6],
+    tables: [[i32; TABLE]; 5],
     count: u32,
     last: f32,
 }
@@ -28,8 +27,8 @@ impl Levels {
         self.count
     }
 
-    pub fn push(&mut self, Level { size, start, row_bytes, slice_bytes }: Level<f32>) {
-        let words = [size.x.bits(), size.y.bits(), size.z.bits(), start, row_bytes, slice_bytes];
+    pub fn push(&mut self, Level { size, start, slice_bytes }: Level<f32>) {
+        let words = [size.x.bits(), size.y.bits(), size.z.bits(), start, slice_bytes];
         for (table, word) in self.tables.iter_mut().zip(words) {
             table[self.count as usize..].fill(word.0);
         }
@@ -68,11 +67,10 @@ impl Levels {
 
     #[inline(always)]
     fn read<F: Lanes>(&self, word: impl Fn(&[i32; TABLE]) -> F::Int) -> Level<F> {
-        let [x, y, z, start, row_bytes, slice_bytes] = &self.tables;
+        let [x, y, z, start, slice_bytes] = &self.tables;
         Level {
             size: Vector3::new(F::with_bits(word(x)), F::with_bits(word(y)), F::with_bits(word(z))),
             start: word(start),
-            row_bytes: word(row_bytes),
             slice_bytes: word(slice_bytes),
         }
     }

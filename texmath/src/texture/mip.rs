@@ -12,8 +12,7 @@ impl Storage {
     pub fn push_mipmaps(&mut self) {
         let first = self.levels.count() - 1;
         let sizes: Vec<_> = self.shape.mip_sizes(self.size(first)).collect();
-        let length: u64 = sizes[1..].iter().map(|&size| self.level_length(size)).sum();
-        self.texels.reserve_exact(length as usize);
+        self.texels.reserve_exact(self.whole_length(self.size(0)) as usize - self.texels.len());
 
         // Each level comes from the unrounded one before it, so rounding does not add up.
         let mut values = Vec::<f32>::new();

@@ -14,8 +14,6 @@ use crate::lanes::{IntLanes, Lanes, Mask, Vector3};
 pub(super) struct Patch<F: Lanes> {
     /// The byte offset of the top left texel.
     pub top: F::Int,
-    /// The byte offset of the bottom left texel.
-    pub bottom: F::Int,
     pub right_weight: F,
     pub bottom_weight: F,
     /// Whether both of those are 0 in every lane, so that only the top left texel counts.
@@ -48,10 +46,12 @@ impl Storage {
 
         let ((mut level, mut coarser), mut weight) = (self.choose_levels(sampler, lod), None::<F>);
         loop {
-            let Level { size, start, row_bytes, slice_bytes } = level;
+            let Level { size, start, slice_bytes } = level;
             let (x, right_weight) = u.locate(size.x, offset.map(|by| by.x), nearest);
             let (y, bottom_weight) = v.locate(size.y, offset.map(|by| by.y), nearest);
-            let mut top = start + (x << self.stored.bytes().ilog2()) + y * row_bytes;
+            let mut top = start
+                + (x << self.stored.bytes().ilog2())
+                + y * F::Int::splat(self.row_bytes as i32);
             let mut far_weight = None;
             if shape == Shape::Cube {
                 top = top + w.to_int_in_range() * slice_bytes;
@@ -66,8 +66,7 @@ impl Storage {
                 }
             }
             loop {
-                let bottom = top + row_bytes;
-                visit(Patch { top, bottom, right_weight, bottom_weight, is_texel, weight });
+                visit(Patch { top, right_weight, bottom_weight, is_texel, weight });
                 let Some(far) = far_weight.take() else { break };
                 (top, weight) = (top + slice_bytes, Some(far));
             }

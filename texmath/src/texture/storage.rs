@@ -3,6 +3,9 @@
 //! Each level has a border of one texel, which repeats the opposite edge or, on a cube, the
 //! adjoining face. The four texels of a bilinear sample are then always two adjacent pairs,
 //! whatever the address mode. A 1D texture is one row high; a cube's faces are its six slices.
+//!
+//! All levels have one stride from row to row, so a lane needs one offset for both pairs. Level 1
+//! lies below level 0, and the smaller ones lie in a column beside it.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -27,6 +30,7 @@ pub(super) struct Storage {
     pub stored: Stored,
     /// Whether alpha is 1 or absent in every texel, so that a fourth channel need not be filtered.
     pub is_opaque: bool,
+    pub row_bytes: u32,
     pub levels: Box<Levels>,
     pub texels: Vec<u8>,
 }
@@ -39,25 +43,37 @@ impl Storage {
                 return Err(TextureError::Size { side, texels });
             }
         }
-        let storage = Self {
-            shape,
-            format,
-            stored: format.stored(),
-            is_opaque: true,
-            levels: Box::default(),
-            texels: Vec::new(),
-        };
-        let bytes = shape.mip_sizes(size).map(|size| storage.level_length(size)).sum();
+        let (stored, widths) =
+            (format.stored(), [0, 1, 2].map(|level| (size.x >> level).max(1) + 2));
+        let row_bytes = widths[0].max(widths[1] + widths[2]) * stored.bytes() as u32;
+        let (levels, texels) = Default::default();
+        let storage = Self { shape, format, stored, is_opaque: true, row_bytes, levels, texels };
+        let bytes = storage.whole_length(size);
         if bytes > Texture2d::MAX_BYTES {
             return Err(TextureError::TooLarge { format, bytes });
         }
         Ok(storage)
     }
 
-    /// The memory that a level of `size` takes.
-    pub fn level_length(&self, size: UVec3) -> u64 {
-        let [x, y, z] = (size + 2 * self.shape.border()).to_array().map(u64::from);
-        x * y * z * self.stored.bytes() as u64 + OVERRUN_BYTES as u64
+    /// The memory that a whole mip chain from `size` takes.
+    pub fn whole_length(&self, size: UVec3) -> u64 {
+        self.places(size).map(|place| place.end).max().unwrap_or_default()
+    }
+
+    /// For each level of a chain from `size`: its first byte, and the length that it needs the texels to have.
+    fn places(&self, size: UVec3) -> impl Iterator<Item = Range<u64>> {
+        let (row_bytes, mut next_rows, mut beside) = (u64::from(self.row_bytes), [0, 0], 0);
+        self.shape.mip_sizes(size).enumerate().map(move |(level, size)| {
+            let [width, height, depth] = (size + 2 * self.shape.border()).to_array().map(u64::from);
+            if level == 1 {
+                (next_rows[1], beside) = (next_rows[0], width * self.stored.bytes() as u64);
+            }
+            let (row, column) =
+                if level < 2 { (&mut next_rows[0], 0) } else { (&mut next_rows[1], beside) };
+            let start = *row * row_bytes + column;
+            *row += height * depth;
+            start..*row * row_bytes + OVERRUN_BYTES as u64
+        })
     }
 
     /// The width, height and number of slices of a level.
@@ -68,30 +84,27 @@ impl Storage {
 
     /// Adds a level from rows of the format's bytes, slice after slice.
     pub fn push_level<'a>(&mut self, size: UVec3, rows: impl Iterator<Item = &'a [u8]>) {
-        let texel_bytes = self.stored.bytes() as u32;
-        let (start, row_bytes) = (self.texels.len(), (size.x + 2) * texel_bytes);
         let level = self.levels.count();
-        let [start_word, row_word, slice_word] =
-            [start as u32, row_bytes, (size.y + 2) * row_bytes].map(|bytes| Int1(bytes as i32));
+        let first_size = if level == 0 { size } else { self.size(0) };
+        let place = self.places(first_size).nth(level as usize).expect("a level of the chain");
         self.levels.push(Level {
             size: size.as_vec3().into(),
-            start: start_word,
-            row_bytes: row_word,
-            slice_bytes: slice_word,
+            start: Int1(place.start as i32),
+            slice_bytes: Int1(((size.y + 2) * self.row_bytes) as i32),
         });
 
         // Growing row by row writes each cache line once.
-        let length = self.level_length(size) as usize;
-        self.texels.reserve_exact(length);
+        let length = self.texels.len().max(place.end as usize);
+        self.texels.reserve_exact(length - self.texels.len());
         let converter = Converter::new(self.format);
         for (index, row) in (0..).zip(rows) {
             let range = self.row_range(level, index);
-            self.texels.resize(range.end, 0);
+            self.texels.resize(self.texels.len().max(range.end), 0);
             converter.store(row, &mut self.texels[range.clone()]);
             self.is_opaque = self.is_opaque
                 && (self.format.channels() < 4 || self.stored.is_opaque(&self.texels[range]));
         }
-        self.texels.resize(start + length, 0);
+        self.texels.resize(length, 0);
 
         match self.shape {
             Shape::Cube => self.join_faces(level),
@@ -125,26 +138,24 @@ impl Storage {
 
     /// The bytes of one texel, whose position is counted from the border.
     pub fn texel_range(&self, level: u32, position: UVec3) -> Range<usize> {
-        let [start, row_bytes, slice_bytes] = self.layout(level);
-        let texel_bytes = self.stored.bytes();
-        let offset = start + position.dot(UVec3::new(texel_bytes as u32, row_bytes, slice_bytes));
-        offset as usize..offset as usize + texel_bytes
+        let (Level { start, slice_bytes, .. }, texel_bytes) =
+            (self.levels.get::<f32>(level), self.stored.bytes());
+        let strides = UVec3::new(texel_bytes as u32, self.row_bytes, slice_bytes.0 as u32);
+        let offset = (start.0 as u32 + position.dot(strides)) as usize;
+        offset..offset + texel_bytes
     }
 
     /// The level and the position of the texel that starts at this byte.
     pub fn locate(&self, byte: u32) -> (u32, UVec3) {
-        let level =
-            (1..self.levels.count()).take_while(|&it| self.layout(it)[0] <= byte).count() as u32;
-        let [start, row_bytes, slice_bytes] = self.layout(level);
-        let (slice, rest) = ((byte - start) / slice_bytes, (byte - start) % slice_bytes);
-        let column = rest % row_bytes / self.stored.bytes() as u32;
-        (level, UVec3::new(column, rest / row_bytes, slice))
-    }
-
-    /// A level's first byte, and the bytes of each of its rows and slices.
-    fn layout(&self, level: u32) -> [u32; 3] {
-        let Level { start, row_bytes, slice_bytes, .. } = self.levels.get::<f32>(level);
-        [start, row_bytes, slice_bytes].map(|word| word.0 as u32)
+        let inside = |level| {
+            let offset = byte.checked_sub(self.texel_range(level, UVec3::ZERO).start as u32)?;
+            let (row, column) =
+                (offset / self.row_bytes, offset % self.row_bytes / self.stored.bytes() as u32);
+            let extent = self.size(level) + 2 * self.shape.border();
+            let position = UVec3::new(column, row % extent.y, row / extent.y);
+            position.cmplt(extent).all().then_some((level, position))
+        };
+        (0..self.levels.count()).find_map(inside).expect("a texel of some level")
     }
 
     fn row_range(&self, level: u32, index: u32) -> Range<usize> {
@@ -155,16 +166,21 @@ impl Storage {
     }
 
     fn repeat_edges(&mut self, level: u32) {
-        let [start, row_bytes, slice_bytes] = self.layout(level);
-        let bytes = &mut self.texels[start as usize..];
-        let end = bytes.len() - OVERRUN_BYTES;
-        let strides = [self.stored.bytes(), row_bytes as usize, slice_bytes as usize, end];
-        let axes = self.shape.border().element_sum() as usize;
-        for stride in strides.windows(2).take(axes) {
-            let (item, line) = (stride[0], stride[1]);
-            for bytes in bytes[..end].chunks_exact_mut(line) {
-                bytes.copy_within(line - 2 * item..line - item, 0);
-                bytes.copy_within(item..2 * item, line - item);
+        let (size, border) = (self.size(level), self.shape.border());
+        let extent = size + 2 * border;
+        // Each axis in turn copies whole texels, rows or slices, with the borders that they have by then.
+        for axis in (0..3).filter(|&axis| border[axis] == 1) {
+            let length = if axis == 0 { 1 } else { extent.x as usize } * self.stored.bytes();
+            let lines =
+                (0..extent.y * extent.z).map(|row| UVec3::new(0, row % extent.y, row / extent.y));
+            for mut line in lines.filter(|line| line[axis] == 0) {
+                for (from, to) in [(size[axis], 0), (1, size[axis] + 1)] {
+                    let [from, to] = [from, to].map(|at| {
+                        line[axis] = at;
+                        self.texel_range(level, line).start
+                    });
+                    self.texels.copy_within(from..from + length, to);
+                }
             }
         }
     }

@@ -37,12 +37,12 @@ impl Storage {
     fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
         let (mut taps, offset) = (Vec::<Tap>::new(), (offset != Vec3::ZERO).then_some(offset));
         self.visit_patches::<f32>(self.shape, sampler, point.into(), lod, offset, |patch| {
-            let Patch { top, bottom, right_weight, bottom_weight, weight, .. } = patch;
+            let Patch { top, right_weight, bottom_weight, weight, .. } = patch;
             let weight = weight.unwrap_or(1.0);
             taps.iter_mut().for_each(|earlier| earlier.weight *= 1.0 - weight);
-            for (Int1(row), down) in [(top, 1.0 - bottom_weight), (bottom, bottom_weight)] {
+            for (row, down) in [(0, 1.0 - bottom_weight), (self.row_bytes, bottom_weight)] {
                 for (column, across) in [(0, 1.0 - right_weight), (1, right_weight)] {
-                    let start = row as u32 + column * self.format.stored().bytes() as u32;
+                    let start = top.0 as u32 + row + column * self.stored.bytes() as u32;
                     taps.push(self.tap(start, weight * down * across));
                 }
             }
@@ -64,8 +64,7 @@ impl Storage {
             _ => (position + size - border) % size,
         };
         let (top, right_weight, bottom_weight) = (Int1(start as i32), 0.0, 0.0);
-        let alone =
-            Patch { top, bottom: top, right_weight, bottom_weight, is_texel: true, weight: None };
+        let alone = Patch { top, right_weight, bottom_weight, is_texel: true, weight: None };
         let mut color = Vec4::W.to_array();
         self.blend(&mut color, &alone);
         self.spread(&mut color);

@@ -169,6 +169,56 @@ fn bit_i_of_a_mask_is_lane_i() {
     }
 }
 
+/// The operations that take each lane's number from somewhere else.
+struct AcrossLanes([i32; MOST_LANES]);
+
+impl AcrossLanes {
+    fn check<F: Lanes>(&self) {
+        let (numbers, values) = (&self.0[..F::COUNT], F::Int::load(&self.0));
+        let table = std::array::from_fn(|index| 100 + index as i32);
+        let bytes: Vec<u8> = (0..=255).collect();
+        let word = |at: usize| i32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
+        let (ones, twos, fours) = (
+            F::Int::gather_rows::<1, 2>(&bytes, &values, 100),
+            F::Int::gather_coherent::<2, 2>(&bytes, &values, 100),
+            F::Int::gather_rows::<4, 2>(&bytes, &values, 100),
+        );
+        for (lane, &number) in numbers.iter().enumerate() {
+            assert_eq!(F::Int::lookup(&table, values).lane(lane), 100 + number.rem_euclid(16));
+            assert_eq!(values.firsts() >> lane & 1 == 1, !numbers[..lane].contains(&number));
+            for row in 0..2 {
+                for words in [&ones[row][..], &twos[row], &fours[row]] {
+                    // An offset past the end, or a negative one, reads the last rows.
+                    let start = (number as u32 as usize).min(156 - 4 * words.len()) + 100 * row;
+                    for (index, read) in words.iter().enumerate() {
+                        assert_eq!(read.lane(lane), word(start + 4 * index), "at {number}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Kernel for AcrossLanes {
+    type Output = ();
+
+    fn run<F: Lanes>(self) {
+        self.check::<f32>();
+        self.check::<F>();
+        self.check::<F::Interleaved>();
+    }
+}
+
+#[test]
+fn lookups_gathers_and_firsts_match_plain_indexing() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for level in SimdLevel::available() {
+        for range in [7..8, 3..6, 0..140, 130..170, -20..20, i32::MIN..i32::MAX] {
+            level.run(AcrossLanes(std::array::from_fn(|_| random.i32(range.clone()))));
+        }
+    }
+}
+
 #[test]
 fn levels_parse_by_name_and_an_unknown_one_lists_the_rest() {
     for level in SimdLevel::available() {

@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 use texmath::glam::{IVec3, Vec2, Vec3, Vec4};
-use texmath::lanes::{Kernel, Lanes, SimdLevel, Vector3, WIDTH};
+use texmath::lanes::{Kernel, Lanes, MOST_LANES, SimdLevel, Vector3};
 use texmath::{Cube, D1, D2, D3, Format, LengthMismatch, Sampler, Texture};
 
 use crate::hard_inputs::HARD;
 use crate::support::*;
 
 /// Ten floats in each lane: a point, two gradients and a level.
-type Inputs = [[f32; WIDTH]; 10];
+type Inputs = [[f32; MOST_LANES]; 10];
 
 /// Calls that are compared between lane types.
 trait Calls: Copy {
@@ -19,11 +19,17 @@ trait Calls: Copy {
 struct AllLanes<'a, C>(C, &'a Inputs);
 
 impl<C: Calls> Kernel for AllLanes<'_, C> {
-    type Output = Vec<Vec<u32>>;
+    type Output = [Vec<Vec<u32>>; 2];
 
     fn run<F: Lanes>(self) -> Self::Output {
+        [self.bits::<F>(), self.bits::<F::Interleaved>()]
+    }
+}
+
+impl<C: Calls> AllLanes<'_, C> {
+    fn bits<F: Lanes>(&self) -> Vec<Vec<u32>> {
         let mut lanes = Vec::new();
-        for first in (0..WIDTH).step_by(F::COUNT) {
+        for first in (0..MOST_LANES).step_by(F::COUNT) {
             let [x, y, z, a, b, c, d, e, f, lod] = self.1.map(|values| F::load(&values[first..]));
             let steps = [Vector3::new(a, b, c), Vector3::new(d, e, f)];
             let results = self.0.run(Vector3::new(x, y, z), steps, lod);
@@ -37,10 +43,15 @@ impl<C: Calls> Kernel for AllLanes<'_, C> {
 fn assert_levels_agree(rng: &mut Rng, calls: impl Calls) {
     let mut value =
         || if rng.u8(..40) == 0 { HARD[rng.usize(..HARD.len())] } else { rng.f32() * 4.0 - 1.0 };
-    let mut inputs: Inputs = [(); 10].map(|()| [(); WIDTH].map(|()| value()));
-    if rng.bool() {
-        // One level in every lane takes another path.
-        inputs[9] = [inputs[9][0]; WIDTH];
+    let mut inputs: Inputs = [(); 10].map(|()| [(); MOST_LANES].map(|()| value()));
+    // One point or one level in every lane, and small gradients, each take another path.
+    for rows in [0..3, 9..10] {
+        if rng.u8(..3) == 0 {
+            inputs[rows].iter_mut().for_each(|row| *row = [row[0]; MOST_LANES]);
+        }
+    }
+    if rng.u8(..3) == 0 {
+        inputs[3..9].as_flattened_mut().fill_with(|| rng.f32() * 0.01);
     }
     let expected = AllLanes(calls, &inputs).run::<f32>();
     for level in SimdLevel::available() {
@@ -56,7 +67,8 @@ impl<D: Kind> Calls for Samples<'_, D> {
         let (Self(texture, sampler), point, steps) = (self, D::points(point), steps.map(D::points));
         let by_level = texture.sample_lanes(&sampler, point, lod);
         let by_gradients = texture.sample_bias_lanes(&sampler, point, steps, lod - 2.0);
-        [by_level.to_array(), by_gradients.to_array()].concat()
+        let unbiased = texture.sample_grad_lanes(&sampler, point, steps[0], steps[1]);
+        [by_level.to_array(), by_gradients.to_array(), unbiased.to_array()].concat()
     }
 }
 

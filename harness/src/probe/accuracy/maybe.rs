@@ -6,8 +6,8 @@ use texmath::lanes::{IntLanes, Mask, TABLE};
 
 /// Marks methods that no formula with a twin calls.
 macro_rules! without_a_twin {
-    ($(fn $name:ident $(<const $N:ident>)? ($($this:ident)? $(; $($Argument:ty),*)?) -> $Result:ty;)*) => {$(
-        fn $name $(<const $N: usize>)? ($($this,)? $($(_: $Argument),*)?) -> $Result {
+    ($(fn $name:ident $(<$(const $N:ident),*>)? ($($this:ident)? $(; $($Argument:ty),*)?) -> $Result:ty;)*) => {$(
+        fn $name $(<$(const $N: usize),*>)? ($($this,)? $($(_: $Argument),*)?) -> $Result {
             unimplemented!("intervals have no `{}`", stringify!($name))
         }
     )*};
@@ -109,7 +109,7 @@ impl IntLanes for NoInt {
         fn less_than(self; Self) -> Maybe;
         fn equals(self; Self) -> Maybe;
         fn select(; Maybe, Self, Self) -> Self;
-        fn gather<const N>(; &[u8], &Self) -> [Self; N];
+        fn gather_rows<const N, const ROWS>(; &[u8], &Self, usize) -> [[Self; N]; ROWS];
         fn lookup(; &[i32; TABLE], Self) -> Self;
     }
 }

@@ -22,9 +22,6 @@ const SCRIPT: &str = concat!(
     include_str!("../../../templates/page.js"),
 );
 
-/// A median interval past this many codes is marked as loose.
-const TIGHT: f32 = 2.0;
-
 #[derive(Template)]
 #[template(path = "index.html")]
 struct Page<'a> {
@@ -76,10 +73,6 @@ impl Section<'_> {
         format!("{:.2}", 100.0 * *pixels as f64 / f64::from(self.row.size.element_product()))
     }
 
-    fn is_loose(&self) -> bool {
-        self.row.figures().and_then(|it| it.interval).is_some_and(|median| median > TIGHT)
-    }
-
     /// The verdict in a few words.
     fn gist(&self) -> String {
         match self.row.digest().map(|it| (it.passes, it.figures.count(Cause::Unexplained))) {
@@ -89,7 +82,7 @@ impl Section<'_> {
             }
             Some((false, 0)) => "baseline changed".into(),
             Some((false, count)) => format!("{} unexplained", in_thousands(count)),
-            Some(_) if self.is_loose() => "pass, loosely".into(),
+            Some(_) if self.row.is_loose() => "pass, loosely".into(),
             Some(_) => "pass".into(),
         }
     }

@@ -1,0 +1,179 @@
+//! What follows the fragment stage: the late depth test, blending, and packing colours into the tile.
+
+use texmath::lanes::{Lanes, Mask, Vector4, WIDTH};
+
+use super::attachments::{Attachments, Colors};
+use super::block::{self, SUBPIXELS};
+use super::inputs::{Row, set_each};
+use super::outputs::Outputs;
+use super::packet::Packet;
+use super::{DrawStatistics, depth};
+use crate::{Blend, Draw, FrameFormat, Gradient, State};
+
+/// A group of shaded packets on their way into a tile.
+pub struct Merge<'a> {
+    pub draw: &'a Draw<'a>,
+    pub packets: &'a mut [Packet],
+    /// The depth of their primitives.
+    pub depth: &'a Gradient<Row>,
+    pub outputs: &'a mut Outputs,
+    pub attachments: &'a mut Attachments,
+}
+
+impl Merge<'_> {
+    /// Merges them in order.
+    #[inline(always)]
+    pub fn run<F: Lanes>(mut self, counts: Option<&mut DrawStatistics>) {
+        let (state, samples) = (self.draw.state, self.attachments.depth.len());
+        // The usual test, and each target, get copies with the choices folded away.
+        if self.draw.needs.tests_late() {
+            let usual = State { cull: state.cull, ..State::default() };
+            match counts {
+                None if state == usual && samples == 1 => self.test_late::<F>(usual, 1, None),
+                _ => self.test_late::<F>(state, samples, counts),
+            }
+        }
+        match (self.attachments.format, samples) {
+            (FrameFormat::Srgb8, 1) => self.paint::<F>(FrameFormat::Srgb8, 1),
+            (FrameFormat::Srgb8, _) => self.paint::<F>(FrameFormat::Srgb8, block::MAX_SAMPLES),
+            (FrameFormat::Float16, _) => self.paint::<F>(FrameFormat::Float16, samples),
+        }
+    }
+
+    /// Leaves only the samples that are neither discarded nor hidden.
+    #[inline(always)]
+    fn test_late<F: Lanes>(
+        &mut self,
+        state: State,
+        samples: usize,
+        mut counts: Option<&mut DrawStatistics>,
+    ) {
+        let (plane, buffers) = (self.depth, &mut self.attachments.depth[..samples]);
+        for (index, packet) in self.packets.iter_mut().enumerate() {
+            let discarded = self.outputs.discarded.get::<F>(index).is_above_zero();
+            if let Some(counts) = &mut counts {
+                let dropped = packet.live_lanes() & discarded.to_bitmask() as u16;
+                counts.fragments_discarded += u64::from(dropped.count_ones());
+            }
+            let set: F = self.outputs.depth.get(index);
+            for (sample, offset) in block::samples(samples > 1).iter().enumerate() {
+                let (mut depth, offset) =
+                    (plane.value.get::<F>(index), offset.as_vec2() / SUBPIXELS as f32);
+                if samples > 1 {
+                    depth = depth
+                        + plane.dx.get::<F>(index) * offset.x
+                        + plane.dy.get::<F>(index) * offset.y;
+                }
+                let (live, buffer) =
+                    (&mut packet.live[sample], &mut buffers[sample][usize::from(packet.block)]);
+                let tested = F::Mask::from_bitmask((*live).into()) & !discarded;
+                *live = depth::test(state, tested, F::select(set.equals(set), set, depth), buffer)
+                    .to_bitmask() as u16;
+                if let Some(counts) = &mut counts {
+                    counts.samples_tested += u64::from(tested.to_bitmask().count_ones());
+                    counts.samples_passed += u64::from(live.count_ones());
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn paint<F: Lanes>(self, format: FrameFormat, samples: usize) {
+        let (Outputs { color, blended, .. }, packets) = (self.outputs, self.packets);
+        let mut planes = self.attachments.colors(format, samples);
+        if self.draw.state.blend == Blend::Replace {
+            pack_in_place::<F>(format, color, packets.len());
+            for sample in 0..samples {
+                store::<F>(&mut planes, sample, packets, color);
+            }
+            return;
+        }
+        let mut start = 0;
+        while start < packets.len() {
+            let layer = &mut packets[start..];
+            let count = count_apart(layer);
+            for sample in 0..samples {
+                for (index, packet) in layer[..count].iter_mut().enumerate() {
+                    let source = read::<F>(color, start + index);
+                    packet.live[sample] &= source.w.abs().is_above_zero().to_bitmask() as u16;
+                    if packet.live[sample] != 0 {
+                        let over = format.over(source, planes.load(sample, packet.block));
+                        set_each(blended, index, over.to_array());
+                    }
+                }
+                if layer[..count].iter().any(|packet| packet.live[sample] != 0) {
+                    pack_in_place::<F>(format, blended, count);
+                    store::<F>(&mut planes, sample, &layer[..count], blended);
+                }
+            }
+            start += count;
+        }
+    }
+}
+
+/// How many of the first `packets` are of different blocks, so that none blends over another.
+#[inline(always)]
+fn count_apart(packets: &[Packet]) -> usize {
+    let mut seen = [0_u64; 4];
+    let is_new = |packet: &&Packet| {
+        let (word, bit) = (&mut seen[usize::from(packet.block / 64)], 1 << (packet.block % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    };
+    packets.iter().take_while(is_new).count()
+}
+
+#[inline(always)]
+fn store<F: Lanes>(planes: &mut Colors, sample: usize, packets: &[Packet], words: &[Row; 4]) {
+    for (index, packet) in packets.iter().enumerate() {
+        let words = [words[0].get::<F>(index).bits(), words[1].get::<F>(index).bits()];
+        planes.store::<F>(
+            sample,
+            packet.block,
+            F::Mask::from_bitmask(packet.live[sample].into()),
+            words,
+        );
+    }
+}
+
+#[inline(always)]
+fn read<F: Lanes>([r, g, b, a]: &[Row; 4], index: usize) -> Vector4<F> {
+    Vector4::new(r.get(index), g.get(index), b.get(index), a.get(index))
+}
+
+/// Replaces some `vectors` of colours by their words, in the first rows.
+#[inline(always)]
+fn pack_in_place<F: Lanes>(format: FrameFormat, rows: &mut [Row; 4], vectors: usize) {
+    let parts = F::Interleaved::COUNT / WIDTH;
+    // The last colours that were packed, and their words. A flat area repeats them.
+    let (mut last, mut words) = ([F::splat(0.0); 4], [F::splat(0.0); 2]);
+    for index in 0..vectors.div_ceil(parts) {
+        let own = index * parts..(index + 1) * parts;
+        let mut channels = 0;
+        while channels < 4 && all_equal(&rows[channels], own.clone(), last[channels]) {
+            channels += 1;
+        }
+        if channels == 4 {
+            for part in own {
+                for word in 0..format.words() {
+                    rows[word].set(part, words[word]);
+                }
+            }
+            continue;
+        }
+        let packed = format.pack(read::<F::Interleaved>(rows, index));
+        last = read(rows, own.end - 1).to_array();
+        for word in 0..format.words() {
+            rows[word].set(index, F::Interleaved::with_bits(packed[word]));
+            words[word] = rows[word].get(own.end - 1);
+        }
+    }
+}
+
+#[inline(always)]
+fn all_equal<F: Lanes>(row: &Row, vectors: std::ops::Range<usize>, value: F) -> bool {
+    let mut equal = F::Mask::splat(true);
+    for index in vectors {
+        equal = equal & row.get::<F>(index).equals(value);
+    }
+    equal.all()
+}

@@ -1,0 +1,87 @@
+//! What a shader is given to shade, and what it gives back.
+
+use std::any::Any;
+
+use texmath::lanes::{Exact, Lanes, Mask, Vector4, WIDTH};
+
+use super::inputs::{Inputs, Row, set_each};
+use super::packet::Packet;
+use crate::program::ShaderWork;
+use crate::{Fragment, Needs, Shader};
+
+/// What the fragment stage gives back, for a group of vectors.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub struct Outputs {
+    pub color: [Row; 4],
+    /// NaN where the shader set none.
+    pub depth: Row,
+    /// 1 where it was.
+    pub discarded: Row,
+    /// Room for the colours after blending.
+    pub blended: [Row; 4],
+}
+
+/// What a shader keeps from one batch to the next.
+pub type Scratch = Option<Box<dyn Any + Send>>;
+
+/// Vectors of pixels for [`Shader::fragments`] to shade.
+pub struct FragmentBatch<'a> {
+    pub(super) needs: &'a Needs,
+    pub(super) packets: &'a [Packet],
+    pub(super) inputs: &'a Inputs,
+    pub(super) outputs: &'a mut Outputs,
+    pub(super) scratch: &'a mut Scratch,
+}
+
+impl<'a> FragmentBatch<'a> {
+    /// How many vectors there are.
+    #[inline(always)]
+    pub fn vector_count<F: Lanes>(&self) -> usize {
+        (self.packets.len() * WIDTH).div_ceil(F::COUNT)
+    }
+
+    /// The inputs of one vector.
+    #[inline(always)]
+    pub fn fragment<F: Lanes>(&self, index: usize) -> Fragment<'a, F> {
+        Fragment::new(self.inputs, index, self.needs)
+    }
+
+    /// The lanes of one vector whose colour is used, or that serve those as helpers.
+    #[inline(always)]
+    pub fn live<F: Lanes>(&self, index: usize) -> F::Mask {
+        let (mut bits, count) = (0, F::COUNT.div_ceil(WIDTH));
+        for (place, packet) in self.packets[index * count..].iter().take(count).enumerate() {
+            bits |= u64::from(self.needs.with_helpers(packet.live_lanes())) << (place * WIDTH);
+        }
+        F::Mask::from_bitmask(bits)
+    }
+
+    /// Working memory for a shader that takes all vectors through one step at a time. It is what
+    /// this thread last [kept](Self::keep_scratch) if that was a `T`, and otherwise new.
+    pub fn take_scratch<T: Any + Default>(&mut self) -> Box<T> {
+        self.scratch.take().and_then(|kept| kept.downcast().ok()).unwrap_or_default()
+    }
+
+    /// Keeps working memory for the next batch.
+    pub fn keep_scratch(&mut self, scratch: Box<impl Any + Send>) {
+        *self.scratch = Some(scratch);
+    }
+
+    /// Gives one vector its colour, and whatever else was done to its `fragment`.
+    #[inline(always)]
+    pub fn finish<F: Lanes>(&mut self, index: usize, fragment: &Fragment<F>, color: Vector4<F>) {
+        let Outputs { color: rows, depth, discarded, .. } = self.outputs;
+        set_each(rows, index, color.to_array());
+        if self.needs.tests_late() {
+            depth.set(index, fragment.new_depth.unwrap_or(F::splat(f32::NAN)));
+            discarded.set(index, F::splat(1.0).or_zero(fragment.discarded));
+        }
+    }
+}
+
+impl ShaderWork for FragmentBatch<'_> {
+    #[inline(always)]
+    fn run<F: Lanes>(&mut self, shader: &impl Shader) {
+        shader.fragments::<F::Interleaved>(&mut Exact, self);
+    }
+}

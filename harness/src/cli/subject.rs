@@ -1,0 +1,49 @@
+//! The options that `diff` and `explain` share: what is judged, and how.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use harness::{Adapter, Check, Profile};
+
+use super::faults::Injection;
+use super::options::{Machine, View};
+use super::profile::Judging;
+
+#[derive(Args)]
+pub struct Subject {
+    /// Judge this picture of one scene, at its own size, and open no adapter
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter", "inject"])]
+    pub image: Option<PathBuf>,
+    #[command(flatten)]
+    pub injection: Injection,
+    #[command(flatten)]
+    judging: Judging,
+    #[command(flatten)]
+    pub view: View,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Subject {
+    /// Starts the threads, and finds the profile, and the adapter unless a picture is judged.
+    pub fn open(&self) -> Result<(Option<Adapter>, Profile)> {
+        let adapter = self.image.is_none().then(|| self.machine.adapter()).transpose()?;
+        self.machine.cpu()?;
+        let profile = self.judging.profile(adapter.as_ref())?;
+        Ok((adapter, profile))
+    }
+
+    /// The check of one scene, with what [`open`](Self::open) gave.
+    pub fn check(&self, scene: &str, adapter: Option<&Adapter>, profile: &Profile) -> Check {
+        let View { size, time, settings } = &self.view;
+        let mut check = settings.iter().fold(Check::new(scene), Check::set);
+        if let Some(adapter) = adapter {
+            check = check.adapter(adapter).size(size.x, size.y);
+        }
+        if let Some(path) = &self.image {
+            check = check.image(path);
+        }
+        self.injection.apply(check).time(*time).profile(profile).simd(self.machine.simd)
+    }
+}
