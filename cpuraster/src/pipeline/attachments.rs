@@ -1,9 +1,9 @@
 //! A tile's colour and depth, and their way into the frame.
 
 use texmath::glam::Vec4;
-use texmath::lanes::{IntLanes, Lanes, Mask, Vector4, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, Mask, Vector4, WIDTH, fill_rows};
 
-use super::block::{ACROSS, BLOCKS, Block, SIDE, TILE};
+use super::block::{ACROSS, BLOCKS, Block, SIDE};
 use crate::FrameFormat;
 
 /// A tile's colour and depth. Each sample has a plane of depth, and one for each word of a pixel.
@@ -87,43 +87,20 @@ impl Attachments {
 
     /// Copies the first sample into the tile's rows of the frame, which are short or empty at its edges.
     #[inline(always)]
-    pub fn write<F: Lanes>(&self, rows: &mut [&mut [i32]]) {
-        match self.format.words() {
-            1 => self.write_words::<F, 1>(rows),
-            _ => self.write_words::<F, 2>(rows),
-        }
-    }
-
-    #[inline(always)]
-    fn write_words<F: Lanes, const WORDS: usize>(&self, rows: &mut [&mut [i32]]) {
+    pub fn write(&self, rows: &mut [&mut [i32]], is_large: bool) {
         const RUN: usize = SIDE as usize;
-        let (planes, mut spare) = (&self.color[..WORDS], None);
-        for (strip, rows) in (0..ACROSS).zip(rows.as_chunks_mut::<RUN>().0) {
-            // A short strip goes by way of a whole one.
-            let is_whole = rows[RUN - 1].len() == TILE as usize * WORDS;
-            let whole = match is_whole {
-                true => rows.each_mut().map(|row| {
-                    &mut bytemuck::cast_slice_mut(row).as_chunks_mut().0[..TILE as usize]
-                }),
-                false => spare
-                    .get_or_insert([[[0.0; WORDS]; TILE as usize]; RUN])
-                    .each_mut()
-                    .map(|row| &mut row[..]),
-            };
-            for column in 0..ACROSS {
-                let (mut words, mut pixels) = ([F::splat(0.0); WORDS], [[0.0; WORDS]; WIDTH]);
-                for (word, plane) in words.iter_mut().zip(planes) {
-                    *word = F::with_bits(F::Int::load(&plane[strip * ACROSS + column].0));
-                }
-                F::store_rows(words, &mut pixels);
-                for y in 0..RUN {
-                    whole[y][column * RUN..][..RUN].copy_from_slice(&pixels[y * RUN..][..RUN]);
-                }
-            }
-            if let Some(spare) = spare.as_ref().filter(|_| !is_whole) {
-                for (row, whole) in rows.iter_mut().zip(spare) {
-                    row.copy_from_slice(&bytemuck::cast_slice(whole.as_flattened())[..row.len()]);
-                }
+        let run = |plane: &[Block<i32>; BLOCKS], y: usize, column: usize| {
+            plane[(y / RUN * ACROSS + column) % BLOCKS].0.as_chunks::<RUN>().0[y % RUN]
+        };
+        match &self.color[..self.format.words()] {
+            [low, high] => fill_rows(rows, is_large, |y, index| {
+                let (low, high, x) =
+                    (run(low, y, index / 2), run(high, y, index / 2), index % 2 * 2);
+                [low[x], high[x], low[x + 1], high[x + 1]]
+            }),
+            planes => {
+                let plane = &planes[0];
+                fill_rows(rows, is_large, |y, column| run(plane, y, column))
             }
         }
     }

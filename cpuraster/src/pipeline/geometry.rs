@@ -27,7 +27,9 @@ pub struct Geometry {
     tiles: Vec<Vec<(usize, Range<usize>)>>,
 }
 
+/// Aligned, so that two threads' share no cache line.
 #[derive(Default)]
+#[repr(align(128))]
 struct Binned {
     draw: usize,
     triangles: Vec<Triangle>,
@@ -55,8 +57,11 @@ struct Scratch {
 
 impl Geometry {
     pub fn process(&mut self, simd: SimdLevel, pass: &Pass, size: UVec2, batch: &[Chunk]) {
-        let vertices: Vec<_> =
-            batch.par_iter().map(|chunk| Vertices::of(chunk, &pass.draws[chunk.draw])).collect();
+        let vertices: Vec<_> = batch
+            .par_iter()
+            .with_min_len(8)
+            .map(|chunk| Vertices::of(chunk, &pass.draws[chunk.draw]))
+            .collect();
         grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
         grow(&mut self.varyings, vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1));
         self.chunks.resize_with(batch.len().max(self.chunks.len()), Binned::default);

@@ -43,13 +43,16 @@ use self::tile::{Batch, Tile};
 pub(crate) use self::vertex::{VertexRun, Vertices};
 use crate::{Frame, Pass};
 
+/// A frame of up to this size may still be in the cache when it is read, or drawn again.
+const CACHED_BYTES: usize = 4 << 20;
+
 /// Draws passes on the current [`rayon`] pool. It keeps its working memory, so reuse it.
 #[derive(Default)]
 pub struct Rasterizer {
     simd: SimdLevel,
     geometry: Geometry,
     /// One for each thread.
-    tiles: Vec<Tile>,
+    tiles: Vec<Mutex<Tile>>,
     statistics: Option<Vec<DrawStatistics>>,
 }
 
@@ -91,7 +94,8 @@ impl Rasterizer {
         let mut saved = vec![None; grid.element_product() as usize];
         // A shader's panic leaves these unfit for another frame.
         let mut tiles = std::mem::take(&mut self.tiles);
-        tiles.resize_with(rayon::current_num_threads().min(saved.len()), Tile::default);
+        tiles.resize_with(rayon::current_num_threads(), Mutex::default);
+        let workers = tiles.len().min(saved.len());
 
         let (mut chunks, mut is_last) = (chunk::chunks(&pass.draws).peekable(), false);
         while !is_last {
@@ -109,13 +113,17 @@ impl Rasterizer {
                 geometry: &self.geometry,
                 grid,
                 is_last,
+                is_large: frame.bytes().len() > CACHED_BYTES,
                 statistics: statistics.as_ref(),
             };
-            let jobs = Mutex::new(Jobs::new(frame, &mut saved));
-            let next = || jobs.lock().ok()?.next();
-            tiles.par_iter_mut().with_max_len(1).for_each(|tile| {
-                while let Some(Job { index, saved, mut rows }) = next() {
-                    tile.draw(&batch, index, saved, &mut rows);
+            let jobs = Jobs::new(frame, &mut saved);
+            (0..workers).into_par_iter().with_max_len(1).for_each(|_| {
+                // Its own is still in this thread's cache. It is taken only if a shader has used the pool.
+                let thread = rayon::current_thread_index().expect("this is the pool");
+                if let Ok(mut tile) = tiles[thread].try_lock() {
+                    jobs.work(thread, |Job { index, saved, mut rows }| {
+                        tile.draw(&batch, index, saved, &mut rows)
+                    });
                 }
             });
         }

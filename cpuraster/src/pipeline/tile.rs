@@ -7,7 +7,7 @@
 use std::sync::Mutex;
 
 use texmath::glam::UVec2;
-use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, prefetch};
+use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, fill_rows, prefetch};
 
 use super::attachments::Attachments;
 use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
@@ -22,8 +22,9 @@ use crate::{Blend, FrameFormat, Pass, State};
 /// How many triangles ahead are fetched into the cache. Another thread may have set them up.
 const PREFETCHED: usize = 6;
 
-/// Working memory for one tile at a time.
+/// Working memory for one tile at a time. Aligned, so that two threads' share no cache line.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Tile {
     attachments: Attachments,
     /// For each sample, the primitive that it waits to be shaded with. Empty between tiles.
@@ -41,6 +42,8 @@ pub struct Batch<'a> {
     pub geometry: &'a Geometry,
     pub grid: UVec2,
     pub is_last: bool,
+    /// Whether the frame is too large to stay in the cache.
+    pub is_large: bool,
     /// One for each draw, if they are wanted.
     pub statistics: Option<&'a Mutex<Vec<DrawStatistics>>>,
 }
@@ -57,10 +60,8 @@ impl Tile {
         if batch.geometry.in_tile(index).len() == 0 && saved.is_none() {
             if batch.is_last {
                 let [low, high] = batch.format.pack::<f32>(batch.pass.clear_color.into());
-                let pair = [low.0, [low.0, high.0][batch.format.words() - 1]];
-                let filled = [pair; TILE as usize];
-                rows.iter_mut()
-                    .for_each(|row| row.copy_from_slice(&filled.as_flattened()[..row.len()]));
+                let (low, high) = (low.0, [low.0, high.0][batch.format.words() - 1]);
+                fill_rows(rows, batch.is_large, |_, _| [low, high, low, high]);
             }
             return;
         }
@@ -161,11 +162,6 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
                 self.draw_run::<F>(run, mode)
             }
         }
-        if self.batch.is_last {
-            for row in &*self.rows {
-                row.iter().step_by(WIDTH).for_each(prefetch);
-            }
-        }
         self.finish::<F>();
 
         if !self.batch.is_last {
@@ -175,7 +171,7 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
         if SAMPLES > 1 {
             self.tile.attachments.resolve::<F>();
         }
-        self.tile.attachments.write::<F>(self.rows);
+        self.tile.attachments.write(self.rows, self.batch.is_large);
     }
 }
 

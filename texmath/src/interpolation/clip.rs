@@ -56,7 +56,7 @@ impl ClippedPolygon {
 /// ```
 pub fn clip_segment(ends: [impl Into<Vec4>; 2]) -> Option<[ClippedVertex; 2]> {
     let [mut start, mut end] = Corner::originals(ends.map(Into::into))?;
-    for plane in PLANES {
+    for &plane in &PLANES {
         match (start.is_inside(plane), end.is_inside(plane)) {
             (true, true) => {}
             (true, false) => end = start.toward(end, plane),

@@ -41,7 +41,7 @@ pub use builtins::{Builtins, Exact, polynomial};
 pub use level::{Kernel, SimdLevel, UnsupportedSimdLevel};
 pub use scalar::Int1;
 pub use vector::{Vector2, Vector3, Vector4};
-pub use wide::prefetch;
+pub use wide::{fill_rows, prefetch};
 
 /// How many lanes a [`Kernel`] runs on, at every level: a 4×4 block of pixels.
 pub const WIDTH: usize = 16;

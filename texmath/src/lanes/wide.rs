@@ -2,9 +2,12 @@
 //!
 //! 1. Instruction-set tokens are made from nothing, so that `F::splat` needs no argument. The types
 //!    here are private, and only [`run`] hands them out, after it has seen a real token.
-//! 2. `gather` reads without a bounds check in each lane, after one clamp of all the offsets.
+//! 2. `gather_rows` reads without a bounds check in each lane, after one check of all the offsets.
+//! 3. [`prefetch`] and [`fill_rows`] use x86's instructions for the cache, which take pointers.
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64;
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 use fearless_simd::prelude::*;
@@ -36,17 +39,6 @@ fn run_with<S: Token, K: Kernel>(_proof: S, kernel: K) -> K::Output {
         #[inline(always)]
         || kernel.run::<Floats<S>>(),
     )
-}
-
-/// Starts to bring the cache line at which `value` begins into the cache, on x86-64.
-#[inline(always)]
-pub fn prefetch<T>(#[allow(unused_variables)] value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has the instruction, and it cannot fault.
-    unsafe {
-        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(core::ptr::from_ref(value).cast(), _MM_HINT_T0);
-    }
 }
 
 trait Token: Simd {
@@ -335,5 +327,55 @@ impl<const N: usize, const ROWS: usize> Reader<'_, N, ROWS> {
     #[inline(always)]
     fn quad<S: Token>(&self, row: usize, lane: usize) -> i32x4<S> {
         i32x4::load_array(S::get(), self.read(row, lane))
+    }
+}
+
+/// Starts to bring the cache line at which `value` begins into the cache, on x86-64.
+#[inline(always)]
+pub fn prefetch<T>(#[allow(unused_variables)] value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it cannot fault.
+    unsafe {
+        x86_64::_mm_prefetch(core::ptr::from_ref(value).cast(), x86_64::_MM_HINT_T0);
+    }
+}
+
+/// Fills `rows` with four `words` at a time, by their row and their index in it. If the rows are
+/// part of something `large`, then on x86-64 whole cache lines are not read first, nor kept.
+#[inline(always)]
+pub fn fill_rows(rows: &mut [&mut [i32]], large: bool, words: impl Fn(usize, usize) -> [i32; 4]) {
+    struct Fence;
+    impl Drop for Fence {
+        fn drop(&mut self) {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: every x86-64 has the instruction.
+            unsafe {
+                x86_64::_mm_sfence()
+            };
+        }
+    }
+
+    let _fence = large.then_some(()).map(|()| Fence);
+    for (y, row) in rows.iter_mut().enumerate() {
+        #[cfg(target_arch = "x86_64")]
+        if large && (row.as_ptr().addr() | size_of_val(*row)).is_multiple_of(64) {
+            for (line, fours) in
+                row.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0.iter_mut().enumerate()
+            {
+                for (index, four) in fours.iter_mut().enumerate() {
+                    let value = bytemuck::cast(words(y, 4 * line + index));
+                    // SAFETY: it is aligned and ours, and nothing touches it again before the fence.
+                    unsafe { x86_64::_mm_stream_si128(four.as_mut_ptr().cast(), value) };
+                }
+            }
+            continue;
+        }
+        let (fours, rest) = row.as_chunks_mut::<4>();
+        for (index, four) in fours.iter_mut().enumerate() {
+            *four = words(y, index);
+        }
+        if !rest.is_empty() {
+            rest.copy_from_slice(&words(y, fours.len())[..rest.len()]);
+        }
     }
 }
