@@ -74,6 +74,13 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         Self { position: self.points.pixel(index) + Vector2::repeat(F::splat(0.5)), index, ..*self }
     }
 
+    /// Whether a varying is surely the same in all vectors of the batch.
+    #[cfg(feature = "scene")]
+    #[inline(always)]
+    pub(crate) fn is_uniform(&self, location: usize) -> bool {
+        self.points.uniform >> location & 1 != 0
+    }
+
     /// The varying that the vertex stage left at index `location`.
     #[inline(always)]
     pub fn varying(&self, location: usize) -> Vector4<F> {
@@ -96,7 +103,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
     /// A flat varying that has no gradient, as each of the three corners left it.
     #[inline(always)]
     pub fn corners(&self, location: usize) -> [Vector4<F>; 3] {
-        let has_corners = self.needs.varyings.get(location).is_some_and(|it| it.has_corners);
+        let has_corners = self.needs.varyings.get(location).is_some_and(|it| it.keeps_corners());
         assert!(has_corners, "corners are read that are not in the shader's Needs");
         let Gradient { value, dx, dy } = &self.varyings[location];
         [self.read(value), self.read(dx), self.read(dy)]

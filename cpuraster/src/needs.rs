@@ -50,7 +50,8 @@ pub struct Varying {
     pub has_gradient: bool,
     /// For [`Fragment::corners`](crate::Fragment::corners), if it is flat and has no gradient.
     pub has_corners: bool,
-    /// Whether it is read only to be [named](crate::Context::name). Rendering then leaves it out.
+    /// Whether it is read only to be [named](crate::Context::name). Rendering then leaves it out,
+    /// and it may hold anything.
     pub is_only_named: bool,
 }
 
@@ -82,6 +83,11 @@ impl Varying {
     #[must_use]
     pub const fn with_gradient(self) -> Self {
         Self { has_gradient: true, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn keeps_corners(self) -> bool {
+        self.has_corners && self.interpolation == Interpolation::Flat && !self.has_gradient
     }
 }
 

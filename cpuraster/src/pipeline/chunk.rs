@@ -8,6 +8,8 @@ use crate::Draw;
 const CHUNK_PRIMITIVES: usize = 2048;
 /// A batch has under 2^this primitives, which leaves the other bits of an id for its draw.
 pub const BATCH_BITS: u32 = 19;
+/// The bits of a primitive's id that are its index in the batch.
+pub const INDEX: i32 = (1 << BATCH_BITS) - 1;
 const BATCH_CHUNKS: usize = 1024;
 
 /// Some consecutive primitives of one draw: part of one instance, or several whole ones.

@@ -7,7 +7,7 @@ use texmath::glam::UVec2;
 use texmath::lanes::{Kernel, Lanes, SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
-use super::chunk::{BATCH_BITS, Chunk};
+use super::chunk::{BATCH_BITS, Chunk, INDEX};
 use super::project::{Corner, Positions, Project};
 use super::setup::{Primitive, Setup};
 use super::triangle::{Dropped, Triangle, Viewport};
@@ -119,7 +119,7 @@ impl Geometry {
 
     #[inline(always)]
     pub fn interpolant(&self, id: i32) -> &Interpolant {
-        &self.interpolants[id as usize % (1 << BATCH_BITS)]
+        &self.interpolants[(id & INDEX) as usize]
     }
 
     /// The index in the pass of the draw that the primitive `id` belongs to.

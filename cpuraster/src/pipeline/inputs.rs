@@ -7,8 +7,8 @@ use texmath::lanes::{Lanes, Vector2, WIDTH};
 
 use crate::Gradient;
 
-/// How many vectors of [`WIDTH`] lanes are shaded together. Their inputs stay in the first-level cache.
-pub const GROUP: usize = 16;
+/// How many vectors of [`WIDTH`] lanes are shaded together. From 8 to 32 they take about the same time.
+pub const GROUP: usize = 32;
 const LANES: usize = GROUP * WIDTH;
 
 /// One number for each lane of a group. A spare vector keeps rows off each other's cache sets.
@@ -49,6 +49,8 @@ pub struct Points {
     pub depth: Gradient<Row>,
     /// Negative on a front face.
     pub facing: Row,
+    /// A bit for each varying that is surely the same in all lanes of the group.
+    pub uniform: u32,
 }
 
 impl Points {

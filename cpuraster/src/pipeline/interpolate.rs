@@ -55,6 +55,16 @@ impl<'a> Interpolator<'a> {
         work
     }
 
+    /// A bit for each varying in perspective that is the same all over some `owners`.
+    #[inline(always)]
+    pub fn constants<F: Lanes>(&self, owners: &impl Owners<F>) -> u32 {
+        let mut constants = 0;
+        for (location, varying) in self.needs.varyings.iter().enumerate() {
+            constants |= u32::from(owners.is_constant(location, varying.length)) << location;
+        }
+        constants & self.in_perspective
+    }
+
     /// Finds where in its primitive each pixel of a `span` is. Its vectors have the same `owners`.
     #[inline(always)]
     pub fn locate<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &impl Owners<F>) {
@@ -192,7 +202,7 @@ impl<F: Lanes> Span<'_, F> {
         Gradient { value, dx, dy }: &mut Gradient<[Row; 4]>,
     ) {
         let is_flat = varying.interpolation == Interpolation::Flat;
-        if is_flat && varying.has_corners && !varying.has_gradient {
+        if varying.keeps_corners() {
             for (rows, corner) in
                 [value, dx, dy].into_iter().zip(owners.corners::<LENGTH, 3>(location))
             {

@@ -6,10 +6,7 @@ use texmath::glam::Vec4;
 use texmath::lanes::{IntLanes, Lanes, WIDTH};
 
 use super::Interpolant;
-use super::chunk::BATCH_BITS;
-
-/// The bits of a primitive's id that are its index.
-const INDEX: i32 = (1 << BATCH_BITS) - 1;
+use super::chunk::INDEX;
 /// Up to this many primitives, broadcasting each under its mask is quicker than loading lane by lane.
 const MOST_MERGED: u32 = 7;
 
@@ -72,7 +69,9 @@ impl<F: Lanes> Owners<F> for One<'_> {
     #[inline(always)]
     fn is_constant(&self, location: usize, length: u8) -> bool {
         let read = |index| Vec4::from(*self.corner(index, location));
-        let differing = (read(0).cmpne(read(1)) | read(0).cmpne(read(2))).bitmask();
+        let differing = ((read(1) - read(0)).cmpne(Vec4::ZERO)
+            | (read(2) - read(0)).cmpne(Vec4::ZERO))
+        .bitmask();
         differing.trailing_zeros() >= length.into()
     }
 }

@@ -34,7 +34,7 @@ pub struct Mixed {
 #[derive(Default)]
 pub struct Queue {
     pub packets: Vec<Packet>,
-    /// Each lane's primitive, for the packets that have several. Dead lanes borrow a live one's.
+    /// Each lane's primitive, for the packets that one primitive does not fill. Dead lanes borrow a live one's.
     pub ids: Vec<Block<i32>>,
     unsorted: Vec<Packet>,
 }
@@ -47,13 +47,14 @@ impl Queue {
         &mut self,
         pending: &mut [[Block<i32>; BLOCKS]; SAMPLES],
     ) {
-        let (start, mixed) = (self.packets.len(), self.ids.len());
+        let (start, earlier_ids) = (self.packets.len(), self.ids.len());
         for block in 0..=u8::MAX {
             self.take::<F, SAMPLES>(pending, block);
         }
         // A few changes of draw or of primitive cost less than the sort.
         let mut draws = self.packets[start..].chunk_by(Packet::shares_draw);
-        if self.ids.len() - mixed > 40 || self.ids.len() > mixed && draws.nth(4).is_some() {
+        let at_edges = self.ids.len() - earlier_ids;
+        if at_edges > 40 || at_edges > 0 && draws.nth(4).is_some() {
             self.sort_from(start);
         }
     }

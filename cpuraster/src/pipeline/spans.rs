@@ -31,6 +31,7 @@ impl<'a> Spans<'a> {
             set_each(&mut inputs.points.pixel, index, pixel.to_array());
         }
 
+        inputs.points.uniform = 0;
         // Every span is located before any is blended, so that neither step waits for the other.
         let (mut located, mut count, mut start) = ([(0, 0); GROUP], 0, 0);
         while let Some(&Packet { id, mixed, .. }) = packets.get(start) {
@@ -47,7 +48,11 @@ impl<'a> Spans<'a> {
             } else {
                 let is_alike = |next: &&Packet| next.id == id && next.mixed.is_none();
                 end += packets[end..].iter().take_while(is_alike).count();
-                interpolator.locate(inputs, &span::<F>(start, end), &One::new(source, id));
+                let one = One::new(source, id);
+                if end - start == packets.len() {
+                    inputs.points.uniform = interpolator.constants::<F>(&one);
+                }
+                interpolator.locate(inputs, &span::<F>(start, end), &one);
             }
             (located[count % GROUP], count, start) = ((start as u8, end as u8), count + 1, end);
         }

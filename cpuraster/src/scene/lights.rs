@@ -67,7 +67,10 @@ pub fn arriving<F: Lanes>(
         // As `normalize` finds it, so that the two share a root.
         let distance = offset.dot(offset).max(F::splat(f32::MIN_POSITIVE)).sqrt();
         to_light = offset.normalize();
-        strength = attenuation(distance, F::splat(light.radius)) * range_window(distance, cone.z);
+        strength = attenuation(distance, F::splat(light.radius));
+        if light.cone.z != 0.0 {
+            strength = strength * range_window(distance, cone.z);
+        }
     }
     if lighting.spots & bit != 0 {
         let axis = Vector4::splat(light.axis).xyz();

@@ -153,19 +153,30 @@ impl<'a> SurfaceShader<'a> {
     ) {
         let has_normal = self.is_lit_here || cx.wants_names();
         let has_frame = self.map(Slot::Normal).or(self.map(Slot::Shadow)).is_some();
+        // A flat face has one normal and one frame.
+        let is_flat = first.is_uniform(NORMAL);
         if has_normal {
-            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+            let own = if is_flat { 1 } else { points.len() };
+            for (index, Point { light, .. }) in points[..own].iter_mut().enumerate() {
                 if self.has_uv {
                     cx.name("uv", &first.later(index).varying(UV).xy().to_array());
                 }
                 light.normal = first.later(index).varying(NORMAL).xyz().normalize();
                 cx.name("vertex_normal", &light.normal.to_array());
             }
+            for index in own..points.len() {
+                points[index].light.normal = points[0].light.normal;
+            }
         }
         if has_normal && has_frame {
-            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+            let is_flat = is_flat && self.locations.tangent.is_some_and(|it| first.is_uniform(it));
+            let own = if is_flat { 1 } else { points.len() };
+            for (index, Point { light, .. }) in points[..own].iter_mut().enumerate() {
                 light.frame = self.frame(&first.later(index), light.normal);
                 name_frame(cx, light.frame);
+            }
+            for index in own..points.len() {
+                points[index].light.frame = points[0].light.frame;
             }
         }
         if !self.shows_light() {
@@ -175,14 +186,15 @@ impl<'a> SurfaceShader<'a> {
         if let Some(daylight) = &self.material.daylight {
             has_day = self.daylight(cx, first, daylight, points);
         }
+        // Where the sun is the only light, the night has none.
+        let has_light = has_day || self.inputs.list.lights.len() > 1;
         if let Some(locations) = self.locations.light {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
                 cx.name("normal", &light.normal.to_array());
                 light.scattered = first.later(index).varying(locations[0]).xyz();
                 light.reflected = first.later(index).varying(locations[1]).xyz();
             }
-        // Where the sun is the only light, the night has none.
-        } else if has_normal && (has_day || self.inputs.list.lights.len() > 1) {
+        } else if has_normal && has_light {
             self.light(cx, first, points);
         } else {
             for Point { light, .. } in &mut *points {

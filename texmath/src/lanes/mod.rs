@@ -2,7 +2,8 @@
 //!
 //! Every operation gives the same bits for `f32` and at every [`SimdLevel`]. To that end there is
 //! no fused multiply-add and no approximate reciprocal, `min` and `max` are compare-and-select,
-//! conversions saturate, and the transcendental functions are our own polynomials.
+//! conversions saturate, and the transcendental functions are our own polynomials. The one
+//! exception is [`Lanes::to_int_in_range`], out of its range.
 //!
 //! Mark lane code `#[inline(always)]`, closures included. The instruction set reaches only code
 //! that is inlined into [`Kernel::run`] or [`Lanes::vectorize`]; the rest is right, but slow.

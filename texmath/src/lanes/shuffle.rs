@@ -1,11 +1,10 @@
 //! Operations across lanes that are one x86 instruction each, and that `fearless_simd` does not offer.
 
-#[cfg(target_arch = "x86_64")]
-use core::arch::x86_64::*;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x4, i32x16};
 
+#[cfg(target_arch = "x86_64")]
+use self::x86::*;
 use super::{TABLE, WIDTH};
 
 /// The even and the odd words of each 128-bit block of `a`, followed by those of that block of `b`.
@@ -38,6 +37,7 @@ pub(super) fn deinterleave_blocks<S: Simd>(
 
 /// The entry of `table` at the low four bits of each index.
 #[inline(always)]
+#[allow(unused_variables, reason = "other architectures index lane by lane")]
 pub(super) fn lookup<S: Simd>(simd: S, table: &[i32; TABLE], mut indices: i32x16<S>) -> i32x16<S> {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx512) = simd.level().as_avx512() {
@@ -71,55 +71,61 @@ pub(super) fn firsts<S: Simd>(simd: S, values: i32x16<S>) -> Option<u64> {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn join<S: Simd>(simd: S, low: __m256i, high: __m256i) -> i32x16<S> {
-    fearless_simd::i32x8::simd_from(simd, low).combine(fearless_simd::i32x8::simd_from(simd, high))
+mod x86 {
+    use core::arch::x86_64::*;
+
+    use fearless_simd::i32x16;
+    use fearless_simd::prelude::*;
+
+    #[inline(always)]
+    pub fn join<S: Simd>(simd: S, low: __m256i, high: __m256i) -> i32x16<S> {
+        fearless_simd::i32x8::simd_from(simd, low)
+            .combine(fearless_simd::i32x8::simd_from(simd, high))
+    }
+
+    const EVEN: i32 = 0b10_00_10_00;
+    const ODD: i32 = 0b11_01_11_01;
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn deinterleave_512(_proof: Avx512, a: __m512i, b: __m512i) -> [__m512i; 2] {
+            let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
+            let (even, odd) = (_mm512_shuffle_ps(a, b, EVEN), _mm512_shuffle_ps(a, b, ODD));
+            [_mm512_castps_si512(even), _mm512_castps_si512(odd)]
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn deinterleave_256(_proof: Avx2, a: __m256i, b: __m256i) -> [__m256i; 2] {
+            let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
+            let (even, odd) = (_mm256_shuffle_ps(a, b, EVEN), _mm256_shuffle_ps(a, b, ODD));
+            [_mm256_castps_si256(even), _mm256_castps_si256(odd)]
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn lookup_512(_proof: Avx512, table: __m512i, indices: __m512i) -> __m512i {
+            _mm512_permutexvar_epi32(indices, table)
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn lookup_256(_proof: Avx2, halves: [__m256i; 2], indices: __m256i) -> __m256i {
+            let low = _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(halves[0], indices));
+            let high = _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(halves[1], indices));
+            let is_high = _mm256_castsi256_ps(_mm256_slli_epi32(indices, 28));
+            _mm256_castps_si256(_mm256_blendv_ps(low, high, is_high))
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub fn firsts_512(_proof: Avx512, values: __m512i) -> u16 {
+            let earlier = _mm512_conflict_epi32(values);
+            _mm512_testn_epi32_mask(earlier, earlier)
+        }
+    );
 }
-
-#[cfg(target_arch = "x86_64")]
-const EVEN: i32 = 0b10_00_10_00;
-#[cfg(target_arch = "x86_64")]
-const ODD: i32 = 0b11_01_11_01;
-
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn deinterleave_512(_proof: Avx512, a: __m512i, b: __m512i) -> [__m512i; 2] {
-        let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
-        let (even, odd) = (_mm512_shuffle_ps(a, b, EVEN), _mm512_shuffle_ps(a, b, ODD));
-        [_mm512_castps_si512(even), _mm512_castps_si512(odd)]
-    }
-);
-
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn deinterleave_256(_proof: Avx2, a: __m256i, b: __m256i) -> [__m256i; 2] {
-        let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
-        let (even, odd) = (_mm256_shuffle_ps(a, b, EVEN), _mm256_shuffle_ps(a, b, ODD));
-        [_mm256_castps_si256(even), _mm256_castps_si256(odd)]
-    }
-);
-
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn lookup_512(_proof: Avx512, table: __m512i, indices: __m512i) -> __m512i {
-        _mm512_permutexvar_epi32(indices, table)
-    }
-);
-
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn lookup_256(_proof: Avx2, halves: [__m256i; 2], indices: __m256i) -> __m256i {
-        let low = _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(halves[0], indices));
-        let high = _mm256_castsi256_ps(_mm256_permutevar8x32_epi32(halves[1], indices));
-        let is_high = _mm256_castsi256_ps(_mm256_slli_epi32(indices, 28));
-        _mm256_castps_si256(_mm256_blendv_ps(low, high, is_high))
-    }
-);
-
-fearless_simd::kernel!(
-    #[inline(always)]
-    fn firsts_512(_proof: Avx512, values: __m512i) -> u16 {
-        let earlier = _mm512_conflict_epi32(values);
-        _mm512_testn_epi32_mask(earlier, earlier)
-    }
-);

@@ -355,7 +355,7 @@ pub fn fill_rows(rows: &mut [&mut [i32]], large: bool, words: impl Fn(usize, usi
         }
     }
 
-    let _fence = large.then_some(()).map(|()| Fence);
+    let _fence = if large { Some(Fence) } else { None };
     for (y, row) in rows.iter_mut().enumerate() {
         #[cfg(target_arch = "x86_64")]
         if large && (row.as_ptr().addr() | size_of_val(*row)).is_multiple_of(64) {
