@@ -36,7 +36,8 @@ pub struct Queue {
     pub packets: Vec<Packet>,
     /// Each lane's primitive, for the packets that one primitive does not fill. Dead lanes borrow a live one's.
     pub ids: Vec<Block<i32>>,
-    unsorted: Vec<Packet>,
+    /// Room to sort packets by a few bits of their draw, and then of their primitive.
+    buckets: [[Vec<Packet>; 16]; 4],
 }
 
 impl Queue {
@@ -47,95 +48,47 @@ impl Queue {
         &mut self,
         pending: &mut [[Block<i32>; BLOCKS]; SAMPLES],
     ) {
-        let (start, earlier_ids) = (self.packets.len(), self.ids.len());
+        let (Self { packets, ids, buckets }, mut used) = (self, 0_u64);
+        let buckets = buckets.as_flattened_mut();
         for block in 0..=u8::MAX {
-            self.take::<F, SAMPLES>(pending, block);
+            take::<F, SAMPLES>(
+                pending,
+                block,
+                ids,
+                #[inline(always)]
+                |packet| {
+                    let own = if packet.mixed.is_some() { 15 } else { packet.id & 7 };
+                    let bucket = ((packet.id >> BATCH_BITS & 3) << 4 | own) as usize;
+                    buckets[bucket].push(packet);
+                    used |= 1 << bucket;
+                },
+            );
         }
-        // A few changes of draw or of primitive cost less than the sort.
-        let mut draws = self.packets[start..].chunk_by(Packet::shares_draw);
-        let at_edges = self.ids.len() - earlier_ids;
-        if at_edges > 40 || at_edges > 0 && draws.nth(4).is_some() {
-            self.sort_from(start);
-        }
-    }
-
-    /// A counting sort on a few bits of the draw and of the primitive.
-    fn sort_from(&mut self, start: usize) {
-        let bucket = |packet: &Packet| {
-            let own = if packet.mixed.is_some() { 15 } else { packet.id as usize % 15 };
-            (packet.id >> BATCH_BITS) as usize % 4 * 16 + own
-        };
-        let (packets, mut ends) = (&mut self.packets[start..], [0_u32; 64]);
-        packets.clone_into(&mut self.unsorted);
-        packets.iter().for_each(|packet| ends[bucket(packet)] += 1);
-        let mut total = 0;
-        for end in &mut ends {
-            (*end, total) = (total, total + *end);
-        }
-        for packet in &self.unsorted {
-            let end = &mut ends[bucket(packet)];
-            (packets[*end as usize], *end) = (*packet, *end + 1);
+        while used != 0 {
+            let bucket = &mut buckets[used.trailing_zeros() as usize];
+            if packets.is_empty() {
+                std::mem::swap(packets, bucket)
+            } else {
+                packets.append(bucket)
+            }
+            used &= used - 1;
         }
     }
 
-    /// Takes a block's `pending` samples, in packets of one draw and one primitive to a lane.
+    /// Takes a block's `pending` samples.
     #[inline(always)]
     pub fn take<F: Lanes, const SAMPLES: usize>(
         &mut self,
         pending: &mut [[Block<i32>; BLOCKS]; SAMPLES],
         block: u8,
     ) {
-        let (id, nothing) = (pending[0][usize::from(block)].0[0], F::Int::splat(NOTHING));
-        let (mut samples, mut are_alike) = ([nothing; SAMPLES], F::Mask::splat(true));
-        for (ids, plane) in samples.iter_mut().zip(pending) {
-            let stored = &mut plane[usize::from(block)].0;
-            *ids = F::Int::load(stored);
-            nothing.store(stored);
-            are_alike = are_alike & ids.equals(F::Int::splat(id));
-        }
-        if !are_alike.all() {
-            self.take_mixed::<F, SAMPLES>(samples, block);
-        } else if id != NOTHING {
-            let live = std::array::from_fn(|sample| if sample < SAMPLES { u16::MAX } else { 0 });
-            self.packets.push(Packet { live, id, mixed: None, block });
-        }
-    }
-
-    #[inline(always)]
-    fn take_mixed<F: Lanes, const SAMPLES: usize>(
-        &mut self,
-        mut samples: [F::Int; SAMPLES],
-        block: u8,
-    ) {
-        loop {
-            let mut ids = samples[0];
-            for &others in &samples[1..] {
-                ids = F::Int::select(is_pending::<F>(ids), ids, others);
-            }
-            let id = match is_pending::<F>(ids).to_bitmask() {
-                0 => return,
-                lanes => ids.lane(lanes.trailing_zeros() as usize % WIDTH),
-            };
-            let chosen = (ids >> BATCH_BITS).equals(F::Int::splat(id >> BATCH_BITS));
-            let mut packet = Packet { live: [0; MAX_SAMPLES], id, mixed: None, block };
-            for (sample, live) in samples.iter_mut().zip(&mut packet.live) {
-                let taken = chosen & sample.equals(ids);
-                *live = taken.to_bitmask() as u16;
-                *sample = F::Int::select(taken, F::Int::splat(NOTHING), *sample);
-            }
-            let owners = F::Int::select(chosen, ids, F::Int::splat(id));
-            packet.mixed = self.add_ids::<F>(owners);
-            self.packets.push(packet);
-        }
-    }
-
-    #[inline(always)]
-    fn add_ids<F: Lanes>(&mut self, ids: F::Int) -> Option<Mixed> {
-        let (mut stored, firsts, index) =
-            (Block::default(), ids.firsts() as u16, self.ids.len() as u32);
-        ids.store(&mut stored.0);
-        self.ids.push(stored);
-        NonZeroU16::new(firsts & !1).map(|firsts| Mixed { index, firsts })
+        take::<F, SAMPLES>(
+            pending,
+            block,
+            &mut self.ids,
+            #[inline(always)]
+            |packet| self.packets.push(packet),
+        );
     }
 
     /// Adds a packet of some `other` queue, split into as few as leave one primitive in each quad.
@@ -156,8 +109,10 @@ impl Queue {
                 }
             }
             left &= !taken;
-            let (live, mixed) =
-                (packet.live.map(|sample| sample & taken), self.add_ids::<F>(F::Int::load(&ids)));
+            let (live, mixed) = (
+                packet.live.map(|sample| sample & taken),
+                add_ids::<F>(&mut self.ids, F::Int::load(&ids)),
+            );
             self.packets.push(Packet { live, id: ids[0], mixed, ..packet });
         }
     }
@@ -166,6 +121,58 @@ impl Queue {
         self.packets.clear();
         self.ids.clear();
     }
+}
+
+/// Takes a block's `pending` samples, in packets of one draw and one primitive to a lane.
+#[inline(always)]
+fn take<F: Lanes, const SAMPLES: usize>(
+    pending: &mut [[Block<i32>; BLOCKS]; SAMPLES],
+    block: u8,
+    all_ids: &mut Vec<Block<i32>>,
+    mut push: impl FnMut(Packet),
+) {
+    let (id, nothing) = (pending[0][usize::from(block)].0[0], F::Int::splat(NOTHING));
+    let (mut samples, mut are_alike) = ([nothing; SAMPLES], F::Mask::splat(true));
+    for (ids, plane) in samples.iter_mut().zip(pending) {
+        let stored = &mut plane[usize::from(block)].0;
+        *ids = F::Int::load(stored);
+        nothing.store(stored);
+        are_alike = are_alike & ids.equals(F::Int::splat(id));
+    }
+    if are_alike.all() {
+        if id != NOTHING {
+            let live = std::array::from_fn(|sample| if sample < SAMPLES { u16::MAX } else { 0 });
+            push(Packet { live, id, mixed: None, block });
+        }
+        return;
+    }
+    loop {
+        let mut ids = samples[0];
+        for &others in &samples[1..] {
+            ids = F::Int::select(is_pending::<F>(ids), ids, others);
+        }
+        let id = match is_pending::<F>(ids).to_bitmask() {
+            0 => return,
+            lanes => ids.lane(lanes.trailing_zeros() as usize % WIDTH),
+        };
+        let chosen = (ids >> BATCH_BITS).equals(F::Int::splat(id >> BATCH_BITS));
+        let mut packet = Packet { live: [0; MAX_SAMPLES], id, mixed: None, block };
+        for (sample, live) in samples.iter_mut().zip(&mut packet.live) {
+            let taken = chosen & sample.equals(ids);
+            *live = taken.to_bitmask() as u16;
+            *sample = F::Int::select(taken, nothing, *sample);
+        }
+        packet.mixed = add_ids::<F>(all_ids, F::Int::select(chosen, ids, F::Int::splat(id)));
+        push(packet);
+    }
+}
+
+#[inline(always)]
+fn add_ids<F: Lanes>(all: &mut Vec<Block<i32>>, ids: F::Int) -> Option<Mixed> {
+    let (mut stored, firsts, index) = (Block::default(), ids.firsts() as u16, all.len() as u32);
+    ids.store(&mut stored.0);
+    all.push(stored);
+    NonZeroU16::new(firsts & !1).map(|firsts| Mixed { index, firsts })
 }
 
 impl Packet {
