@@ -87,20 +87,30 @@ impl Attachments {
 
     /// Copies the first sample into the tile's rows of the frame, which are short or empty at its edges.
     #[inline(always)]
-    pub fn write(&self, rows: &mut [&mut [i32]], is_large: bool) {
+    pub fn write<F: Lanes>(&mut self, rows: &mut [&mut [i32]], is_large: bool) {
         const RUN: usize = SIDE as usize;
-        let run = |plane: &[Block<i32>; BLOCKS], y: usize, column: usize| {
-            plane[(y / RUN * ACROSS + column) % BLOCKS].0.as_chunks::<RUN>().0[y % RUN]
+        let run = |plane: &[Block<i32>; BLOCKS], y: usize, column: usize, index: usize| {
+            plane[(y / RUN * ACROSS + column) % BLOCKS].0.as_chunks::<RUN>().0[index % RUN]
         };
-        match &self.color[..self.format.words()] {
-            [low, high] => fill_rows(rows, is_large, |y, index| {
-                let (low, high, x) =
-                    (run(low, y, index / 2), run(high, y, index / 2), index % 2 * 2);
-                [low[x], high[x], low[x + 1], high[x + 1]]
-            }),
+        match &mut self.color[..self.format.words()] {
+            [low, high] => {
+                // A block's upper pixels go whole into one plane, and its lower ones into the other.
+                for (Block(low), Block(high)) in low.iter_mut().zip(&mut *high) {
+                    let (words, mut pixels) = (
+                        [F::with_bits(F::Int::load(low)), F::with_bits(F::Int::load(high))],
+                        [[0.0; 2]; WIDTH],
+                    );
+                    F::store_rows(words, &mut pixels);
+                    [*low, *high] = bytemuck::cast(pixels);
+                }
+                let halves = [&*low, &*high];
+                fill_rows(rows, is_large, |y, x| {
+                    run(halves[y / 2 % 2], y, x / 2, y % 2 * 2 + x % 2)
+                });
+            }
             planes => {
                 let plane = &planes[0];
-                fill_rows(rows, is_large, |y, column| run(plane, y, column))
+                fill_rows(rows, is_large, |y, column| run(plane, y, column, y));
             }
         }
     }

@@ -3,11 +3,13 @@
 //! Interpolating ahead of the shader keeps each loop short, so the processor overlaps its turns. It is
 //! also compiled once, and not into every shader.
 
+use texmath::glam::Vec2;
 use texmath::lanes::{Lanes, Vector2, WIDTH};
 
+use super::block::Block;
 use crate::Gradient;
 
-/// How many vectors of [`WIDTH`] lanes are shaded together. From 8 to 32 they take about the same time.
+/// The most vectors of [`WIDTH`] lanes that are shaded together.
 pub const GROUP: usize = 32;
 const LANES: usize = GROUP * WIDTH;
 
@@ -40,8 +42,9 @@ pub fn set_each<F: Lanes, const N: usize>(rows: &mut [Row], index: usize, values
 /// What is known of fragments besides their varyings. Only what their shader needs is filled in.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Points {
-    /// The pixel's column and row.
-    pub pixel: [Row; 2],
+    /// A pixel's column and row are those of its lane plus those of its block.
+    pub lanes: [Block<f32>; 2],
+    pub blocks: [Vec2; GROUP],
     /// The weights of corners 1 and 2.
     pub weights: Gradient<[Row; 2]>,
     /// Those over w, and 1/w.
@@ -56,7 +59,29 @@ pub struct Points {
 impl Points {
     #[inline(always)]
     pub fn pixel<F: Lanes>(&self, index: usize) -> Vector2<F> {
-        Vector2::new(self.pixel[0].get(index), self.pixel[1].get(index))
+        let mut pixel = Vector2::<F>::zero();
+        let count = pixel.x.parts().len();
+        for part in 0..count {
+            let own = self.lane_pixel::<F::Part>() + self.block_pixel(index * count + part);
+            (pixel.x.parts_mut()[part], pixel.y.parts_mut()[part]) = (own.x, own.y);
+        }
+        pixel
+    }
+
+    #[inline(always)]
+    pub fn lane_pixel<F: Lanes>(&self) -> Vector2<F> {
+        Vector2::new(F::load(&self.lanes[0].0), F::load(&self.lanes[1].0))
+    }
+
+    #[inline(always)]
+    pub fn block_pixel<F: Lanes>(&self, index: usize) -> Vector2<F> {
+        Vector2::splat(self.blocks[index % GROUP])
+    }
+
+    #[inline(always)]
+    pub fn set_lane_pixel<F: Lanes>(&mut self, pixel: Vector2<F>) {
+        pixel.x.store(&mut self.lanes[0].0);
+        pixel.y.store(&mut self.lanes[1].0);
     }
 }
 

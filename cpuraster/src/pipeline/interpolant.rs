@@ -56,7 +56,8 @@ struct Row {
 
 /// An [`Interpolant`]'s functions in each lane, as the components of vectors.
 pub struct Planes<F> {
-    pub origin: Vector2<F>,
+    /// From the origin to the lane's pixel.
+    pub offset: Vector2<F>,
     pub dx: Vector3<F>,
     pub dy: Vector3<F>,
     constant: Vector3<F>,
@@ -90,15 +91,16 @@ impl Interpolant {
 }
 
 impl<F: Lanes> Planes<F> {
-    /// From the words of each lane's interpolant.
+    /// From the words of each lane's interpolant, and its `pixel`.
     #[inline(always)]
-    pub fn new([a, b, c, [origin, dx, dy, depth]]: [[F; 4]; 4]) -> Self {
+    pub fn new([a, b, c, [origin, dx, dy, depth]]: [[F; 4]; 4], pixel: Vector2<F>) -> Self {
         let origin = origin.bits();
         Self {
-            origin: Vector2::new(
-                F::from_int(origin & F::Int::splat(0xffff)),
-                F::from_int(origin >> 16),
-            ),
+            offset: pixel
+                - Vector2::new(
+                    F::from_int(origin & F::Int::splat(0xffff)),
+                    F::from_int(origin >> 16),
+                ),
             dx: Vector3::new(a[0], b[0], c[0]),
             dy: Vector3::new(a[1], b[1], c[1]),
             constant: Vector3::new(a[2], b[2], c[2]),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use texmath::lanes::{Lanes, Vector2, Vector3};
 
-use super::inputs::{Inputs, Points, Row, set_each};
+use super::inputs::{GROUP, Inputs, Points, Row, set_each};
 use super::interpolant::Planes;
 use super::owners::Owners;
 use crate::nudge::Nudge;
@@ -21,6 +21,7 @@ pub struct Interpolator<'a> {
     with_gradients: u32,
     has_affine: bool,
     has_depth: bool,
+    has_depth_slopes: bool,
 }
 
 /// Some vectors whose pixels are filled in already.
@@ -33,7 +34,7 @@ pub struct Span<'a, F> {
 }
 
 impl<'a> Interpolator<'a> {
-    pub fn new(needs: &'a Needs, wants_names: bool) -> Self {
+    pub fn new(needs: &'a Needs, wants_names: bool, multisample: bool) -> Self {
         let mut work = Self {
             needs,
             locations: 0,
@@ -41,6 +42,7 @@ impl<'a> Interpolator<'a> {
             with_gradients: 0,
             has_affine: false,
             has_depth: needs.position || needs.tests_late(),
+            has_depth_slopes: needs.tests_late() && multisample,
         };
         for (location, varying) in needs.varyings.iter().enumerate() {
             if wants_names || !varying.is_only_named {
@@ -53,6 +55,11 @@ impl<'a> Interpolator<'a> {
             }
         }
         work
+    }
+
+    /// How many vectors to shade together, so that their inputs stay in the first-level cache.
+    pub fn group(&self) -> usize {
+        if self.locations.count_ones() > 2 { GROUP / 2 } else { GROUP }
     }
 
     /// A bit for each varying in perspective that is the same all over some `owners`.
@@ -80,7 +87,8 @@ impl<'a> Interpolator<'a> {
         }
         let has_weights = varying != 0 || span.nudge.is_some();
         if has_weights || self.has_affine || self.has_depth || inverse_w || facing {
-            let (planes, points) = (&Planes::new(owners.interpolant()), &mut *inputs.points);
+            let points = &mut *inputs.points;
+            let planes = &Planes::new(owners.interpolant(), points.lane_pixel());
             if has_gradients {
                 span.weights::<true>(planes, points);
             } else if has_weights {
@@ -88,6 +96,10 @@ impl<'a> Interpolator<'a> {
             }
             if self.has_depth {
                 span.depth(planes, points);
+            }
+            if self.has_depth_slopes {
+                span.fill(std::slice::from_mut(&mut points.depth.dx), [planes.depth.x]);
+                span.fill(std::slice::from_mut(&mut points.depth.dy), [planes.depth.y]);
             }
             if self.has_affine || inverse_w {
                 span.over_w(planes, points);
@@ -120,7 +132,7 @@ impl<F: Lanes> Span<'_, F> {
     /// Where varyings are read, from the primitive's origin.
     #[inline(always)]
     fn place(&self, planes: &Planes<F>, points: &Points, index: usize) -> Vector2<F> {
-        let here = points.pixel(index) - planes.origin;
+        let here = points.block_pixel(index) + planes.offset;
         if let Some(nudge) = self.nudge { here + nudge.shift } else { here }
     }
 
@@ -158,13 +170,12 @@ impl<F: Lanes> Span<'_, F> {
     #[inline(always)]
     fn depth(&self, planes: &Planes<F>, points: &mut Points) {
         for index in self.vectors.clone() {
-            let mut depth = super::depth::at(planes.depth, points.pixel(index) - planes.origin);
+            let mut depth =
+                super::depth::at(planes.depth, points.block_pixel(index) + planes.offset);
             if let Some(nudge) = self.nudge {
                 depth = depth + nudge.depth;
             }
             points.depth.value.set(index, depth);
-            points.depth.dx.set(index, planes.depth.x);
-            points.depth.dy.set(index, planes.depth.y);
         }
     }
 
@@ -240,7 +251,8 @@ impl<F: Lanes> Span<'_, F> {
                 set_each(value, index, combine_affine(first, steps, over_w));
             }
             if varying.has_gradient {
-                let (planes, scale) = (Planes::new(owners.interpolant()), self.scale());
+                let (planes, scale) =
+                    (Planes::new(owners.interpolant(), Vector2::zero()), self.scale());
                 self.fill(dx, combine_affine(first, steps, planes.dx * scale.x));
                 self.fill(dy, combine_affine(first, steps, planes.dy * scale.y));
             }

@@ -8,7 +8,7 @@ use super::inputs::{Row, set_each};
 use super::outputs::Outputs;
 use super::packet::Packet;
 use super::{DrawStatistics, depth};
-use crate::{Blend, Draw, FrameFormat, Gradient, State};
+use crate::{Blend, Draw, FrameFormat, Gradient, Needs, State};
 
 /// A group of shaded packets on their way into a tile.
 pub struct Merge<'a> {
@@ -49,13 +49,18 @@ impl Merge<'_> {
         mut counts: Option<&mut DrawStatistics>,
     ) {
         let (plane, buffers) = (self.depth, &mut self.attachments.depth[..samples]);
+        let Needs { discard: discards, depth: sets_depth, .. } = self.draw.needs;
         for (index, packet) in self.packets.iter_mut().enumerate() {
-            let discarded = self.outputs.discarded.get::<F>(index).is_above_zero();
-            if let Some(counts) = &mut counts {
-                let dropped = packet.live_lanes() & discarded.to_bitmask() as u16;
-                counts.fragments_discarded += u64::from(dropped.count_ones());
+            if discards {
+                let dropped =
+                    self.outputs.discarded.get::<F>(index).is_above_zero().to_bitmask() as u16;
+                if let Some(counts) = &mut counts {
+                    counts.fragments_discarded +=
+                        u64::from((packet.live_lanes() & dropped).count_ones());
+                }
+                packet.live = packet.live.map(|live| live & !dropped);
             }
-            let set: F = self.outputs.depth.get(index);
+            let set = if sets_depth { self.outputs.depth.get(index) } else { F::splat(f32::NAN) };
             for (sample, offset) in block::samples(samples > 1).iter().enumerate() {
                 let (mut depth, offset) =
                     (plane.value.get::<F>(index), offset.as_vec2() / SUBPIXELS as f32);
@@ -66,7 +71,7 @@ impl Merge<'_> {
                 }
                 let (live, buffer) =
                     (&mut packet.live[sample], &mut buffers[sample][usize::from(packet.block)]);
-                let tested = F::Mask::from_bitmask((*live).into()) & !discarded;
+                let tested = F::Mask::from_bitmask((*live).into());
                 *live = depth::test(state, tested, F::select(set.equals(set), set, depth), buffer)
                     .to_bitmask() as u16;
                 if let Some(counts) = &mut counts {

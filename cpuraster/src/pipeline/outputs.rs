@@ -13,7 +13,7 @@ use crate::{Fragment, Needs, Shader};
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Outputs {
     pub color: [Row; 4],
-    /// NaN where the shader set none.
+    /// NaN where the shader set none. These two are filled in if it needs them.
     pub depth: Row,
     /// 1 where it was.
     pub discarded: Row,
@@ -72,8 +72,10 @@ impl<'a> FragmentBatch<'a> {
     pub fn finish<F: Lanes>(&mut self, index: usize, fragment: &Fragment<F>, color: Vector4<F>) {
         let Outputs { color: rows, depth, discarded, .. } = self.outputs;
         set_each(rows, index, color.to_array());
-        if self.needs.tests_late() {
+        if self.needs.depth {
             depth.set(index, fragment.new_depth.unwrap_or(F::splat(f32::NAN)));
+        }
+        if self.needs.discard {
             discarded.set(index, F::splat(1.0).or_zero(fragment.discarded));
         }
     }

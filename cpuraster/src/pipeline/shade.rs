@@ -9,7 +9,7 @@ use texmath::lanes::Lanes;
 use super::DrawStatistics;
 use super::attachments::Attachments;
 use super::geometry::Geometry;
-use super::inputs::{GROUP, Inputs};
+use super::inputs::Inputs;
 use super::interpolate::Interpolator;
 use super::merge::Merge;
 use super::outputs::{FragmentBatch, Outputs, Scratch};
@@ -62,10 +62,12 @@ impl Shading {
                     packets.iter().map(|it| u64::from(it.live_lanes().count_ones())).sum();
             }
             inputs.reserve(draw.needs.varyings.len());
-            let (interpolator, source) =
-                (Interpolator::new(&draw.needs, false), Source { interpolants, varyings });
+            let (interpolator, source) = (
+                Interpolator::new(&draw.needs, false, batch.pass.multisample),
+                Source { interpolants, varyings },
+            );
             let spans = Spans { interpolator, source, ids, origin };
-            for packets in packets.chunks_mut(GROUP) {
+            for packets in packets.chunks_mut(interpolator.group()) {
                 F::vectorize(
                     #[inline(always)]
                     || spans.interpolate::<F>(inputs, packets),

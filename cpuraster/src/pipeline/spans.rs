@@ -4,7 +4,7 @@ use texmath::glam::UVec2;
 use texmath::lanes::{IntLanes, Lanes, Vector2};
 
 use super::block::{self, Block, LANE_X, LANE_Y};
-use super::inputs::{GROUP, Inputs, set_each};
+use super::inputs::{GROUP, Inputs};
 use super::interpolate::{Interpolator, Span};
 use super::owners::{Few, Many, One, Source};
 use super::packet::{Mixed, Packet};
@@ -25,10 +25,9 @@ impl<'a> Spans<'a> {
     #[inline(always)]
     pub fn interpolate<F: Lanes>(self, inputs: &mut Inputs, packets: &[Packet]) {
         let Self { interpolator, source, origin, ids } = self;
-        let first = block::lane_pixels::<F>() + Vector2::splat(origin.as_vec2());
-        for (index, packet) in packets.iter().enumerate() {
-            let pixel = first + Vector2::splat(block::ORIGINS[usize::from(packet.block)]);
-            set_each(&mut inputs.points.pixel, index, pixel.to_array());
+        inputs.points.set_lane_pixel(block::lane_pixels::<F>() + Vector2::splat(origin.as_vec2()));
+        for (pixel, packet) in inputs.points.blocks.iter_mut().zip(packets) {
+            *pixel = block::ORIGINS[usize::from(packet.block)];
         }
 
         inputs.points.uniform = 0;

@@ -171,7 +171,7 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
         if SAMPLES > 1 {
             self.tile.attachments.resolve::<F>();
         }
-        self.tile.attachments.write(self.rows, self.batch.is_large);
+        self.tile.attachments.write::<F>(self.rows, self.batch.is_large);
     }
 }
 

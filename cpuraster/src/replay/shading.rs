@@ -11,7 +11,7 @@ use super::tape::{self, Bounds, Effort};
 use super::{Freedom, Precision, Replay};
 use crate::nudge::Nudge;
 use crate::pipeline::block::QUADS;
-use crate::pipeline::inputs::{Inputs, set_each};
+use crate::pipeline::inputs::Inputs;
 use crate::pipeline::interpolate::{Interpolator, Span};
 use crate::pipeline::owners::{Many, Source};
 use crate::pipeline::{Interpolant, Vertices};
@@ -254,13 +254,13 @@ impl Packed {
             #[inline(always)]
             || {
                 let (x, y) = (F::load(&self.columns[0]), F::load(&self.columns[1]));
-                set_each(&mut inputs.points.pixel, vector, [x, y]);
+                inputs.points.set_lane_pixel(Vector2::new(x, y));
                 let in_quad =
                     Vector2::new(x - (x * 0.5).floor() * 2.0, y - (y * 0.5).floor() * 2.0);
                 let span = Span { vectors: vector..vector + 1, in_quad, nudge };
                 let source = Source { interpolants: &self.interpolants, varyings: &self.varyings };
                 let owners = Many::new(source, F::Int::load(&self.primitive));
-                let interpolator = Interpolator::new(&self.needs, true);
+                let interpolator = Interpolator::new(&self.needs, true, false);
                 interpolator.locate(inputs, &span, &owners);
                 interpolator.blend(inputs, &span, &owners);
             },

@@ -18,15 +18,22 @@ pub struct UnlitShader<'a> {
     map: Option<BoundMap<'a>>,
     /// The side of the cells that stand in for pixels.
     cell_side: Option<f32>,
+    /// The map's, if the mesh gives the footprint.
+    texel_width: Option<f32>,
     has_uv: bool,
 }
 
 impl<'a> UnlitShader<'a> {
     pub fn new(inputs: Inputs<'a>, material: &'a Unlit) -> Self {
+        let map = inputs.any_map(Slot::Color);
         Self {
             inputs,
             material,
-            map: inputs.any_map(Slot::Color),
+            texel_width: map
+                .as_ref()
+                .filter(|_| material.footprint_from_mesh)
+                .map(BoundMap::texel_width),
+            map,
             cell_side: material.cell_side(inputs.list.size.y),
             has_uv: inputs.material.reads_uv(),
         }
@@ -34,13 +41,13 @@ impl<'a> UnlitShader<'a> {
 
     #[inline(always)]
     fn uv<F: Lanes>(&self, fragment: &Fragment<F>) -> Gradient<Vector2<F>> {
-        match (self.cell_side, &self.map) {
+        match (self.cell_side, self.texel_width) {
             (Some(side), _) => {
                 cell_uv(fragment.varying_with_gradient(UV).xyz(), fragment.position, side)
             }
-            (_, Some(map)) if self.material.footprint_from_mesh => {
+            (_, Some(texel_width)) => {
                 let value = fragment.varying(UV);
-                let dx = Vector2::new(value.z * map.texel_width(), F::splat(0.0));
+                let dx = Vector2::new(value.z * texel_width, F::splat(0.0));
                 Gradient { value: value.xy(), dx, dy: Vector2::zero() }
             }
             _ => fragment.varying_with_gradient(UV).xy(),

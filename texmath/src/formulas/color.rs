@@ -5,32 +5,46 @@ use crate::lanes::{IntLanes, Lanes, TABLE, Vector4, polynomial};
 /// Encodes one channel, within 1e-5 and exactly at 0 and 1. The input is clamped to [0, 1].
 #[inline(always)]
 pub fn linear_to_srgb<F: Lanes>(linear: F) -> F {
-    // A minimax fit of m^(1/2.4), for a mantissa m.
-    const CURVE: [f32; 5] = [0.4112293, 0.8288602, -0.31828728, 0.08903769, -0.01082955];
-    // 1.055 × 2^(e/2.4), for exponents e up to 0. The last also makes up for the fit's error at 1.
+    encode::<F, 1>(linear)
+}
+
+/// [`linear_to_srgb`] times `MAX`.
+#[inline(always)]
+fn encode<F: Lanes, const MAX: u32>(linear: F) -> F {
+    // A minimax fit of m^(1/2.4) / k for a mantissa m, where k = 0.01082955 saves a product.
+    const CURVE: [f32; 5] = [37.97289, 76.5369, -29.390629, 8.221735, -1.0];
+    // 1.055 k × 2^(e/2.4), for exponents e up to 0. The last also makes up for the fit's error at 1.
     const SCALES: [f32; TABLE] = [
-        0.0138616515,
-        0.018503085,
-        0.024698656,
-        0.03296875,
-        0.044008,
-        0.058743633,
-        0.078413345,
-        0.10466926,
-        0.1397167,
-        0.18649942,
-        0.24894685,
-        0.33230418,
-        0.44357285,
-        0.5920987,
-        0.790357,
-        1.0549889,
+        0.00015011545,
+        0.00020038009,
+        0.00026747532,
+        0.00035703674,
+        0.00047658687,
+        0.0006361671,
+        0.0008491812,
+        0.001133521,
+        0.0015130689,
+        0.0020197048,
+        0.0026959823,
+        0.0035987047,
+        0.0048036943,
+        0.006412163,
+        0.00855921,
+        0.0114250565,
     ];
-    let linear = linear.saturate();
-    let (mantissa, scale) = linear.split_octave(&SCALES);
+    let (linear, max) = (linear.saturate(), MAX as f32);
+    let (mantissa, scale) = linear.split_octave(&const { times(SCALES, MAX as f32) });
     // 0.055, rounded so that 1 gives 1.
-    let curve = polynomial(mantissa, CURVE) * scale - (1.055 - 1.0);
-    F::select(linear.at_most(F::splat(0.0031308)), linear * 12.92, curve)
+    let curve = polynomial(mantissa, CURVE) * scale - (1.055 - 1.0) * max;
+    F::select(linear.at_most(F::splat(0.0031308)), linear * (12.92 * max), curve)
+}
+
+const fn times(mut table: [f32; TABLE], factor: f32) -> [f32; TABLE] {
+    let mut index = 0;
+    while index < TABLE {
+        (table[index], index) = (table[index] * factor, index + 1);
+    }
+    table
 }
 
 /// Decodes one channel, within 5e-6 and exactly at 0 and 1. The input is clamped to [0, 1].
@@ -56,22 +70,22 @@ pub fn srgb_to_linear<F: Lanes>(srgb: F) -> F {
 /// The nearest of the codes 0 to `max`, which is below 2²³, to `value` clamped to [0, 1].
 #[inline(always)]
 pub fn to_unorm<F: Lanes>(value: F, max: u32) -> F::Int {
-    in_low_bits(value.saturate(), max) & F::Int::splat(0x7f_ffff)
+    in_low_bits(value.saturate() * max as f32) & F::Int::splat(0x7f_ffff)
 }
 
 /// Adding 2²³ rounds to a whole number, and leaves it in the low 23 bits.
 #[inline(always)]
-fn in_low_bits<F: Lanes>(fraction: F, max: u32) -> F::Int {
-    (fraction * max as f32 + 8_388_608.0).bits()
+fn in_low_bits<F: Lanes>(value: F) -> F::Int {
+    (value + 8_388_608.0).bits()
 }
 
 /// A linear colour as an sRGB pixel with linear alpha, red in the low byte.
 #[inline(always)]
 pub fn pack_srgba8<F: Lanes>(color: Vector4<F>) -> F::Int {
-    in_low_bits(linear_to_srgb(color.x), 255) & F::Int::splat(0xff)
-        | in_low_bits(linear_to_srgb(color.y), 255) << 8
-        | in_low_bits(linear_to_srgb(color.z), 255) << 16
-        | in_low_bits(color.w.saturate(), 255) << 24
+    in_low_bits(encode::<F, 255>(color.x)) & F::Int::splat(0xff)
+        | in_low_bits(encode::<F, 255>(color.y)) << 8
+        | in_low_bits(encode::<F, 255>(color.z)) << 16
+        | in_low_bits(color.w.saturate() * 255.0) << 24
 }
 
 /// The linear colour of an sRGB pixel with linear alpha, red in the low byte.
