@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use texmath::glam::UVec2;
-use texmath::lanes::{Kernel, Lanes, SimdLevel, WIDTH};
+use texmath::lanes::{SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
 use super::chunk::{BATCH_BITS, Chunk, INDEX};
 use super::project::{Corner, Positions, Project};
-use super::setup::{Primitive, Setup};
-use super::triangle::{Dropped, Triangle, Viewport};
+use super::setup::{Assembly, Setup};
+use super::triangle::{Triangle, Viewport};
 use super::{DrawStatistics, Interpolant, VertexRun, Vertices, block};
 use crate::{Draw, Pass};
 
@@ -52,6 +52,7 @@ struct Task<'a> {
 struct Scratch {
     positions: Vec<Positions>,
     corners: Vec<Corner>,
+    primitives: Vec<[u32; 3]>,
     binner: Binner,
 }
 
@@ -140,7 +141,7 @@ impl Task<'_> {
         self,
         simd: SimdLevel,
         viewport: Viewport,
-        Scratch { positions, corners, binner }: &mut Scratch,
+        Scratch { positions, corners, primitives, binner }: &mut Scratch,
     ) {
         let Self {
             draw, vertices, varyings, output: Binned { triangles, bins, counts, .. }, ..
@@ -151,64 +152,26 @@ impl Task<'_> {
         simd.run(Project { size: viewport.size, positions, corners });
 
         triangles.clear();
-        let (topology, cull) = (draw.topology, draw.state.cull);
-        let (interpolants, clipped) = (&mut *self.interpolants, 0);
-        let mut setup = Setup {
-            viewport,
-            topology,
-            cull,
-            positions,
-            corners,
-            triangles,
-            interpolants,
-            clipped,
-        };
-        let (first_id, first_varying) = (self.first_id, self.first_varying);
-        let (kept, dropped) =
-            simd.run(Assembly { setup: &mut setup, vertices, first_id, first_varying });
-        let clipped = setup.clipped;
         *counts = DrawStatistics {
             vertices: vertices.count() as u64,
             primitives: self.interpolants.len() as u64,
-            outside: dropped[Dropped::Outside as usize],
-            culled: dropped[Dropped::Culled as usize],
-            empty: dropped[Dropped::Empty as usize],
-            clipped,
-            rasterized: kept as u64,
             ..DrawStatistics::default()
         };
+        let setup = Setup {
+            viewport,
+            topology: draw.topology,
+            cull: draw.state.cull,
+            vertices,
+            first_id: self.first_id,
+            first_varying: self.first_varying,
+            positions,
+            corners,
+            triangles,
+            interpolants: self.interpolants,
+            counts,
+        };
+        simd.run(Assembly(setup, primitives));
         binner.fill(bins, triangles, block::grid(viewport.size));
-    }
-}
-
-/// Sets up a chunk's primitives. It has no lanes, but gains from the newer instructions.
-struct Assembly<'a, 'b> {
-    setup: &'a mut Setup<'b>,
-    vertices: Vertices<'a>,
-    first_id: i32,
-    first_varying: usize,
-}
-
-impl Kernel for Assembly<'_, '_> {
-    /// How many were kept, and how many were [`Dropped`] for each reason.
-    type Output = (usize, [u64; 3]);
-
-    #[inline(always)]
-    fn run<F: Lanes>(self) -> Self::Output {
-        let Self { setup, vertices, first_id, first_varying } = self;
-        let (mut kept, mut dropped) = (0, [0; 3]);
-        vertices.assemble(
-            #[inline(always)]
-            |[a, b, c]| {
-                let row = |slot| first_varying + vertices.varying_row(slot);
-                let (varying_rows, id) = ([row(a), row(b), row(c)], first_id + kept as i32);
-                match setup.add(Primitive { slots: [a, b, c], varying_rows, id, index: kept }) {
-                    Ok(()) => kept += 1,
-                    Err(reason) => dropped[reason as usize] += 1,
-                }
-            },
-        );
-        (kept, dropped)
     }
 }
 

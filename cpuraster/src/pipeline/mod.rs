@@ -7,6 +7,7 @@ mod attachments;
 mod bins;
 pub(crate) mod block;
 pub(crate) mod chunk;
+mod columns;
 mod depth;
 mod geometry;
 pub(crate) mod inputs;

@@ -1,6 +1,6 @@
 //! The divide, the viewport and snapping.
 
-use texmath::glam::{IVec2, UVec2, Vec2, Vec4};
+use texmath::glam::{DVec4, IVec2, UVec2, Vec2, Vec4};
 use texmath::lanes::{IntLanes, Kernel, Lanes, Vector2, Vector4, WIDTH};
 
 use super::block::SUBPIXELS;
@@ -17,9 +17,30 @@ pub const NEEDS_CLIPPING: i32 = 1 << 6;
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Corner {
-    pub subpixel: IVec2,
-    pub flags: i32,
-    unused: i32,
+    /// In sub-pixels, which take 24 bits. The flags are below x.
+    x_and_flags: i32,
+    y: i32,
+    z: f32,
+    w: f32,
+}
+
+impl Corner {
+    #[inline(always)]
+    pub fn flags(self) -> i32 {
+        self.x_and_flags & 0xff
+    }
+
+    #[inline(always)]
+    pub fn subpixel(self) -> IVec2 {
+        IVec2::new(self.x_and_flags >> 8, self.y)
+    }
+
+    /// Its snapped position in pixels times w, and z and w.
+    #[inline(always)]
+    pub fn homogeneous(self) -> DVec4 {
+        let pixel = self.subpixel().as_dvec2() * (f64::from(self.w) / f64::from(SUBPIXELS));
+        DVec4::new(pixel.x, pixel.y, self.z.into(), self.w.into())
+    }
 }
 
 /// Projects vectors of clip positions.
@@ -58,7 +79,7 @@ impl Kernel for Project<'_> {
                 );
             }
             let [x, y] = snap(Vector4::new(x, y, z, w), self.size);
-            let row = [F::with_bits(x), F::with_bits(y), F::with_bits(flags), zero];
+            let row = [F::with_bits(x << 8 | flags), F::with_bits(y), z, w];
             F::store_rows(row, bytemuck::cast_slice_mut(corners));
         }
     }

@@ -11,16 +11,14 @@ use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, fill_rows,
 
 use super::attachments::Attachments;
 use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
+use super::columns::Columns;
 use super::geometry::{Geometry, Run};
 use super::packet::{NOTHING, Queue, is_pending};
 use super::shade::Shading;
 use super::triangle::Triangle;
-use super::walk::{Squares, Visit};
+use super::walk::{Edges, Squares, Visit};
 use super::{DrawStatistics, depth};
 use crate::{Blend, FrameFormat, Pass, State};
-
-/// How many triangles ahead are fetched into the cache. Another thread may have set them up.
-const PREFETCHED: usize = 6;
 
 /// Working memory for one tile at a time. Aligned, so that two threads' share no cache line.
 #[derive(Default)]
@@ -29,6 +27,7 @@ pub struct Tile {
     attachments: Attachments,
     /// For each sample, the primitive that it waits to be shaded with. Empty between tiles.
     pending: Vec<[Block<i32>; BLOCKS]>,
+    edges: Edges,
     squares: Squares,
     queue: Queue,
     shading: Shading,
@@ -179,17 +178,40 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     #[inline(always)]
     fn draw_run<F: Lanes>(&mut self, run: Run, mode: Mode) {
         let mut counts = DrawStatistics::default();
-        let mut members = run.members.iter();
-        while members.len() > 0 {
+        let mut next = 0;
+        while next < run.members.len() {
             while !self.tile.squares.is_full()
-                && let Some(&member) = members.next()
+                && let Some(&member) = run.members.get(next)
             {
-                if let Some(&later) = members.as_slice().get(PREFETCHED) {
+                if next % WIDTH == 0 {
+                    F::vectorize(
+                        #[inline(always)]
+                        || {
+                            let mut indices = [0; WIDTH];
+                            let members = &run.members[next..];
+                            match members.first_chunk() {
+                                Some(members) => indices = *members,
+                                None => indices
+                                    .iter_mut()
+                                    .zip(members)
+                                    .for_each(|(index, member)| *index = *member),
+                            }
+                            self.tile.edges.fill::<SAMPLES>(
+                                &Columns::gather::<F>(
+                                    run.triangles,
+                                    F::Int::load(bytemuck::cast_slice(&indices)),
+                                ),
+                                self.origin,
+                            )
+                        },
+                    );
+                }
+                if let Some(&later) = run.members.get(next + WIDTH) {
                     prefetch(&run.triangles[later as usize]);
                 }
-                let triangle = &run.triangles[member as usize];
-                prefetch(self.batch.geometry.interpolant(triangle.id));
-                self.tile.squares.find::<F, SAMPLES>(triangle, member, self.origin);
+                prefetch(self.batch.geometry.interpolant(run.triangles[member as usize].id));
+                self.tile.squares.find::<F, SAMPLES>(&self.tile.edges, next % WIDTH, member);
+                next += 1;
             }
             self.rasterize::<F>(run.triangles, mode, &mut counts);
             if self.tile.queue.packets.len() > 4 * BLOCKS {

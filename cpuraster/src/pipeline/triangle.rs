@@ -30,12 +30,13 @@ pub enum Dropped {
 }
 
 /// A triangle, or one piece of some primitive, ready to rasterize.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Triangle {
     /// In sub-pixels, clockwise as seen.
     corners: [IVec2; 3],
-    /// The first and last pixel whose samples it may cover.
-    bounds: [[u16; 2]; 2],
+    /// The first and last pixel whose samples it may cover: x in the low half, and y in the high.
+    bounds: [u32; 2],
     /// Depth's change in x and in y, and its value at the first pixel.
     pub depth: Vec3,
     /// The same for every piece of a primitive.
@@ -50,14 +51,9 @@ pub struct Edge {
 }
 
 impl Triangle {
-    /// Depth is left to the caller.
+    /// Depth and the id are left to the caller.
     #[inline(always)]
-    pub fn new(
-        [a, b, c]: [IVec2; 3],
-        cull: Cull,
-        viewport: Viewport,
-        id: i32,
-    ) -> Result<Self, Dropped> {
+    pub fn new([a, b, c]: [IVec2; 3], cull: Cull, viewport: Viewport) -> Result<Self, Dropped> {
         let area = (b - a).as_i64vec2().perp_dot((c - a).as_i64vec2());
         if cull.drops(area < 0) {
             return Err(Dropped::Culled);
@@ -72,20 +68,20 @@ impl Triangle {
         }
         Ok(Self {
             corners: if area > 0 { [a, b, c] } else { [a, c, b] },
-            bounds: [[first.x as u16, first.y as u16], [last.x as u16, last.y as u16]],
+            bounds: [(first.x | first.y << 16) as u32, (last.x | last.y << 16) as u32],
             depth: Vec3::ZERO,
-            id,
+            id: 0,
         })
     }
 
     #[inline(always)]
     pub fn first_pixel(&self) -> UVec2 {
-        UVec2::new(self.bounds[0][0].into(), self.bounds[0][1].into())
+        UVec2::new(self.bounds[0] & 0xffff, self.bounds[0] >> 16)
     }
 
     #[inline(always)]
     pub fn last_pixel(&self) -> UVec2 {
-        UVec2::new(self.bounds[1][0].into(), self.bounds[1][1].into())
+        UVec2::new(self.bounds[1] & 0xffff, self.bounds[1] >> 16)
     }
 
     /// The edge functions of one `sample` of each pixel, for the tile whose first pixel is `origin`.

@@ -58,20 +58,26 @@ impl<'a> Vertices<'a> {
         self.instance_count * self.slots_per_instance()
     }
 
-    /// Calls `visit` with the slots of each primitive's corners, in draw order. The first slot stands
-    /// in for those that a line or a point lacks.
+    /// Lists the slots of each primitive's corners, in draw order. The first slot stands in for those
+    /// that a line or a point lacks.
     #[inline(always)]
-    pub fn assemble(&self, mut visit: impl FnMut([usize; 3])) {
+    pub fn assemble(&self, primitives: &mut Vec<[u32; 3]>) {
         let corners = self.topology as usize;
-        let (second, third) = (1 % corners, 2 % corners);
-        for base in (0..self.slot_count()).step_by(self.slots_per_instance()) {
-            let slot = |place: usize| {
-                base + self
-                    .first_index
-                    .map_or(place, |first| (self.indices[place] - first) as usize)
+        let (second, third, count) = (1 % corners, 2 % corners, self.indices.len() / corners);
+        primitives.resize(self.instance_count * count, [0; 3]);
+        let bases = (0..).step_by(self.slots_per_instance());
+        for (primitives, base) in primitives.chunks_exact_mut(count).zip(bases) {
+            let slot = |place: usize, index: u32| {
+                base + self.first_index.map_or(place as u32, |first| index - first)
             };
-            for first in (0..self.indices.len() / corners).map(|primitive| primitive * corners) {
-                visit([slot(first), slot(first + second), slot(first + third)]);
+            if self.topology == Topology::Triangles {
+                let slots = primitives.as_flattened_mut().iter_mut().zip(self.indices);
+                slots.enumerate().for_each(|(place, (own, &index))| *own = slot(place, index));
+                continue;
+            }
+            for (slots, first) in primitives.iter_mut().zip((0..).step_by(corners)) {
+                *slots =
+                    [first, first + second, first + third].map(|at| slot(at, self.indices[at]));
             }
         }
     }

@@ -4,10 +4,12 @@
 //! several triangles are found before any is visited: a visiting loop's length is then known
 //! early, and a wrong guess at it costs little.
 
+use bytemuck::Zeroable;
 use texmath::glam::{IVec2, UVec2};
 use texmath::lanes::{IntLanes, Lanes, Mask, Vector2, Vector3, WIDTH};
 
 use super::block::{self, ACROSS, Block, LANE_X, LANE_Y, MAX_SAMPLES, SIDE, SUBPIXELS, TILE};
+use super::columns::Columns;
 use super::depth;
 use super::triangle::{Edge, Triangle};
 
@@ -57,36 +59,63 @@ impl Squares {
         self.count >= AHEAD
     }
 
-    /// Adds those that the triangle at `index` touches in the tile at `origin`.
+    /// Adds those that a `lane` of some `edges` touches, whose triangle is at `index`.
     #[inline(always)]
-    pub fn find<F: Lanes, const SAMPLES: usize>(
-        &mut self,
-        triangle: &Triangle,
-        index: u32,
-        origin: UVec2,
-    ) {
-        let mut first = (triangle.first_pixel().saturating_sub(origin) / SIDE).as_ivec2();
-        let last = ((triangle.last_pixel() - origin).min(UVec2::splat(TILE - 1)) / SIDE).as_ivec2();
-        let (edges, mut left) = (Edges::<F, SAMPLES>::new(triangle, origin), 1);
-        if (last - first).max_element() >= SIDE as i32 {
-            first &= -(SIDE as i32);
-            left = edges.test(first, last, SIDE).1;
+    pub fn find<F: Lanes, const SAMPLES: usize>(&mut self, edges: &Edges, lane: usize, index: u32) {
+        let (x, y, mut gains) =
+            (F::Int::load(&LANE_X), F::Int::load(&LANE_Y), [F::Int::splat(0); 3]);
+        for (gain, [step_x, step_y]) in gains.iter_mut().zip(&edges.steps) {
+            *gain = x * F::Int::splat(step_x.0[lane]) + y * F::Int::splat(step_y.0[lane]);
         }
+        if edges.start.room[0].0[lane] | edges.start.room[1].0[lane] < SIDE as i32 {
+            return self.add::<F, SAMPLES>(edges, lane, index, gains, &edges.start, lane);
+        }
+        let (cells, mut left) = edges.start.split::<F>(lane, SIDE, gains, &edges.to_best[1], lane);
+        let mut squares = Start::zeroed();
+        for edge in 0..3 {
+            cells.edges[edge].store(&mut squares.edges[edge].0);
+        }
+        cells.room[0].store(&mut squares.room[0].0);
+        cells.room[1].store(&mut squares.room[1].0);
+        (F::Int::splat(edges.start.block.0[lane]) + (x << 2) + (y << 6))
+            .store(&mut squares.block.0);
         while left != 0 {
-            let lane = left.trailing_zeros() as usize % WIDTH;
-            let corner = first + IVec2::new(LANE_X[lane], LANE_Y[lane]) * SIDE as i32;
-            let ((values, touched), square) =
-                (edges.test(corner, last, 1), &mut self.squares[self.count]);
-            for (edge, value) in values.iter().enumerate() {
-                value.store(&mut square.edges[edge].0);
-                edges.gains[edge].store(&mut square.gains[edge].0);
-            }
-            square.to_samples[1..SAMPLES].copy_from_slice(&edges.to_samples[1..]);
-            (square.triangle, square.touched) = (index, touched);
-            square.first_block = (corner.y * ACROSS as i32 + corner.x) as u8;
-            self.count += usize::from(touched != 0);
+            self.add::<F, SAMPLES>(
+                edges,
+                lane,
+                index,
+                gains,
+                &squares,
+                left.trailing_zeros() as usize % WIDTH,
+            );
             left &= left - 1;
         }
+    }
+
+    #[inline(always)]
+    fn add<F: Lanes, const SAMPLES: usize>(
+        &mut self,
+        edges: &Edges,
+        lane: usize,
+        index: u32,
+        gains: [F::Int; 3],
+        start: &Start,
+        at: usize,
+    ) {
+        let ((cells, touched), square) = (
+            start.split::<F>(at, 1, gains, &edges.to_best[0], lane),
+            &mut self.squares[self.count],
+        );
+        for edge in 0..3 {
+            cells.edges[edge].store(&mut square.edges[edge].0);
+            gains[edge].store(&mut square.gains[edge].0);
+            for sample in 1..SAMPLES {
+                square.to_samples[sample][edge] = edges.to_samples[sample][edge].0[lane];
+            }
+        }
+        (square.triangle, square.touched, square.first_block) =
+            (index, touched, start.block.0[at] as u8);
+        self.count += usize::from(touched != 0);
     }
 
     /// Calls `visit` for each block that was found, in order, and forgets them.
@@ -138,46 +167,95 @@ impl Squares {
 /// From the index of a square's first block to that of each.
 const BLOCK_STEPS: [u8; WIDTH] = [0, 1, 2, 3, 16, 17, 18, 19, 32, 33, 34, 35, 48, 49, 50, 51];
 
-/// A triangle's edges in a tile.
-struct Edges<F: Lanes, const SAMPLES: usize> {
-    /// For the first sample of each pixel.
-    first: [Edge; 3],
-    gains: [F::Int; 3],
-    to_samples: [[i32; 3]; SAMPLES],
+/// Where some blocks start, in each lane.
+#[derive(Clone, Copy, Zeroable)]
+struct Start {
+    /// Each edge's function at the first sample.
+    edges: [Block<i32>; 3],
+    /// How many more blocks of the triangle's box lie to the right, and below.
+    room: [Block<i32>; 2],
+    block: Block<i32>,
 }
 
-impl<F: Lanes, const SAMPLES: usize> Edges<F, SAMPLES> {
+struct Cells<F: Lanes> {
+    edges: [F::Int; 3],
+    room: [F::Int; 2],
+}
+
+impl Start {
+    /// The 4×4 cells, each of `side` blocks, that start at the lane `at`, and a bit for each that is in
+    /// the box and that no edge leaves all outside.
     #[inline(always)]
-    fn new(triangle: &Triangle, origin: UVec2) -> Self {
-        let (x, y, places) =
-            (F::Int::load(&LANE_X), F::Int::load(&LANE_Y), block::samples(SAMPLES > 1));
-        let first = triangle.edges(origin, places[0]);
-        let (mut gains, mut to_samples) = ([x; 3], [[0; 3]; SAMPLES]);
-        for (gain, Edge { step, .. }) in gains.iter_mut().zip(first) {
-            *gain = x * F::Int::splat(step.x) + y * F::Int::splat(step.y);
+    fn split<F: Lanes>(
+        &self,
+        at: usize,
+        side: u32,
+        gains: [F::Int; 3],
+        to_best: &[Block<i32>; 3],
+        lane: usize,
+    ) -> (Cells<F>, u16) {
+        let room = [
+            F::Int::splat(self.room[0].0[at]) - (F::Int::load(&LANE_X) << side.ilog2()),
+            F::Int::splat(self.room[1].0[at]) - (F::Int::load(&LANE_Y) << side.ilog2()),
+        ];
+        let (mut signs, mut edges) = (room[0] | room[1], gains);
+        for edge in 0..3 {
+            edges[edge] =
+                (gains[edge] << (SIDE * side).ilog2()) + F::Int::splat(self.edges[edge].0[at]);
+            signs = signs | (edges[edge] + F::Int::splat(to_best[edge].0[lane]));
         }
-        for sample in 1..SAMPLES {
-            for (index, edge) in triangle.edges(origin, places[sample]).iter().enumerate() {
-                to_samples[sample][index] = edge.at_origin - first[index].at_origin;
+        (Cells { edges, room }, F::Int::splat(-1).less_than(signs).to_bitmask() as u16)
+    }
+}
+
+/// The edges in one tile of a triangle in each lane.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Edges {
+    start: Start,
+    /// What each edge's function gains over a pixel in x and in y,
+    steps: [[Block<i32>; 2]; 3],
+    /// from a pixel's first sample to each,
+    to_samples: [[Block<i32>; 3]; MAX_SAMPLES],
+    /// and at most, from the first sample of a block and of a square.
+    to_best: [[Block<i32>; 3]; 2],
+}
+
+impl Default for Edges {
+    fn default() -> Self {
+        Self::zeroed()
+    }
+}
+
+impl Edges {
+    #[inline(always)]
+    pub fn fill<const SAMPLES: usize>(&mut self, triangles: &Columns<Triangle, 3>, origin: UVec2) {
+        let places = block::samples(SAMPLES > 1);
+        for lane in 0..WIDTH {
+            let triangle = triangles.get(lane);
+            let mut first = (triangle.first_pixel().saturating_sub(origin) / SIDE).as_ivec2();
+            let last = (triangle.last_pixel().wrapping_sub(origin).min(UVec2::splat(TILE - 1))
+                / SIDE)
+                .as_ivec2();
+            if (last - first).max_element() >= SIDE as i32 {
+                first &= -(SIDE as i32);
+            }
+            (self.start.room[0].0[lane], self.start.room[1].0[lane]) = (last - first).into();
+            self.start.block.0[lane] = first.y * ACROSS as i32 + first.x;
+            let (edges, mut most) = (triangle.edges(origin, places[0]), [0; 3]);
+            for sample in 1..SAMPLES {
+                for (edge, other) in triangle.edges(origin, places[sample]).iter().enumerate() {
+                    let gain = other.at_origin - edges[edge].at_origin;
+                    (self.to_samples[sample][edge].0[lane], most[edge]) =
+                        (gain, most[edge].max(gain));
+                }
+            }
+            for (edge, Edge { step, at_origin }) in edges.into_iter().enumerate() {
+                let rise = step.max(IVec2::ZERO).element_sum();
+                (self.steps[edge][0].0[lane], self.steps[edge][1].0[lane]) = step.into();
+                self.start.edges[edge].0[lane] = at_origin + step.dot(first) * SIDE as i32;
+                self.to_best[0][edge].0[lane] = rise * (SIDE - 1) as i32 + most[edge];
+                self.to_best[1][edge].0[lane] = rise * (SIDE * SIDE - 1) as i32 + most[edge];
             }
         }
-        Self { first, gains, to_samples }
-    }
-
-    /// For 4×4 cells, each of `side` blocks, from the block `corner` on: each edge's function at the
-    /// cell's start, and a bit if the cell is not past the block `last` and no edge leaves it all outside.
-    #[inline(always)]
-    fn test(&self, corner: IVec2, last: IVec2, side: u32) -> ([F::Int; 3], u16) {
-        let (room, mut values) = (last - corner, self.gains);
-        let mut signs = (F::Int::splat(room.x) - (F::Int::load(&LANE_X) << side.ilog2()))
-            | (F::Int::splat(room.y) - (F::Int::load(&LANE_Y) << side.ilog2()));
-        for (index, Edge { step, at_origin }) in self.first.into_iter().enumerate() {
-            let at_corner = at_origin + step.dot(corner) * SIDE as i32;
-            values[index] = (self.gains[index] << (SIDE * side).ilog2()) + F::Int::splat(at_corner);
-            let to_sample = self.to_samples.iter().fold(0, |most, gains| most.max(gains[index]));
-            let most = step.max(IVec2::ZERO).element_sum() * (SIDE * side - 1) as i32 + to_sample;
-            signs = signs | (values[index] + F::Int::splat(most));
-        }
-        (values, F::Int::splat(-1).less_than(signs).to_bitmask() as u16)
     }
 }

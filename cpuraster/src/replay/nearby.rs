@@ -156,7 +156,10 @@ impl Nearby {
         );
 
         let (mut kept, mut count) = (Vec::new(), 0);
-        vertices.assemble(|slots| {
+        let mut primitives = Vec::new();
+        vertices.assemble(&mut primitives);
+        primitives.iter().for_each(|slots| {
+            let slots = slots.map(|slot| slot as usize);
             let instance = chunk.instances.start + (count / chunk.primitives.len()) as u32;
             let index = chunk.primitives.start + count % chunk.primitives.len();
             count += 1;
