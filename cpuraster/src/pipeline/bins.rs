@@ -31,9 +31,11 @@ impl Binner {
                 self.pairs.push((first.y * grid.x + first.x, index));
                 continue;
             }
+            // A triangle reaches both ends of its box, so it crosses all of a single row or column.
+            let is_strip = first.cmpeq(last).any();
             for y in first.y..=last.y {
                 let touched = (first.x..=last.x)
-                    .filter(|&x| triangle.may_touch_tile(UVec2::new(x, y) * TILE));
+                    .filter(|&x| is_strip || triangle.may_touch_tile(UVec2::new(x, y) * TILE));
                 self.pairs.extend(touched.map(|x| (y * grid.x + x, index)));
             }
         }

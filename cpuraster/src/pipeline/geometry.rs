@@ -61,7 +61,7 @@ impl Geometry {
         let vertices: Vec<_> = batch
             .par_iter()
             .with_min_len(8)
-            .map(|chunk| Vertices::of(chunk, &pass.draws[chunk.draw]))
+            .map(|chunk| Vertices::of(simd, chunk, &pass.draws[chunk.draw]))
             .collect();
         grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
         grow(&mut self.varyings, vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1));

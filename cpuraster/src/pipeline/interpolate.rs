@@ -13,7 +13,7 @@ use crate::{Gradient, Interpolation, Needs, Varying};
 /// The work that one shader's inputs take.
 #[derive(Clone, Copy)]
 pub struct Interpolator<'a> {
-    needs: &'a Needs,
+    pub needs: &'a Needs,
     /// A bit for each varying that is filled in.
     locations: u32,
     /// Those that are in perspective, and those of them that have gradients.

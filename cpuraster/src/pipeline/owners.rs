@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 
 use texmath::glam::Vec4;
-use texmath::lanes::{IntLanes, Lanes, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, WIDTH, prefetch};
 
 use super::Interpolant;
 use super::chunk::INDEX;
@@ -15,6 +15,14 @@ const MOST_MERGED: u32 = 7;
 pub struct Source<'a> {
     pub interpolants: &'a [Interpolant],
     pub varyings: &'a [[f32; 4]],
+}
+
+impl Source<'_> {
+    /// Whether the varyings are unlikely to be in a core's own cache.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        size_of_val(self.varyings) > 1 << 20
+    }
 }
 
 /// The primitives that a vector's lanes belong to.
@@ -103,6 +111,19 @@ impl<'a> Few<'a> {
             ids,
             others: firsts.get().into(),
         })
+    }
+
+    /// Starts to bring their `varyings` into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, varyings: usize) {
+        let mut left = self.others;
+        while left != 0 {
+            let one = One::new(self.source, self.ids[left.trailing_zeros() as usize % WIDTH]);
+            for location in 0..varyings {
+                (0..3).for_each(|index| prefetch(one.corner(index, location)));
+            }
+            left &= left - 1;
+        }
     }
 
     /// What `read` gives for each lane's primitive.

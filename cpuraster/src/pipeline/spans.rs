@@ -36,6 +36,9 @@ impl<'a> Spans<'a> {
         while let Some(&Packet { id, mixed, .. }) = packets.get(start) {
             let mut end = start + 1;
             if let Some(few) = self.few(mixed) {
+                if source.is_large() {
+                    few.prefetch(interpolator.needs.varyings.len());
+                }
                 interpolator.locate(inputs, &span::<F>(start, end), &few);
             } else if let Some(Mixed { index, .. }) = mixed {
                 // Its interpolants are dear to gather, so it is blended while they are at hand.

@@ -1,6 +1,6 @@
 //! The vertex stage, for one chunk.
 
-use texmath::lanes::{Exact, IntLanes, Lanes, Vector4, WIDTH};
+use texmath::lanes::{Exact, IntLanes, Kernel, Lanes, SimdLevel, Vector4, WIDTH};
 
 use super::chunk::Chunk;
 use crate::draw::Topology;
@@ -22,12 +22,11 @@ pub struct Vertices<'a> {
 }
 
 impl<'a> Vertices<'a> {
-    pub fn of(chunk: &Chunk, draw: &'a Draw<'a>) -> Self {
+    pub fn of(simd: SimdLevel, chunk: &Chunk, draw: &'a Draw<'a>) -> Self {
         let corners = draw.topology as usize;
         let indices =
             &draw.indices[chunk.primitives.start * corners..chunk.primitives.end * corners];
-        let (low, high) =
-            indices.iter().fold((u32::MAX, 0), |(low, high), &i| (low.min(i), high.max(i)));
+        let (low, high) = simd.run(Extremes(indices));
         let is_compact = ((high - low) as usize) < indices.len();
         Self {
             indices,
@@ -104,6 +103,18 @@ impl<'a> Vertices<'a> {
             )[0],
         };
         Vertex { index, instance: self.first_instance + slot / slots }
+    }
+}
+
+/// The least and the greatest of some indices. It has no lanes, but gains from the newer instructions.
+struct Extremes<'a>(&'a [u32]);
+
+impl Kernel for Extremes<'_> {
+    type Output = (u32, u32);
+
+    #[inline(always)]
+    fn run<F: Lanes>(self) -> (u32, u32) {
+        self.0.iter().fold((u32::MAX, 0), |(low, high), &index| (low.min(index), high.max(index)))
     }
 }
 

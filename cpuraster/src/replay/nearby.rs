@@ -136,7 +136,7 @@ impl Nearby {
     /// The primitives of a chunk that may cover a wanted pixel, in order.
     pub fn in_chunk(replay: &Replay, chunk: &Chunk, wanted: &Wanted) -> Vec<Self> {
         let (draw, precision) = (&replay.pass.draws[chunk.draw], replay.precision);
-        let vertices = Vertices::of(chunk, draw);
+        let vertices = Vertices::of(replay.simd, chunk, draw);
         let mut positions = vec![Default::default(); vertices.slot_count() / WIDTH];
         let mut varyings = vec![[0.0; 4]; vertices.varying_rows()];
         let mut errors = vec![Vec4::ZERO; vertices.slot_count()];
