@@ -156,7 +156,8 @@ impl<S: Token> Lanes for Floats<S> {
 
     leaves! {
         fn splat(value: f32) -> Self { Self(f32x16::splat(S::get(), value)) }
-        fn load(values: &[f32]) -> Self { Self(f32x16::from_slice(S::get(), &values[..WIDTH])) }
+        /// `| 0` makes it a vector's load, not a copy of bytes, which the compiler would pass through the stack.
+        fn load(values: &[f32]) -> Self { Self((f32x16::from_slice(S::get(), &values[..WIDTH]).bitcast::<i32x16<S>>() | 0).bitcast()) }
         fn store(self, values: &mut [f32]) { self.0.store_slice(&mut values[..WIDTH]) }
         fn lane(self, index: usize) -> f32 { self.0[index] }
         fn less_than(self, other: Self) -> Bools<S> { Bools(self.0.simd_lt(other.0)) }
