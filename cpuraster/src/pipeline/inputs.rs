@@ -4,9 +4,9 @@
 //! also compiled once, and not into every shader.
 
 use texmath::glam::Vec2;
-use texmath::lanes::{Lanes, Vector2, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, TABLE, Vector2, WIDTH};
 
-use super::block::Block;
+use super::block::{Block, LANE_Y};
 use crate::Gradient;
 
 /// The most vectors of [`WIDTH`] lanes that are shaded together.
@@ -44,7 +44,7 @@ pub fn set_each<F: Lanes, const N: usize>(rows: &mut [Row], index: usize, values
 pub struct Points {
     /// A pixel's column and row are those of its lane plus those of its block.
     pub lanes: [Block<f32>; 2],
-    pub blocks: [Vec2; GROUP],
+    pub blocks: [Vec2; GROUP + TABLE / 2],
     /// The weights of corners 1 and 2.
     pub weights: Gradient<[Row; 2]>,
     /// Those over w, and 1/w.
@@ -76,6 +76,19 @@ impl Points {
     #[inline(always)]
     pub fn block_pixel<F: Lanes>(&self, index: usize) -> Vector2<F> {
         Vector2::splat(self.blocks[index % GROUP])
+    }
+
+    /// The pixels of the four blocks from `index` on, each in four lanes.
+    #[inline(always)]
+    pub fn four_block_pixels<F: Lanes>(&self, index: usize) -> Vector2<F> {
+        let table = bytemuck::cast_slice(&self.blocks[index % GROUP..])
+            .first_chunk()
+            .expect("there are spares");
+        let x = F::Int::load(&LANE_Y) << 1;
+        Vector2::new(
+            F::with_bits(F::Int::lookup(table, x)),
+            F::with_bits(F::Int::lookup(table, x | F::Int::splat(1))),
+        )
     }
 
     #[inline(always)]

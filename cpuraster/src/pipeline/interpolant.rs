@@ -108,12 +108,6 @@ impl<F: Lanes> Planes<F> {
         }
     }
 
-    /// What the functions gain over a `step`.
-    #[inline(always)]
-    pub fn change(&self, step: Vector2<F>) -> Vector3<F> {
-        self.dx * step.x + self.dy * step.y
-    }
-
     /// The functions' values at an offset from the origin.
     #[inline(always)]
     pub fn at(&self, offset: Vector2<F>) -> Vector3<F> {

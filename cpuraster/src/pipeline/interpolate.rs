@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use texmath::lanes::{Lanes, Vector2, Vector3};
+use texmath::lanes::{IntLanes, Lanes, TABLE, Vector2, Vector3};
 
+use super::block::{self, LANE_X, LANE_Y};
 use super::inputs::{GROUP, Inputs, Points, Row, set_each};
 use super::interpolant::Planes;
 use super::owners::Owners;
@@ -74,7 +75,7 @@ impl<'a> Interpolator<'a> {
 
     /// Finds where in its primitive each pixel of a `span` is. Its vectors have the same `owners`.
     #[inline(always)]
-    pub fn locate<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &impl Owners<F>) {
+    pub fn locate<F: Lanes, O: Owners<F>>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &O) {
         let Needs { inverse_w, facing, .. } = *self.needs;
         let (mut varying, mut has_gradients) = (self.in_perspective, false);
         while varying != 0 {
@@ -89,10 +90,13 @@ impl<'a> Interpolator<'a> {
         if has_weights || self.has_affine || self.has_depth || inverse_w || facing {
             let points = &mut *inputs.points;
             let planes = &Planes::new(owners.interpolant(), points.lane_pixel());
-            if has_gradients {
-                span.weights::<true>(planes, points);
-            } else if has_weights {
-                span.weights::<false>(planes, points);
+            if has_weights {
+                span.weights(planes, points);
+            }
+            if has_gradients && O::IS_ONE {
+                span.gradients_by_quad(planes, points);
+            } else if has_gradients {
+                span.gradients(planes, points);
             }
             if self.has_depth {
                 span.depth(planes, points);
@@ -119,9 +123,9 @@ impl<'a> Interpolator<'a> {
             let varying = self.needs.varyings[location];
             let (points, rows) = (&*inputs.points, &mut inputs.varyings[location]);
             match varying.length {
-                ..=2 => span.blend::<2>(varying, location, owners, points, rows),
-                3 => span.blend::<3>(varying, location, owners, points, rows),
-                _ => span.blend::<4>(varying, location, owners, points, rows),
+                ..=2 => span.blend::<2, _>(varying, location, owners, points, rows),
+                3 => span.blend::<3, _>(varying, location, owners, points, rows),
+                _ => span.blend::<4, _>(varying, location, owners, points, rows),
             }
             left &= left - 1;
         }
@@ -146,24 +150,39 @@ impl<F: Lanes> Span<'_, F> {
     }
 
     #[inline(always)]
-    fn weights<const WITH_GRADIENT: bool>(&self, planes: &Planes<F>, points: &mut Points) {
+    fn weights(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let over_w = planes.at(self.place(planes, points, index));
+            set_each(&mut points.weights.value, index, divide(over_w).to_array());
+        }
+    }
+
+    #[inline(always)]
+    fn gradients(&self, planes: &Planes<F>, points: &mut Points) {
         let (mut to_row, mut to_column, scale) = (self.in_quad, self.in_quad, self.scale());
         if self.nudge.is_some_and(|nudge| nudge.fine) {
             (to_row.y, to_column.x) = (F::splat(0.0), F::splat(0.0));
         }
-        let (to_row, to_column) = (planes.change(to_row), planes.change(to_column));
         for index in self.vectors.clone() {
-            let over_w = planes.at(self.place(planes, points, index));
-            let Gradient { value, dx, dy } = &mut points.weights;
-            set_each(value, index, divide(over_w).to_array());
-            if WITH_GRADIENT {
-                set_each(dx, index, (difference(over_w - to_row, planes.dx) * scale.x).to_array());
-                set_each(
-                    dy,
-                    index,
-                    (difference(over_w - to_column, planes.dy) * scale.y).to_array(),
-                );
-            }
+            let place = self.place(planes, points, index);
+            let dx = difference(planes.at(place - to_row), planes.dx) * scale.x;
+            let dy = difference(planes.at(place - to_column), planes.dy) * scale.y;
+            set_each(&mut points.weights.dx, index, dx.to_array());
+            set_each(&mut points.weights.dy, index, dy.to_array());
+        }
+    }
+
+    /// The same, but every fourth vector has a lane for each quad of four blocks.
+    #[inline(always)]
+    fn gradients_by_quad(&self, planes: &Planes<F>, points: &mut Points) {
+        let x = F::Int::load(&LANE_X);
+        let quads =
+            Vector2::new(F::from_int(x << 1 & F::Int::splat(2)), F::from_int(x & F::Int::splat(2)));
+        let offset = planes.offset - block::lane_pixels() + quads;
+        for index in self.vectors.clone().step_by(4) {
+            let start = planes.at(offset + points.four_block_pixels(index));
+            set_each(&mut points.weights.dx, index, difference(start, planes.dx).to_array());
+            set_each(&mut points.weights.dy, index, difference(start, planes.dy).to_array());
         }
     }
 
@@ -204,11 +223,11 @@ impl<F: Lanes> Span<'_, F> {
 
     /// Fills in one varying from its corners.
     #[inline(always)]
-    fn blend<const LENGTH: usize>(
+    fn blend<const LENGTH: usize, O: Owners<F>>(
         &self,
         varying: Varying,
         location: usize,
-        owners: &impl Owners<F>,
+        owners: &O,
         Points { weights, over_w, .. }: &Points,
         Gradient { value, dx, dy }: &mut Gradient<[Row; 4]>,
     ) {
@@ -256,15 +275,51 @@ impl<F: Lanes> Span<'_, F> {
                 self.fill(dx, combine_affine(first, steps, planes.dx * scale.x));
                 self.fill(dy, combine_affine(first, steps, planes.dy * scale.y));
             }
-        } else if varying.has_gradient {
-            for index in self.vectors.clone() {
-                set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
-                set_each(dx, index, combine(None, steps, pair(&weights.dx, index)));
-                set_each(dy, index, combine(None, steps, pair(&weights.dy, index)));
+            return;
+        }
+        for index in self.vectors.clone() {
+            set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
+        }
+        if varying.has_gradient {
+            for index in self.vectors.clone().step_by(if O::IS_ONE { 4 } else { 1 }) {
+                self.set_slopes::<LENGTH, O>(
+                    dx,
+                    index,
+                    combine(None, steps, pair(&weights.dx, index)),
+                );
+                self.set_slopes::<LENGTH, O>(
+                    dy,
+                    index,
+                    combine(None, steps, pair(&weights.dy, index)),
+                );
             }
-        } else {
-            for index in self.vectors.clone() {
-                set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
+        }
+    }
+
+    #[inline(always)]
+    fn set_slopes<const LENGTH: usize, O: Owners<F>>(
+        &self,
+        rows: &mut [Row],
+        index: usize,
+        slopes: [F; LENGTH],
+    ) {
+        if !O::IS_ONE {
+            return set_each(rows, index, slopes);
+        }
+        let quads = F::Int::load(&LANE_X) >> 1 | F::Int::load(&LANE_Y) & F::Int::splat(2);
+        for block in 0..4 {
+            if index + block < self.vectors.end {
+                for (row, slope) in rows.iter_mut().zip(slopes) {
+                    let mut table = [0; TABLE];
+                    slope.bits().store(&mut table);
+                    row.set(
+                        index + block,
+                        F::with_bits(F::Int::lookup(
+                            &table,
+                            quads + F::Int::splat(4 * block as i32),
+                        )),
+                    );
+                }
             }
         }
     }

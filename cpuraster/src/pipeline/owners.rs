@@ -27,6 +27,9 @@ impl Source<'_> {
 
 /// The primitives that a vector's lanes belong to.
 pub trait Owners<F: Lanes> {
+    /// Whether all lanes have the same.
+    const IS_ONE: bool = false;
+
     /// The words of each lane's [`Interpolant`].
     fn interpolant(&self) -> [[F; 4]; 4];
     /// The first components of a varying at each lane's first `N` corners.
@@ -59,6 +62,8 @@ impl<'a> One<'a> {
 }
 
 impl<F: Lanes> Owners<F> for One<'_> {
+    const IS_ONE: bool = true;
+
     #[inline(always)]
     fn interpolant(&self) -> [[F; 4]; 4] {
         let [a, b, c, d]: &[[f32; 4]; 4] = bytemuck::cast_ref(self.interpolant);
