@@ -91,23 +91,24 @@ pub fn gather_light<F: Lanes>(
 ) {
     let (is_shiny, mut left) = (material.is_shiny(), inputs.lighting.shining);
     for (index, at) in receivers.iter_mut().map(AsMut::as_mut).enumerate() {
-        at.scattered = Vector3::zero();
-        if is_shiny {
-            (at.reflected, at.to_eye) = (Vector3::zero(), inputs.toward_eye(position(index)));
+        if left == 0 {
+            (at.scattered, at.reflected) = (Vector3::zero(), Vector3::zero());
+        } else if is_shiny {
+            at.to_eye = inputs.toward_eye(position(index));
             if in_tangent_space {
                 at.to_eye = to_tangent_space(at.frame, at.to_eye);
             }
         }
     }
     while left != 0 {
-        let light = left.trailing_zeros() as usize;
+        let (light, is_first) = (left.trailing_zeros() as usize, left == inputs.lighting.shining);
         let color = Vector3::splat(inputs.list.lights[light].color);
+        left &= left - 1;
         if inputs.lighting.placed >> light & 1 == 0 && !in_tangent_space && !is_shiny {
             for at in receivers.iter_mut().map(AsMut::as_mut) {
                 let (to_light, strength) = arriving(inputs, light, Vector3::zero(), at.sunlight);
-                at.scattered = at.scattered + color * (strength * diffuse(at.normal, to_light));
+                add(&mut at.scattered, is_first, color * (strength * diffuse(at.normal, to_light)));
             }
-            left &= left - 1;
             continue;
         }
         for (index, at) in receivers.iter_mut().map(AsMut::as_mut).enumerate() {
@@ -119,15 +120,24 @@ pub fn gather_light<F: Lanes>(
             }
         }
         for at in receivers.iter_mut().map(AsMut::as_mut) {
-            at.scattered = at.scattered + color * (at.strength * diffuse(at.normal, at.to_light));
+            add(
+                &mut at.scattered,
+                is_first,
+                color * (at.strength * diffuse(at.normal, at.to_light)),
+            );
         }
         if is_shiny {
             for at in receivers.iter_mut().map(AsMut::as_mut) {
                 let share =
                     specular(cx, at.normal, at.to_light, at.to_eye, F::splat(material.shininess));
-                at.reflected = at.reflected + color * (at.strength * share);
+                add(&mut at.reflected, is_first, color * (at.strength * share));
             }
         }
-        left &= left - 1;
     }
+}
+
+/// The first term starts the sum, which saves a pass to clear it.
+#[inline(always)]
+fn add<F: Lanes>(sum: &mut Vector3<F>, is_first: bool, term: Vector3<F>) {
+    *sum = if is_first { term } else { *sum + term };
 }

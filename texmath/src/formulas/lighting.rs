@@ -25,7 +25,7 @@ pub fn specular<F: Lanes>(
     to_eye: Vector3<F>,
     shininess: F,
 ) -> F {
-    let alignment = reflect(-to_light, normal).dot(to_eye);
+    let alignment = -reflect(to_light, normal).dot(to_eye);
     math.pow(alignment.or_zero(normal.dot(to_light).is_above_zero()), shininess)
 }
 
