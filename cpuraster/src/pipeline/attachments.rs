@@ -16,7 +16,7 @@ pub struct Attachments {
 
 /// A tile's planes of colour.
 pub struct Colors<'a> {
-    format: FrameFormat,
+    pub format: FrameFormat,
     planes: &'a mut [[Block<i32>; BLOCKS]],
 }
 

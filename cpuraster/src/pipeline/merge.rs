@@ -1,5 +1,7 @@
 //! What follows the fragment stage: the late depth test, blending, and packing colours into the tile.
 
+use std::ops::Range;
+
 use texmath::lanes::{Lanes, Mask, Vector4, WIDTH};
 
 use super::attachments::{Attachments, Colors};
@@ -87,11 +89,7 @@ impl Merge<'_> {
         let (Outputs { color, blended, .. }, packets) = (self.outputs, self.packets);
         let mut planes = self.attachments.colors(format, samples);
         if self.draw.state.blend == Blend::Replace {
-            pack_in_place::<F>(format, color, packets.len());
-            for sample in 0..samples {
-                store::<F>(&mut planes, sample, packets, color);
-            }
-            return;
+            return store::<F>(&mut planes, 0..samples, packets, color);
         }
         let mut start = 0;
         while start < packets.len() {
@@ -107,8 +105,7 @@ impl Merge<'_> {
                     }
                 }
                 if layer[..count].iter().any(|packet| packet.live[sample] != 0) {
-                    pack_in_place::<F>(format, blended, count);
-                    store::<F>(&mut planes, sample, &layer[..count], blended);
+                    store::<F>(&mut planes, sample..sample + 1, &layer[..count], blended);
                 }
             }
             start += count;
@@ -128,54 +125,52 @@ fn count_apart(packets: &[Packet]) -> usize {
 }
 
 #[inline(always)]
-fn store<F: Lanes>(planes: &mut Colors, sample: usize, packets: &[Packet], words: &[Row; 4]) {
-    for (index, packet) in packets.iter().enumerate() {
-        let words = [words[0].get::<F>(index).bits(), words[1].get::<F>(index).bits()];
-        planes.store::<F>(
-            sample,
-            packet.block,
-            F::Mask::from_bitmask(packet.live[sample].into()),
-            words,
-        );
-    }
-}
-
-#[inline(always)]
 fn read<F: Lanes>([r, g, b, a]: &[Row; 4], index: usize) -> Vector4<F> {
     Vector4::new(r.get(index), g.get(index), b.get(index), a.get(index))
 }
 
-/// Replaces some `vectors` of colours by their words, in the first rows.
+/// Packs the `colors` of some `packets` into those of these `samples` that are live.
 #[inline(always)]
-fn pack_in_place<F: Lanes>(format: FrameFormat, rows: &mut [Row; 4], vectors: usize) {
+fn store<F: Lanes>(
+    planes: &mut Colors,
+    samples: Range<usize>,
+    packets: &[Packet],
+    colors: &[Row; 4],
+) {
     let parts = F::Interleaved::COUNT / WIDTH;
     // The last colours that were packed, and their words. A flat area repeats them.
-    let (mut last, mut words) = ([F::splat(0.0); 4], [F::splat(0.0); 2]);
-    for index in 0..vectors.div_ceil(parts) {
+    let (mut last, mut words) = ([F::splat(0.0); 4], [F::Interleaved::splat(0.0); 2]);
+    for (index, packets) in packets.chunks(parts).enumerate() {
         let own = index * parts..(index + 1) * parts;
         let mut channels = 0;
-        while channels < 4 && all_equal(&rows[channels], own.clone(), last[channels]) {
+        while channels < 4 && all_equal(&colors[channels], own.clone(), last[channels]) {
             channels += 1;
         }
         if channels == 4 {
-            for part in own {
-                for word in 0..format.words() {
-                    rows[word].set(part, words[word]);
-                }
+            for word in &mut words {
+                let repeated = word.parts()[parts - 1];
+                word.parts_mut().fill(repeated);
             }
-            continue;
+        } else {
+            let [low, high] = planes.format.pack(read::<F::Interleaved>(colors, index));
+            words = [F::Interleaved::with_bits(low), F::Interleaved::with_bits(high)];
+            last = read(colors, own.end - 1).to_array();
         }
-        let packed = format.pack(read::<F::Interleaved>(rows, index));
-        last = read(rows, own.end - 1).to_array();
-        for word in 0..format.words() {
-            rows[word].set(index, F::Interleaved::with_bits(packed[word]));
-            words[word] = rows[word].get(own.end - 1);
+        for part in 0..parts {
+            let Some(packet) = packets.get(part) else { break };
+            for sample in samples.clone() {
+                let (live, words) = (
+                    Mask::from_bitmask(packet.live[sample].into()),
+                    [words[0].parts()[part].bits(), words[1].parts()[part].bits()],
+                );
+                planes.store::<<F::Interleaved as Lanes>::Part>(sample, packet.block, live, words);
+            }
         }
     }
 }
 
 #[inline(always)]
-fn all_equal<F: Lanes>(row: &Row, vectors: std::ops::Range<usize>, value: F) -> bool {
+fn all_equal<F: Lanes>(row: &Row, vectors: Range<usize>, value: F) -> bool {
     let mut equal = F::Mask::splat(true);
     for index in vectors {
         equal = equal & row.get::<F>(index).equals(value);
