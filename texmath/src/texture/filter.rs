@@ -3,7 +3,7 @@
 //! A sample of any shape is a blend of one to four bilinear [patches](super::patch). Finding them
 //! does not depend on the format, and blending them does not depend on the shape or the sampler.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::format::{Channels, Stored};
 use super::patch::Patch;
@@ -12,11 +12,12 @@ use super::{Sampler, Shape};
 use crate::formulas::sampling::level_of_squared_step;
 use crate::lanes::{Exact, IntLanes, Lanes, Mask, Vector3, Vector4};
 
-/// What sets a sample's level of detail.
-pub(super) enum Detail<F> {
-    Level(F),
+/// What the number is that sets a sample's level of detail.
+#[derive(Clone, Copy)]
+pub(super) enum Detail {
+    Level,
     /// The square of the longer step to a neighbouring pixel, in texels. Its logarithm is not always needed.
-    SquaredStep(F),
+    SquaredStep,
 }
 
 impl Storage {
@@ -29,7 +30,7 @@ impl Storage {
         lod: F,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
-        self.sample_at(sampler, point, Detail::Level(lod), offset)
+        self.sample_at(sampler, point, (Detail::Level, lod), offset)
     }
 
     #[inline(always)]
@@ -37,73 +38,57 @@ impl Storage {
         &self,
         sampler: &Sampler,
         point: Vector3<F>,
-        detail: Detail<F>,
+        (detail, amount): (Detail, F),
         offset: Option<Vec3>,
     ) -> Vector4<F> {
-        let mut color = Vector4::splat(Vec4::W).to_array();
+        // The request goes in where the colour comes out, which saves clearing that.
+        let mut values = [point.x, point.y, amount, F::splat(1.0)];
         // Constants give the most common request a copy with few branches.
         if matches!(self.shape, Shape::D1 | Shape::D2) && offset.is_none() {
-            let (u, v) = (point.x, point.y);
             out_of_line::<F, _>(
                 #[inline(always)]
-                || {
-                    self.blend_patches(
-                        &mut color,
-                        Shape::D2,
-                        sampler,
-                        Vector3::new(u, v, u),
-                        &detail,
-                        None,
-                    )
-                },
+                || self.blend_patches(&mut values, Shape::D2, sampler, F::splat(0.0), detail, None),
             );
         } else {
-            let point = point.to_array();
+            let w = point.z;
             out_of_line::<F, _>(
                 #[inline(always)]
-                || {
-                    self.blend_patches(
-                        &mut color,
-                        self.shape,
-                        sampler,
-                        Vector3::from_array(point),
-                        &detail,
-                        offset,
-                    )
-                },
+                || self.blend_patches(&mut values, self.shape, sampler, w, detail, offset),
             );
         }
-        Vector4::from_array(color)
+        Vector4::from_array(values)
     }
 
+    /// Turns `values` from u, v, the amount of `detail` and 1 into the colour there.
     #[inline(always)]
     fn blend_patches<F: Lanes>(
         &self,
-        color: &mut [F; 4],
+        values: &mut [F; 4],
         shape: Shape,
         sampler: &Sampler,
-        point: Vector3<F>,
-        detail: &Detail<F>,
+        w: F,
+        detail: Detail,
         offset: Option<Vec3>,
     ) {
+        let [u, v, amount, _] = *values;
         let has_one_level = self.levels.clamp(sampler.lod_max) == 0.0;
-        let lod = match *detail {
-            Detail::Level(lod) => lod,
+        let lod = match detail {
+            Detail::Level => amount,
             _ if has_one_level && sampler.mag_filter == sampler.min_filter => F::splat(0.0),
             // All levels up to 0 are alike.
-            Detail::SquaredStep(squared) if squared.at_most(F::splat(1.0)).all() => F::splat(0.0),
-            Detail::SquaredStep(squared) => level_of_squared_step(&mut Exact, squared),
+            Detail::SquaredStep if amount.at_most(F::splat(1.0)).all() => F::splat(0.0),
+            Detail::SquaredStep => level_of_squared_step(&mut Exact, amount),
         };
         self.visit_patches(
             shape,
             sampler,
-            point,
+            Vector3::new(u, v, w),
             lod,
             offset,
             #[inline(always)]
-            |patch| self.blend(color, &patch),
+            |patch| self.blend(values, &patch),
         );
-        self.spread(color);
+        self.spread(values);
     }
 
     /// Blends a patch into the linear value of each stored channel, and leaves the others.
@@ -121,11 +106,11 @@ impl Storage {
         }
     }
 
-    /// Makes a colour of the values that patches were blended into, which began as opaque black.
+    /// Makes a colour of the values that patches were blended into, of which the last began as 1.
     #[inline(always)]
     pub fn spread<F: Lanes>(&self, values: &mut [F; 4]) {
         let channels = self.format.parts().0;
-        if !matches!(channels, Channels::R | Channels::Rgb | Channels::Rgba) {
+        if !matches!(channels, Channels::Rgb | Channels::Rgba) {
             *values = channels.to_rgba(*values, F::splat(0.0), F::splat(1.0));
         }
     }

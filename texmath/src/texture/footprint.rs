@@ -41,8 +41,8 @@ impl Storage {
         let (dx, dy) =
             (self.in_texels(shape, point, steps[0]), self.in_texels(shape, point, steps[1]));
         let detail = match bias {
-            Some(bias) => Detail::Level(biased_level(dx, dy, bias)),
-            None => Detail::SquaredStep(squared_step(dx, dy)),
+            Some(bias) => (Detail::Level, biased_level(dx, dy, bias)),
+            None => (Detail::SquaredStep, squared_step(dx, dy)),
         };
         self.sample_at(sampler, point, detail, offset)
     }
