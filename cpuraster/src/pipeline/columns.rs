@@ -1,6 +1,6 @@
 //! Sixteen structs, word by word, so that the compiler turns a plain loop over them into vector code.
 //!
-//! Set-up needs 64-bit numbers, which [`Lanes`] lack.
+//! Set-up and edge functions need 64-bit numbers, which [`Lanes`] lack.
 
 use std::marker::PhantomData;
 
@@ -63,6 +63,17 @@ impl<T: Pod, const FOURS: usize> Columns<T, FOURS> {
             F::store_rows([F::load(a), F::load(b), F::load(c), F::load(d)], rows);
         }
         Rows(fours, PhantomData)
+    }
+}
+
+impl<T: Pod> Columns<T, 1> {
+    #[inline(always)]
+    pub fn from_words<F: Lanes>(words: [F::Int; 4]) -> Self {
+        let mut columns = [[0.0; WIDTH]; 4];
+        for (column, word) in columns.iter_mut().zip(words) {
+            F::with_bits(word).store(column);
+        }
+        Self([columns], PhantomData)
     }
 }
 

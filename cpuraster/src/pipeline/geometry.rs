@@ -159,7 +159,6 @@ impl Task<'_> {
         };
         let setup = Setup {
             viewport,
-            topology: draw.topology,
             cull: draw.state.cull,
             vertices,
             first_id: self.first_id,

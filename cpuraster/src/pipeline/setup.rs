@@ -1,28 +1,20 @@
-//! From primitives in clip space to triangles that are ready to rasterize.
-//!
-//! Only coverage is clipped. Varyings and depth come from the whole primitive's
-//! [`Barycentrics`], which hold on both sides of the eye.
+//! From primitives in clip space to triangles that are ready to rasterize, sixteen at a time.
 
 use std::mem::offset_of;
 
 use bytemuck::Zeroable;
-use texmath::glam::{DVec2, DVec4, IVec2, UVec2, Vec4};
-use texmath::interpolation::clip_triangle;
 use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, WIDTH};
 
-use super::block::SUBPIXELS;
 use super::columns::Columns;
-use super::project::{self, Corner, NEEDS_CLIPPING, OUTSIDE, Positions};
-use super::stroke::Stroke;
+use super::project::{Corner, NEEDS_CLIPPING, OUTSIDE, Positions};
 use super::triangle::{Dropped, Triangle, Viewport};
-use super::{Barycentrics, DrawStatistics, Interpolant, Vertices};
+use super::{DrawStatistics, Interpolant, Vertices};
 use crate::Cull;
 use crate::draw::Topology;
 
 /// Sets up the primitives of one chunk.
 pub struct Setup<'a> {
     pub viewport: Viewport,
-    pub topology: Topology,
     pub cull: Cull,
     pub vertices: Vertices<'a>,
     pub first_id: i32,
@@ -35,7 +27,9 @@ pub struct Setup<'a> {
 }
 
 /// The slots of a primitive's vertices.
-type Slots = [u32; 3];
+pub type Slots = [u32; 3];
+
+type Corners = [Columns<Corner, 1>; 3];
 
 /// In place of an id, what becomes of a triangle that is not [`Dropped`].
 const WHOLE: i32 = -1;
@@ -64,45 +58,30 @@ impl Setup<'_> {
     #[inline(always)]
     fn add<F: Lanes>(&mut self, primitives: &[Slots; WIDTH], live: u64) {
         let [a, b, c] = F::load_rows::<3>(bytemuck::cast_slice(primitives));
-        let mut slots = [[0; WIDTH]; 3];
-        a.bits().store(&mut slots[0]);
-        b.bits().store(&mut slots[1]);
-        c.bits().store(&mut slots[2]);
-        let a = Columns::<_, 1>::gather::<F>(self.corners, a.bits());
-        let b = Columns::<_, 1>::gather::<F>(self.corners, b.bits());
-        let c = Columns::<_, 1>::gather::<F>(self.corners, c.bits());
-        let triangles = Columns::<_, 3>::from_fn(
+        let slots = Columns::from_words::<F>([a.bits(), b.bits(), c.bits(), c.bits()]);
+        let corners = [
+            Columns::gather::<F>(self.corners, a.bits()),
+            Columns::gather::<F>(self.corners, b.bits()),
+            Columns::gather::<F>(self.corners, c.bits()),
+        ];
+        let triangles = Columns::from_fn(
             #[inline(always)]
-            |lane| self.triangle([a.get(lane), b.get(lane), c.get(lane)]),
+            |lane| self.triangle(in_lane(&corners, lane)),
         );
+
         let fates = triangles.word::<F>(offset_of!(Triangle, id) / 4);
         for reason in [Dropped::Outside, Dropped::Culled, Dropped::Empty] {
             let lanes = fates.equals(F::Int::splat(reason as i32)).to_bitmask() & live;
             self.count(reason, lanes.count_ones().into());
         }
         let whole = fates.equals(F::Int::splat(WHOLE)).to_bitmask() & live;
-        let mut left = fates.less_than(F::Int::splat(0)).to_bitmask() & live;
-        let rows = if whole == 0 {
-            None
-        } else {
-            let interpolants = Columns::<_, 4>::from_fn(
-                #[inline(always)]
-                |lane| {
-                    let corners = [
-                        a.get(lane).homogeneous(),
-                        b.get(lane).homogeneous(),
-                        c.get(lane).homogeneous(),
-                    ];
-                    let slots =
-                        [slots[0][lane] as u32, slots[1][lane] as u32, slots[2][lane] as u32];
-                    Interpolant::new(
-                        &corners,
-                        triangles.get(lane).first_pixel(),
-                        self.varying_rows(slots),
-                    )
-                },
-            );
-            Some((triangles.to_rows::<F>(), interpolants.to_rows::<F>()))
+        let mut left = whole | fates.equals(F::Int::splat(IN_PIECES)).to_bitmask() & live;
+        let rows = match whole {
+            0 => None,
+            _ => Some((
+                triangles.to_rows::<F>(),
+                self.interpolants(&slots, &corners, &triangles).to_rows::<F>(),
+            )),
         };
         while left != 0 {
             let lane = left.trailing_zeros() as usize % WIDTH;
@@ -123,18 +102,15 @@ impl Setup<'_> {
     /// The triangle of these corners, with its fate in place of its id.
     #[inline(always)]
     fn triangle(&self, [a, b, c]: [Corner; 3]) -> Triangle {
-        let (mut triangle, fate) = match Triangle::new(
-            [a.subpixel(), b.subpixel(), c.subpixel()],
-            self.cull,
-            self.viewport,
-        ) {
+        let places = [a.subpixel(), b.subpixel(), c.subpixel()];
+        let (mut triangle, fate) = match Triangle::new(places, self.cull, self.viewport) {
             Ok(triangle) => (triangle, WHOLE),
             Err(reason) => (Triangle::zeroed(), reason as i32),
         };
         let needs_clipping = (a.flags() | b.flags() | c.flags()) & NEEDS_CLIPPING != 0;
         triangle.id = if a.flags() & b.flags() & c.flags() & OUTSIDE != 0 {
             Dropped::Outside as i32
-        } else if needs_clipping | (self.topology != Topology::Triangles) {
+        } else if needs_clipping | (self.vertices.topology != Topology::Triangles) {
             IN_PIECES
         } else {
             fate
@@ -143,14 +119,35 @@ impl Setup<'_> {
     }
 
     #[inline(always)]
-    fn varying_rows(&self, [a, b, c]: Slots) -> [usize; 3] {
+    fn interpolants(
+        &self,
+        slots: &Columns<[u32; 4], 1>,
+        corners: &Corners,
+        triangles: &Columns<Triangle, 3>,
+    ) -> Columns<Interpolant, 4> {
+        Columns::from_fn(
+            #[inline(always)]
+            |lane| {
+                let ([a, b, c], [slots @ .., _]) = (in_lane(corners, lane), slots.get(lane));
+                let whole = [a.homogeneous(), b.homogeneous(), c.homogeneous()];
+                Interpolant::new(
+                    &whole,
+                    triangles.get(lane).first_pixel(),
+                    self.varying_rows(slots),
+                )
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn varying_rows(&self, [a, b, c]: Slots) -> [usize; 3] {
         let row = |slot| self.first_varying + self.vertices.varying_row(slot as usize);
         [row(a), row(b), row(c)]
     }
 
-    /// Adds a piece of the next primitive.
+    /// Adds the next primitive, or a piece of it. It is filled in where it will lie.
     #[inline(always)]
-    fn push(
+    pub fn push(
         &mut self,
         fill: impl FnOnce(&mut Triangle),
         fill_interpolant: impl FnOnce(&mut Interpolant),
@@ -164,91 +161,16 @@ impl Setup<'_> {
     }
 
     #[inline(always)]
-    fn count(&mut self, reason: Dropped, primitives: u64) {
+    pub fn count(&mut self, reason: Dropped, primitives: u64) {
         match reason {
             Dropped::Outside => self.counts.outside += primitives,
             Dropped::Culled => self.counts.culled += primitives,
             Dropped::Empty => self.counts.empty += primitives,
         }
     }
+}
 
-    #[inline(never)]
-    fn add_in_pieces(&mut self, primitive: Slots) {
-        let added = match self.topology {
-            Topology::Triangles => self.add_clipped(primitive),
-            _ => self.add_stroke(primitive),
-        };
-        match added {
-            Ok(()) => self.counts.rasterized += 1,
-            Err(reason) => self.count(reason, 1),
-        }
-    }
-
-    fn add_clipped(&mut self, primitive: Slots) -> Result<(), Dropped> {
-        let (clip, size) = (
-            primitive.map(|slot| project::position(self.positions, slot as usize)),
-            self.viewport.size,
-        );
-        let whole = clip.map(|corner| Barycentrics::to_viewport(corner.as_dvec4(), size));
-        let determinant = Barycentrics::new(&whole, UVec2::ZERO).determinant;
-        if !determinant.is_normal() {
-            return Err(Dropped::Empty);
-        } else if self.cull.drops(determinant < 0.0) {
-            return Err(Dropped::Culled);
-        }
-        self.counts.clipped += 1;
-        let guard = project::guard_extent(size).extend(1.0).extend(1.0);
-        let polygon = clip_triangle(clip.map(|corner| corner / guard));
-        let snap = |position: Vec4| {
-            IVec2::from(project::snap::<f32>((position * guard).into(), size).map(|axis| axis.0))
-        };
-        let pieces = polygon.triangles().map(|corners| corners.map(|corner| snap(corner.position)));
-        // A sliver of the fan that snapping turns over would cover its neighbours' pixels again.
-        let cull = if determinant < 0.0 { Cull::Back } else { Cull::Front };
-        self.add_pieces(pieces, cull, &whole, primitive)
-    }
-
-    /// A point is a square. A line is one pixel wide along its minor axis, which covers the pixels of
-    /// Bresenham's line; with several samples, it is a true rectangle.
-    fn add_stroke(&mut self, primitive: Slots) -> Result<(), Dropped> {
-        let clip = [0, 1].map(|end| project::position(self.positions, primitive[end] as usize));
-        let Stroke { ends: [start, end], stand_in, .. } =
-            Stroke::new(clip, self.viewport.size, 0.0).ok_or(Dropped::Outside)?;
-        let along = end - start;
-        let (overhang, aside) = match self.topology {
-            Topology::Points => (DVec2::X, DVec2::Y),
-            _ if self.viewport.multisample => (DVec2::ZERO, along.normalize_or_zero().perp()),
-            _ => (DVec2::ZERO, if along.x.abs() >= along.y.abs() { DVec2::Y } else { DVec2::X }),
-        };
-        let snap = |pixels: DVec2| (pixels * f64::from(SUBPIXELS)).round().as_ivec2();
-        let (start, end, aside) = (
-            snap(start) - snap(overhang * 0.5),
-            snap(end) + snap(overhang * 0.5),
-            snap(aside * 0.5),
-        );
-        let halves = [
-            [start - aside, end - aside, end + aside],
-            [start - aside, end + aside, start + aside],
-        ];
-        self.add_pieces(halves.into_iter(), Cull::None, &stand_in, primitive)
-    }
-
-    fn add_pieces(
-        &mut self,
-        pieces: impl Iterator<Item = [IVec2; 3]>,
-        cull: Cull,
-        whole: &[DVec4; 3],
-        primitive: Slots,
-    ) -> Result<(), Dropped> {
-        let viewport = self.viewport;
-        let triangles = pieces.filter_map(|corners| Triangle::new(corners, cull, viewport).ok());
-        let mut added = Err(Dropped::Empty);
-        for triangle in triangles {
-            let interpolant =
-                Interpolant::new(whole, triangle.first_pixel(), self.varying_rows(primitive));
-            self.push(|place| *place = triangle, |place| *place = interpolant);
-            added = Ok(());
-        }
-        added
-    }
+#[inline(always)]
+fn in_lane([a, b, c]: &Corners, lane: usize) -> [Corner; 3] {
+    [a.get(lane), b.get(lane), c.get(lane)]
 }

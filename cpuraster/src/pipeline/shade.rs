@@ -9,13 +9,13 @@ use texmath::lanes::Lanes;
 use super::DrawStatistics;
 use super::attachments::Attachments;
 use super::geometry::Geometry;
+use super::group::Groups;
 use super::inputs::Inputs;
 use super::interpolate::Interpolator;
 use super::merge::Merge;
 use super::outputs::{FragmentBatch, Outputs, Scratch};
 use super::owners::Source;
 use super::packet::{Packet, Queue};
-use super::spans::Spans;
 use super::tile::Batch;
 
 /// Working memory for the fragment stage.
@@ -66,11 +66,11 @@ impl Shading {
                 Interpolator::new(&draw.needs, false, batch.pass.multisample),
                 Source { interpolants, varyings },
             );
-            let spans = Spans { interpolator, source, ids, origin };
+            let groups = Groups { interpolator, source, ids, origin };
             for packets in packets.chunks_mut(interpolator.group()) {
                 F::vectorize(
                     #[inline(always)]
-                    || spans.interpolate::<F>(inputs, packets),
+                    || groups.interpolate::<F>(inputs, packets),
                 );
                 let mut group =
                     FragmentBatch { needs: &draw.needs, packets, inputs, outputs, scratch };

@@ -11,14 +11,14 @@ use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, fill_rows,
 
 use super::attachments::Attachments;
 use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
-use super::columns::Columns;
+use super::edges::Edges;
 use super::geometry::{Geometry, Run};
 use super::packet::{NOTHING, Queue, is_pending};
 use super::shade::Shading;
 use super::triangle::Triangle;
-use super::walk::{Edges, Squares, Visit};
+use super::walk::{Squares, Visit};
 use super::{DrawStatistics, depth};
-use crate::{Blend, FrameFormat, Pass, State};
+use crate::{Blend, Compare, FrameFormat, Pass, State};
 
 /// Working memory for one tile at a time. Aligned, so that two threads' share no cache line.
 #[derive(Default)]
@@ -153,10 +153,14 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
                 is_counted: false,
             };
             let late = Mode { tests_late: true, ..usual };
+            let overlay =
+                Mode { state: State { depth_compare: Compare::Always, ..draw.state }, ..usual };
             if mode == usual {
                 self.draw_run::<F>(run, usual)
             } else if SAMPLES == 1 && (Mode { state: usual.state, ..mode }) == late {
                 self.draw_run::<F>(run, late)
+            } else if SAMPLES == 1 && mode == overlay {
+                self.draw_run::<F>(run, overlay)
             } else {
                 self.draw_run::<F>(run, mode)
             }
@@ -180,37 +184,8 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
         let mut counts = DrawStatistics::default();
         let mut next = 0;
         while next < run.members.len() {
-            while !self.tile.squares.is_full()
-                && let Some(&member) = run.members.get(next)
-            {
-                if next % WIDTH == 0 {
-                    F::vectorize(
-                        #[inline(always)]
-                        || {
-                            let mut indices = [0; WIDTH];
-                            let members = &run.members[next..];
-                            match members.first_chunk() {
-                                Some(members) => indices = *members,
-                                None => indices
-                                    .iter_mut()
-                                    .zip(members)
-                                    .for_each(|(index, member)| *index = *member),
-                            }
-                            self.tile.edges.fill::<SAMPLES>(
-                                &Columns::gather::<F>(
-                                    run.triangles,
-                                    F::Int::load(bytemuck::cast_slice(&indices)),
-                                ),
-                                self.origin,
-                            )
-                        },
-                    );
-                }
-                if let Some(&later) = run.members.get(next + WIDTH) {
-                    prefetch(&run.triangles[later as usize]);
-                }
-                prefetch(self.batch.geometry.interpolant(run.triangles[member as usize].id));
-                self.tile.squares.find::<F, SAMPLES>(&self.tile.edges, next % WIDTH, member);
+            while next < run.members.len() && !self.tile.squares.is_full() {
+                self.find::<F>(&run, next);
                 next += 1;
             }
             self.rasterize::<F>(run.triangles, mode, &mut counts);
@@ -221,6 +196,24 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
         if mode.is_counted {
             self.batch.count(run.draw, counts);
         }
+    }
+
+    /// Finds the squares of the `run`'s member at `place`. Those before it have had theirs found.
+    #[inline(always)]
+    fn find<F: Lanes>(&mut self, &Run { triangles, members, .. }: &Run, place: usize) {
+        let (origin, Tile { edges, squares, .. }) = (self.origin, &mut *self.tile);
+        if place.is_multiple_of(WIDTH) {
+            F::vectorize(
+                #[inline(always)]
+                || edges.fill::<F, SAMPLES>(triangles, &members[place..], origin),
+            );
+        }
+        // Another thread may have set these up.
+        if let Some(&later) = members.get(place + WIDTH) {
+            prefetch(&triangles[later as usize]);
+        }
+        prefetch(self.batch.geometry.interpolant(triangles[members[place] as usize].id));
+        squares.find::<F, SAMPLES>(&edges.outline(place % WIDTH), members[place]);
     }
 
     #[inline(always)]

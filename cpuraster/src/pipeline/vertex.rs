@@ -11,7 +11,7 @@ use crate::{Draw, Interpolation, MAX_VARYINGS, Shader, Varying, Vertex};
 #[derive(Clone, Copy)]
 pub struct Vertices<'a> {
     indices: &'a [u32],
-    topology: Topology,
+    pub topology: Topology,
     first_instance: u32,
     instance_count: usize,
     /// The lowest index, if the slots hold the range from there. If the indices are too scattered

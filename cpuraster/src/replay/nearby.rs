@@ -155,20 +155,18 @@ impl Nearby {
             },
         );
 
-        let (mut kept, mut count) = (Vec::new(), 0);
-        let mut primitives = Vec::new();
+        let (mut kept, mut primitives) = (Vec::new(), Vec::new());
         vertices.assemble(&mut primitives);
-        primitives.iter().for_each(|slots| {
+        for (count, slots) in primitives.iter().enumerate() {
             let slots = slots.map(|slot| slot as usize);
             let instance = chunk.instances.start + (count / chunk.primitives.len()) as u32;
             let index = chunk.primitives.start + count % chunk.primitives.len();
-            count += 1;
             let clip = slots.map(|slot| project::position(&positions, slot));
             let errors = slots.map(|slot| errors[slot].as_dvec4());
             let Some(mut found) =
                 Self::new(replay, (chunk.draw, instance, index), clip, errors, wanted.size)
             else {
-                return;
+                continue;
             };
             if found.tiles().any(|tile| found.candidates(tile * TILE, wanted).next().is_some()) {
                 let rows = |slot| varyings.iter().skip(vertices.varying_row(slot)).step_by(WIDTH);
@@ -186,7 +184,7 @@ impl Nearby {
                 found.varying_errors = (0..vertices.varyings.len()).map_while(error).collect();
                 kept.push(found);
             }
-        });
+        }
         kept
     }
 

@@ -5,13 +5,14 @@ use texmath::lanes::{IntLanes, Lanes, Vector2};
 
 use super::block::{self, Block, LANE_X, LANE_Y};
 use super::inputs::{GROUP, Inputs};
-use super::interpolate::{Interpolator, Span};
+use super::interpolate::Interpolator;
 use super::owners::{Few, Many, One, Source};
 use super::packet::{Mixed, Packet};
+use super::span::Span;
 
 /// What one draw's packets in one tile are interpolated from.
 #[derive(Clone, Copy)]
-pub struct Spans<'a> {
+pub struct Groups<'a> {
     pub interpolator: Interpolator<'a>,
     pub source: Source<'a>,
     /// Those of the packets' queue.
@@ -20,7 +21,7 @@ pub struct Spans<'a> {
     pub origin: UVec2,
 }
 
-impl<'a> Spans<'a> {
+impl<'a> Groups<'a> {
     /// Fills in a vector of `inputs` for each of up to a group of `packets`.
     #[inline(always)]
     pub fn interpolate<F: Lanes>(self, inputs: &mut Inputs, packets: &[Packet]) {

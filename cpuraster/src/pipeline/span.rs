@@ -1,0 +1,266 @@
+//! The arithmetic of interpolation: perspective-correct varyings and their derivatives.
+
+use std::ops::Range;
+
+use texmath::lanes::{IntLanes, Lanes, TABLE, Vector2, Vector3};
+
+use super::block::{self, LANE_X, LANE_Y};
+use super::inputs::{Points, Row, set_each};
+use super::interpolant::Planes;
+use super::owners::Owners;
+use crate::nudge::Nudge;
+use crate::{Gradient, Interpolation, Varying};
+
+/// Some vectors whose pixels are filled in already.
+pub struct Span<'a, F> {
+    pub vectors: Range<usize>,
+    /// Each lane's column and row in its quad.
+    pub in_quad: Vector2<F>,
+    /// A span that has one is a single vector.
+    pub nudge: Option<&'a Nudge<F>>,
+}
+
+impl<F: Lanes> Span<'_, F> {
+    /// Where varyings are read, from the primitive's origin.
+    #[inline(always)]
+    fn place(&self, planes: &Planes<F>, points: &Points, index: usize) -> Vector2<F> {
+        let here = points.block_pixel(index) + planes.offset;
+        if let Some(nudge) = self.nudge { here + nudge.shift } else { here }
+    }
+
+    /// What derivatives in x and in y are multiplied by.
+    #[inline(always)]
+    fn scale(&self) -> Vector2<F> {
+        match self.nudge {
+            Some(nudge) => nudge.slant * nudge.stretch,
+            None => Vector2::repeat(F::splat(1.0)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn weights(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let over_w = planes.at(self.place(planes, points, index));
+            set_each(&mut points.weights.value, index, divide(over_w).to_array());
+        }
+    }
+
+    #[inline(always)]
+    pub fn gradients(&self, planes: &Planes<F>, points: &mut Points) {
+        let (mut to_row, mut to_column, scale) = (self.in_quad, self.in_quad, self.scale());
+        if self.nudge.is_some_and(|nudge| nudge.fine) {
+            (to_row.y, to_column.x) = (F::splat(0.0), F::splat(0.0));
+        }
+        for index in self.vectors.clone() {
+            let place = self.place(planes, points, index);
+            let dx = difference(planes.at(place - to_row), planes.dx) * scale.x;
+            let dy = difference(planes.at(place - to_column), planes.dy) * scale.y;
+            set_each(&mut points.weights.dx, index, dx.to_array());
+            set_each(&mut points.weights.dy, index, dy.to_array());
+        }
+    }
+
+    /// The same, but every fourth vector has a lane for each quad of four blocks.
+    #[inline(always)]
+    pub fn gradients_by_quad(&self, planes: &Planes<F>, points: &mut Points) {
+        let x = F::Int::load(&LANE_X);
+        let quads =
+            Vector2::new(F::from_int(x << 1 & F::Int::splat(2)), F::from_int(x & F::Int::splat(2)));
+        let offset = planes.offset - block::lane_pixels() + quads;
+        for index in self.vectors.clone().step_by(4) {
+            let start = planes.at(offset + points.four_block_pixels(index));
+            set_each(&mut points.weights.dx, index, difference(start, planes.dx).to_array());
+            set_each(&mut points.weights.dy, index, difference(start, planes.dy).to_array());
+        }
+    }
+
+    #[inline(always)]
+    pub fn depth(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let mut depth =
+                super::depth::at(planes.depth, points.block_pixel(index) + planes.offset);
+            if let Some(nudge) = self.nudge {
+                depth = depth + nudge.depth;
+            }
+            points.depth.value.set(index, depth);
+        }
+    }
+
+    #[inline(always)]
+    pub fn over_w(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let over_w = planes.at(self.place(planes, points, index));
+            set_each(&mut points.over_w, index, over_w.to_array());
+        }
+    }
+
+    #[inline(always)]
+    pub fn facing(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            let over_w = planes.at(self.place(planes, points, index));
+            // The slopes of the weights, times 1/w squared.
+            let (dx, dy) = (
+                planes.dx * over_w.z - over_w * planes.dx.z,
+                planes.dy * over_w.z - over_w * planes.dy.z,
+            );
+            let (dx, dy) =
+                (dx * dx.x.abs().max(dx.y.abs()).recip(), dy * dy.x.abs().max(dy.y.abs()).recip());
+            points.facing.set(index, dx.x * dy.y - dx.y * dy.x);
+        }
+    }
+
+    /// Fills in one varying from its corners.
+    #[inline(always)]
+    pub fn blend<const LENGTH: usize, O: Owners<F>>(
+        &self,
+        varying: Varying,
+        location: usize,
+        owners: &O,
+        Points { weights, over_w, .. }: &Points,
+        Gradient { value, dx, dy }: &mut Gradient<[Row; 4]>,
+    ) {
+        let is_flat = varying.interpolation == Interpolation::Flat;
+        if varying.keeps_corners() {
+            for (rows, corner) in
+                [value, dx, dy].into_iter().zip(owners.corners::<LENGTH, 3>(location))
+            {
+                self.fill(rows, corner);
+            }
+            return;
+        } else if is_flat
+            || varying.interpolation == Interpolation::Perspective
+                && owners.is_constant(location, varying.length)
+        {
+            self.fill(value, owners.corners::<LENGTH, 1>(location)[0]);
+            if varying.has_gradient {
+                self.fill(dx, [F::splat(0.0); LENGTH]);
+                self.fill(dy, [F::splat(0.0); LENGTH]);
+            }
+            return;
+        }
+
+        let [mut first, b, c] = owners.corners::<LENGTH, 3>(location);
+        let mut steps = [b, c];
+        for index in 0..LENGTH {
+            (steps[0][index], steps[1][index]) = (b[index] - first[index], c[index] - first[index]);
+        }
+        if let Some(nudge) = self.nudge {
+            let here = combine(Some(first), steps, pair(&weights.value, self.vectors.start));
+            for index in 0..LENGTH {
+                let largest = first[index].abs().max(b[index].abs()).max(c[index].abs());
+                first[index] =
+                    first[index] + (largest * nudge.rounding + here[index].abs() * nudge.gain);
+            }
+        }
+        if varying.interpolation == Interpolation::Affine {
+            for index in self.vectors.clone() {
+                let over_w = pair(over_w, index).extend(over_w[2].get(index));
+                set_each(value, index, combine_affine(first, steps, over_w));
+            }
+            if varying.has_gradient {
+                let (planes, scale) =
+                    (Planes::new(owners.interpolant(), Vector2::zero()), self.scale());
+                self.fill(dx, combine_affine(first, steps, planes.dx * scale.x));
+                self.fill(dy, combine_affine(first, steps, planes.dy * scale.y));
+            }
+            return;
+        }
+        for index in self.vectors.clone() {
+            set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
+        }
+        if varying.has_gradient {
+            for index in self.vectors.clone().step_by(if O::IS_ONE { 4 } else { 1 }) {
+                self.set_slopes::<LENGTH, O>(
+                    dx,
+                    index,
+                    combine(None, steps, pair(&weights.dx, index)),
+                );
+                self.set_slopes::<LENGTH, O>(
+                    dy,
+                    index,
+                    combine(None, steps, pair(&weights.dy, index)),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set_slopes<const LENGTH: usize, O: Owners<F>>(
+        &self,
+        rows: &mut [Row],
+        index: usize,
+        slopes: [F; LENGTH],
+    ) {
+        if !O::IS_ONE {
+            return set_each(rows, index, slopes);
+        }
+        let quads = F::Int::load(&LANE_X) >> 1 | F::Int::load(&LANE_Y) & F::Int::splat(2);
+        for block in 0..4 {
+            if index + block < self.vectors.end {
+                for (row, slope) in rows.iter_mut().zip(slopes) {
+                    let mut table = [0; TABLE];
+                    slope.bits().store(&mut table);
+                    row.set(
+                        index + block,
+                        F::with_bits(F::Int::lookup(
+                            &table,
+                            quads + F::Int::splat(4 * block as i32),
+                        )),
+                    );
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn fill<const LENGTH: usize>(&self, rows: &mut [Row], values: [F; LENGTH]) {
+        for index in self.vectors.clone() {
+            set_each(rows, index, values);
+        }
+    }
+}
+
+/// The vector at `index` of the first two `rows`.
+#[inline(always)]
+fn pair<F: Lanes>(rows: &[Row], index: usize) -> Vector2<F> {
+    Vector2::new(rows[0].get(index), rows[1].get(index))
+}
+
+/// `start`, plus each of the two `steps` times its weight.
+#[inline(always)]
+fn combine<F: Lanes, const LENGTH: usize>(
+    start: Option<[F; LENGTH]>,
+    [first, mut sums]: [[F; LENGTH]; 2],
+    weights: Vector2<F>,
+) -> [F; LENGTH] {
+    for index in 0..LENGTH {
+        let part = first[index] * weights.x;
+        sums[index] = if let Some(start) = start { start[index] + part } else { part }
+            + sums[index] * weights.y;
+    }
+    sums
+}
+
+/// The same for a varying that was stored times w, from the weights over w and 1/w.
+#[inline(always)]
+fn combine_affine<F: Lanes, const LENGTH: usize>(
+    mut start: [F; LENGTH],
+    steps: [[F; LENGTH]; 2],
+    over_w: Vector3<F>,
+) -> [F; LENGTH] {
+    for start in &mut start {
+        *start = *start * over_w.z;
+    }
+    combine(Some(start), steps, Vector2::new(over_w.x, over_w.y))
+}
+
+#[inline(always)]
+fn divide<F: Lanes>(over_w: Vector3<F>) -> Vector2<F> {
+    Vector2::new(over_w.x, over_w.y) * over_w.z.recip()
+}
+
+/// `divide(start + step) - divide(start)`, in a form that does not cancel.
+#[inline(always)]
+fn difference<F: Lanes>(start: Vector3<F>, step: Vector3<F>) -> Vector2<F> {
+    (Vector2::new(step.x, step.y) - divide(start) * step.z) * (start.z + step.z).recip()
+}
