@@ -84,12 +84,12 @@ impl Edges {
         (self.boxes.room[0].0[lane], self.boxes.room[1].0[lane]) = (last - first).into();
         self.boxes.block.0[lane] = first.y * ACROSS as i32 + first.x;
 
-        let places = block::samples(SAMPLES > 1);
-        let (edges, mut to_best_sample) = (triangle.edges(origin, places[0]), [0; 3]);
-        for (to_sample, &place) in self.to_samples.iter_mut().zip(places).skip(1) {
-            for (edge, other) in triangle.edges(origin, place).iter().enumerate() {
+        let edges_at = |sample: usize| triangle.edges(origin, block::samples(SAMPLES > 1)[sample]);
+        let (edges, mut to_best_sample) = (edges_at(0), [0; 3]);
+        for sample in 1..SAMPLES {
+            for (edge, other) in edges_at(sample).iter().enumerate() {
                 let gain = other.at_origin - edges[edge].at_origin;
-                (to_sample[edge].0[lane], to_best_sample[edge]) =
+                (self.to_samples[sample][edge].0[lane], to_best_sample[edge]) =
                     (gain, to_best_sample[edge].max(gain));
             }
         }

@@ -1,5 +1,6 @@
 //! The pipeline and its replay, through the public API alone.
 
+mod batches;
 mod coverage;
 mod interpolation;
 mod output;

@@ -2,6 +2,7 @@
 
 use cpuraster::texmath::glam::{UVec2, Vec4, vec4};
 use cpuraster::texmath::lanes::SimdLevel;
+use cpuraster::texmath::{ColorSpace, Sampler, Texture2d};
 use cpuraster::{
     Blend, Compare, Cull, Draw, DrawStatistics, Frame, FrameFormat, Pass, Rasterizer, State,
 };
@@ -147,6 +148,37 @@ fn statistics_say_what_became_of_each_primitive() {
             ..geometry
         }]
     );
+}
+
+/// Past 4 MiB a frame is written another way, in the rows that are whole cache lines.
+#[test]
+fn every_pixel_of_a_large_frame_lands_in_its_place() {
+    let (tile, mut rng) = (UVec2::new(61, 59), Rng::with_seed(2));
+    let texels: Vec<_> = (0..tile.element_product() * 4).map(|_| rng.u8(..)).collect();
+    let texture = Texture2d::from_rgba8(tile.x, tile.y, &texels, ColorSpace::Srgb).unwrap();
+    let (start, end, clear_color) =
+        (UVec2::new(70, 3), UVec2::new(1200, 810), vec4(0.1, 0.2, 0.3, 0.4));
+    for format in [FrameFormat::Srgb8, FrameFormat::Float16] {
+        for size in [UVec2::new(1168, 901), UVec2::new(1171, 901)] {
+            let mut shader = Painter {
+                paint: Paint::Texture(&texture, Sampler::NEAREST_REPEAT),
+                ..Painter::screen(0.5)
+            };
+            let repeats = (size.as_vec2() / tile.as_vec2()).extend(0.0).extend(0.0);
+            shader.values.iter_mut().for_each(|uv| *uv *= repeats);
+            let draw = Draw::new(&shader, &QUAD).with_scissor(start, end.min(size));
+            let mut frame = Frame::with_format(size.x, size.y, format).unwrap();
+            let mut expected = frame.clone();
+            Rasterizer::default().render(&Pass { clear_color, ..pass([draw]) }, &mut frame);
+
+            for pixel in frame.coordinates() {
+                let is_drawn = pixel.cmpge(start).all() && pixel.cmplt(end).all();
+                let texel = texture.load((pixel % tile).as_ivec2(), 0);
+                expected.set_color(pixel, if is_drawn { texel } else { clear_color });
+            }
+            assert_eq!(frame, expected);
+        }
+    }
 }
 
 #[test]
