@@ -51,7 +51,7 @@ fn every_scene_passes() {
     assert_eq!(failures.flatten().collect::<Vec<_>>(), [""; 0]);
 }
 
-/// Each change to the scenes from `first` on, in steps of two, must show in the frame, and pass.
+/// Each change to the scenes from `first` on, in steps of two, must pass, and show by more than rounding.
 fn check_settings(first: usize) {
     let mut failures = Vec::new();
     for name in BUILT_IN.iter().skip(first).step_by(2).map(|scene| scene.name) {
@@ -61,8 +61,12 @@ fn check_settings(first: usize) {
             for change in values.iter().map(|value| format!("settings.{key}={value}")) {
                 let (failure, frame) =
                     judge(&Scene::load(name, &settings(&[&change])).unwrap(), SIZE);
-                let is_idle = frame.bytes() == unchanged.bytes();
-                let failure = failure.or(is_idle.then(|| "it changes nothing".to_owned()));
+                let shows =
+                    frame.bytes().iter().zip(unchanged.bytes()).any(|(a, b)| a.abs_diff(*b) > 1);
+                // On a plane or a fine sphere, the tangent frames agree.
+                let should_show = key != "frame";
+                let failure =
+                    failure.or((shows != should_show).then(|| format!("it shows: {shows}")));
                 failures.extend(failure.map(|failure| format!("{name} --set {change}: {failure}")));
             }
         }
