@@ -31,7 +31,7 @@ impl Binner {
                 self.pairs.push((first.y * grid.x + first.x, index));
                 continue;
             }
-            // A triangle reaches both ends of its box, so it crosses all of a single row or column.
+            // In a single row or column, a test would seldom find a tile that is missed.
             let is_strip = first.cmpeq(last).any();
             for y in first.y..=last.y {
                 let touched = (first.x..=last.x)

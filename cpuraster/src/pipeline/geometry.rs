@@ -8,6 +8,7 @@ use texmath::lanes::{SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
 use super::chunk::{BATCH_BITS, Chunk, INDEX};
+use super::owners::Source;
 use super::project::{Corner, Positions, Project};
 use super::setup::{Assembly, Setup};
 use super::triangle::{Triangle, Viewport};
@@ -18,8 +19,10 @@ use crate::{Draw, Pass};
 /// its draw's index in `draws`.
 #[derive(Default)]
 pub struct Geometry {
-    pub interpolants: Vec<Interpolant>,
-    pub varyings: Vec<[f32; 4]>,
+    interpolants: Vec<Interpolant>,
+    varyings: Vec<[f32; 4]>,
+    /// How many of those this batch has.
+    varying_rows: usize,
     /// The batch's draws, as indices into the pass's.
     draws: Vec<usize>,
     chunks: Vec<Binned>,
@@ -64,7 +67,8 @@ impl Geometry {
             .map(|chunk| Vertices::of(simd, chunk, &pass.draws[chunk.draw]))
             .collect();
         grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
-        grow(&mut self.varyings, vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1));
+        self.varying_rows = vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1);
+        grow(&mut self.varyings, self.varying_rows);
         self.chunks.resize_with(batch.len().max(self.chunks.len()), Binned::default);
         self.draws.clear();
 
@@ -103,6 +107,10 @@ impl Geometry {
                 self.tiles[*tile].push((index, members.clone()));
             }
         }
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        Source { interpolants: &self.interpolants, varyings: &self.varyings[..self.varying_rows] }
     }
 
     /// The triangles that touch a tile, in order, in runs that share a draw.
@@ -167,6 +175,7 @@ impl Task<'_> {
             corners,
             triangles,
             interpolants: self.interpolants,
+            kept: 0,
             counts,
         };
         simd.run(Assembly(setup, primitives));

@@ -44,8 +44,10 @@ pub fn set_each<F: Lanes, const N: usize>(rows: &mut [Row], index: usize, values
 pub struct Points {
     /// A pixel's column and row are those of its lane plus those of its block.
     pub lanes: [Block<f32>; 2],
+    /// The spares let a table be read from any.
     pub blocks: [Vec2; GROUP + TABLE / 2],
-    /// The weights of corners 1 and 2.
+    /// The weights of corners 1 and 2. In a span with gradients by quad, every fourth vector of those
+    /// has a lane for each quad of four blocks.
     pub weights: Gradient<[Row; 2]>,
     /// Those over w, and 1/w.
     pub over_w: [Row; 3],

@@ -81,7 +81,7 @@ impl<'a> Interpolator<'a> {
             if has_weights {
                 span.weights(planes, points);
             }
-            if has_gradients && O::IS_ONE {
+            if has_gradients && O::GRADIENTS_BY_QUAD {
                 span.gradients_by_quad(planes, points);
             } else if has_gradients {
                 span.gradients(planes, points);

@@ -7,6 +7,7 @@ use texmath::lanes::{IntLanes, Lanes, WIDTH, prefetch};
 
 use super::Interpolant;
 use super::chunk::INDEX;
+
 /// Up to this many primitives, broadcasting each under its mask is quicker than loading lane by lane.
 const MOST_MERGED: u32 = 7;
 
@@ -27,8 +28,8 @@ impl Source<'_> {
 
 /// The primitives that a vector's lanes belong to.
 pub trait Owners<F: Lanes> {
-    /// Whether all lanes have the same.
-    const IS_ONE: bool = false;
+    /// Whether all lanes have the same one, so that a quad's gradients need be found only once.
+    const GRADIENTS_BY_QUAD: bool = false;
 
     /// The words of each lane's [`Interpolant`].
     fn interpolant(&self) -> [[F; 4]; 4];
@@ -62,7 +63,7 @@ impl<'a> One<'a> {
 }
 
 impl<F: Lanes> Owners<F> for One<'_> {
-    const IS_ONE: bool = true;
+    const GRADIENTS_BY_QUAD: bool = true;
 
     #[inline(always)]
     fn interpolant(&self) -> [[F; 4]; 4] {
@@ -121,7 +122,7 @@ impl<'a> Few<'a> {
     /// Starts to bring their `varyings` into the cache.
     #[inline(always)]
     pub fn prefetch(&self, varyings: usize) {
-        let mut left = self.others;
+        let mut left = self.others | 1;
         while left != 0 {
             let one = One::new(self.source, self.ids[left.trailing_zeros() as usize % WIDTH]);
             for location in 0..varyings {

@@ -9,6 +9,9 @@ use super::chunk::BATCH_BITS;
 
 /// The id of a sample with nothing left to shade.
 pub const NOTHING: i32 = -1;
+/// Sorting tells this many apart. Neighbours in a tile mostly have neighbouring ids.
+const DRAW_BUCKETS: usize = 4;
+const PRIMITIVE_BUCKETS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Packet {
@@ -36,8 +39,8 @@ pub struct Queue {
     pub packets: Vec<Packet>,
     /// Each lane's primitive, for the packets that one primitive does not fill. Dead lanes borrow a live one's.
     pub ids: Vec<Block<i32>>,
-    /// Room to sort packets by a few bits of their draw, and then of their primitive.
-    buckets: [[Vec<Packet>; 16]; 4],
+    /// Room to sort packets by their draw, and then by their primitive. The mixed come last.
+    buckets: [[Vec<Packet>; PRIMITIVE_BUCKETS + 1]; DRAW_BUCKETS],
 }
 
 impl Queue {
@@ -57,8 +60,9 @@ impl Queue {
                 ids,
                 #[inline(always)]
                 |packet| {
-                    let own = if packet.mixed.is_some() { 15 } else { packet.id & 7 };
-                    let bucket = ((packet.id >> BATCH_BITS & 3) << 4 | own) as usize;
+                    let id = packet.id as usize;
+                    let own = packet.mixed.map_or(id % PRIMITIVE_BUCKETS, |_| PRIMITIVE_BUCKETS);
+                    let bucket = (id >> BATCH_BITS) % DRAW_BUCKETS * (PRIMITIVE_BUCKETS + 1) + own;
                     buckets[bucket].push(packet);
                     used |= 1 << bucket;
                 },

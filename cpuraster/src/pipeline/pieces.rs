@@ -22,7 +22,7 @@ impl Setup<'_> {
             _ => self.add_stroke(primitive),
         };
         match added {
-            Ok(()) => self.counts.rasterized += 1,
+            Ok(()) => self.kept += 1,
             Err(reason) => self.count(reason, 1),
         }
     }

@@ -17,7 +17,7 @@ pub const NEEDS_CLIPPING: i32 = 1 << 6;
 #[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Corner {
-    /// In sub-pixels, which take 24 bits. The flags are below x.
+    /// In sub-pixels, in the high 24 bits. Even a meaningless place so overflows nothing.
     x_and_flags: i32,
     y: i32,
     z: f32,
@@ -32,7 +32,7 @@ impl Corner {
 
     #[inline(always)]
     pub fn subpixel(self) -> IVec2 {
-        IVec2::new(self.x_and_flags >> 8, self.y)
+        IVec2::new(self.x_and_flags, self.y) >> 8
     }
 
     /// Its snapped position in pixels times w, and z and w.
@@ -79,7 +79,7 @@ impl Kernel for Project<'_> {
                 );
             }
             let [x, y] = snap(Vector4::new(x, y, z, w), self.size);
-            let row = [F::with_bits(x << 8 | flags), F::with_bits(y), z, w];
+            let row = [F::with_bits(x << 8 | flags), F::with_bits(y << 8), z, w];
             F::store_rows(row, bytemuck::cast_slice_mut(corners));
         }
     }

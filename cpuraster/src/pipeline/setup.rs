@@ -23,6 +23,8 @@ pub struct Setup<'a> {
     pub corners: &'a [Corner],
     pub triangles: &'a mut Vec<Triangle>,
     pub interpolants: &'a mut [Interpolant],
+    /// How many primitives have been given an id.
+    pub kept: usize,
     pub counts: &'a mut DrawStatistics,
 }
 
@@ -31,9 +33,31 @@ pub type Slots = [u32; 3];
 
 type Corners = [Columns<Corner, 1>; 3];
 
-/// In place of an id, what becomes of a triangle that is not [`Dropped`].
-const WHOLE: i32 = -1;
-const IN_PIECES: i32 = -2;
+/// What becomes of a primitive.
+#[derive(Clone, Copy)]
+enum Fate {
+    Whole,
+    InPieces,
+    Dropped(Dropped),
+}
+
+impl Fate {
+    /// The number that stands for it in a lane.
+    #[inline(always)]
+    fn code(self) -> i32 {
+        match self {
+            Self::Whole => -1,
+            Self::InPieces => -2,
+            Self::Dropped(reason) => reason as i32,
+        }
+    }
+
+    /// A bit for each of some `codes` that is this one's.
+    #[inline(always)]
+    fn among<F: Lanes>(self, codes: F::Int) -> u64 {
+        codes.equals(F::Int::splat(self.code())).to_bitmask()
+    }
+}
 
 /// Sets up all of a chunk's primitives, with room to list them.
 pub struct Assembly<'a>(pub Setup<'a>, pub &'a mut Vec<Slots>);
@@ -50,6 +74,7 @@ impl Kernel for Assembly<'_> {
         for (vector, slots) in primitives.as_chunks().0.iter().enumerate() {
             setup.add::<F>(slots, (1 << (count - vector * WIDTH).min(WIDTH)) - 1);
         }
+        setup.counts.rasterized = setup.kept as u64;
     }
 }
 
@@ -71,11 +96,13 @@ impl Setup<'_> {
 
         let fates = triangles.word::<F>(offset_of!(Triangle, id) / 4);
         for reason in [Dropped::Outside, Dropped::Culled, Dropped::Empty] {
-            let lanes = fates.equals(F::Int::splat(reason as i32)).to_bitmask() & live;
-            self.count(reason, lanes.count_ones().into());
+            self.count(
+                reason,
+                (Fate::Dropped(reason).among::<F>(fates) & live).count_ones().into(),
+            );
         }
-        let whole = fates.equals(F::Int::splat(WHOLE)).to_bitmask() & live;
-        let mut left = whole | fates.equals(F::Int::splat(IN_PIECES)).to_bitmask() & live;
+        let whole = Fate::Whole.among::<F>(fates) & live;
+        let mut left = whole | Fate::InPieces.among::<F>(fates) & live;
         let rows = match whole {
             0 => None,
             _ => Some((
@@ -91,7 +118,7 @@ impl Setup<'_> {
                         |place| triangles.copy(lane, place),
                         |place| interpolants.copy(lane, place),
                     );
-                    self.counts.rasterized += 1;
+                    self.kept += 1;
                 }
                 _ => self.add_in_pieces(primitives[lane]),
             }
@@ -99,19 +126,19 @@ impl Setup<'_> {
         }
     }
 
-    /// The triangle of these corners, with its fate in place of its id.
+    /// The triangle of these corners, with its fate's code in place of its id.
     #[inline(always)]
     fn triangle(&self, [a, b, c]: [Corner; 3]) -> Triangle {
         let places = [a.subpixel(), b.subpixel(), c.subpixel()];
         let (mut triangle, fate) = match Triangle::new(places, self.cull, self.viewport) {
-            Ok(triangle) => (triangle, WHOLE),
-            Err(reason) => (Triangle::zeroed(), reason as i32),
+            Ok(triangle) => (triangle, Fate::Whole.code()),
+            Err(reason) => (Triangle::zeroed(), Fate::Dropped(reason).code()),
         };
         let needs_clipping = (a.flags() | b.flags() | c.flags()) & NEEDS_CLIPPING != 0;
         triangle.id = if a.flags() & b.flags() & c.flags() & OUTSIDE != 0 {
-            Dropped::Outside as i32
+            Fate::Dropped(Dropped::Outside).code()
         } else if needs_clipping | (self.vertices.topology != Topology::Triangles) {
-            IN_PIECES
+            Fate::InPieces.code()
         } else {
             fate
         };
@@ -152,8 +179,7 @@ impl Setup<'_> {
         fill: impl FnOnce(&mut Triangle),
         fill_interpolant: impl FnOnce(&mut Interpolant),
     ) {
-        let (index, triangle) =
-            (self.counts.rasterized as usize, self.triangles.push_mut(Triangle::zeroed()));
+        let (index, triangle) = (self.kept, self.triangles.push_mut(Triangle::zeroed()));
         let interpolant = &mut self.interpolants[index];
         fill(triangle);
         fill_interpolant(interpolant);

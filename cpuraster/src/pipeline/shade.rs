@@ -8,13 +8,11 @@ use texmath::lanes::Lanes;
 
 use super::DrawStatistics;
 use super::attachments::Attachments;
-use super::geometry::Geometry;
 use super::group::Groups;
 use super::inputs::Inputs;
 use super::interpolate::Interpolator;
 use super::merge::Merge;
 use super::outputs::{FragmentBatch, Outputs, Scratch};
-use super::owners::Source;
 use super::packet::{Packet, Queue};
 use super::tile::Batch;
 
@@ -44,8 +42,7 @@ impl Shading {
         origin: UVec2,
         attachments: &mut Attachments,
     ) {
-        let (Self { quads, inputs, outputs, scratch }, Geometry { interpolants, varyings, .. }) =
-            (self, batch.geometry);
+        let (Self { quads, inputs, outputs, scratch }, source) = (self, batch.geometry.source());
         for mut packets in queue.packets.chunk_by_mut(Packet::shares_draw) {
             let (index, mut ids) = (batch.geometry.draw_of(packets[0].id), &queue.ids);
             let (draw, mut counts) =
@@ -62,10 +59,7 @@ impl Shading {
                     packets.iter().map(|it| u64::from(it.live_lanes().count_ones())).sum();
             }
             inputs.reserve(draw.needs.varyings.len());
-            let (interpolator, source) = (
-                Interpolator::new(&draw.needs, false, batch.pass.multisample),
-                Source { interpolants, varyings },
-            );
+            let interpolator = Interpolator::new(&draw.needs, false, batch.pass.multisample);
             let groups = Groups { interpolator, source, ids, origin };
             for packets in packets.chunks_mut(interpolator.group()) {
                 F::vectorize(

@@ -169,7 +169,7 @@ impl<F: Lanes> Span<'_, F> {
             set_each(value, index, combine(Some(first), steps, pair(&weights.value, index)));
         }
         if varying.has_gradient {
-            for index in self.vectors.clone().step_by(if O::IS_ONE { 4 } else { 1 }) {
+            for index in self.vectors.clone().step_by(if O::GRADIENTS_BY_QUAD { 4 } else { 1 }) {
                 self.set_slopes::<LENGTH, O>(
                     dx,
                     index,
@@ -184,6 +184,7 @@ impl<F: Lanes> Span<'_, F> {
         }
     }
 
+    /// Stores the slopes at `index`. Those by quad are spread over four vectors.
     #[inline(always)]
     fn set_slopes<const LENGTH: usize, O: Owners<F>>(
         &self,
@@ -191,7 +192,7 @@ impl<F: Lanes> Span<'_, F> {
         index: usize,
         slopes: [F; LENGTH],
     ) {
-        if !O::IS_ONE {
+        if !O::GRADIENTS_BY_QUAD {
             return set_each(rows, index, slopes);
         }
         let quads = F::Int::load(&LANE_X) >> 1 | F::Int::load(&LANE_Y) & F::Int::splat(2);

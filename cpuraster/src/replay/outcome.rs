@@ -1,6 +1,6 @@
 //! Carrying intervals of colour through blending, rounding and the resolve.
 
-use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
+use texmath::formulas::color::{srgb_to_linear, srgba8_codes};
 use texmath::glam::Vec4;
 use texmath::lanes::Vector4;
 
@@ -140,15 +140,7 @@ impl Output<'_> {
         blame.add(Freedom::Rounding, NEGLIGIBLE);
         let (low, high) = match self.format {
             FrameFormat::Srgb8 => {
-                let exact = |color: Vector4<f32>| {
-                    [
-                        linear_to_srgb(color.x),
-                        linear_to_srgb(color.y),
-                        linear_to_srgb(color.z),
-                        color.w.clamp(0.0, 1.0),
-                    ]
-                    .map(|value| value * 255.0)
-                };
+                let exact = |color: Vector4<f32>| srgba8_codes(color).to_array();
                 // The casts round toward zero and saturate.
                 let low =
                     exact(color.low).map(|code| 255 - (255.0 - code + self.precision.encode) as u8);

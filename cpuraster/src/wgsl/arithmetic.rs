@@ -1,10 +1,10 @@
 //! The operations that need nothing but their arguments.
 
 use half::f16;
-use texmath::lanes::{Builtins, Exact, IntLanes, Lanes};
+use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, WIDTH};
 
 use super::op::{Op, WordOp};
-use super::registers::{LANES, Register, Registers, VECTOR, from_mask, is_set};
+use super::registers::{LANES, Register, Registers, from_mask, is_set};
 
 /// Does `op` in every lane, and returns whether it is one of these.
 #[inline(always)]
@@ -67,7 +67,7 @@ pub fn compute<F: Lanes>(
         Op::Select => floats!(|a, b, c| F::select(is_set(a), b, c)),
         Op::ToInt => floats!(|a| F::with_bits(a.to_int())),
         Op::FromInt => floats!(|a| F::from_int(a.bits())),
-        Op::Word(op) => floats!(|a, b| by_word(op, a, b)),
+        Op::Word(op) => by_word::<F>(registers, op, target, sources),
         _ => return false,
     }
     true
@@ -88,17 +88,32 @@ fn or_nan<F: Lanes>(value: F, argument: F) -> F {
     F::select(argument.equals(argument), value, argument)
 }
 
+/// The operations that lanes lack, as loops that the compiler turns into vector code.
 #[inline(always)]
-fn by_word<F: Lanes>(op: WordOp, a: F, b: F) -> F {
-    let [mut left, mut right] = [[0; VECTOR]; 2];
-    a.bits().store(&mut left);
-    b.bits().store(&mut right);
+fn by_word<F: Lanes>(
+    registers: &mut Registers,
+    op: WordOp,
+    target: Register,
+    &[left, right, _]: &[Register; 3],
+) {
     macro_rules! words {
         (|$a:ident, $b:pat_param| $value:expr) => {
-            for lane in 0..F::COUNT {
-                let ($a, $b) = (left[lane] as u32, right[lane] as u32);
-                left[lane] = $value as i32;
-            }
+            registers.each::<F>(
+                target,
+                #[inline(always)]
+                |registers, first| {
+                    for first in (first..first + F::COUNT).step_by(WIDTH) {
+                        let [mut words, mut others] = [[0; WIDTH]; 2];
+                        registers.get::<F::Part>(left, first).bits().store(&mut words);
+                        registers.get::<F::Part>(right, first).bits().store(&mut others);
+                        for lane in 0..F::Part::COUNT {
+                            let ($a, $b) = (words[lane] as u32, others[lane] as u32);
+                            words[lane] = $value as i32;
+                        }
+                        registers.set(target, first, F::Part::with_bits(IntLanes::load(&words)));
+                    }
+                },
+            )
         };
     }
     match op {
@@ -114,7 +129,6 @@ fn by_word<F: Lanes>(op: WordOp, a: F, b: F) -> F {
         WordOp::ToHalf => words!(|a, _| to_half(a)),
         WordOp::FromHalf => words!(|a, _| from_half(a)),
     }
-    F::with_bits(F::Int::load(&left))
 }
 
 /// Processors divide vectors of `f64`, which is exact here, and none of integers. For a divisor of 0

@@ -10,7 +10,8 @@ use cpuraster::{
 
 use crate::support::*;
 
-/// Paints the x of each corner. Its first varying is only for names, and is NaN.
+/// Paints the x of each corner. Its first varying is only for names, and is NaN. In a new
+/// rasterizer no NaN is left over, so one that is read has been interpolated.
 struct Corners {
     geometry: Painter<'static>,
     batches: AtomicUsize,

@@ -142,7 +142,7 @@ pub static FAULTS: &[Fault] = &[
     fault("linear-falloff", "checker", named("diffuse_light"), "Light falls off with distance, and not its square",
         Shader(&[("squared + distance * distance", "squared + radius * distance")])),
     fault("blinn-for-phong", "rotation", named("specular_light"), "Highlights come from the half vector",
-        Shader(&[("dot(reflect(-to_light, normal), to_eye)", "dot(tm_normalize(to_light + to_eye), normal)")])),
+        Shader(&[("-dot(reflect(to_light, normal), to_eye)", "dot(tm_normalize(to_light + to_eye), normal)")])),
 
     fault("gain-3-percent", "earth", Color, "Every colour is 3% too bright",
         Shader(&[(SHADED, "var color = shaded * vec4f(1.03, 1.03, 1.03, 1.0);")])),

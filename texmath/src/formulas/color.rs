@@ -82,10 +82,22 @@ fn in_low_bits<F: Lanes>(value: F) -> F::Int {
 /// A linear colour as an sRGB pixel with linear alpha, red in the low byte.
 #[inline(always)]
 pub fn pack_srgba8<F: Lanes>(color: Vector4<F>) -> F::Int {
-    in_low_bits(encode::<F, 255>(color.x)) & F::Int::splat(0xff)
-        | in_low_bits(encode::<F, 255>(color.y)) << 8
-        | in_low_bits(encode::<F, 255>(color.z)) << 16
-        | in_low_bits(color.w.saturate() * 255.0) << 24
+    let codes = srgba8_codes(color);
+    in_low_bits(codes.x) & F::Int::splat(0xff)
+        | in_low_bits(codes.y) << 8
+        | in_low_bits(codes.z) << 16
+        | in_low_bits(codes.w) << 24
+}
+
+/// The codes from 0 to 255 that [`pack_srgba8`] rounds.
+#[inline(always)]
+pub fn srgba8_codes<F: Lanes>(Vector4 { x, y, z, w }: Vector4<F>) -> Vector4<F> {
+    Vector4::new(
+        encode::<F, 255>(x),
+        encode::<F, 255>(y),
+        encode::<F, 255>(z),
+        w.saturate() * 255.0,
+    )
 }
 
 /// The linear colour of an sRGB pixel with linear alpha, red in the low byte.

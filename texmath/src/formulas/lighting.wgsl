@@ -3,7 +3,7 @@ fn tm_diffuse(normal: vec3f, to_light: vec3f) -> f32 {
 }
 
 fn tm_specular(normal: vec3f, to_light: vec3f, to_eye: vec3f, shininess: f32) -> f32 {
-    let alignment = dot(reflect(-to_light, normal), to_eye);
+    let alignment = -dot(reflect(to_light, normal), to_eye);
     // pow is undefined for a negative base, and passes through infinity at 0.
     let highlight = pow(max(alignment, 1.17549435e-38), shininess);
     return select(0.0, highlight, alignment > 0.0 && dot(normal, to_light) > 0.0);
