@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::filter::{Detail, mix_each, out_of_line};
+use super::blend::mix_each;
+use super::filter::{Detail, out_of_line};
 use super::storage::Storage;
 use super::{Sampler, Shape};
 use crate::formulas::cube::cube_gradient;

@@ -1,6 +1,7 @@
 //! Textures of every dimension, and sampling them.
 
 mod address;
+mod blend;
 mod convert;
 mod create;
 mod cube;

@@ -1,4 +1,4 @@
-//! Which texels a sample reads, and their weights.
+//! Which texels a sample reads, and their weights. Neither depends on the format.
 
 use glam::Vec3;
 
