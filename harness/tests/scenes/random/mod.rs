@@ -7,7 +7,7 @@ use std::path::Path;
 
 use assets::Scene;
 use cpuraster::replay::Anisotropy;
-use harness::{Cause, Cpu, Shot};
+use harness::{Cause, Cpu, Shot, Tightness};
 
 use self::recipe::{DriverFaults, Recipe};
 use crate::support::ADAPTER;
@@ -23,7 +23,7 @@ fn random_scenes_raise_no_false_alarm() {
         gradients: gpu.info.name.contains("llvmpipe"),
         addressing: profile.precision.anisotropy == Anisotropy::Ellipse,
     };
-    let (mut failures, mut replayed) = (Vec::new(), 0);
+    let (mut failures, mut unjudged, mut replayed) = (Vec::new(), Vec::new(), 0);
     for seed in seeds.clone() {
         let Recipe { text, size, seconds } = Recipe::new(seed, faults);
         let scene = Scene::from_toml("random", &text, Path::new(""), &[])
@@ -31,7 +31,10 @@ fn random_scenes_raise_no_false_alarm() {
         let shot = Shot::new(&scene, size, seconds).unwrap();
         let verdict = cpu.judge(&shot, shot.on_gpu(gpu).unwrap(), profile);
         replayed += usize::from(verdict.count(Cause::Identical) < verdict.causes.len());
-        if !verdict.passes() {
+        if verdict.widths.tightness() == Tightness::Unbounded {
+            unjudged.push(seed);
+        }
+        if verdict.first_suspect().is_some() {
             let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("random-{seed}.toml"));
             std::fs::write(&file, text).unwrap();
             let (file, [width, height]) = (file.display(), size.to_array());
@@ -46,5 +49,8 @@ fn random_scenes_raise_no_false_alarm() {
         failures.len(),
         failures.join("\n")
     );
-    assert!(replayed >= seeds.count() / 2, "only {replayed} frames differ from the CPU's at all");
+    let count = seeds.count();
+    assert!(replayed >= count / 2, "only {replayed} frames differ from the CPU's at all");
+    // A few scenes leave that much open, as with vertices on the borders of a nearest-filtered height map.
+    assert!(unjudged.len() <= count / 200, "seeds {unjudged:?} cannot be judged");
 }
