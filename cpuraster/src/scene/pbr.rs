@@ -13,8 +13,19 @@ use super::lights::arriving;
 use super::outlined::fetch;
 use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
-/// A texel for each of [`Pbr::SLOTS`]. A missing map gives white.
-type Texels<F> = [Vector4<F>; Pbr::SLOTS.len()];
+/// The material's factors at a fragment, each times its map if it has one.
+struct Factors<F> {
+    base: Vector4<F>,
+    /// The opacity map's alpha.
+    opacity: F,
+    emissive: Vector3<F>,
+    metallic: F,
+    roughness: F,
+    /// The share of ambient light that arrives.
+    open: F,
+    /// The normal map's texel.
+    bump: Vector3<F>,
+}
 
 pub struct PbrShader<'a> {
     inputs: Inputs<'a>,
@@ -29,8 +40,7 @@ pub struct PbrShader<'a> {
 }
 
 struct Lookup<'a> {
-    /// Its place among the [`Texels`].
-    texel: usize,
+    slot: Slot,
     map: BoundMap<'a, Texture2d>,
     location: usize,
     rows: Option<[Vec3; 2]>,
@@ -45,18 +55,27 @@ impl<'a> PbrShader<'a> {
         let color = take(material.vertex_colors, Varying::of(4));
         let uvs =
             [0, 1, 2].map(|set| take(material.reads_uv_set(set), Varying::of(2).with_gradient()));
-        let lookup = |(texel, slot): (usize, Slot)| {
+        let lookup = |slot| {
             let Map { uv_set, transform, .. } = inputs.material.map(slot)?;
             let (location, rows) = (uvs[*uv_set as usize]?, transform.map(|each| each.rows()));
-            Some(Lookup { texel, map: inputs.map(slot)?, location, rows })
+            Some(Lookup { slot, map: inputs.map(slot)?, location, rows })
         };
-        let lookups = Pbr::SLOTS.into_iter().enumerate().filter_map(lookup).collect();
+        let lookups = Pbr::SLOTS.into_iter().filter_map(lookup).collect();
         Self { inputs, material, lookups, position, tangent, color, uvs, needs }
     }
 
     #[inline(always)]
-    fn texels<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Texels<F> {
-        let mut texels = [Vector4::repeat(F::splat(1.0)); Pbr::SLOTS.len()];
+    fn factors<F: Lanes>(&self, cx: &mut impl Context<F>, fragment: &Fragment<F>) -> Factors<F> {
+        let (material, one) = (self.material, F::splat(1.0));
+        let mut at = Factors {
+            base: Vector4::splat(material.color.extend(material.opacity)),
+            opacity: one,
+            emissive: Vector3::splat(material.emissive),
+            metallic: F::splat(material.metallic),
+            roughness: F::splat(material.roughness),
+            open: one,
+            bump: Vector3::repeat(one),
+        };
         if let Some(location) = self.uvs[0].filter(|_| cx.wants_names()) {
             cx.name("uv", &fragment.varying(location).xy().to_array());
         }
@@ -69,9 +88,22 @@ impl<'a> PbrShader<'a> {
                     dy: transform(rows, uv.dy, 0.0),
                 };
             }
-            texels[lookup.texel] = sample_map(cx, &lookup.map, uv);
+            let texel = sample_map(cx, &lookup.map, uv);
+            match lookup.slot {
+                Slot::Color => at.base = at.base * texel,
+                Slot::Opacity => at.opacity = texel.w,
+                Slot::Emissive => at.emissive = at.emissive * texel.xyz(),
+                Slot::Roughness => {
+                    (at.metallic, at.roughness) = (at.metallic * texel.z, at.roughness * texel.y);
+                }
+                Slot::Occlusion => at.open = (texel.x - 1.0) * material.occlusion_strength + 1.0,
+                _ => at.bump = texel.xyz(),
+            }
         }
-        texels
+        if let Some(location) = self.color {
+            at.base = at.base * fragment.varying(location);
+        }
+        at
     }
 
     /// The light that is reflected toward the eye.
@@ -81,10 +113,9 @@ impl<'a> PbrShader<'a> {
         cx: &mut impl Context<F>,
         fragment: &Fragment<F>,
         location: usize,
-        base: Vector3<F>,
-        [.., packed, occlusion, bump]: Texels<F>,
+        &Factors { base, metallic, roughness, open, bump, .. }: &Factors<F>,
     ) -> Vector3<F> {
-        let (material, list) = (self.material, self.inputs.list);
+        let (material, list, base) = (self.material, self.inputs.list, base.xyz());
         let position = fragment.varying(location).xyz();
         let mut normal = fragment.varying(location + 1).xyz().normalize();
         cx.name("vertex_normal", &normal.to_array());
@@ -92,21 +123,21 @@ impl<'a> PbrShader<'a> {
             let frame = frame_from_tangent(normal, fragment.varying(location));
             name_frame(cx, frame);
             let scale = Vector3::splat(Vec3::splat(material.normal_scale).with_z(1.0));
-            let bump = (bump.xyz() + bump.xyz() - Vector3::splat(Vec3::ONE)) * scale;
+            let bump = (bump + bump - Vector3::splat(Vec3::ONE)) * scale;
             normal = from_tangent_space(frame, bump).normalize();
         }
         cx.name("normal", &normal.to_array());
         let to_eye = self.inputs.toward_eye(position);
-        let (metallic, roughness) = (packed.z * material.metallic, packed.y * material.roughness);
         cx.name("metallic", &[metallic]);
         cx.name("roughness", &[roughness]);
         let (sky, ground) = (Vector3::splat(list.ambient), Vector3::splat(list.ground));
-        let open = (occlusion.x - 1.0) * material.occlusion_strength + 1.0;
         let mut sum = pbr_ambient(normal, to_eye, base, metallic, roughness, sky, ground) * open;
         for (index, light) in list.lights.iter().enumerate() {
             let (to_light, strength) = arriving(&self.inputs, index, position, F::splat(1.0));
-            let share = pbr_direct(normal, to_light, to_eye, base, metallic, roughness);
-            sum = sum + Vector3::splat(light.color) * strength * share;
+            if cx.any(normal.dot(to_light).is_above_zero()) {
+                let share = pbr_direct(normal, to_light, to_eye, base, metallic, roughness);
+                sum = sum + Vector3::splat(light.color) * strength * share;
+            }
         }
         cx.name("reflected_light", &sum.to_array());
         sum
@@ -160,18 +191,12 @@ impl Shader for PbrShader<'_> {
         cx: &mut impl Context<F>,
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
-        let (material, texels @ [color, opacity, emissive, ..]) =
-            (self.material, self.texels(cx, fragment));
-        let mut base = Vector4::splat(material.color.extend(material.opacity)) * color;
-        if let Some(location) = self.color {
-            base = base * fragment.varying(location);
-        }
-        cx.name("base_color", &base.to_array());
+        let at = self.factors(cx, fragment);
+        cx.name("base_color", &at.base.to_array());
         let reflected = match self.position {
-            Some(location) => self.reflected(cx, fragment, location, base.xyz(), texels),
-            None => base.xyz(),
+            Some(location) => self.reflected(cx, fragment, location, &at),
+            None => at.base.xyz(),
         };
-        let light = reflected + Vector3::splat(material.emissive) * emissive.xyz();
-        self.inputs.finish(fragment, light.extend(base.w * opacity.w))
+        self.inputs.finish(fragment, (reflected + at.emissive).extend(at.base.w * at.opacity))
     }
 }
