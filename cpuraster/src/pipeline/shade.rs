@@ -70,7 +70,11 @@ impl Shading {
                     FragmentBatch { needs: &draw.needs, packets, inputs, outputs, scratch };
                 draw.program.shade_fragments(batch.simd, &mut group);
                 let depth = &inputs.points.depth;
-                Merge { draw, packets, depth, outputs, attachments }.run::<F>(counts.as_mut());
+                let merge = Merge { draw, packets, depth, outputs, attachments };
+                F::step(
+                    #[inline(always)]
+                    || merge.run::<F>(counts.as_mut()),
+                );
             }
             batch.count(index, counts.unwrap_or_default());
         }

@@ -74,10 +74,16 @@ fn over_schemes<F: Lanes>(
         }
     }
     if scheme != Anisotropy::Ellipse && is_flat {
-        range = range.hull(by_area(lookup, steps, lod_error));
+        range = range.hull(F::step(
+            #[inline(always)]
+            || by_area(lookup, steps, lod_error),
+        ));
     }
     if matches!(scheme, Anisotropy::Downward | Anisotropy::Either) && is_flat {
-        range = range.hull(downward(lookup, steps, lod_error));
+        range = range.hull(F::step(
+            #[inline(always)]
+            || downward(lookup, steps, lod_error),
+        ));
     }
     if matches!(scheme, Anisotropy::Ellipse | Anisotropy::Either) && is_flat {
         let top = F::splat(lookup.sampler.lod_max.min((lookup.image.level_count - 1) as f32));
@@ -86,7 +92,10 @@ fn over_schemes<F: Lanes>(
         let highest =
             (Exact.log2(short) + lod_error[1]).clamp(F::splat(lookup.sampler.lod_min), top).floor();
         for &level in &[lowest, highest][..1 + usize::from(lowest.less_than(highest).any())] {
-            range = range.hull(elliptical_average(lookup, [dx, dy], level));
+            range = range.hull(F::step(
+                #[inline(always)]
+                || elliptical_average(lookup, [dx, dy], level),
+            ));
         }
     }
     let margin = range.width() * F::splat(BETWEEN_SCHEMES);

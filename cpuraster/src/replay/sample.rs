@@ -71,7 +71,10 @@ impl<F: Lanes> Sample<F> {
     fn search(&self, lookup: &Lookup<F>, precision: &Precision) -> (Interval<F>, Blame<F>) {
         let (zero, place, Interval { low, high }) =
             (F::splat(0.0), lookup.on_chart(), self.moves.total);
-        let [below, above] = self.lod_error(lookup, precision);
+        let [below, above] = F::step(
+            #[inline(always)]
+            || self.lod_error(lookup, precision),
+        );
         let (schemes, lod) = match lookup.anisotropic_steps() {
             Some(steps) => anisotropy::bounds(
                 lookup,
@@ -89,7 +92,13 @@ impl<F: Lanes> Sample<F> {
             lod: lods,
         };
 
-        let (moved, centre) = (uncertain.bounds(), lookup.read_chart(lookup.sampler, place, lod));
+        let (moved, centre) = (
+            F::step(
+                #[inline(always)]
+                || uncertain.bounds(),
+            ),
+            lookup.read_chart(lookup.sampler, place, lod),
+        );
         let exact = Interval {
             low: schemes.low + (moved.low - centre),
             high: schemes.high + (moved.high - centre),

@@ -250,14 +250,18 @@ impl<F: Lanes> Tape<F> {
                 {
                     site.range = Some(sample.range(lookup, &self.precision));
                 } else if self.trial == Trial::Survey {
-                    sample.survey(lookup, &self.precision);
+                    F::step(
+                        #[inline(always)]
+                        || sample.survey(lookup, &self.precision),
+                    );
                 } else if site.range.is_none() {
                     sample.observe(lookup);
                 }
                 match self.trial {
-                    Trial::Mix(mixture) if mixture.samples_again(index) => {
-                        sample.again(lookup, &self.precision, mixture, index)
-                    }
+                    Trial::Mix(mixture) if mixture.samples_again(index) => F::step(
+                        #[inline(always)]
+                        || sample.again(lookup, &self.precision, mixture, index),
+                    ),
                     _ => sample.value + site.change(index, self.trial),
                 }
             },

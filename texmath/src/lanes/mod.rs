@@ -75,12 +75,20 @@ pub trait Lanes:
     /// An `i32` in each lane.
     type Int: IntLanes<Mask = Self::Mask>;
     /// The type for long formulas: four of these side by side on AVX-512, two on AVX2, and otherwise this one.
+    /// With debug assertions it is always this one, which takes less [stack](Self::step).
     type Interleaved: Lanes;
     /// What an interleaved type is made of. Any other is its own one part.
     type Part: Lanes;
 
     /// Runs `body` with this type's instruction set, in a function that is not inlined.
     fn vectorize<R>(body: impl FnOnce() -> R) -> R;
+
+    /// Runs `body` in place, or with debug assertions as [`vectorize`](Self::vectorize) does. Unoptimised
+    /// code keeps every value that was inlined on the stack, and a few long steps can overflow that.
+    #[inline(always)]
+    fn step<R>(body: impl FnOnce() -> R) -> R {
+        if const { cfg!(debug_assertions) } { Self::vectorize(body) } else { body() }
+    }
 
     /// `value` in every lane.
     fn splat(value: f32) -> Self;

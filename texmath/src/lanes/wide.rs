@@ -82,10 +82,12 @@ tokens!(fearless_simd::Neon => Floats<Self>);
 
 /// Makes each operation a function of its own with the instruction set. The compiler then reduces it
 /// to an instruction once, and inlines that; pasting it in unreduced takes several times as long.
+/// Unoptimised code takes less [stack](Lanes::step) if it is not made to inline them.
 macro_rules! leaves {
     ($($(#[$meta:meta])* fn $name:ident $(<const $N:ident: usize>)? ($($parameter:tt)*) $(-> $Output:ty)? $body:block)*) => {$(
         $(#[$meta])*
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[cfg_attr(debug_assertions, inline)]
         fn $name $(<const $N: usize>)? ($($parameter)*) $(-> $Output)? {
             S::get().vectorize(#[inline(always)] move || $body)
         }
@@ -145,7 +147,10 @@ impl<S: Token> Lanes for Floats<S> {
     const COUNT: usize = WIDTH;
     type Mask = Bools<S>;
     type Int = Ints<S>;
+    #[cfg(not(debug_assertions))]
     type Interleaved = S::Interleaved;
+    #[cfg(debug_assertions)]
+    type Interleaved = Self;
     type Part = Self;
 
     inlined! {

@@ -9,15 +9,18 @@ impl Storage {
     /// Blends a patch into the linear value of each stored channel, and leaves the others.
     #[inline(always)]
     pub fn blend<F: Lanes>(&self, values: &mut [F; 4], patch: &Patch<F>) {
+        macro_rules! blend_as {
+            ($($size:literal),*) => { F::step(#[inline(always)] || self.blend_as::<F, $($size),*>(values, patch)) };
+        }
         match (self.stored, self.is_opaque) {
-            (Stored::Unorm8, _) => self.blend_as::<F, 8, 1, 1>(values, patch),
-            (Stored::Unorm8x4, true) => self.blend_as::<F, 8, 4, 3>(values, patch),
-            (Stored::Unorm8x4, false) => self.blend_as::<F, 8, 4, 4>(values, patch),
-            (Stored::Unorm16x4, true) => self.blend_as::<F, 16, 4, 3>(values, patch),
-            (Stored::Unorm16x4, false) => self.blend_as::<F, 16, 4, 4>(values, patch),
-            (Stored::Float32, _) => self.blend_as::<F, 32, 1, 1>(values, patch),
-            (Stored::Float32x4, true) => self.blend_as::<F, 32, 4, 3>(values, patch),
-            (Stored::Float32x4, false) => self.blend_as::<F, 32, 4, 4>(values, patch),
+            (Stored::Unorm8, _) => blend_as!(8, 1, 1),
+            (Stored::Unorm8x4, true) => blend_as!(8, 4, 3),
+            (Stored::Unorm8x4, false) => blend_as!(8, 4, 4),
+            (Stored::Unorm16x4, true) => blend_as!(16, 4, 3),
+            (Stored::Unorm16x4, false) => blend_as!(16, 4, 4),
+            (Stored::Float32, _) => blend_as!(32, 1, 1),
+            (Stored::Float32x4, true) => blend_as!(32, 4, 3),
+            (Stored::Float32x4, false) => blend_as!(32, 4, 4),
         }
     }
 
@@ -37,10 +40,10 @@ impl Storage {
         values: &mut [F; 4],
         patch: &Patch<F>,
     ) {
-        let (tops, bits) = (F::int_parts(&patch.top), BITS as usize * CHANNELS);
+        let tops = F::int_parts(&patch.top);
         if patch.is_texel {
             for (part, top) in tops.iter().enumerate() {
-                let [texel] = self.words::<F::Part, 1>(top, bits);
+                let [texel] = self.words::<F::Part, BITS, CHANNELS, 1>(top);
                 patch.add::<BITS, USED>(values, part, fields::<_, BITS, USED>(&texel, 0));
             }
             return;
@@ -50,7 +53,7 @@ impl Storage {
         for step in 0..tops.len() + lag {
             let earlier = next;
             if let Some(top) = tops.get(step) {
-                next = self.words::<F::Part, 2>(top, 2 * bits);
+                next = self.words::<F::Part, BITS, CHANNELS, 2>(top);
             }
             if let Some(part) = step.checked_sub(lag) {
                 let [top, bottom] = if lag == 1 { earlier } else { next };
@@ -64,21 +67,22 @@ impl Storage {
         }
     }
 
-    /// For some `ROWS`, the words that hold this many `bits` from `offset` on.
+    /// The words of each row of a square of texels, whose corner is at `offset`.
     #[inline(always)]
-    fn words<F: Lanes, const ROWS: usize>(
+    fn words<F: Lanes, const BITS: u32, const CHANNELS: usize, const SIDE: usize>(
         &self,
         offset: &F::Int,
-        bits: usize,
-    ) -> [[F::Int; 8]; ROWS] {
-        let mut rows = [[*offset; 8]; ROWS];
-        match bits {
-            ..=32 => self.load::<F, 1, ROWS>(&mut rows, 0, offset),
-            64 => self.load::<F, 2, ROWS>(&mut rows, 0, offset),
-            _ => self.load::<F, 4, ROWS>(&mut rows, 0, offset),
+    ) -> [[F::Int; 8]; SIDE] {
+        let mut rows = [[*offset; 8]; SIDE];
+        if const { BITS as usize * CHANNELS * SIDE <= 32 } {
+            self.load::<F, 1, SIDE>(&mut rows, 0, offset);
+        } else if const { BITS as usize * CHANNELS * SIDE == 64 } {
+            self.load::<F, 2, SIDE>(&mut rows, 0, offset);
+        } else {
+            self.load::<F, 4, SIDE>(&mut rows, 0, offset);
         }
-        if bits > 128 {
-            self.load::<F, 4, ROWS>(&mut rows, 4, offset);
+        if const { BITS as usize * CHANNELS * SIDE > 128 } {
+            self.load::<F, 4, SIDE>(&mut rows, 4, offset);
         }
         rows
     }
