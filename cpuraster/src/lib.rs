@@ -48,6 +48,18 @@
 //! assert!(blue > red);
 //! # Ok::<(), cpuraster::FrameSizeError>(())
 //! ```
+//!
+//! A shader is compiled with its own crate's settings, and is hundreds of times slower unoptimised.
+//! Use `--release`, or give debug builds the same speed:
+//!
+//! ```toml
+//! [profile.dev]
+//! opt-level = 3
+//! debug-assertions = false
+//! ```
+//!
+//! While your crate is at `opt-level = 0`, leave debug assertions on for its dependencies too.
+//! They choose code that fits in a thread's stack.
 
 mod draw;
 mod format;

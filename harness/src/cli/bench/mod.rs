@@ -81,11 +81,12 @@ impl Bench {
     fn measure(&self) -> Result<BenchReport> {
         self.judging.profile(None)?;
         let mut cpu = self.machine.cpu()?;
-        let mut peers = match self.on {
-            Sides::Cpu => Vec::new(),
-            Sides::Both if self.all_adapters => Peer::all()?,
-            Sides::Both => vec![Peer::best()?],
+        let peers = match self.on {
+            Sides::Cpu => Ok(Vec::new()),
+            Sides::Both if self.all_adapters => Peer::all(),
+            Sides::Both => Peer::best().map(|best| vec![best]),
         };
+        let mut peers = peers.context("cannot open an adapter (`--on cpu` needs none)")?;
         let names = scenes_or_all(&self.scenes);
         let progress = Progress::new("Timing", names.len());
         let row = |name: &String| {

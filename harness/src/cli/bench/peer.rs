@@ -42,7 +42,11 @@ impl Peer {
             };
             for driver in env::split_paths(drivers).filter(|path| !path.as_os_str().is_empty()) {
                 let found = Self::each(command.envs(DRIVER_LISTS.map(|name| (name, &driver))))?;
-                ensure!(!found.is_empty(), "no adapter comes of {}", driver.display());
+                ensure!(
+                    !found.is_empty(),
+                    "the Vulkan driver {} gives no adapter",
+                    driver.display()
+                );
                 peers.extend(found);
             }
         }
