@@ -65,6 +65,7 @@ impl<'a> Interpolator<'a> {
     #[inline(always)]
     pub fn locate<F: Lanes, O: Owners<F>>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &O) {
         let Needs { inverse_w, facing, .. } = *self.needs;
+        // Stopping at the first that changes is quicker than finding all the `constants`.
         let (mut varying, mut has_gradients) = (self.in_perspective, false);
         while varying != 0 {
             let location = varying.trailing_zeros() as usize;
