@@ -10,6 +10,8 @@ mod surface;
 mod unlit;
 pub mod wgsl;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use texmath::raster::{Blend, Compare, Cull, State};
 
@@ -119,7 +121,7 @@ impl Material {
     }
 
     /// Its WGSL file, if it is one. Panics unless it is a material of a loaded scene.
-    pub fn module(&self) -> Option<&wgsl::Module> {
+    pub fn module(&self) -> Option<&Arc<wgsl::Module>> {
         let Self::Wgsl(wgsl) = self else { return None };
         Some(wgsl.loaded.as_ref().expect("a scene loads its shaders"))
     }

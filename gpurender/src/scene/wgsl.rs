@@ -198,9 +198,8 @@ impl UserShaders {
             .map(|binding| &binding.contents)
             .map(resource)
             .collect::<Result<_, GpuError>>()?;
-        let source =
-            wgpu::ShaderSource::Wgsl(format!("{}\n{}", module.text, module.library).into());
-        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&module.path), source };
+        let source = wgpu::ShaderSource::Wgsl(module.parsed.source().into());
+        let descriptor = wgpu::ShaderModuleDescriptor { label: Some(&module.parsed.path), source };
         let in_mesh = |name| ATTRIBUTES.iter().position(|&(known, _)| known == name);
         Ok(Upload {
             shader: gpu.checked(|| Ok(gpu.device.create_shader_module(descriptor)))?,

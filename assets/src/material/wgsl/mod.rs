@@ -2,7 +2,6 @@
 
 mod attribute;
 mod buffer;
-mod depth;
 mod reflect;
 mod vertex;
 
@@ -11,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use texmath::raster::{Compare, Cull};
+use texmath_wgsl::Parsed;
 
 pub use self::attribute::{Attribute, AttributeData};
 pub use self::buffer::Buffer;
@@ -50,6 +50,8 @@ table! {
 /// A WGSL file that has been read and checked against its material.
 #[derive(Debug)]
 pub struct Module {
+    /// The file, followed by `texmath`'s functions if it uses any, and a vertex stage if it needs one.
+    pub parsed: Arc<Parsed>,
     /// What messages call it.
     pub path: String,
     /// The user's WGSL.

@@ -3,28 +3,18 @@
 use std::sync::Arc;
 
 use naga::common::wgsl::TypeContext;
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{
     AddressSpace, GlobalVariable, ImageClass, ImageDimension, ScalarKind, ShaderStage,
     StorageAccess, TypeInner,
 };
 use texmath::Shape;
+use texmath_wgsl::Parsed;
 
-use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, depth, vertex};
+use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
 use crate::error::{Problem, find, require};
 use crate::file::{Folder, SceneFile};
 use crate::material::Material;
 use crate::texture::shape_name;
-
-/// The largest file. Its line numbers then fit in 24 bits.
-const MAX_BYTES: usize = 1 << 20;
-
-/// The user's text with a library after it.
-pub(super) struct Parsed {
-    pub module: naga::Module,
-    pub info: ModuleInfo,
-    whole: String,
-}
 
 impl Wgsl {
     /// Loads the shader of each material of `file` that has one.
@@ -42,20 +32,9 @@ impl Wgsl {
     }
 
     fn load(&self, scene: &SceneFile, folder: Folder) -> Result<Module, Problem> {
-        let text = folder.load(&self.file, "file", |bytes| match bytes.len() {
-            ..=MAX_BYTES => Ok(crate::file::text(bytes).into_owned()),
-            _ => Err(format!("a shader is at most {MAX_BYTES} bytes").into()),
-        })?;
+        let text =
+            folder.load(&self.file, "file", |bytes| Ok(crate::file::text(bytes).into_owned()))?;
         let path = folder.on_disk(&self.file).display().to_string();
-
-        if let Some(line) = depth::too_deep(&text) {
-            let what =
-                format_args!("an expression of more than {} operators", depth::MAX_OPERATORS);
-            return Err(Problem::new(
-                "file",
-                format_args!("{path}:{line}: {what} is not supported"),
-            ));
-        }
 
         // A file that has texmath's functions pasted in needs no second copy.
         let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -63,14 +42,14 @@ impl Wgsl {
             |word: &str| ["tm_", "TM_", "Tm"].iter().any(|start| word.starts_with(start));
         let wants_texmath = words.any(is_texmaths) && !text.contains("fn tm_atan2(");
         let mut library = if wants_texmath { texmath::wgsl::ALL } else { "" }.to_owned();
-        let mut parsed = Parsed::new(&path, &text, &library)?;
+        let mut parsed = parse(&path, &text, &library)?;
         let fragment =
-            parsed.choose(ShaderStage::Fragment, self.fragment.as_deref(), "fragment")?;
+            choose(&parsed, ShaderStage::Fragment, self.fragment.as_deref(), "fragment")?;
         let fragment = fragment.ok_or_else(|| {
             Problem::new("file", format_args!("{path} has no `@fragment` function"))
         })?;
-        let own = parsed.choose(ShaderStage::Vertex, self.vertex.as_deref(), "vertex")?;
-        let vertex = match own.filter(|&own| !self.whole_frame || parsed.inputs(own).is_empty()) {
+        let own = choose(&parsed, ShaderStage::Vertex, self.vertex.as_deref(), "vertex")?;
+        let vertex = match own.filter(|&own| !self.whole_frame || inputs(&parsed, own).is_empty()) {
             Some(own) => own,
             None => {
                 library += &vertex::stage(self, &parsed, fragment).map_err(|mut problem| {
@@ -79,7 +58,7 @@ impl Wgsl {
                     }
                     problem
                 })?;
-                parsed = Parsed::new(&path, &text, &library)?;
+                parsed = parse(&path, &text, &library)?;
                 parsed.module.entry_points.len() - 1
             }
         };
@@ -87,12 +66,13 @@ impl Wgsl {
             entry_points: [vertex, fragment]
                 .map(|index| parsed.module.entry_points[index].name.clone()),
             overrides: self.override_values(&parsed.module)?,
-            bindings: self.bindings(&parsed, [vertex, fragment], scene, &path)?,
+            bindings: self.bindings(&parsed, [vertex, fragment], scene)?,
             attributes: self.vertex_inputs(&parsed, vertex)?,
             primitives: self
                 .whole_frame
                 .then(|| crate::Primitives::Triangles(vertex::triangles(&parsed, vertex))),
             compiled: Default::default(),
+            parsed: Arc::new(parsed),
             path,
             text,
             library,
@@ -129,7 +109,6 @@ impl Wgsl {
         parsed: &Parsed,
         entry_points: [usize; 2],
         scene: &SceneFile,
-        path: &str,
     ) -> Result<Vec<Binding>, Problem> {
         let globals = &parsed.module.global_variables;
         let names: Vec<_> = globals
@@ -151,12 +130,12 @@ impl Wgsl {
             };
             let contents =
                 self.contents(&parsed.module, name, global, scene)?.ok_or_else(|| {
-                    let line = globals.get_span(handle).location(&parsed.whole).line_number;
+                    let line = parsed.line(globals.get_span(handle)).unwrap_or(1);
                     let what = match global.space {
                         AddressSpace::Storage { .. } => "var<storage, read_write>".to_owned(),
                         _ => parsed.module.to_ctx().type_to_string(global.ty),
                     };
-                    Problem::new("file", format_args!("{path}:{line}: `{what}` is not supported"))
+                    Problem::new("file", parsed.unsupported(line, format_args!("`{what}`")))
                 })?;
             bindings.push(Binding { name: name.clone(), group, binding, contents });
         }
@@ -243,7 +222,7 @@ impl Wgsl {
             };
             Ok((location, Attribute::named(given).ok_or_else(unknown)?))
         };
-        parsed.inputs(entry_point).into_iter().map(input).collect()
+        inputs(parsed, entry_point).into_iter().map(input).collect()
     }
 }
 
@@ -255,59 +234,48 @@ pub(super) struct Input<'a> {
     pub binding: &'a naga::Binding,
 }
 
-impl Parsed {
-    fn new(path: &str, text: &str, library: &str) -> Result<Self, Problem> {
-        let (whole, problem) = (format!("{text}\n{library}"), |message: String| {
-            Problem::new("", message.trim_end().trim_start_matches("error: "))
-        });
-        let module = naga::front::wgsl::parse_str(&whole)
-            .map_err(|error| problem(error.emit_to_string_with_path(&whole, path)))?;
-        let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-        Ok(Self {
-            info: info.map_err(|error| problem(error.emit_to_string_with_path(&whole, path)))?,
-            module,
-            whole,
-        })
-    }
+fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, Problem> {
+    Parsed::new(path, text, library).map_err(|error| match &error.diagnostic {
+        Some(diagnostic) => Problem::new("", diagnostic.trim_end().trim_start_matches("error: ")),
+        None => Problem::new("file", error),
+    })
+}
 
-    /// The entry point of a `stage` that is `wanted`, or else the only one.
-    fn choose(
-        &self,
-        stage: ShaderStage,
-        wanted: Option<&str>,
-        key: &str,
-    ) -> Result<Option<usize>, Problem> {
-        let all =
-            self.module.entry_points.iter().enumerate().filter(|(_, each)| each.stage == stage);
-        let (indices, names): (Vec<_>, Vec<_>) =
-            all.map(|(index, each)| (index, each.name.as_str())).unzip();
-        let Some(wanted) = wanted else {
-            return require(names.len() < 2, key, format_args!("one of {names:?}"))
-                .map(|()| indices.first().copied());
-        };
-        let found = names.iter().position(|&name| name == wanted).map(|place| Some(indices[place]));
-        found.ok_or_else(|| not_one_of(wanted, &names).inside(&[key]))
-    }
+/// The entry point of a `stage` that is `wanted`, or else the only one.
+fn choose(
+    parsed: &Parsed,
+    stage: ShaderStage,
+    wanted: Option<&str>,
+    key: &str,
+) -> Result<Option<usize>, Problem> {
+    let all = parsed.module.entry_points.iter().enumerate().filter(|(_, each)| each.stage == stage);
+    let (indices, names): (Vec<_>, Vec<_>) =
+        all.map(|(index, each)| (index, each.name.as_str())).unzip();
+    let Some(wanted) = wanted else {
+        return require(names.len() < 2, key, format_args!("one of {names:?}"))
+            .map(|()| indices.first().copied());
+    };
+    let found = names.iter().position(|&name| name == wanted).map(|place| Some(indices[place]));
+    found.ok_or_else(|| not_one_of(wanted, &names).inside(&[key]))
+}
 
-    pub fn inputs(&self, entry_point: usize) -> Vec<Input<'_>> {
-        let mut fields = Vec::new();
-        for each in &self.module.entry_points[entry_point].function.arguments {
-            match &self.module.types[each.ty].inner {
-                TypeInner::Struct { members, .. } => {
-                    fields.extend(members.iter().map(|each| (&each.name, each.ty, &each.binding)))
-                }
-                _ => fields.push((&each.name, each.ty, &each.binding)),
+pub(super) fn inputs(parsed: &Parsed, entry_point: usize) -> Vec<Input<'_>> {
+    let mut fields = Vec::new();
+    for each in &parsed.module.entry_points[entry_point].function.arguments {
+        match &parsed.module.types[each.ty].inner {
+            TypeInner::Struct { members, .. } => {
+                fields.extend(members.iter().map(|each| (&each.name, each.ty, &each.binding)))
             }
+            _ => fields.push((&each.name, each.ty, &each.binding)),
         }
-        let inputs =
-            fields.into_iter().filter_map(|(name, ty, binding)| match binding.as_ref()? {
-                binding @ &naga::Binding::Location { location, .. } => {
-                    Some(Input { name: name.as_deref()?, location, ty, binding })
-                }
-                naga::Binding::BuiltIn(_) => None,
-            });
-        inputs.collect()
     }
+    let inputs = fields.into_iter().filter_map(|(name, ty, binding)| match binding.as_ref()? {
+        binding @ &naga::Binding::Location { location, .. } => {
+            Some(Input { name: name.as_deref()?, location, ty, binding })
+        }
+        naga::Binding::BuiltIn(_) => None,
+    });
+    inputs.collect()
 }
 
 pub(super) fn not_one_of(name: &str, names: &[&str]) -> Problem {

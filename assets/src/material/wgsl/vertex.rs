@@ -2,9 +2,10 @@
 
 use naga::common::wgsl::{ToWgsl, TypeContext};
 use naga::{ArraySize, Expression, Interpolation, TypeInner};
+use texmath_wgsl::Parsed;
 
 use super::Wgsl;
-use super::reflect::{Input, Parsed, not_one_of};
+use super::reflect::{Input, inputs, not_one_of};
 use crate::error::{Problem, require};
 
 pub const NAME: &str = "tm_vertex";
@@ -31,7 +32,7 @@ const VARYINGS: [[&str; 4]; 6] = [
 
 /// The WGSL of a stage that sends each input of the `fragment` entry point what its name stands for.
 pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String, Problem> {
-    let (module, inputs) = (&parsed.module, parsed.inputs(fragment));
+    let (module, inputs) = (&parsed.module, inputs(parsed, fragment));
     let (mut fields, mut values, mut read) =
         (String::new(), String::new(), [false; VARYINGS.len()]);
     for &Input { name, location, ty, binding } in &inputs {

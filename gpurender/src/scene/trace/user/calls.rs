@@ -88,8 +88,8 @@ fn parts(module: &Module, ty: &TypeInner) -> Vec<(String, usize)> {
 pub struct Calls<'a> {
     pub module: &'a Module,
     pub loggers: &'a Loggers,
-    /// The user's WGSL, which the module's starts with.
-    pub text: &'a str,
+    /// The user's file. `module` has the same text at its start, so spans there agree.
+    pub file: &'a texmath_wgsl::Parsed,
     /// For a picture: the one name that is wanted. It has the number 0.
     pub only: Option<&'a str>,
     /// What each number stands for, such as `ray.origin (line 12)`.
@@ -212,13 +212,13 @@ impl Calls<'_> {
         ty: &TypeResolution,
         span: Span,
     ) -> Option<(Handle<Function>, u32)> {
-        let before = self.text.get(..span.to_range()?.start)?;
+        let line = self.file.line(span)?;
         let (logger, paths) = self.loggers.by_type.get(&spelling(self.module, ty))?;
         let logger = self.module.functions.fetch_if(|each| each.name.as_ref() == Some(logger))?;
         if let Some(only) = self.only {
             return (name == only && *paths == [""]).then_some((logger, 0));
         }
-        let (first, line) = (self.names.len() as u32, 1 + before.matches('\n').count());
+        let first = self.names.len() as u32;
         self.names.extend(paths.iter().map(|path| format!("{name}{path} (line {line})")));
         Some((logger, first))
     }

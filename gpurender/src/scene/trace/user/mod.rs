@@ -8,8 +8,9 @@ mod entry_points;
 
 use std::collections::HashMap;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use naga::{Arena, Block, Expression, Function, Handle, Module, ResourceBinding, Span, Statement};
+use texmath_wgsl::Parsed;
 
 use self::calls::{Calls, Loggers, blocks};
 use self::entry_points::INNER;
@@ -27,15 +28,16 @@ pub fn build(
     only: Option<&str>,
     has_masks: bool,
 ) -> Result<(Module, Vec<String>), GpuError> {
-    let own = format!("{}\n{}", file.text, file.library);
-    let (module, info) = parse(&own)?;
-    let loggers = Loggers::new(&module, &info);
-    let stages = stages(&module, file).map(|index| &module.entry_points[index].function);
-    let outer = entry_points::wgsl(&module, stages, has_masks);
+    let own = &*file.parsed;
+    let loggers = Loggers::new(&own.module, &own.info);
+    let stages = stages(&own.module, file).map(|index| &own.module.entry_points[index].function);
+    let outer = entry_points::wgsl(&own.module, stages, has_masks);
 
-    let (mut module, info) = parse(&[own, log::wgsl(), loggers.wgsl.clone(), outer].join("\n"))?;
+    let library = [own.library(), &log::wgsl(), &loggers.wgsl, &outer].join("\n");
+    let Parsed { mut module, info, .. } =
+        Parsed::new(&own.path, own.text(), &library).map_err(GpuError::device)?;
     let mut calls =
-        Calls { module: &module, loggers: &loggers, text: &file.text, only, names: Vec::new() };
+        Calls { module: &module, loggers: &loggers, file: own, only, names: Vec::new() };
     let (functions, outer_calls) = rearrange(&mut calls, &info, file);
     let names = calls.names;
     module.functions = functions;
@@ -69,12 +71,6 @@ pub fn inlined_logs(module: &Module) -> u64 {
     }
     // The fragment stage is the last.
     counts.last().copied().unwrap_or(0)
-}
-
-fn parse(wgsl: &str) -> Result<(Module, ModuleInfo), GpuError> {
-    let module = naga::front::wgsl::parse_str(wgsl).map_err(GpuError::device)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module);
-    Ok((module, info.map_err(GpuError::device)?))
 }
 
 /// The indices of the file's two entry points.
