@@ -14,35 +14,29 @@
 //! Below that are its steps: a [`Shot`] of a scene, and the [`Cpu`] that draws it and gives a
 //! [`Verdict`]. The crates whose types they use are exported here too.
 
-mod adapter;
+// Each folder imports only those that come before it in this order:
+// output, probe, render, explain, faults, report, check, view, cli.
 mod check;
-mod error;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 pub mod explain;
 pub mod faults;
-mod judge;
-pub mod metrics;
-pub mod output;
-pub mod picture;
+mod output;
 mod probe;
-mod profile;
+mod render;
 pub mod report;
-mod shot;
-mod timing;
-mod twins;
 mod verdict;
 #[cfg(feature = "view")]
-pub mod view;
+mod view;
 mod widths;
 
 pub use {assets, cpuraster, gpurender, texmath};
 
-pub use adapter::Adapter;
-pub use check::{Baseline, Change, Check, Finding};
-pub use error::Error;
-pub use judge::Cpu;
-pub use probe::Survey;
-pub use profile::{Profile, Source};
-pub use shot::Shot;
-pub use timing::{FrameTime, Timing};
+pub use check::{Check, Error};
+pub use output::{OutputError, PictureError};
+pub use probe::{Adapter, Profile, ProfileError, Source};
+pub use render::{Cpu, Shot, ShotError, Timing, metrics};
+pub use report::{Baseline, Change, Finding};
 pub use verdict::{Cause, Miss, Verdict};
 pub use widths::{Tightness, Widths};

@@ -1,42 +1,15 @@
 //! Stored CPU frames, which catch a change that breaks both renderers alike.
 
-use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::fs;
+use std::path::Path;
 
 use assets::BUILT_IN;
 use cpuraster::Frame;
-use texmath::glam::UVec2;
 
-use super::Check;
-use crate::Error;
-use crate::output::{Output, OutputError};
-use crate::picture::{self, Encoding};
-
-/// How the CPU's frame compares with the stored one.
-#[derive(Clone, Debug)]
-pub enum Baseline {
-    /// It equals the one in this file.
-    Same(PathBuf),
-    /// It was blessed, and this file was written.
-    Stored(PathBuf),
-    /// It differs, which fails the scene.
-    Changed(Change),
-}
-
-/// A baseline that the CPU no longer draws.
-#[derive(Clone, Debug)]
-pub struct Change {
-    /// Its file.
-    pub path: PathBuf,
-    /// The frame in that file.
-    pub stored: Frame,
-    /// How many pixels differ.
-    pub count: usize,
-    /// The one that differs most.
-    pub worst: UVec2,
-    /// By how many codes that does, in its worst channel.
-    pub distance: u16,
-}
+use super::error::Error;
+use super::options::Check;
+use crate::output::{Encoding, Output, OutputError, picture};
+use crate::report::Baseline;
 
 impl Check {
     /// Compares the CPU's `frame` with its baseline or stores it, if either was asked for.
@@ -92,61 +65,6 @@ impl Check {
             Some(Encoding::exact(frame).extension().into()),
         ];
         Ok(parts.into_iter().flatten().collect::<Vec<_>>().join("."))
-    }
-}
-
-impl Baseline {
-    fn compare(path: PathBuf, stored: Frame, frame: &Frame) -> Self {
-        let (mut count, mut worst, mut distance) = (0, UVec2::ZERO, 0);
-        for (pixel, here) in frame.coordinates().zip(crate::metrics::distances(frame, &stored)) {
-            count += usize::from(here > 0);
-            if here > distance {
-                (worst, distance) = (pixel, here);
-            }
-        }
-        match count {
-            0 => Self::Same(path),
-            _ => Self::Changed(Change { path, stored, count, worst, distance }),
-        }
-    }
-
-    /// How it differs, if it does.
-    pub fn change(&self) -> Option<&Change> {
-        match self {
-            Self::Changed(change) => Some(change),
-            _ => None,
-        }
-    }
-
-    /// Its file.
-    pub fn path(&self) -> &Path {
-        match self {
-            Self::Same(path) | Self::Stored(path) | Self::Changed(Change { path, .. }) => path,
-        }
-    }
-
-    /// Its name in tables and JSON.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Same(_) => "same",
-            Self::Stored(_) => "stored",
-            Self::Changed(_) => "changed",
-        }
-    }
-}
-
-impl fmt::Display for Baseline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.path().display();
-        match self {
-            Self::Same(_) => write!(f, "The CPU's frame equals the baseline {path}."),
-            Self::Stored(_) => write!(f, "The CPU's frame was stored as the baseline {path}."),
-            Self::Changed(Change { count, worst: UVec2 { x, y }, distance, .. }) => write!(
-                f,
-                "The CPU's frame differs from the baseline {path} in {count} of its pixels, \
-                 and most at ({x}, {y}), by {distance} codes. If that is meant, bless it."
-            ),
-        }
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use texmath::glam::UVec2;
 
-use super::{Baseline, Check, Finding, Subject};
-use crate::Source;
+use super::options::{Check, Subject};
+use crate::probe::Source;
+use crate::report::{Baseline, Finding};
 
 /// What chooses an adapter, apart from `--adapter`.
 const ADAPTER_VARIABLES: [&str; 4] =
@@ -20,6 +21,13 @@ impl Check {
             commands.push(self.bless_command(finding.verdict.reference.size()));
         }
         commands
+    }
+
+    /// The command that tells the same story. Bytes cannot be given to one.
+    fn explain_command(&self, finding: &Finding) -> Option<String> {
+        let UVec2 { x, y } = finding.explanation.as_ref()?.pixel();
+        let can_be_given = !matches!(self.subject, Subject::Bytes(_));
+        can_be_given.then(|| self.command("explain", &[x.to_string(), y.to_string()]))
     }
 
     /// The command that stores the baseline.

@@ -4,20 +4,15 @@ use gpurender::{GpuError, TracedFragment};
 use image::ImageFormat;
 use texmath::glam::UVec2;
 
-use super::{Check, Finding, Subject};
-use crate::explain::Explanation;
-use crate::{Cpu, Error, Shot};
+use super::error::Error;
+use super::options::{Check, Subject};
+use crate::render::{Cpu, Shot};
+use crate::report::Finding;
 
 /// Asks the GPU that drew a frame for its fragments at a pixel.
 pub(super) type Trace<'a> = &'a mut dyn FnMut(UVec2) -> Result<Vec<TracedFragment>, GpuError>;
 
 impl Check {
-    /// The story of the pixel in column `x` and row `y`, whether or not it is explained.
-    pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
-        let finding = self.examine(Some(UVec2::new(x, y)))?;
-        Ok(finding.explanation.expect("a pixel was asked for"))
-    }
-
     /// Adds the story of `pixel`, or else of the worst one if there is any, and what it tells.
     pub(super) fn diagnose(
         &self,
@@ -55,12 +50,5 @@ impl Check {
         }
         finding.explanation = Some(explanation);
         Ok(())
-    }
-
-    /// The command that tells the same story. Bytes cannot be given to one.
-    pub(super) fn explain_command(&self, finding: &Finding) -> Option<String> {
-        let UVec2 { x, y } = finding.explanation.as_ref()?.pixel();
-        let can_be_given = !matches!(self.subject, Subject::Bytes(_));
-        can_be_given.then(|| self.command("explain", &[x.to_string(), y.to_string()]))
     }
 }

@@ -8,10 +8,11 @@ use cpuraster::{FrameFormat, FrameSizeError};
 use gpurender::GpuError;
 use texmath::glam::UVec2;
 
-use crate::Finding;
 use crate::faults::FaultError;
-use crate::output::OutputError;
-use crate::picture::PictureError;
+use crate::output::{OutputError, PictureError};
+use crate::probe::ProfileError;
+use crate::render::ShotError;
+use crate::report::Finding;
 
 /// Why a [`Check`](crate::Check) did not pass.
 ///
@@ -85,9 +86,9 @@ pub enum Error {
     /// A picture, or a baseline, could not be read.
     #[error("cannot read {}: {}", .0.display(), .1)]
     Picture(PathBuf, PictureError),
-    /// A profile's file could not be used, for this reason.
-    #[error("cannot use the profile {}: {}", .0.display(), .1)]
-    Profile(PathBuf, String),
+    /// A profile's file could not be used.
+    #[error(transparent)]
+    Profile(#[from] ProfileError),
     /// No baseline has been stored for this scene, size, time and settings.
     #[error(
         "there is no baseline {}{}. If the CPU's frame is right, this stores it:\n    {bless}",
@@ -115,6 +116,15 @@ impl Error {
     pub fn message(&self) -> String {
         let chain = std::iter::successors(Some::<&dyn std::error::Error>(self), |it| it.source());
         chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+    }
+}
+
+impl From<ShotError> for Error {
+    fn from(error: ShotError) -> Self {
+        match error {
+            ShotError::Shader(error) => error.into(),
+            ShotError::Size(error) => error.into(),
+        }
     }
 }
 

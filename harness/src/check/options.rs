@@ -1,20 +1,13 @@
-//! Verifying one frame of a scene: what a test calls, and what `harness diff` does for each scene.
-
-mod baseline;
-mod command;
-mod diagnose;
-mod finding;
-mod run;
+//! What a check is of, and its options.
 
 use std::path::PathBuf;
 
+use assets::{SceneError, Setting};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
-pub use self::baseline::{Baseline, Change};
-pub use self::finding::Finding;
 use crate::faults::Fault;
-use crate::{Adapter, Profile};
+use crate::probe::{Adapter, Profile};
 
 /// A scene at a size and a time, and a frame of it to verify. The defaults are the command line's.
 ///
@@ -29,23 +22,23 @@ use crate::{Adapter, Profile};
 #[derive(Clone, Debug)]
 #[must_use = "nothing is checked until `verify` is called"]
 pub struct Check {
-    scene: String,
-    size: Option<UVec2>,
-    seconds: f64,
-    settings: Vec<String>,
-    subject: Subject,
-    fault: Option<&'static Fault>,
-    profile: Option<Profile>,
-    baselines: Option<PathBuf>,
-    bless: bool,
-    timed_frames: u32,
-    simd: SimdLevel,
-    out: Option<PathBuf>,
+    pub(super) scene: String,
+    pub(super) size: Option<UVec2>,
+    pub(super) seconds: f64,
+    pub(super) settings: Vec<String>,
+    pub(super) subject: Subject,
+    pub(super) fault: Option<&'static Fault>,
+    pub(super) profile: Option<Profile>,
+    pub(super) baselines: Option<PathBuf>,
+    pub(super) bless: bool,
+    pub(super) timed_frames: u32,
+    pub(super) simd: SimdLevel,
+    pub(super) out: Option<PathBuf>,
 }
 
 /// Where the frame to judge comes from.
 #[derive(Clone, Debug)]
-enum Subject {
+pub enum Subject {
     /// `None` is the [shared](Adapter::shared) one.
     Adapter(Option<Adapter>),
     Image(PathBuf),
@@ -140,5 +133,15 @@ impl Check {
     /// Where [`verify`](Self::verify) writes the report of a failure, and not in a new temporary folder.
     pub fn out(self, folder: impl Into<PathBuf>) -> Self {
         Self { out: Some(folder.into()), ..self }
+    }
+
+    pub(super) fn parsed_settings(&self) -> Result<Vec<Setting>, SceneError> {
+        let parse = |text: &String| {
+            text.parse().map_err(|why| SceneError {
+                scene: self.scene.clone(),
+                problem: format!("{text:?}: {why}"),
+            })
+        };
+        self.settings.iter().map(parse).collect()
     }
 }

@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
-use assets::{Scene, SceneError, Setting};
+use assets::Scene;
 use cpuraster::Frame;
 use texmath::glam::UVec2;
 
-use super::{Check, Finding, Subject};
+use super::error::Error;
+use super::options::{Check, Subject};
+use crate::Tightness;
+use crate::explain::Explanation;
 use crate::faults::{FaultError, GpuInputs};
-use crate::output::{Output, OutputError};
-use crate::picture::{self, Encoding};
-use crate::report::{DiffReport, ReportFolder};
-use crate::{Adapter, Cpu, Error, Profile, Shot, Source, Tightness, Timing};
+use crate::output::{Encoding, Output, OutputError, picture};
+use crate::probe::{Adapter, Profile, Source};
+use crate::render::{Cpu, Shot, Timing};
+use crate::report::{DiffReport, Finding, ReportFolder};
 
 impl Check {
     /// Judges the frame. If it fails, this writes a report, and the error says why and where that is.
@@ -29,8 +32,14 @@ impl Check {
         self.examine(None)
     }
 
+    /// The story of the pixel in column `x` and row `y`, whether or not it is explained.
+    pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
+        let finding = self.examine(Some(UVec2::new(x, y)))?;
+        Ok(finding.explanation.expect("a pixel was asked for"))
+    }
+
     /// Judges the frame, and explains `pixel`, or else the worst one.
-    pub(super) fn examine(&self, pixel: Option<UVec2>) -> Result<Finding, Error> {
+    fn examine(&self, pixel: Option<UVec2>) -> Result<Finding, Error> {
         let scene = self.load()?;
         let shot = Shot::new(&scene, self.size.unwrap_or(Self::DEFAULT_SIZE), self.seconds)?;
         let mut finding = match &self.subject {
@@ -158,16 +167,6 @@ impl Check {
         Ok(Scene::load(&self.scene, &self.parsed_settings()?)?)
     }
 
-    pub(super) fn parsed_settings(&self) -> Result<Vec<Setting>, SceneError> {
-        let parse = |text: &String| {
-            text.parse().map_err(|why| SceneError {
-                scene: self.scene.clone(),
-                problem: format!("{text:?}: {why}"),
-            })
-        };
-        self.settings.iter().map(parse).collect()
-    }
-
     /// Writes a report, and gives its page. What a command could not otherwise be given is put beside it.
     fn leave_evidence(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
         let folder = self.out.clone().map_or_else(new_temporary_folder, Ok)?;
@@ -179,7 +178,9 @@ impl Check {
             again = again.image(path);
         }
         if finding.adapter.is_none() && finding.profile.source == Source::Probed {
-            again = again.profile(&finding.profile.save(&folder.join("judged-profile.json"))?);
+            let path = folder.join("judged-profile.json");
+            finding.profile.save(&path)?;
+            again = again.profile(&Profile::load(path)?);
         }
         finding.commands = again.next_steps(finding);
         Ok(report.write(&DiffReport::from(finding.clone()))?.to_owned())

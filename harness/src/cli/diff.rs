@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use harness::report::{DiffReport, DiffRow, ReportFolder, Status};
-use harness::{Adapter, Check, Error, Profile};
 
-use super::options::{scenes_or_all, warn};
+use super::options::scenes_or_all;
 use super::progress::Progress;
 use super::subject::Subject;
+use super::terminal::{print, print_error, warn};
+use crate::check::{Check, Error};
+use crate::probe::{Adapter, Profile};
+use crate::report::{DiffReport, DiffRow, ReportFolder, Status};
 
 /// Enough for a median; `bench` takes more.
 const TIMED_FRAMES: u32 = 5;
@@ -41,7 +43,7 @@ impl Diff {
         );
         let (adapter, profile) = self.subject.open()?;
 
-        let names = match self.subject.injection.inject {
+        let names = match self.subject.inject {
             Some(fault) if self.scenes.is_empty() => vec![fault.scene.to_owned()],
             _ => scenes_or_all(&self.scenes),
         };
@@ -51,7 +53,7 @@ impl Diff {
             let finding = progress.step(name, || self.check(name, &adapter, &profile).run());
             progress.aside(|| match &finding {
                 Ok(finding) => warn(name, &finding.warnings),
-                Err(error) => super::print_error(error.message()),
+                Err(error) => print_error(error.message()),
             });
             let not_judged =
                 |error: Error| DiffRow::error(name, self.subject.view.size, error.message());
@@ -60,8 +62,8 @@ impl Diff {
         let report = DiffReport { scenes: scenes.collect(), adapter, profile };
         drop(progress);
 
-        super::print(format_args!("{report:#}"))?;
-        super::print(format_args!("Report: {}\n", folder.write(&report)?.display()))?;
+        print(format_args!("{report:#}"))?;
+        print(format_args!("Report: {}\n", folder.write(&report)?.display()))?;
         Ok(report.status())
     }
 

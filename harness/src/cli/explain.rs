@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use harness::report::Status;
 
 use super::subject::Subject;
+use super::terminal::print;
+use crate::report::Status;
 
 #[derive(Args)]
 pub struct Explain {
@@ -23,7 +24,7 @@ impl Explain {
         let (adapter, profile) = self.subject.open()?;
         let check = self.subject.check(&self.scene, adapter.as_ref(), &profile);
         let explanation = check.explain(self.x, self.y)?;
-        super::print(format_args!("{explanation}\n"))?;
+        print(format_args!("{explanation}\n"))?;
         Ok(if explanation.cause().fails() { Status::Fail } else { Status::Pass })
     }
 }

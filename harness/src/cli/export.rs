@@ -7,9 +7,10 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use harness::output::{Output, OutputError};
 
 use super::options::View;
+use super::terminal::print;
+use crate::output::{Output, OutputError};
 
 /// Lists what exports have written to a folder. Only those files, unchanged, are ever replaced.
 const LEDGER: &str = ".harness-export";
@@ -34,7 +35,7 @@ impl Export {
         let index = self.baked.then(|| export.bake(self.view.time, self.view.size));
         write_all(&self.output, export.files())?;
         for path in [export.scene_file()].into_iter().chain(index) {
-            super::print(format_args!("{}\n", self.output.join(path).display()))?;
+            print(format_args!("{}\n", self.output.join(path).display()))?;
         }
         Ok(())
     }

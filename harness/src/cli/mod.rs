@@ -8,23 +8,27 @@ mod faults;
 #[cfg(unix)]
 mod mesa;
 mod options;
+mod pipeline_log;
 mod probe;
 mod profile;
 mod progress;
 mod render;
+mod stage_file;
 mod subject;
+mod terminal;
 #[cfg(feature = "view")]
 mod view;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::Path;
+use std::process::ExitCode;
 
-use anstyle::AnsiColor;
 use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use harness::report::Status;
 use serde_json::{Value, json};
+
+use self::terminal::{print, print_error};
+use crate::report::Status;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +51,7 @@ Exit status: 0 if all passed, 1 if a scene failed, 2 if it could not be judged."
 /// Draws scenes on the CPU and on a GPU, judges every pixel, and times both.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-pub struct Arguments {
+struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
@@ -84,13 +88,33 @@ struct List {
     json: bool,
 }
 
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    hide_caught_panics();
+    let status = Arguments::from_process().run().unwrap_or_else(|error| {
+        print_error(format_args!("{error:#}"));
+        Status::Error
+    });
+    ExitCode::from(status as u8)
+}
+
+/// wgpu panics when a device is lost during a wait. `Gpu::wait` makes that an error, with a message of its own.
+fn hide_caught_panics() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.payload_as_str().is_some_and(|text| text.starts_with("Error in Device::poll")) {
+            report(panic);
+        }
+    }));
+}
+
 impl Arguments {
     /// Parses the process's arguments, or else prints the help or the mistake and exits.
-    pub fn from_process() -> Self {
+    fn from_process() -> Self {
         Self::parse_from(command_first(std::env::args_os().collect()))
     }
 
-    pub fn run(self) -> Result<Status> {
+    fn run(self) -> Result<Status> {
         match self.command.unwrap_or(Command::Diff(self.diff)) {
             Command::Diff(diff) => return diff.run(),
             Command::Explain(explain) => return explain.run(),
@@ -157,22 +181,4 @@ impl List {
                 .collect::<String>(),
         )
     }
-}
-
-/// Writes a result, with its colours only on a terminal and without `NO_COLOR`. A reader that has stopped listening, such as `head`, is no error.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    match write!(anstream::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
-}
-
-pub fn print_error(text: impl std::fmt::Display) {
-    print_note(AnsiColor::Red, "error", text);
-}
-
-fn print_note(color: AnsiColor, label: &str, text: impl std::fmt::Display) {
-    let style = color.on_default().bold();
-    let text = harness::report::printable_lines(&text.to_string());
-    anstream::eprintln!("{style}{label}:{style:#} {text}");
 }

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use assets::{BUILT_IN, Scene, SceneError, Setting, scenes_in};
 use clap::Args;
 use cpuraster::Frame;
 use gpurender::Gpu;
-use harness::{Adapter, Cpu, Shot};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
+
+use super::terminal::warn;
+use crate::probe::Adapter;
+use crate::render::{Cpu, Shot, ShotError};
 
 /// What to draw of a scene.
 #[derive(Args)]
@@ -31,15 +33,8 @@ impl View {
         Scene::load(name, &self.settings).inspect(|scene| warn(name, scene.warnings()))
     }
 
-    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, harness::Error> {
+    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, ShotError> {
         Shot::new(scene, self.size, self.time)
-    }
-}
-
-/// Says on standard error what of a scene is not drawn as it should be.
-pub fn warn(scene: &str, warnings: &[String]) {
-    for warning in warnings {
-        super::print_note(AnsiColor::Yellow, "warning", format_args!("{scene}: {warning}"));
     }
 }
 

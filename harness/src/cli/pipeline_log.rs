@@ -4,7 +4,7 @@ use std::fmt;
 
 use cpuraster::DrawStatistics;
 
-use super::table;
+use crate::output::table;
 
 /// The counts of each draw. It displays as a table of stages, and a table of draws.
 #[derive(Clone, Debug)]

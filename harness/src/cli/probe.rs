@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
-use harness::Survey;
 
 use super::options::Machine;
 use super::progress::Progress;
+use super::terminal::print;
+use crate::probe::survey::Survey;
 
 #[derive(Args)]
 pub struct Probe {
@@ -22,9 +23,9 @@ impl Probe {
         let survey =
             Progress::new("Probing", 1).step(&adapter.gpu().describe(), || Survey::of(&adapter))?;
         if self.json {
-            super::print(format_args!("{}\n", serde_json::to_string_pretty(&survey)?))
+            print(format_args!("{}\n", serde_json::to_string_pretty(&survey)?))
         } else {
-            super::print(survey)
+            print(survey)
         }
     }
 }

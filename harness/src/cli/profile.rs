@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use anyhow::Result;
 use clap::Args;
-use harness::{Adapter, Error, Profile};
+
+use crate::probe::{Adapter, Profile};
 
 /// What to judge with.
 #[derive(Args)]
@@ -15,11 +17,11 @@ pub struct Judging {
 
 impl Judging {
     /// The profile that was asked for, or else the adapter's own, or else the common one.
-    pub fn profile(&self, adapter: Option<&Adapter>) -> Result<Profile, Error> {
+    pub fn profile(&self, adapter: Option<&Adapter>) -> Result<Profile> {
         match (&self.profile, adapter) {
             (Some(name), _) if name.as_os_str() == "spec" => Ok(Profile::specification()),
             (Some(name), _) if name.as_os_str() == "common" => Ok(Profile::common()),
-            (Some(path), _) => Profile::load(path),
+            (Some(path), _) => Ok(Profile::load(path)?),
             (None, Some(adapter)) => Ok(adapter.profile()?.clone()),
             (None, None) => Ok(Profile::common()),
         }

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use harness::explain::{Quantity, StagePicture};
-use harness::output::Output;
-use harness::picture::Encoding;
-use harness::report::PipelineLog;
+use image::ImageFormat;
 
 use super::options::{Machine, View};
+use super::pipeline_log::PipelineLog;
+use super::stage_file;
+use super::terminal::print;
+use crate::explain::{Quantity, StagePicture};
+use crate::output::{Encoding, Output};
 
 #[derive(Args)]
 pub struct Render {
@@ -72,7 +74,7 @@ impl Render {
         }
 
         if self.log_pipeline {
-            super::print(PipelineLog(cpu.statistics(&shot)))?;
+            print(PipelineLog(cpu.statistics(&shot)))?;
         }
         if let Some((output, encoding)) = output {
             let file = match (self.output.quantity(), gpu) {
@@ -80,12 +82,14 @@ impl Render {
                 (None, Some(gpu)) => {
                     encoding.encode(&shot.on_gpu(&gpu).context(self.scene.clone())?)
                 }
-                (Some(quantity), None) => {
-                    StagePicture::on_cpu(&shot, quantity, self.machine.simd).encode(encoding)
+                (Some(quantity), gpu) => {
+                    let picture = match gpu {
+                        None => StagePicture::on_cpu(&shot, quantity, self.machine.simd),
+                        Some(gpu) => StagePicture::on_gpu(&shot, quantity, &gpu)
+                            .context(self.scene.clone())?,
+                    };
+                    stage_file::encode(&picture, quantity, shot.size(), encoding)
                 }
-                (Some(quantity), Some(gpu)) => StagePicture::on_gpu(&shot, quantity, &gpu)
-                    .context(self.scene.clone())?
-                    .encode(encoding),
             };
             output.write(&file?)?;
         }
@@ -94,7 +98,10 @@ impl Render {
 }
 
 fn check_output(path: &Path) -> Result<(Output, Encoding)> {
-    let encoding =
-        Encoding::of(path).with_context(|| format!("cannot write {}", path.display()))?;
+    let encoding = match ImageFormat::from_path(path) {
+        Ok(ImageFormat::Png) => Encoding::Png,
+        Ok(ImageFormat::OpenExr) => Encoding::Exr,
+        _ => bail!("cannot write {}: the name must end in .png or .exr", path.display()),
+    };
     Ok((Output::check(path)?, encoding))
 }

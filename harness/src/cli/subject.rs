@@ -4,19 +4,21 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use harness::{Adapter, Check, Profile};
 
-use super::faults::Injection;
 use super::options::{Machine, View};
 use super::profile::Judging;
+use crate::check::Check;
+use crate::faults::Fault;
+use crate::probe::{Adapter, Profile};
 
 #[derive(Args)]
 pub struct Subject {
     /// Judge this picture of one scene, at its own size, and open no adapter
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter", "inject"])]
     pub image: Option<PathBuf>,
-    #[command(flatten)]
-    pub injection: Injection,
+    /// Plant this fault on the GPU side; `harness faults --list` names them
+    #[arg(long, value_name = "NAME", value_parser = Fault::named)]
+    pub inject: Option<&'static Fault>,
     #[command(flatten)]
     judging: Judging,
     #[command(flatten)]
@@ -44,6 +46,7 @@ impl Subject {
         if let Some(path) = &self.image {
             check = check.image(path);
         }
-        self.injection.apply(check).time(*time).profile(profile).simd(self.machine.simd)
+        let check = self.inject.into_iter().fold(check, Check::inject);
+        check.time(*time).profile(profile).simd(self.machine.simd)
     }
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use harness::view::{Desktop, Mode, Options, Rate};
 
 use super::options::{Machine, View};
 use super::profile::Judging;
+use crate::view::{Desktop, Mode, Options, Rate};
 
 #[derive(Args)]
 pub struct Viewer {

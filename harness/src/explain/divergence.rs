@@ -4,10 +4,9 @@ use std::fmt;
 
 use cpuraster::replay::Fate;
 
-use super::Stage;
 use super::primitive::{Primitive, Side};
 use super::rows::{Line, Row};
-use super::text::decimals;
+use super::stage::Stage;
 use crate::Cause;
 
 /// Where the two part.
@@ -94,7 +93,7 @@ fn in_tests(Primitive { title, cpu, gpu, .. }: &Primitive) -> Option<Parting> {
 }
 
 fn in_value(primitive: &Primitive, row: &Row) -> Option<Parting> {
-    let (index, places) = (row.outlier()?, decimals(row));
+    let (index, places) = (row.outlier()?, row.decimals());
     let [gpu, low, high] = [row.gpu?, row.cpu.low, row.cpu.high].map(|value| value[index]);
     let (label, component) = (&row.label, row.components[index]);
     let what = match (&row.stage, row.components.len()) {

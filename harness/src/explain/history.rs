@@ -1,94 +1,34 @@
-//! Why a pixel is what it is: its story on the CPU beside the GPU, and where the two part.
-//!
-//! ```
-//! let explanation = harness::Check::new("checker").size(320, 180).explain(160, 150)?;
-//! assert_eq!(explanation.first_stage(), None, "{explanation}");
-//! # Ok::<(), harness::Error>(())
-//! ```
-
-mod parting;
-mod picture;
-mod primitive;
-mod rows;
-mod slip;
-mod text;
-
-use std::borrow::Cow;
-use std::fmt;
+//! One pixel's history on both renderers.
 
 use cpuraster::FrameFormat;
 use cpuraster::replay::Outcome;
 use gpurender::TracedFragment;
 use texmath::glam::UVec2;
 
-use self::parting::Parting;
-pub use self::picture::{Quantity, StagePicture};
-use self::primitive::Primitive;
-pub use self::slip::Slip;
-use crate::{Cause, Cpu, Profile, Shot, Verdict};
-
-/// A stage at which two renderers may part. A fragment passes them in this order, except that
-/// named values and samples come in the order of its shader.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// Where primitives land: the vertex stage, clipping, culling and coverage.
-    Geometry,
-    /// The interpolated depth.
-    Depth,
-    /// A value that the shader names, such as `uv` or `normal`.
-    Named(Cow<'static, str>),
-    /// Where a texture is sampled.
-    Coordinates,
-    /// How that changes from pixel to pixel.
-    Derivatives,
-    /// The mip level that is read.
-    Level,
-    /// What the sampler returns for those: the texture's data and format, addressing and filtering.
-    Texels,
-    /// The colour that the fragment stage returns.
-    Color,
-    /// Whether the shader keeps the fragment.
-    Discard,
-    /// Whether it passes the depth test.
-    DepthTest,
-    /// Blending, the resolve and the frame's encoding.
-    Output,
-}
-
-impl fmt::Display for Stage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Geometry => "geometry",
-            Self::Depth => "depth",
-            Self::Named(name) => name,
-            Self::Coordinates => "coordinates",
-            Self::Derivatives => "derivatives",
-            Self::Level => "level",
-            Self::Texels => "texels",
-            Self::Color => "colour",
-            Self::Discard => "discard",
-            Self::DepthTest => "depth test",
-            Self::Output => "output",
-        })
-    }
-}
+use super::divergence::Parting;
+use super::mistake::Slip;
+use super::primitive::{self, Primitive};
+use super::stage::Stage;
+use crate::probe::Profile;
+use crate::render::{Cpu, Shot};
+use crate::{Cause, Verdict};
 
 /// One pixel's story. It displays as what `harness explain` prints.
 #[derive(Clone, Debug)]
 pub struct Explanation {
-    scene: String,
-    size: UVec2,
-    pixel: UVec2,
-    format: FrameFormat,
+    pub(super) scene: String,
+    pub(super) size: UVec2,
+    pub(super) pixel: UVec2,
+    pub(super) format: FrameFormat,
     /// The CPU's and the judged frame's.
-    codes: [[u16; 4]; 2],
-    cause: Cause,
-    outcomes: Vec<Outcome>,
-    primitives: Vec<Primitive>,
-    is_traced: bool,
-    parting: Option<Parting>,
+    pub(super) codes: [[u16; 4]; 2],
+    pub(super) cause: Cause,
+    pub(super) outcomes: Vec<Outcome>,
+    pub(super) primitives: Vec<Primitive>,
+    pub(super) is_traced: bool,
+    pub(super) parting: Option<Parting>,
     /// The lines of WGSL that leave it open.
-    open_lines: Vec<String>,
+    pub(super) open_lines: Vec<String>,
     /// The usual slip that fits the frame, if that was given and fails.
     pub slip: Option<Slip>,
 }

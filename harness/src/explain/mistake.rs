@@ -6,7 +6,8 @@ use cpuraster::Frame;
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
 use texmath::glam::{UVec2, Vec2};
 
-use crate::{Cpu, Shot, Verdict, faults};
+use crate::Verdict;
+use crate::render::{Cpu, Shot, projection};
 
 /// The pixels that are compared, at most.
 const SAMPLE: u64 = 1 << 14;
@@ -87,13 +88,13 @@ impl fmt::Display for Slip {
 
 impl Cpu {
     /// The slip that fits the frame which `verdict` judged, if one does.
-    pub fn slip(&mut self, shot: &Shot, verdict: &Verdict) -> Option<Slip> {
+    pub(crate) fn slip(&mut self, shot: &Shot, verdict: &Verdict) -> Option<Slip> {
         let (pixels, last) = (spread_over(shot.size()), shot.size() - 1);
         let judged = codes_at(&verdict.judged, pixels.iter().copied());
         let mut fits = Vec::new();
         for &(shift, by) in SHIFTS {
             let (mut list, mut frame) = (shot.draw_list(), shot.blank_frame());
-            faults::shift(&mut list, Vec2::from(by));
+            projection::shift(&mut list, Vec2::from(by));
             self.draw(shot.scene(), &list, &mut frame).ok()?;
             for (flip, place) in FLIPS {
                 let drawn = codes_at(&frame, pixels.iter().map(|&pixel| place(pixel, last)));

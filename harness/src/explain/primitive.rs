@@ -6,7 +6,7 @@ use gpurender::TracedFragment;
 use texmath::raster::Blend;
 
 use super::rows::{self, Line};
-use crate::Shot;
+use crate::render::Shot;
 
 /// One primitive, which one side or both have at the pixel.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use gpurender::{TracedFragment, TracedSample};
 use texmath::glam::Vec4;
 use texmath::{Filter, Shape, Tap};
 
-use super::Stage;
+use super::stage::Stage;
 
 const AXES: &[&str] = &["x", "y", "z", "w"];
 const CHANNELS: &[&str] = &["red", "green", "blue", "alpha"];
@@ -53,6 +53,21 @@ impl Row {
 
     fn labelled(self, label: &str) -> Self {
         Self { label: label.to_owned(), ..self }
+    }
+
+    /// The furthest that any component may move.
+    pub fn largest_move(&self) -> f32 {
+        let Bounded { value, low, high } = self.cpu;
+        let moves = (high - value).max(value - low).to_array();
+        moves.into_iter().take(self.components.len()).fold(0.0, f32::max)
+    }
+
+    /// Enough to show two digits of what is permitted, and no more than an f32 has.
+    pub fn decimals(&self) -> usize {
+        let most = if self.components.len() > 2 { 6.0 } else { 7.0 };
+        let whole_digits = self.cpu.value.abs().max_element().max(1.0).log10().floor();
+        (1.0 - self.largest_move().log10().floor()).max(4.0).min(most - whole_digits).max(0.0)
+            as usize
     }
 
     /// The component that the GPU has furthest outside its range, if any is outside.

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use cpuraster::replay::{Bounded, Fate};
+use cpuraster::replay::Fate;
 use texmath::glam::{UVec2, UVec3, Vec4};
 use texmath::{CubeFace, Shape, Tap};
 
-use super::Explanation;
+use super::history::Explanation;
 use super::primitive::{Primitive, Side};
 use super::rows::{Line, Row};
 use crate::Cause;
@@ -87,7 +87,7 @@ impl Explanation {
             Line::Value(row) => {
                 let indent = if row.texture.is_some() { "    " } else { "  " };
                 let [cpu, gpu] = [Some(row.cpu.value), row.gpu]
-                    .map(|value| numbers(value, row.components.len(), decimals(row)));
+                    .map(|value| numbers(value, row.components.len(), row.decimals()));
                 line(format!("{indent}{}", row.label), cpu, gpu, permitted(row))
             }
         }));
@@ -166,20 +166,6 @@ fn texel(&Tap { level, texel: UVec3 { x, y, z }, weight, .. }: &Tap, shape: Shap
     format!("{weight:.3} × L{level} {place}")
 }
 
-/// The furthest that any component may move.
-fn play(row: &Row) -> f32 {
-    let Bounded { value, low, high } = row.cpu;
-    let moves = (high - value).max(value - low).to_array();
-    moves.into_iter().take(row.components.len()).fold(0.0, f32::max)
-}
-
-/// Enough to show two digits of what is permitted, and no more than an f32 has.
-pub fn decimals(row: &Row) -> usize {
-    let most = if row.components.len() > 2 { 6.0 } else { 7.0 };
-    let whole_digits = row.cpu.value.abs().max_element().max(1.0).log10().floor();
-    (1.0 - play(row).log10().floor()).max(4.0).min(most - whole_digits).max(0.0) as usize
-}
-
 /// The first `count` components, each with room for a sign.
 fn numbers(value: Option<Vec4>, count: usize, places: usize) -> [String; 4] {
     [0, 1, 2, 3].map(|index| match value.filter(|_| index < count).map(|value| value[index]) {
@@ -190,11 +176,11 @@ fn numbers(value: Option<Vec4>, count: usize, places: usize) -> [String; 4] {
 }
 
 fn permitted(row: &Row) -> String {
-    let places = decimals(row);
+    let places = row.decimals();
     let range = match row.components.len() {
-        _ if play(row) > 1e29 => "anything".into(),
+        _ if row.largest_move() > 1e29 => "anything".into(),
         1 => format!("{:.places$} to {:.places$}", row.cpu.low.x, row.cpu.high.x),
-        _ => format!("±{:.places$}", play(row)),
+        _ => format!("±{:.places$}", row.largest_move()),
     };
     if row.outlier().is_some() { format!("{range}  <- outside") } else { range }
 }

@@ -7,12 +7,26 @@ use texmath::glam::{Mat4, Vec2, Vec3};
 use texmath::raster::{Compare, Cull};
 use texmath::{AddressMode, Filter, Sampler};
 
-use super::Change::{self, Data, Shader, ShaderAt};
-use super::Fault;
 use super::changes::*;
+use super::fault::Change::{self, Data, Shader, ShaderAt};
+use super::fault::{Fault, FaultError};
 use crate::explain::Stage::{
     self, Color, Coordinates, Depth, DepthTest, Derivatives, Geometry, Level, Output, Texels,
 };
+use crate::render::projection::{after_projection, shift};
+
+impl Fault {
+    /// Every fault, in the order of the pipeline.
+    pub fn all() -> &'static [Self] {
+        FAULTS
+    }
+
+    /// The fault of this name.
+    pub fn named(name: &str) -> Result<&'static Self, FaultError> {
+        let found = Self::all().iter().find(|fault| fault.name == name);
+        found.ok_or_else(|| FaultError::Unknown(name.to_owned()))
+    }
+}
 
 /// Places in the shader that several faults change.
 const POINT: &str = "let at = uv.value * scale;";
@@ -37,7 +51,7 @@ const fn fault(
 }
 
 #[rustfmt::skip]
-pub static FAULTS: &[Fault] = &[
+static FAULTS: &[Fault] = &[
     fault("quarter-pixel", "scene-graph", Geometry, "Everything is a quarter of a pixel to the right",
         Data(|inputs| shift(&mut inputs.list, Vec2::new(0.25, 0.0)))),
     fault("upside-down", "scene-graph", Geometry, "Clip y is negated, as between Vulkan and the others",

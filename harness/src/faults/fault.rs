@@ -1,30 +1,9 @@
-//! Realistic bugs to plant on the GPU side, which show what the verdict catches.
-//!
-//! A fault changes what the GPU is given: the scene's data, the draw list or the shader's text.
-//! The renderers hold no code for any.
-//!
-//! ```
-//! use harness::{Check, explain::Stage, faults::Fault};
-//!
-//! let finding = Check::new("checker").size(320, 180).inject(Fault::named("mips-off")?).run()?;
-//! assert_eq!(finding.explanation.unwrap().first_stage(), Some(&Stage::Level));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! A fault, and planting it.
 
-mod catalogue;
-mod changes;
-mod survey;
-
-use std::borrow::Cow;
-
-use assets::{DrawList, Scene};
-use cpuraster::Frame;
-use gpurender::{Gpu, GpuError, Renderer};
+use assets::Scene;
 use texmath::glam::UVec2;
 
-pub(crate) use self::changes::shift;
-pub use self::survey::{Scores, Survey, Trial};
-use crate::Shot;
+use super::inputs::GpuInputs;
 use crate::explain::Stage;
 
 /// A bug that can be planted.
@@ -38,11 +17,11 @@ pub struct Fault {
     pub scene: &'static str,
     /// The first stage that it makes wrong.
     pub stage: Stage,
-    change: Change,
+    pub(super) change: Change,
 }
 
 #[derive(Debug)]
-enum Change {
+pub(super) enum Change {
     /// Each text of the shader, and what takes its place.
     Shader(&'static [(&'static str, &'static str)]),
     /// One text of the shader, and what takes its place in a frame of some size.
@@ -78,17 +57,6 @@ pub enum FaultError {
 }
 
 impl Fault {
-    /// Every fault, in the order of the pipeline.
-    pub fn all() -> &'static [Self] {
-        catalogue::FAULTS
-    }
-
-    /// The fault of this name.
-    pub fn named(name: &str) -> Result<&'static Self, FaultError> {
-        let found = Self::all().iter().find(|fault| fault.name == name);
-        found.ok_or_else(|| FaultError::Unknown(name.to_owned()))
-    }
-
     /// Why it changes no pixel of a `scene`.
     pub(crate) fn without_effect(&'static self, scene: &Scene) -> FaultError {
         let has_file = scene.materials().iter().any(|material| material.module().is_some());
@@ -103,8 +71,10 @@ impl Fault {
     /// Makes `inputs` wrong.
     pub fn plant(&self, inputs: &mut GpuInputs) -> Result<(), FaultError> {
         match self.change {
-            Change::Shader(edits) => edits.iter().try_for_each(|(old, new)| inputs.edit(old, new)),
-            Change::ShaderAt(old, new) => inputs.edit(old, &new(inputs.list.size)),
+            Change::Shader(edits) => {
+                edits.iter().try_for_each(|(old, new)| replace(&mut inputs.wgsl, old, new))
+            }
+            Change::ShaderAt(old, new) => replace(&mut inputs.wgsl, old, &new(inputs.list.size)),
             Change::Data(change) => {
                 change(inputs);
                 Ok(())
@@ -113,39 +83,10 @@ impl Fault {
     }
 }
 
-/// All that the GPU side is given for one frame.
-pub struct GpuInputs<'a> {
-    /// The meshes, textures, samplers and materials.
-    pub scene: Cow<'a, Scene>,
-    /// The draws, matrices and lights.
-    pub list: DrawList,
-    /// The materials' WGSL.
-    pub wgsl: String,
-}
-
-impl<'a> GpuInputs<'a> {
-    /// Those of `shot`, with nothing wrong.
-    pub fn new(shot: &Shot<'a>) -> Self {
-        let (scene, list) = (Cow::Borrowed(shot.scene()), shot.draw_list());
-        Self { scene, list, wgsl: gpurender::shader_text() }
+fn replace(wgsl: &mut String, old: &'static str, new: &str) -> Result<(), FaultError> {
+    if !wgsl.contains(old) {
+        return Err(FaultError::NoText(old));
     }
-
-    /// The frame that `gpu` draws of them, and the renderer that drew it.
-    pub fn draw(&self, gpu: &Gpu) -> Result<(Frame, Renderer<'_>), GpuError> {
-        let size = self.list.size;
-        let mut renderer = Renderer::with_shader(gpu, &self.scene, size, &self.wgsl)?;
-        renderer.render(&self.list)?;
-        let mut frame = Frame::with_format(size.x, size.y, Shot::format_of(&self.scene))
-            .expect("a shot has a frame's size");
-        frame.bytes_mut().copy_from_slice(&renderer.read()?);
-        Ok((frame, renderer))
-    }
-
-    fn edit(&mut self, old: &'static str, new: &str) -> Result<(), FaultError> {
-        if !self.wgsl.contains(old) {
-            return Err(FaultError::NoText(old));
-        }
-        self.wgsl = self.wgsl.replace(old, new);
-        Ok(())
-    }
+    *wgsl = wgsl.replace(old, new);
+    Ok(())
 }

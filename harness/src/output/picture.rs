@@ -7,7 +7,7 @@ use cpuraster::{Frame, FrameFormat, FrameSizeError};
 use image::{ColorType, ExtendedColorType, ImageError, ImageFormat, ImageReader};
 use texmath::glam::{UVec2, Vec4};
 
-use crate::output::{Output, OutputError};
+use super::file::{Output, OutputError};
 
 /// Why a picture could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -29,9 +29,6 @@ pub enum PictureError {
     /// The picture's size, and the one that it should have.
     #[error("it is {}x{}, not {}x{}", .0.x, .0.y, .1.x, .1.y)]
     OtherSize(UVec2, UVec2),
-    /// The name does not say which format to write.
-    #[error("the name must end in .png or .exr")]
-    Extension,
 }
 
 /// A format that frames are written in.
@@ -44,15 +41,6 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// The format that a file's name asks for.
-    pub fn of(path: &Path) -> Result<Self, PictureError> {
-        match ImageFormat::from_path(path) {
-            Ok(ImageFormat::Png) => Ok(Self::Png),
-            Ok(ImageFormat::OpenExr) => Ok(Self::Exr),
-            _ => Err(PictureError::Extension),
-        }
-    }
-
     /// The format that loses nothing of `frame`.
     pub fn exact(frame: &Frame) -> Self {
         if frame.format() == FrameFormat::Srgb8 { Self::Png } else { Self::Exr }
@@ -78,7 +66,7 @@ impl Encoding {
     }
 
     /// The file of RGBA pixels, which are bytes for a PNG and `f32` for an EXR.
-    pub(crate) fn encode_bytes(self, size: UVec2, pixels: &[u8]) -> Result<Vec<u8>, PictureError> {
+    pub fn encode_bytes(self, size: UVec2, pixels: &[u8]) -> Result<Vec<u8>, PictureError> {
         let (color, format) = match self {
             Self::Png => (ExtendedColorType::Rgba8, ImageFormat::Png),
             Self::Exr => (ExtendedColorType::Rgba32F, ImageFormat::OpenExr),
@@ -90,13 +78,13 @@ impl Encoding {
 }
 
 /// Writes `frame` in its [exact](Encoding::exact) format.
-pub(crate) fn write_exact(output: &Output, frame: &Frame) -> Result<(), OutputError> {
+pub fn write_exact(output: &Output, frame: &Frame) -> Result<(), OutputError> {
     let file = Encoding::exact(frame).encode(frame).map_err(std::io::Error::other);
     output.write(&file.map_err(OutputError::at(output.path()))?)
 }
 
 /// `frame`, unless it should have another size.
-pub(crate) fn of_size(frame: Frame, wanted: Option<UVec2>) -> Result<Frame, PictureError> {
+pub fn of_size(frame: Frame, wanted: Option<UVec2>) -> Result<Frame, PictureError> {
     match wanted {
         Some(size) if size != frame.size() => Err(PictureError::OtherSize(frame.size(), size)),
         _ => Ok(frame),

@@ -7,7 +7,7 @@ use gpurender::{Gpu, GpuError};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::Profile;
+use super::profile::Profile;
 
 /// An open adapter. Its clones share the device, and probe it once between them.
 #[derive(Clone, Debug)]

@@ -1,70 +1,16 @@
-//! Measuring an adapter against `f64` arithmetic.
-//!
-//! A probe tries some thousands of cases and a frame has millions, so the worst error that a probe
-//! sees is a little short of the worst there is. Each is [padded](pad) for that.
+//! What the probes share: choosing inputs, evaluating WGSL on them, and padding the worst error.
 
-mod accuracy;
-mod behaviour;
-mod math;
-mod raster;
-mod reading;
-mod sampler;
-mod survey;
-
-use cpuraster::replay::Precision;
 use gpurender::wgpu::BindingResource;
 use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
 use texmath::{Dimension, Format, Sampler, Shape, Texture, Texture2d};
 
-pub use self::survey::Survey;
-use crate::profile::SPECIFICATION;
-
-const PADDING: f32 = 1.125;
-
-/// The sizes to judge `gpu` with. Padding takes none past its limit, so one that is past it was seen there.
-pub fn sizes(gpu: &Gpu) -> Result<Precision, GpuError> {
-    let mut sizes = measure(gpu)?;
-    for ((_, size), (_, limit)) in sizes.sizes_mut().into_iter().zip(SPECIFICATION.sizes()) {
-        if *size > limit {
-            *size = limit.max(*size / PADDING);
-        }
-    }
-    Ok(sizes)
-}
-
-fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
-    let snap = raster::snap(gpu)?;
-    let texel = sampler::texel_step(gpu)?;
-    let [lod_below, lod_above, mip_weight] = sampler::level_of_detail(gpu)?;
-    let [bilinear_unorm8, filter_unorm8, filter_relative] = sampler::filtering(gpu, texel)?;
-    let [cube_lod_below, cube_lod_above] = sampler::cube_level_of_detail(gpu)?;
-    let [atan2, sin_cos, log2, exp2] = math::builtins(gpu)?;
-    Ok(Precision {
-        snap,
-        snap_unclipped: if raster::snaps_before_clipping(gpu, snap)? { snap } else { 0.0 },
-        sample_depth: raster::sample_depth(gpu)?,
-        texel,
-        bilinear_unorm8,
-        filter_unorm8,
-        filter_relative,
-        lod_below,
-        lod_above,
-        cube_lod_below,
-        cube_lod_above,
-        mip_weight,
-        srgb_decode: sampler::srgb_decode(gpu)?,
-        encode: raster::encode(gpu)?,
-        atan2,
-        sin_cos,
-        log2,
-        exp2,
-        anisotropy: sampler::anisotropy(gpu)?,
-    })
-}
+/// A probe tries some thousands of cases and a frame has millions, so the worst error that a probe
+/// sees is a little short of the worst there is.
+pub const PADDING: f32 = 1.125;
 
 /// The largest of `errors`, at least 0, and an eighth more. NaN stays NaN.
-fn pad(errors: impl IntoIterator<Item = f64>) -> f32 {
+pub fn pad(errors: impl IntoIterator<Item = f64>) -> f32 {
     (errors
         .into_iter()
         .fold(0.0, |worst, error| if error > worst || error.is_nan() { error } else { worst })
@@ -72,7 +18,7 @@ fn pad(errors: impl IntoIterator<Item = f64>) -> f32 {
 }
 
 /// `count` points spread evenly over the unit hypercube, by steps of four independent irrationals.
-fn spread(count: u32) -> impl Iterator<Item = Vec4> {
+pub fn spread(count: u32) -> impl Iterator<Item = Vec4> {
     let step = DVec4::new(2.0, 3.0, 5.0, 7.0).map(f64::sqrt);
     (1..=count).map(move |index| (step * f64::from(index)).fract().as_vec4())
 }
@@ -82,7 +28,7 @@ fn spread(count: u32) -> impl Iterator<Item = Vec4> {
 /// Each input is given to a whole 2×2 quad, in which `corner` runs from (0, 0) to (1, 1). The result is
 /// that of the last pixel, which is furthest from the first that drivers often work from. With a
 /// texture, the expression must use both `map` and `filtering`.
-fn evaluate<D: Dimension>(
+pub fn evaluate<D: Dimension>(
     gpu: &Gpu,
     expression: &str,
     inputs: &[Vec4],
@@ -124,7 +70,7 @@ fn evaluate<D: Dimension>(
 }
 
 /// The unrounded sRGB code of a linear value.
-fn srgb_code(linear: f64) -> f64 {
+pub fn srgb_code(linear: f64) -> f64 {
     255.0
         * if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

@@ -6,7 +6,7 @@ use gpurender::{Gpu, GpuError};
 use texmath::D2;
 use texmath::glam::{Vec4, vec4};
 
-use super::{evaluate, pad, spread};
+use super::evaluate::{evaluate, pad, spread};
 
 /// The errors of `atan2`, of `sin` and `cos`, of `log2` and of `exp2`.
 pub fn builtins(gpu: &Gpu) -> Result<[f32; 4], GpuError> {

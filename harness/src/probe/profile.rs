@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use cpuraster::replay::{Anisotropy, Precision};
+use cpuraster::replay::Precision;
 use gpurender::{Gpu, GpuError};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::output::Output;
-use crate::{Error, probe};
+use super::limits::{COMMON, SPECIFICATION};
+use super::sizes;
+use crate::output::{Output, OutputError};
 
 /// The version of a profile's file. Sizes are added without a new one.
-pub(crate) const FILE_VERSION: u64 = 1;
+pub const FILE_VERSION: u64 = 1;
 
 /// The size of each freedom that a frame is judged with. `docs/profiles.md` describes each.
 #[derive(Clone, Debug, Serialize)]
@@ -42,48 +43,13 @@ pub enum Source {
     File(PathBuf),
 }
 
-/// The loosest of what WebGPU, WGSL, Vulkan and Direct3D allow; `docs/profiles.md` has each source.
-pub(crate) const SPECIFICATION: Precision = Precision {
-    snap: 1.0 / 16.0,
-    snap_unclipped: 1.0 / 16.0,
-    sample_depth: 1.0,
-    texel: 1.0 / 16.0,
-    bilinear_unorm8: 7.0,
-    filter_unorm8: 7.0,
-    filter_relative: 1.0 / 255.0,
-    lod_below: 0.5 + 1.0 / 16.0,
-    lod_above: 1.0 + 1.0 / 16.0,
-    cube_lod_below: 0.5 + 1.0 / 16.0,
-    cube_lod_above: 1.0 + 1.0 / 16.0,
-    mip_weight: 0.25,
-    srgb_decode: 0.5,
-    encode: 1.0,
-    atan2: 4096.0 * 2.0 * f32::EPSILON,
-    sin_cos: 1.0 / 2048.0,
-    log2: 4.0 * f32::EPSILON,
-    exp2: 3.0 * f32::EPSILON,
-    anisotropy: Anisotropy::Either,
-};
-
-/// Direct3D's sizes where it has them, and otherwise a little over the worst that drivers show.
-const COMMON: Precision = Precision {
-    snap: 0.6 / 256.0,
-    snap_unclipped: 0.0,
-    sample_depth: 0.0,
-    texel: 1.0 / 256.0,
-    bilinear_unorm8: 1.5,
-    filter_unorm8: 2.0,
-    filter_relative: 1.0 / 512.0,
-    lod_below: 0.1,
-    lod_above: 0.1,
-    cube_lod_below: 0.25,
-    cube_lod_above: 0.6,
-    mip_weight: 0.1,
-    srgb_decode: 0.5,
-    encode: 0.75,
-    atan2: 2e-5,
-    ..SPECIFICATION
-};
+/// A profile's file that cannot be read, or does not hold a profile.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot use the profile {}: {reason}", .path.display())]
+pub struct ProfileError {
+    path: PathBuf,
+    reason: String,
+}
 
 impl Profile {
     /// The loosest that the specifications allow. Many a bug passes under it.
@@ -98,21 +64,21 @@ impl Profile {
 
     /// Measures `gpu` with small shaders that have nothing to do with any scene.
     pub fn probe(gpu: &Gpu) -> Result<Self, GpuError> {
-        Ok(Self::new(Source::Probed, probe::sizes(gpu)?))
+        Ok(Self::new(Source::Probed, sizes::measure(gpu)?))
     }
 
     /// Reads what `harness probe --json` printed.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ProfileError> {
         let path = path.as_ref();
-        let (sizes, missing) = read(path).map_err(|why| Error::Profile(path.into(), why))?;
+        let (sizes, missing) =
+            read(path).map_err(|reason| ProfileError { path: path.into(), reason })?;
         Ok(Self { missing, ..Self::new(Source::File(path.into()), sizes) })
     }
 
-    /// Writes its sizes, and gives the profile that the file holds.
-    pub(crate) fn save(&self, path: &Path) -> Result<Self, Error> {
+    /// Writes the sizes as a file that [`load`](Self::load) reads.
+    pub(crate) fn save(&self, path: &Path) -> Result<(), OutputError> {
         let file = json!({ "version": FILE_VERSION, "precision": self.precision });
-        Output::check(path)?.write(format!("{file:#}\n").as_bytes())?;
-        Self::load(path)
+        Output::check(path)?.write(format!("{file:#}\n").as_bytes())
     }
 
     /// Sentences about what is amiss with it.

@@ -4,7 +4,7 @@ use gpurender::wgpu::TextureFormat;
 use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::UVec2;
 
-use super::{pad, srgb_code};
+use super::evaluate::{pad, srgb_code};
 
 /// How far snapping moves a vertex: the furthest that an edge can be from a pixel's centre, and still
 /// put that centre on the wrong side.

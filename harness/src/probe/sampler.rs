@@ -8,7 +8,7 @@ use half::f16;
 use texmath::glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles, vec4};
 use texmath::{Filter, Format, Sampler, Texture2d, TextureCube};
 
-use super::{evaluate, pad, spread, srgb_code};
+use super::evaluate::{evaluate, pad, spread, srgb_code};
 
 const FORMATS: [Format; 4] = [Format::R8, Format::Rgba8, Format::Rgba8Srgb, Format::R16Float];
 pub const AT_LEVEL: &str = "textureSampleLevel(map, filtering, input.xy, input.z)";

@@ -2,18 +2,19 @@
 
 use assets::{DrawList, Scene};
 use cpuraster::replay::{Freedom, Outcome, Replay, Story, Want};
-use cpuraster::scene::Shaders;
 use cpuraster::{DrawStatistics, Frame, Pass, Rasterizer, wgsl};
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
-use crate::{Cause, Miss, Profile, Shot, Verdict, Widths};
+use super::shot::{self, Shot};
+use crate::probe::Profile;
+use crate::{Cause, Miss, Verdict, Widths};
 
 /// The rasterizer and the judge. They work on the current [`rayon`] pool.
 #[derive(Default)]
 pub struct Cpu {
-    pub(crate) rasterizer: Rasterizer,
+    pub(super) rasterizer: Rasterizer,
 }
 
 impl Cpu {
@@ -37,10 +38,7 @@ impl Cpu {
         list: &DrawList,
         frame: &mut Frame,
     ) -> Result<(), wgsl::Error> {
-        let shaders = Shaders::new(scene, list)?;
-        let pass = shaders.pass();
-        self.rasterizer.render(&pass, frame);
-        wgsl::finished(&pass)
+        shot::draw(&mut self.rasterizer, scene, list, frame)
     }
 
     /// What each stage of each draw takes in and passes on.

@@ -3,11 +3,21 @@
 use assets::live::Viewpoint;
 use assets::{DrawList, Scene};
 use cpuraster::scene::Shaders;
-use cpuraster::{Frame, FrameFormat, wgsl};
+use cpuraster::{Frame, FrameFormat, FrameSizeError, Rasterizer, wgsl};
 use gpurender::{Gpu, GpuError, Renderer};
 use texmath::glam::UVec2;
 
-use crate::{Cpu, Error};
+/// Why a [`Shot`] cannot be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShotError {
+    /// A WGSL material uses what is not supported, or passed the step limit.
+    #[error(transparent)]
+    Shader(#[from] wgsl::Error),
+    /// No frame has that size.
+    #[error(transparent)]
+    Size(#[from] FrameSizeError),
+}
 
 /// A scene at a size and a time.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +32,7 @@ pub struct Shot<'a> {
 
 impl<'a> Shot<'a> {
     /// Fails if a [`Frame`] cannot have that size, or if a WGSL material cannot be run to its end.
-    pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, Error> {
+    pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, ShotError> {
         Frame::check_size(size.x, size.y)?;
         let shot = Self { scene, size, seconds, viewpoint: None, is_tried: false };
         shot.try_shaders()?;
@@ -38,7 +48,7 @@ impl<'a> Shot<'a> {
         if !has_loops || self.is_tried {
             return Ok(());
         }
-        Cpu::default().draw(self.scene, &self.draw_list(), &mut self.blank_frame())
+        draw(&mut Rasterizer::default(), self.scene, &self.draw_list(), &mut self.blank_frame())
     }
 
     /// The scene.
@@ -96,4 +106,17 @@ impl<'a> Shot<'a> {
         Frame::with_format(self.size.x, self.size.y, Self::format_of(self.scene))
             .expect("the size was checked")
     }
+}
+
+/// Draws `list`, a moment of `scene`. Fails if a WGSL material cannot be compiled or passes the step limit.
+pub fn draw(
+    rasterizer: &mut Rasterizer,
+    scene: &Scene,
+    list: &DrawList,
+    frame: &mut Frame,
+) -> Result<(), wgsl::Error> {
+    let shaders = Shaders::new(scene, list)?;
+    let pass = shaders.pass();
+    rasterizer.render(&pass, frame);
+    wgsl::finished(&pass)
 }

@@ -7,7 +7,8 @@ use assets::DrawList;
 use gpurender::{GpuError, Renderer};
 use serde::{Deserialize, Serialize};
 
-use crate::{Cpu, Shot};
+use super::cpu::Cpu;
+use super::shot::Shot;
 
 const FRAMES_IN_A_TURN: u32 = 5;
 /// The first turn, where there are several peers to choose among.
@@ -30,7 +31,7 @@ pub struct Timing {
 
 impl Timing {
     /// Times `frames` frames from `shot` on.
-    pub fn measure(
+    pub(crate) fn measure(
         shot: &Shot,
         cpu: &mut Cpu,
         renderer: &mut Renderer,
@@ -46,7 +47,7 @@ impl Timing {
     }
 
     /// The result of `work`, and the milliseconds that it took.
-    pub fn of<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    pub(crate) fn of<T>(work: impl FnOnce() -> T) -> (T, f64) {
         let start = Instant::now();
         (work(), start.elapsed().as_secs_f64() * 1e3)
     }
@@ -104,7 +105,7 @@ impl FrameTime {
 impl Shot<'_> {
     /// The milliseconds that `draw` takes over each of these `frames`, at 60 to the scene's second.
     /// One more comes first and is not counted: it wakes the threads and fills the caches.
-    pub fn turn<E>(
+    pub(crate) fn turn<E>(
         &self,
         frames: Range<u32>,
         mut draw: impl FnMut(&DrawList) -> Result<(), E>,
@@ -124,7 +125,10 @@ impl Shot<'_> {
 impl Cpu {
     /// A function that takes the CPU's [turns](Shot::turn) at `shot`. It fails at a frame that no GPU
     /// may be given, which is why the CPU goes first in a [race](FrameTime::race).
-    pub fn turns(&mut self, shot: &Shot) -> impl FnMut(Range<u32>) -> Result<Vec<f64>, GpuError> {
+    pub(crate) fn turns(
+        &mut self,
+        shot: &Shot,
+    ) -> impl FnMut(Range<u32>) -> Result<Vec<f64>, GpuError> {
         let mut frame = shot.blank_frame();
         move |frames| {
             let times = shot.turn(frames, |list| self.draw(shot.scene(), list, &mut frame));
@@ -139,4 +143,24 @@ fn quantile(times: &[f64], share: f64) -> f64 {
     let rank = share * (sorted.len() - 1) as f64;
     let (below, above) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
     below + (above - below) * rank.fract()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use super::*;
+
+    #[test]
+    fn renderers_take_turns_and_one_far_behind_is_left() {
+        let mut turns = Vec::new();
+        let Ok((cpu, peers)) = FrameTime::race(3, 9, |peer, frames| {
+            turns.push((peer, frames.start));
+            let ms = |frame| peer.map_or(f64::from(frame), |peer| [10.0, 30.0, 12.0][peer]);
+            Ok::<_, Infallible>(frames.map(ms).collect())
+        });
+        assert_eq!(cpu, FrameTime { ms: 4.0, spread_ms: 2.0, frames: 9 });
+        assert_eq!(Vec::from_iter(peers.iter().map(|it| it.frames)), [9, 2, 9]);
+        assert_eq!(turns[3..8], [(Some(2), 0), (None, 2), (Some(0), 2), (Some(2), 2), (None, 7)]);
+    }
 }

@@ -12,7 +12,8 @@ use cpuraster::wgsl::{self, Compiled, Interpreter, Resource, Source, VertexBuffe
 use gpurender::Recipe;
 use texmath::{Sampler, Shape};
 
-use crate::{Cpu, Shot};
+use super::cpu::Cpu;
+use super::shot::Shot;
 
 impl Cpu {
     /// The frame that the CPU draws when the built-in materials are `text`, which is

@@ -5,10 +5,16 @@ use std::fmt;
 
 use texmath::glam::UVec2;
 
+use super::baseline::Baseline;
+use super::conditions::Conditions;
 use super::digest::Digest;
 use super::figures::Figures;
-use super::{Conditions, Status, printable, printable_lines, table};
-use crate::{Adapter, Baseline, Cause, Finding, Profile, Tightness, Timing};
+use super::finding::Finding;
+use super::status::Status;
+use crate::output::{printable, printable_lines, table};
+use crate::probe::{Adapter, Profile};
+use crate::render::Timing;
+use crate::{Cause, Tightness};
 
 /// The verdicts of a run. It displays as a table, and an account of each failure.
 #[derive(Clone, Debug)]

@@ -4,9 +4,12 @@ use cpuraster::wgsl::Unportable;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::baseline::Baseline;
 use super::figures::Figures;
-use super::html::pixels;
-use crate::{Baseline, Finding, Timing, Verdict, Widths};
+use super::finding::Finding;
+use super::pixels;
+use crate::render::Timing;
+use crate::{Verdict, Widths};
 
 #[derive(Clone, Debug)]
 pub struct Digest {

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Cause, Tightness, Verdict, metrics};
+use crate::render::metrics;
+use crate::{Cause, Tightness, Verdict};
 
 /// The last distance of each bar of the error histogram, in codes.
 const BAR_ENDS: [u16; 9] = [0, 1, 2, 4, 8, 16, 32, 64, u16::MAX];

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::Baseline;
+use super::baseline::Baseline;
+use super::conditions::Conditions;
+use crate::Verdict;
 use crate::explain::Explanation;
-use crate::report::Conditions;
-use crate::{Adapter, Profile, Timing, Verdict};
+use crate::probe::{Adapter, Profile};
+use crate::render::Timing;
 
 /// All that a [`Check`](crate::Check) found. It displays as what `harness diff` says of the scene.
 #[derive(Clone)]

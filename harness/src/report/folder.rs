@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::{fs, io};
 
+use super::diff::DiffReport;
 use super::markdown::{self, Summary};
-use super::{DiffReport, html, junit};
+use super::{html, junit};
 use crate::output::{Output, OutputError};
 
 /// Where `index.html`, `report.json`, `junit.xml` and `summary.md` go.

@@ -2,9 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::baseline::Baseline;
+use super::diff::{DiffReport, DiffRow};
 use super::figures::Figures;
-use super::{DiffReport, DiffRow, JSON_VERSION};
-use crate::{Baseline, Cause, Widths};
+use crate::{Cause, Widths};
+
+/// The version of the JSON formats. They gain fields without a new version.
+pub const JSON_VERSION: u32 = 1;
 
 impl DiffReport {
     /// The contents of `report.json`.

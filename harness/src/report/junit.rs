@@ -5,7 +5,9 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{DiffReport, DiffRow, Status, printable};
+use super::diff::{DiffReport, DiffRow};
+use super::status::Status;
+use crate::output::printable;
 
 type Xml = Writer<Vec<u8>>;
 

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{DiffReport, DiffRow, Status, in_thousands, printable};
+use super::diff::{DiffReport, DiffRow};
+use super::status::Status;
 use crate::Cause;
+use crate::output::{in_thousands, printable};
 
 /// How the file starts, by which a bot can also find its earlier comment.
 pub const MARK: &str = "<!-- harness summary -->";
@@ -66,7 +68,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, rows: &[&DiffRow]) -> fmt::Result {
 }
 
 /// Inline code. Backticks would not do, as dialects differ on a `|` between them in a table.
-pub(super) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let inert = |letter: char| match letter {
         '-' | '.' | '/' => letter.to_string(),
         _ if letter.is_ascii_punctuation() => format!("&#{};", u32::from(letter)),

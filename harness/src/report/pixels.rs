@@ -16,8 +16,10 @@ use rayon::prelude::*;
 use serde_json::json;
 use texmath::glam::{UVec2, Vec2};
 
-use crate::report::figures::place;
-use crate::{Baseline, Cause, Finding};
+use super::baseline::Baseline;
+use super::figures::place;
+use super::finding::Finding;
+use crate::Cause;
 
 /// A channel's [codes](Frame::codes), row by row. All arithmetic on them wraps.
 type Plane = Vec<u16>;

@@ -1,25 +1,33 @@
 //! Planted faults fail, and are traced to their stage.
 
-use harness::faults::{Fault, FaultError, GpuInputs, Trial};
-use harness::{Check, Error, Shot};
+use harness::explain::Explanation;
+use harness::faults::{Fault, FaultError, GpuInputs};
+use harness::{Cause, Check, Error, Shot};
 
 fn small(scene: &str) -> Check {
     Check::new(scene).size(320, 180)
 }
 
 #[test]
-fn every_fault_is_caught_and_most_are_traced_to_their_stage() {
-    let trial = |fault: &'static Fault| {
+fn all_51_faults_are_caught_and_50_are_traced_to_their_stage() {
+    let mut misnamed = Vec::new();
+    for fault in Fault::all() {
         let finding = small(fault.scene).inject(fault).run().unwrap();
         assert!(!finding.passes(), "{} is missed", fault.name);
-        Trial::new(fault, &finding)
-    };
-    let trials: Vec<_> = Fault::all().iter().map(trial).collect();
-    let misnamed = trials.iter().filter(|trial| !trial.is_named_rightly());
-    let misnamed: Vec<_> = misnamed.map(|trial| (trial.fault.name, &trial.stage)).collect();
-    assert!(trials.len() >= 30 && misnamed.len() * 5 <= trials.len(), "{misnamed:?}");
-    let one_pixel = trials.iter().find(|trial| trial.fault.name == "one-pixel").unwrap();
-    assert_eq!(one_pixel.scores.unexplained, 1);
+        let stage = finding.explanation.as_ref().and_then(Explanation::first_stage);
+        if stage != Some(&fault.stage) {
+            misnamed.push((fault.name, stage.cloned()));
+        }
+    }
+    assert_eq!(Fault::all().len(), 51);
+    assert!(misnamed.len() <= 1, "{misnamed:?}");
+}
+
+#[test]
+fn one_wrong_pixel_is_one_unexplained_pixel() {
+    let fault = Fault::named("one-pixel").unwrap();
+    let finding = small(fault.scene).inject(fault).run().unwrap();
+    assert_eq!(finding.verdict.count(Cause::Unexplained), 1);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Pixels' stories, and pictures of stages.
+//! Pixels' histories, and pictures of stages.
 
 use assets::{BUILT_IN, Scene};
 use harness::explain::{Explanation, Quantity, StagePicture};
@@ -9,8 +9,8 @@ use texmath::lanes::SimdLevel;
 
 use crate::support::square_scene;
 
-/// The stories of some `pixels` of what the adapter draws of `drawn`, as a picture of `shot`.
-pub fn stories(
+/// The histories of some `pixels` of what the adapter draws of `drawn`, as a picture of `shot`.
+pub fn histories(
     shot: &Shot,
     drawn: &Shot,
     pixels: impl FnOnce(&Verdict) -> Vec<UVec2>,
@@ -38,7 +38,7 @@ fn a_correct_gpu_parts_from_the_cpu_at_no_stage() {
     let mut partings = Vec::new();
     for scene in BUILT_IN.iter().map(|scene| Scene::load(scene.name, &[]).unwrap()) {
         let shot = Shot::new(&scene, uvec2(320, 180), 1.0).unwrap();
-        for story in stories(&shot, &shot, |_| scattered()) {
+        for story in histories(&shot, &shot, |_| scattered()) {
             let place = format!("{} {}", scene.name(), story.pixel());
             partings.extend(story.parting().map(|parting| format!("{place}: {parting}")));
         }
@@ -65,7 +65,7 @@ fn the_gpu_tells_each_layer_and_what_became_of_it() {
     let settings = layers.as_flattened().iter().map(String::as_str).chain(["nodes.square.order=1"]);
     let scene = square_scene(&settings.collect::<Vec<_>>());
     let shot = Shot::new(&scene, uvec2(64, 64), 0.0).unwrap();
-    let text = stories(&shot, &shot, |_| vec![uvec2(50, 10)])[0].to_string();
+    let text = histories(&shot, &shot, |_| vec![uvec2(50, 10)])[0].to_string();
     let rows = text.lines().skip(3).take_while(|line| !line.is_empty());
     let words: Vec<_> =
         rows.map(|row| row.split_whitespace().collect::<Vec<_>>().join(" ")).collect();

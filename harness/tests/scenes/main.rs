@@ -5,12 +5,12 @@ mod faults;
 mod globe;
 #[path = "../../../assets/tests/assets/gltf_file.rs"]
 mod gltf_file;
+mod histories;
 mod lighting;
 mod models;
 mod pipeline;
 mod public;
 mod random;
-mod stories;
 mod support;
 mod texturing;
 mod verdicts;

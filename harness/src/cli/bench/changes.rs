@@ -2,24 +2,24 @@
 
 use serde::Serialize;
 
-use super::{BenchReport, BenchRow, geometric_mean};
-use crate::FrameTime;
+use super::report::{BenchReport, BenchRow, geometric_mean};
+use crate::render::timing::FrameTime;
 
 /// What has changed since a baseline.
 #[derive(Clone, Debug, Serialize)]
 pub struct BenchChanges {
     /// A sentence for each way in which the hardware or the options differ.
-    pub(super) differences: Vec<String>,
-    pub(super) changes: Vec<TimeChange>,
+    pub differences: Vec<String>,
+    pub changes: Vec<TimeChange>,
     /// The scenes that only one of the runs timed.
-    pub(super) unmatched: Vec<String>,
+    pub unmatched: Vec<String>,
     /// The geometric mean of the CPU's changes.
-    pub(super) mean_cpu_change: Option<f64>,
+    pub mean_cpu_change: Option<f64>,
 }
 
 /// One renderer on one scene, in both runs. Changes are fractions of the old time.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct TimeChange {
+pub struct TimeChange {
     pub scene: String,
     pub renderer: String,
     pub old_ms: f64,

@@ -1,21 +1,31 @@
 //! `harness bench`. Each adapter is in a process of its own, since drivers bring libraries of the same
 //! names: loaded second, Mesa 26 gets Mesa 22's, and is then silently left out.
 
+mod changes;
+mod json;
 mod peer;
+mod report;
 mod server;
+#[cfg(test)]
+mod tests;
+mod text;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use harness::report::{BenchChanges, BenchReport, BenchRow, PeerResult, Status};
-use harness::{Cpu, FrameTime, Timing};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use self::changes::BenchChanges;
 use self::peer::Peer;
+use self::report::{BenchReport, BenchRow, PeerResult};
 use super::options::{Machine, View, scenes_or_all};
 use super::profile::Judging;
 use super::progress::Progress;
+use super::terminal::{print, print_error};
+use crate::render::timing::FrameTime;
+use crate::render::{Cpu, Timing};
+use crate::report::Status;
 
 #[derive(Args)]
 pub struct Bench {
@@ -57,7 +67,7 @@ enum Sides {
 impl Bench {
     pub fn run(&self) -> Result<Status> {
         if std::env::var_os(server::SERVE).is_some() {
-            return server::serve(self).map(|()| Status::Pass);
+            return server::serve(&self.view, &self.judging, &self.machine).map(|()| Status::Pass);
         }
         let names_adapters = self.all_adapters || self.machine.adapter.is_some();
         ensure!(self.on == Sides::Both || !names_adapters, "--on cpu uses no adapter");
@@ -67,13 +77,13 @@ impl Bench {
         });
         let baseline = baseline.transpose()?;
         let report = self.measure()?;
-        report.problems().for_each(super::print_error);
+        report.problems().for_each(print_error);
 
         let changes = baseline.as_ref().map(|old| BenchChanges::new(old, &report));
         if self.json {
-            super::print(format_args!("{:#}\n", report.to_json(changes.as_ref())))?;
+            print(format_args!("{:#}\n", report.to_json(changes.as_ref())))?;
         } else {
-            super::print(report.text(changes.as_ref(), self.markdown))?;
+            print(report.text(changes.as_ref(), self.markdown))?;
         }
         Ok(report.status())
     }

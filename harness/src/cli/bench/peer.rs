@@ -7,9 +7,9 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use gpurender::wgpu::{Backend, Backends, Instance};
-use harness::report::{BenchAdapter, PeerResult};
 use serde::de::DeserializeOwned;
 
+use super::report::{BenchAdapter, PeerResult};
 use super::server::{Request, SERVE};
 
 /// The Vulkan loader takes its list of drivers from the first of these that is set.

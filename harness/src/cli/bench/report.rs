@@ -1,18 +1,11 @@
 //! The results of timing.
 
-mod changes;
-mod text;
-
-use std::io;
-use std::path::Path;
-
 use gpurender::Gpu;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-pub use self::changes::BenchChanges;
-use super::{JSON_VERSION, Status, printable_lines};
-use crate::FrameTime;
+use crate::output::printable_lines;
+use crate::render::timing::FrameTime;
+use crate::report::Status;
 
 /// The times of a run, and all that they depend on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -112,11 +105,11 @@ impl From<&Gpu> for BenchAdapter {
 }
 
 impl PeerResult {
-    fn time(&self) -> Option<FrameTime> {
+    pub fn time(&self) -> Option<FrameTime> {
         if let Self::Pass { time, .. } = self { *time } else { None }
     }
 
-    fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         match self {
             Self::Pass { .. } => Status::Pass,
             Self::Fail { .. } => Status::Fail,
@@ -136,31 +129,6 @@ impl BenchRow {
 }
 
 impl BenchReport {
-    /// Reads what `bench --json` printed.
-    pub fn load(path: &Path) -> io::Result<Self> {
-        let foreign =
-            |error| io::Error::other(format!("it is not what `bench --json` prints: {error}"));
-        if !path.metadata()?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let bytes = std::fs::read(path)?;
-        let file: Value =
-            serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(foreign)?;
-        if let Some(version) = file.get("version").filter(|&version| *version != JSON_VERSION) {
-            let why = format!("its version is {version}, and this harness reads {JSON_VERSION}");
-            return Err(io::Error::other(why));
-        }
-        let report: Self = serde_json::from_value(file).map_err(foreign)?;
-        let times = report
-            .scenes
-            .iter()
-            .flat_map(|row| row.adapters.iter().map(PeerResult::time).chain([row.cpu]).flatten());
-        if times.into_iter().any(|time| time.ms <= 0.0 || time.spread_ms < 0.0) {
-            return Err(io::Error::other("it has a time that is not positive"));
-        }
-        Ok(report)
-    }
-
     /// The geometric mean of the scenes' ratios.
     pub fn mean_ratio(&self) -> Option<f64> {
         geometric_mean(self.ratios().map(|(_, ratio)| ratio))
@@ -194,27 +162,12 @@ impl BenchReport {
         messages.map(|message| printable_lines(&message))
     }
 
-    /// What `bench --json` prints.
-    pub fn to_json(&self, changes: Option<&BenchChanges>) -> Value {
-        let mut json = json!(self);
-        json["version"] = json!(JSON_VERSION);
-        json["mean_ratio"] = json!(self.mean_ratio());
-        json["worst"] =
-            json!(self.worst_ratio().map(|(name, ratio)| json!({ "name": name, "ratio": ratio })));
-        json["baseline"] = json!(changes);
-        for (index, row) in self.scenes.iter().enumerate() {
-            json["scenes"][index]["fastest"] = json!(row.ratio().map(|(adapter, _)| adapter));
-            json["scenes"][index]["ratio"] = json!(row.ratio().map(|(_, ratio)| ratio));
-        }
-        json
-    }
-
-    fn ratios(&self) -> impl Iterator<Item = (&str, f64)> {
+    pub fn ratios(&self) -> impl Iterator<Item = (&str, f64)> {
         self.scenes.iter().filter_map(|row| Some((row.name.as_str(), row.ratio()?.1)))
     }
 }
 
-fn geometric_mean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
+pub fn geometric_mean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
     let logarithms: Vec<_> = ratios.map(f64::ln).collect();
     let count = logarithms.len();
     (count > 0).then(|| (logarithms.iter().sum::<f64>() / count as f64).exp())

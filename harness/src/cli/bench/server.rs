@@ -8,11 +8,14 @@ use std::{env, fs, io};
 use anyhow::{Context, Result};
 use assets::Scene;
 use gpurender::{Gpu, Renderer, wgpu};
-use harness::report::{BenchAdapter, PeerResult};
-use harness::{Adapter, Cpu, Shot, Timing};
 use serde::{Deserialize, Serialize};
 
-use super::Bench;
+use super::report::{BenchAdapter, PeerResult};
+use crate::cli::options::{Machine, View};
+use crate::cli::profile::Judging;
+use crate::cli::terminal::print;
+use crate::probe::Adapter;
+use crate::render::{Cpu, Shot, Timing};
 
 /// The variable that makes `bench` a server.
 pub const SERVE: &str = "HARNESS_BENCH_SERVER";
@@ -27,11 +30,11 @@ pub enum Request {
     Turn(Range<u32>),
 }
 
-pub fn serve(bench: &Bench) -> Result<()> {
+pub fn serve(view: &View, judging: &Judging, machine: &Machine) -> Result<()> {
     #[cfg(unix)]
     crate::cli::mesa::configure(None)?;
-    let mut cpu = bench.machine.cpu()?;
-    let candidates = Gpu::candidates(bench.machine.adapter.as_deref());
+    let mut cpu = machine.cpu()?;
+    let candidates = Gpu::candidates(machine.adapter.as_deref());
     answer(Ok(candidates.as_ref().map_or(0, Vec::len)))?;
 
     let lines = io::stdin().lines().map_while(Result::ok);
@@ -45,7 +48,7 @@ pub fn serve(bench: &Bench) -> Result<()> {
     answer(Ok(BenchAdapter::from(adapter.gpu())))?;
 
     while let Some(Request::Judge(name)) = requests.next() {
-        if let Err(error) = serve_scene(bench, &name, &adapter, &mut cpu, &mut requests) {
+        if let Err(error) = serve_scene(view, judging, &name, &adapter, &mut cpu, &mut requests) {
             answer::<()>(Err(error))?;
         }
     }
@@ -70,18 +73,19 @@ fn open(adapter: Option<&wgpu::Adapter>) -> Result<Gpu> {
 
 /// Answers for one scene until another is asked for. An error is the answer to the last request.
 fn serve_scene(
-    bench: &Bench,
+    view: &View,
+    judging: &Judging,
     name: &str,
     adapter: &Adapter,
     cpu: &mut Cpu,
     requests: &mut Peekable<impl Iterator<Item = Request>>,
 ) -> Result<()> {
-    let scene = Scene::load(name, &bench.view.settings)?;
-    let shot = bench.view.shot(&scene)?;
+    let scene = Scene::load(name, &view.settings)?;
+    let shot = view.shot(&scene)?;
     let (renderer, setup_ms) = Timing::of(|| first_frame(&shot, adapter.gpu()));
     let mut renderer = renderer?;
     let readback_ms = Timing::of(|| renderer.read()).1;
-    let profile = bench.judging.profile(Some(adapter))?;
+    let profile = judging.profile(Some(adapter))?;
     let verdict = cpu.judge(&shot, shot.on_renderer(&mut renderer)?, &profile);
     if !verdict.passes() {
         return answer(Ok(PeerResult::Fail { why: verdict.to_string() }));
@@ -101,5 +105,5 @@ fn first_frame<'a>(shot: &Shot<'a>, gpu: &Gpu) -> Result<Renderer<'a>> {
 
 fn answer<T: Serialize>(result: Result<T>) -> Result<()> {
     let line = serde_json::to_string(&result.map_err(|error| format!("{error:#}")))?;
-    crate::cli::print(format_args!("{line}\n"))
+    print(format_args!("{line}\n"))
 }

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{BenchChanges, BenchReport, BenchRow, PeerResult};
-use crate::report::{markdown, printable, table};
+use super::changes::BenchChanges;
+use super::report::{BenchReport, BenchRow, PeerResult};
+use crate::output::{printable, table};
+use crate::report::markdown;
 
 impl BenchReport {
     /// Its table, and that of the `changes` since a baseline.

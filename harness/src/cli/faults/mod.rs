@@ -1,30 +1,20 @@
-//! `harness faults`, and `--inject`.
+//! `harness faults`.
+
+mod report;
 
 use anyhow::Result;
 use assets::BUILT_IN;
 use clap::Args;
-use harness::Check;
-use harness::faults::{Fault, Scores, Survey, Trial};
-use harness::report::Status;
 use texmath::glam::UVec2;
 
+use self::report::{Scores, Survey, Trial};
 use super::options::{Machine, parse_size, parse_time};
 use super::profile::Judging;
 use super::progress::Progress;
-
-/// A fault to plant.
-#[derive(Args)]
-pub struct Injection {
-    /// Plant this fault on the GPU side; `harness faults --list` names them
-    #[arg(long, value_name = "NAME", value_parser = Fault::named)]
-    pub inject: Option<&'static Fault>,
-}
-
-impl Injection {
-    pub fn apply(&self, check: Check) -> Check {
-        self.inject.into_iter().fold(check, Check::inject)
-    }
-}
+use super::terminal::print;
+use crate::check::Check;
+use crate::faults::Fault;
+use crate::report::Status;
 
 #[derive(Args)]
 pub struct Faults {
@@ -64,8 +54,8 @@ impl Faults {
         }
         let survey = self.survey(&faults, &scenes)?;
         match self.json {
-            true => super::print(format_args!("{:#}\n", survey.to_json()))?,
-            false => super::print(&survey)?,
+            true => print(format_args!("{:#}\n", survey.to_json()))?,
+            false => print(&survey)?,
         }
         Ok(if survey.passes() { Status::Pass } else { Status::Fail })
     }
@@ -96,5 +86,5 @@ impl Faults {
 fn list(faults: &[&Fault]) -> Result<()> {
     let width = faults.iter().map(|fault| fault.name.len()).max().unwrap_or(0);
     let line = |fault: &&Fault| format!("{:width$}  {}\n", fault.name, fault.summary);
-    super::print(faults.iter().map(line).collect::<String>())
+    print(faults.iter().map(line).collect::<String>())
 }

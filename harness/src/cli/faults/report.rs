@@ -5,10 +5,13 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Fault;
 use crate::explain::Stage;
-use crate::report::{Conditions, table};
-use crate::{Adapter, Cause, Finding, Profile, Verdict, metrics};
+use crate::faults::Fault;
+use crate::output::table;
+use crate::probe::{Adapter, Profile};
+use crate::render::metrics;
+use crate::report::{Conditions, Finding};
+use crate::{Cause, Verdict};
 
 /// A common limit on the mean of FLIP.
 const FLIP_LIMIT: f64 = 0.02;

@@ -7,8 +7,8 @@ use texmath::glam::{UVec2, Vec3, Vec4, vec4};
 use texmath::{Format, Sampler, TextureCube};
 
 use super::reading::Reading;
-use super::sampler::{AT_LEVEL, texture};
-use super::{evaluate, spread};
+use crate::probe::evaluate::{evaluate, spread};
+use crate::probe::sampler::{AT_LEVEL, texture};
 
 /// Vulkan's least `subPixelPrecisionBits`, `subTexelPrecisionBits` and `mipmapPrecisionBits`.
 const LEAST_BITS: u32 = 4;

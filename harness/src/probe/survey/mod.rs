@@ -1,16 +1,21 @@
 //! All that `harness probe` measures.
 
+mod accuracy;
+mod behaviour;
+mod reading;
+
 use std::fmt;
 
 use cpuraster::replay::Precision;
 use gpurender::GpuError;
 use serde::Serialize;
 
-use super::reading::Reading;
-use super::{accuracy, behaviour};
-use crate::Adapter;
-use crate::profile::{FILE_VERSION, SPECIFICATION};
-use crate::report::table;
+use self::reading::Reading;
+use super::adapter::Adapter;
+use super::limits::SPECIFICATION;
+use super::profile::FILE_VERSION;
+use super::sizes;
+use crate::output::table;
 
 /// What each size is the error of, and its unit.
 const MEANINGS: &[(&str, &str, &str)] = &[
@@ -51,7 +56,7 @@ impl Survey {
     /// Runs the probes of a [profile](crate::Profile::probe), and slower ones that only describe.
     pub fn of(adapter: &Adapter) -> Result<Self, GpuError> {
         let gpu = adapter.gpu();
-        let precision = super::sizes(gpu)?;
+        let precision = sizes::measure(gpu)?;
         let mut behaviour = behaviour::all(gpu, precision.texel)?;
         let scheme = format!("{:?}", precision.anisotropy).to_lowercase();
         behaviour.push(Reading::new("anisotropy", scheme, "any", true));

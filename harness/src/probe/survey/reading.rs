@@ -4,7 +4,7 @@ use gpurender::GpuError;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::report::table::figure;
+use crate::output::table::figure;
 
 /// What was measured, beside what the specifications allow. Each is a number or a few words.
 #[derive(Clone, Debug, Serialize)]

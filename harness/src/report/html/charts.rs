@@ -2,8 +2,9 @@
 
 use cpuraster::replay::Freedom;
 
+use crate::output::in_thousands;
+use crate::report::causes::cause_color;
 use crate::report::figures::Figures;
-use crate::report::{cause_color, in_thousands};
 use crate::{Cause, Widths};
 
 /// The last half-width of each column of the chart of intervals, in codes.

@@ -4,15 +4,16 @@
 //! only through the templates' escaping, and the page can be read where scripts are blocked.
 
 mod charts;
-pub mod pixels;
 
 use std::io;
 
 use askama::Template;
 
 use self::charts::CauseEntry;
-use super::{DiffReport, DiffRow, in_thousands};
-use crate::{Cause, Profile};
+use super::diff::{DiffReport, DiffRow};
+use crate::Cause;
+use crate::output::{in_thousands, table};
+use crate::probe::Profile;
 
 const STYLE: &str = include_str!("../../../templates/style.css");
 const SCRIPT: &str = concat!(
@@ -58,7 +59,7 @@ impl Page<'_> {
         let sizes = self.report.profile.precision.sizes().into_iter().zip(limits);
         sizes.map(|((name, size), (_, limit))| {
             let share = format!("{:.1}", 100.0 * size / limit);
-            (name, super::table::figure(size), super::table::figure(limit), share)
+            (name, table::figure(size), table::figure(limit), share)
         })
     }
 }

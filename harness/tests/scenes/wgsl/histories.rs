@@ -5,7 +5,7 @@ use harness::{Adapter, Shot};
 use texmath::glam::{uvec2, vec4};
 
 use super::{edited, effect};
-use crate::stories::{scattered, stories};
+use crate::histories::{histories, scattered};
 
 #[test]
 fn a_correct_gpu_parts_at_no_value() {
@@ -13,7 +13,7 @@ fn a_correct_gpu_parts_at_no_value() {
     for name in ["pbr.toml", "terrain.toml", "julia.wgsl"] {
         let scene = edited(name, "", "").0;
         let shot = Shot::new(&scene, uvec2(320, 180), 1.0).unwrap();
-        for story in stories(&shot, &shot, |_| scattered()) {
+        for story in histories(&shot, &shot, |_| scattered()) {
             partings.extend(
                 story.parting().map(|parting| format!("{name} {}: {parting}", story.pixel())),
             );
@@ -50,7 +50,7 @@ fn a_difference_is_traced_to_its_line() {
     ] {
         let drawn = effect(&SHADER.replace(right, wrong), &[]).unwrap();
         let drawn = Shot::new(&drawn, shot.size(), 0.0).unwrap();
-        let story = &stories(&shot, &drawn, |verdict| vec![verdict.worst.unwrap().pixel])[0];
+        let story = &histories(&shot, &drawn, |verdict| vec![verdict.worst.unwrap().pixel])[0];
         assert_eq!(story.first_stage().unwrap().to_string(), stage, "{story}");
     }
 }

@@ -2,11 +2,11 @@
 
 mod builtins;
 mod examples;
+mod histories;
 mod material;
 mod portability;
 mod programs;
 mod random;
-mod stories;
 mod twins;
 
 use std::path::Path;

@@ -1,0 +1,21 @@
+//! Why a pixel is what it is: its story on the CPU beside the GPU, and where the two part.
+//!
+//! ```
+//! let explanation = harness::Check::new("checker").size(320, 180).explain(160, 150)?;
+//! assert_eq!(explanation.first_stage(), None, "{explanation}");
+//! # Ok::<(), harness::Error>(())
+//! ```
+
+mod divergence;
+mod history;
+mod mistake;
+mod picture;
+mod primitive;
+mod rows;
+mod stage;
+mod text;
+
+pub use self::history::Explanation;
+pub use self::mistake::Slip;
+pub use self::picture::{Quantity, StagePicture};
+pub use self::stage::Stage;

@@ -1,0 +1,15 @@
+//! Opening an adapter, and measuring its precision against `f64` arithmetic to make a profile.
+
+mod adapter;
+mod evaluate;
+mod limits;
+mod math;
+mod profile;
+mod raster;
+mod sampler;
+mod sizes;
+#[cfg(feature = "cli")]
+pub mod survey;
+
+pub use self::adapter::Adapter;
+pub use self::profile::{Profile, ProfileError, Source};

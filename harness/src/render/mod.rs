@@ -1,0 +1,12 @@
+//! Drawing one frame of a scene on the CPU or on a GPU, and judging, timing and comparing such frames.
+
+mod cpu;
+pub mod metrics;
+pub mod projection;
+mod shot;
+pub mod timing;
+mod twins;
+
+pub use self::cpu::Cpu;
+pub use self::shot::{Shot, ShotError};
+pub use self::timing::Timing;
