@@ -4,7 +4,9 @@ use std::io::Cursor;
 use std::path::Path;
 
 use cpuraster::{Frame, FrameFormat, FrameSizeError};
-use image::{ColorType, ExtendedColorType, ImageError, ImageFormat, ImageReader};
+use image::ExtendedColorType::{Rgba8, Rgba32F};
+use image::codecs::{openexr::OpenExrEncoder, png::PngEncoder, tga::TgaDecoder};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat};
 use texmath::glam::{UVec2, Vec4};
 
 use super::file::{Output, OutputError};
@@ -67,12 +69,12 @@ impl Encoding {
 
     /// The file of RGBA pixels, which are bytes for a PNG and `f32` for an EXR.
     pub fn encode_bytes(self, size: UVec2, pixels: &[u8]) -> Result<Vec<u8>, PictureError> {
-        let (color, format) = match self {
-            Self::Png => (ExtendedColorType::Rgba8, ImageFormat::Png),
-            Self::Exr => (ExtendedColorType::Rgba32F, ImageFormat::OpenExr),
-        };
         let mut file = Cursor::new(Vec::new());
-        image::write_buffer_with_format(&mut file, pixels, size.x, size.y, color, format)?;
+        let UVec2 { x, y } = size;
+        match self {
+            Self::Png => PngEncoder::new(&mut file).write_image(pixels, x, y, Rgba8)?,
+            Self::Exr => OpenExrEncoder::new(&mut file).write_image(pixels, x, y, Rgba32F)?,
+        }
         Ok(file.into_inner())
     }
 }
@@ -98,10 +100,7 @@ pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
     if path.metadata().is_ok_and(|it| !it.is_file()) {
         return Err(ImageError::from(std::io::Error::other("it is not a regular file")).into());
     }
-    let image = ImageReader::open(path)
-        .and_then(ImageReader::with_guessed_format)
-        .map_err(ImageError::from)?
-        .decode()?;
+    let image = decode(path)?;
     let (width, height) = (image.width(), image.height());
     if !matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F) {
         if target != FrameFormat::Srgb8 {
@@ -117,4 +116,19 @@ pub fn read(path: &Path, target: FrameFormat) -> Result<Frame, PictureError> {
         frame.set_color(pixel, color.ok_or(PictureError::NotANumber(pixel))?);
     }
     Ok(frame)
+}
+
+/// `load_from_memory` is not generic, so this crate compiles no copy of every decoder, as it would
+/// for `ImageReader`.
+fn decode(path: &Path) -> Result<DynamicImage, ImageError> {
+    let bytes = std::fs::read(path)?;
+    // TGA has no signature, so only the name tells it.
+    match (image::guess_format(&bytes), ImageFormat::from_path(path)) {
+        (Err(_), Ok(ImageFormat::Tga)) => {
+            let decoder = TgaDecoder::new(Cursor::new(bytes))?;
+            image::Limits::default().reserve(decoder.total_bytes())?;
+            DynamicImage::from_decoder(decoder)
+        }
+        _ => image::load_from_memory(&bytes),
+    }
 }

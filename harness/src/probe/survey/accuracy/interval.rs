@@ -2,6 +2,9 @@
 //!
 //! The Rust formulas are generic over lanes, so running one on these gives the bound on its twin.
 //! No formula has a tolerance of its own.
+//!
+//! Formulas are always inlined, so the longer operations here are `#[inline(never)]`. A copy at each
+//! use would be a quarter of this crate's machine code.
 
 use std::f64::consts::PI;
 use std::ops::{Add, Div, Mul, Neg, Sub};
@@ -40,6 +43,7 @@ impl Interval {
     }
 
     /// This interval with `error` more on each side. Subnormals may be flushed to zero.
+    #[inline(never)]
     pub fn widen(self, error: f64) -> Self {
         let wide = Self { low: self.low - error, high: self.high + error, ..self };
         let is_finite = wide.low >= f32::MIN.into() && wide.high <= f32::MAX.into();
@@ -52,6 +56,7 @@ impl Interval {
     }
 
     /// All that either allows. The exact value is this one's.
+    #[inline(never)]
     pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high), ..self }
     }
@@ -60,6 +65,7 @@ impl Interval {
         if value.is_nan() { Self::ANY } else { Self { low: value, high: value, exact: value } }
     }
 
+    #[inline(never)]
     pub fn ulps(self, count: f64) -> Self {
         self.widen(count * ulp(self.magnitude()))
     }
@@ -91,6 +97,7 @@ impl Add for Interval {
     type Output = Self;
 
     /// A sum may be reassociated, so its error goes with the size of its terms.
+    #[inline(never)]
     fn add(self, other: Self) -> Self {
         self.corners(other, f64::add).rounded(self.magnitude() + other.magnitude())
     }
@@ -107,6 +114,7 @@ impl Sub for Interval {
 impl Mul for Interval {
     type Output = Self;
 
+    #[inline(never)]
     fn mul(self, other: Self) -> Self {
         let product = self.corners(other, f64::mul);
         product.rounded(product.magnitude())
@@ -116,6 +124,7 @@ impl Mul for Interval {
 impl Div for Interval {
     type Output = Self;
 
+    #[inline(never)]
     fn div(self, other: Self) -> Self {
         let is_bounded = other.abs().low >= SMALLEST_NORMAL && other.magnitude() <= 2f64.powi(126);
         if is_bounded { self.corners(other, f64::div).ulps(2.5) } else { Self::ANY }
@@ -155,6 +164,7 @@ impl Lanes for Interval {
         body()
     }
 
+    #[inline(never)]
     fn splat(value: f32) -> Self {
         Self::point(value.into()).widen(0.0)
     }
@@ -175,6 +185,7 @@ impl Lanes for Interval {
         self.at_most(other) & other.at_most(self)
     }
 
+    #[inline(never)]
     fn select(mask: Maybe, if_true: Self, if_false: Self) -> Self {
         match mask {
             Maybe { surely: true, .. } => if_true,
@@ -184,10 +195,12 @@ impl Lanes for Interval {
         }
     }
 
+    #[inline(never)]
     fn min(self, other: Self) -> Self {
         self.corners(other, f64::min)
     }
 
+    #[inline(never)]
     fn max(self, other: Self) -> Self {
         self.corners(other, f64::max)
     }
@@ -201,6 +214,7 @@ impl Lanes for Interval {
     }
 
     /// As 1 / inverseSqrt. Only sums of squares get here, so a negative end is never reached.
+    #[inline(never)]
     fn sqrt(self) -> Self {
         self.map(|x| x.max(0.0).sqrt()).inherited_ulps(2.0 + 2.5)
     }
@@ -220,6 +234,7 @@ impl Lanes for Interval {
     }
 
     /// WGSL allows either form.
+    #[inline(never)]
     fn mix(self, other: Self, t: Self) -> Self {
         (self + (other - self) * t).hull(self * t.complement() + other * t)
     }
@@ -256,6 +271,7 @@ impl Lanes for Interval {
 pub struct Specification;
 
 impl Builtins<Interval> for Specification {
+    #[inline(never)]
     fn atan2(&mut self, y: Interval, x: Interval) -> Interval {
         let crosses_the_cut = y.low < 0.0 && y.high >= 0.0 && x.low <= 0.0;
         // Adding zero makes −0 into +0, as `tm_atan2` does.
@@ -263,6 +279,7 @@ impl Builtins<Interval> for Specification {
         if crosses_the_cut { Interval { low: -PI, high: PI, ..angle } } else { angle }.ulps(4096.0)
     }
 
+    #[inline(never)]
     fn sin_cos(&mut self, angle: Interval) -> (Interval, Interval) {
         // Neither is steeper than 1. Taking off whole turns rounds twice.
         let reach = angle.inherited_ulps(2.0).high - angle.low + 2f64.powi(-11);
@@ -270,11 +287,13 @@ impl Builtins<Interval> for Specification {
         (Interval::point(sin).widen(reach), Interval::point(cos).widen(reach))
     }
 
+    #[inline(never)]
     fn log2(&mut self, x: Interval) -> Interval {
         let exact = x.map(|x| x.max(SMALLEST_NORMAL).log2());
         exact.ulps(3.0).hull(exact.widen(2f64.powi(-21)))
     }
 
+    #[inline(never)]
     fn exp2(&mut self, x: Interval) -> Interval {
         x.map(f64::exp2).ulps(3.0 + 2.0 * x.magnitude())
     }
