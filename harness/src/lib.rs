@@ -35,8 +35,8 @@ pub use {assets, cpuraster, gpurender, texmath};
 
 pub use check::{Check, Error};
 pub use output::{OutputError, PictureError};
-pub use probe::{Adapter, Profile, ProfileError, Source};
+pub use probe::{Adapter, Profile, ProfileError, ProfileSource};
 pub use render::{Cpu, Shot, ShotError, Timing, metrics};
-pub use report::{Baseline, Change, Finding};
+pub use report::{Baseline, BaselineChange, Finding};
 pub use verdict::{Cause, Miss, Verdict};
 pub use widths::{Tightness, Widths};

@@ -1,7 +1,7 @@
 // Unpacking what src/report/html/pixels.rs packed, and making pictures of it.
 
 /** @typedef {[number, number]} Point */
-/** @typedef {Uint16Array[]} Planes The codes of red, green, blue and alpha, row by row. */
+/** @typedef {Uint16Array[]} Planes The stored values of red, green, blue and alpha, row by row. */
 /**
  * @typedef {object} Packed
  * @property {number} width
@@ -51,11 +51,11 @@ function restore(residuals, width) {
   return new Uint16Array(padded.buffer).subarray(width + 1);
 }
 
-/** The f16 that a code stands for. Codes rise with the value, and 0x8000 is zero. @param {number} code */
-function halfFloat(code) {
-  const bits = Math.abs(code - 0x8000), exponent = bits >> 10, fraction = bits & 1023;
+/** The f16 that a stored value stands for. Those rise with the f16, and 0x8000 is zero. @param {number} stored */
+function halfFloat(stored) {
+  const bits = Math.abs(stored - 0x8000), exponent = bits >> 10, fraction = bits & 1023;
   const magnitude = exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24;
-  return code < 0x8000 ? -magnitude : magnitude;
+  return stored < 0x8000 ? -magnitude : magnitude;
 }
 
 /** @param {number} linear */
@@ -82,20 +82,20 @@ class Frames {
     this.baseline = baseline;
     /** Each pixel's place in the legend. The first two, `identical` and `rounding`, are both packed as 0. */
     this.causes = causes.map((cause, index) => cause || Math.sign(Frames.distance(cpu, judged, index)));
-    /** The sRGB byte that shows each code. */
-    this.shown = new Uint8ClampedArray(65536).map((_, code) => (packed.isFloat ? toSrgb(halfFloat(code)) : code));
+    /** The sRGB byte that shows each stored value. */
+    this.shown = new Uint8ClampedArray(65536).map((_, stored) => (packed.isFloat ? toSrgb(halfFloat(stored)) : stored));
   }
 
-  /** How many codes apart two frames are at a pixel. @param {Planes} a @param {Planes} b @param {number} index */
+  /** How many steps apart two frames are at a pixel. @param {Planes} a @param {Planes} b @param {number} index */
   static distance(a, b, index) {
     let most = 0;
     for (let channel = 0; channel < 4; channel++) most = Math.max(most, Math.abs(a[channel][index] - b[channel][index]));
     return most;
   }
 
-  /** A code as text. Five digits tell any two f16s apart. @param {number} code */
-  text(code) {
-    return String(this.packed.isFloat ? Number(halfFloat(code).toPrecision(5)) : code);
+  /** A stored value as text. Five digits tell any two f16s apart. @param {number} stored */
+  text(stored) {
+    return String(this.packed.isFloat ? Number(halfFloat(stored).toPrecision(5)) : stored);
   }
 
   /** A frame, without its alpha. @param {Planes} planes */

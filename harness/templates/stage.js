@@ -1,7 +1,7 @@
 // A canvas that shows one picture, or two side by side, and can be zoomed and panned.
 
 /** CSS pixels to a pixel of the frame: at most, where a grid appears, and when going to one pixel. */
-const MOST_ZOOM = 64, GRID_ZOOM = 12, CLOSE_ZOOM = 24;
+const MAX_ZOOM = 64, GRID_ZOOM = 12, CLOSE_ZOOM = 24;
 
 class Stage {
   /** @type {HTMLCanvasElement[]} The second is shown to the right of the split. */
@@ -44,8 +44,8 @@ class Stage {
 
   /** @returns {Point} */
   get room() { return [this.canvas.clientWidth, this.canvas.clientHeight]; }
-  get fittingZoom() { return Math.min(this.room[0] / this.size[0], this.room[1] / this.size[1], MOST_ZOOM); }
-  get zoom() { return clamp(this.wantedZoom, this.fittingZoom, MOST_ZOOM); }
+  get fittingZoom() { return Math.min(this.room[0] / this.size[0], this.room[1] / this.size[1], MAX_ZOOM); }
+  get zoom() { return clamp(this.wantedZoom, this.fittingZoom, MAX_ZOOM); }
 
   /** @param {(axis: number) => number} part @returns {Point} */
   static point(part) { return [part(0), part(1)]; }

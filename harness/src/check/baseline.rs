@@ -8,7 +8,7 @@ use cpuraster::Frame;
 
 use super::error::Error;
 use super::options::Check;
-use crate::output::{Encoding, Output, OutputError, picture};
+use crate::output::{FileFormat, OutputError, OutputFile, picture};
 use crate::report::Baseline;
 
 impl Check {
@@ -27,7 +27,7 @@ impl Check {
         match stored.map(|stored| Baseline::compare(path.clone(), stored, frame)) {
             Ok(same @ Baseline::Same(_)) => Ok(Some(same)),
             _ if self.bless => {
-                picture::write_exact(&Output::check(&path)?, frame)?;
+                picture::write_exact(&OutputFile::check(&path)?, frame)?;
                 Ok(Some(Baseline::Stored(path)))
             }
             Ok(changed) => Ok(Some(changed)),
@@ -40,7 +40,7 @@ impl Check {
         }
     }
 
-    /// A built-in name, or a file's stem and a hash of the way to it from `folder`. That way is the same
+    /// A built-in name, or a file's stem and a hash of its path relative to `folder`. That is the same
     /// however the path is spelt, and wherever the project is checked out.
     fn scene_key(&self, folder: &Path) -> String {
         if BUILT_IN.iter().any(|scene| scene.name == self.scene) {
@@ -49,7 +49,7 @@ impl Check {
         let scene = Path::new(&self.scene);
         let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
         let words = stem.split(|letter: char| !letter.is_ascii_alphanumeric());
-        let hash = hash(&way(folder, scene));
+        let hash = hash(&relative_path(folder, scene));
         let words =
             words.filter(|word| !word.is_empty()).take(8).map(|word| format!("{word:.16}-"));
         words.chain([hash]).collect()
@@ -62,14 +62,14 @@ impl Check {
             Some(format!("{}x{}", frame.size().x, frame.size().y)),
             (self.seconds != 0.0).then(|| format!("{:?}s", self.seconds)),
             (!settings.is_empty()).then(|| format!("set-{}", hash(&settings))),
-            Some(Encoding::exact(frame).extension().into()),
+            Some(FileFormat::exact(frame).extension().into()),
         ];
         Ok(parts.into_iter().flatten().collect::<Vec<_>>().join("."))
     }
 }
 
-/// The steps from a folder to a file, with links followed.
-fn way(from: &Path, to: &Path) -> Vec<String> {
+/// The components of the path from a folder to a file, with links followed.
+fn relative_path(from: &Path, to: &Path) -> Vec<String> {
     let [from, to] = [from, to].map(|path| -> Vec<String> {
         let real = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
         real.iter().map(|part| part.display().to_string()).collect()

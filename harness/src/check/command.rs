@@ -6,7 +6,7 @@ use std::path::Path;
 use texmath::glam::UVec2;
 
 use super::options::{Check, Subject};
-use crate::probe::Source;
+use crate::probe::ProfileSource;
 use crate::report::{Baseline, Finding};
 
 /// What chooses an adapter, apart from `--adapter`.
@@ -23,7 +23,7 @@ impl Check {
         commands
     }
 
-    /// The command that tells the same story. Bytes cannot be given to one.
+    /// The command that shows the same pixel history. There is none for a frame that was given as bytes.
     fn explain_command(&self, finding: &Finding) -> Option<String> {
         let UVec2 { x, y } = finding.explanation.as_ref()?.pixel();
         let can_be_given = !matches!(self.subject, Subject::Bytes(_));
@@ -66,8 +66,9 @@ impl Check {
         words.extend(self.fault.map(|fault| option("inject", fault.name)));
         let is_drawn = matches!(self.subject, Subject::Adapter(_));
         let source = self.profile.as_ref().map(|profile| &profile.source);
-        let is_named =
-            |it: &&Source| **it != Source::Probed && (is_drawn || **it != Source::Common);
+        let is_named = |it: &&ProfileSource| {
+            **it != ProfileSource::Probed && (is_drawn || **it != ProfileSource::Common)
+        };
         words.extend(source.filter(is_named).map(|it| option("profile", it)));
         words.join(" ")
     }

@@ -13,7 +13,7 @@ use crate::report::Finding;
 pub(super) type Trace<'a> = &'a mut dyn FnMut(UVec2) -> Result<Vec<TracedFragment>, GpuError>;
 
 impl Check {
-    /// Adds the story of `pixel`, or else of the worst one if there is any, and what it tells.
+    /// Adds the history of `pixel`, or else of the worst one if there is any, and the diagnosis from it.
     pub(super) fn diagnose(
         &self,
         shot: &Shot,
@@ -29,7 +29,7 @@ impl Check {
         let (mut cpu, is_given) = (Cpu::new(self.simd), trace.is_none());
         let traced = match trace.map(|trace| trace(at)).transpose() {
             Err(error) if pixel.is_some() => return Err(Error::Draw(self.scene.clone(), error)),
-            // The verdict stands without it.
+            // The verdict does not depend on the trace.
             Err(error) => {
                 diagnosis.push(format!("The GPU's stages could not be read: {error}."));
                 None
@@ -38,10 +38,10 @@ impl Check {
         };
         let mut explanation = cpu.explain(shot, profile, verdict, at, traced);
         if is_given && verdict.worst.is_some() {
-            explanation.slip = cpu.slip(shot, verdict);
+            explanation.likely_mistake = cpu.likely_mistake(shot, verdict);
         }
-        diagnosis.extend(explanation.parting());
-        diagnosis.extend(explanation.slip.as_ref().map(ToString::to_string));
+        diagnosis.extend(explanation.first_divergence());
+        diagnosis.extend(explanation.likely_mistake.as_ref().map(ToString::to_string));
         if let Subject::Image(path) = &self.subject
             && ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Jpeg)
         {

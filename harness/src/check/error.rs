@@ -48,7 +48,7 @@ pub enum Error {
     Blank(String),
     /// The permitted intervals are so wide that a wrong frame would pass too.
     #[error(
-        "{scene}: it cannot be judged: correct GPUs may differ by ±{median} codes or more at half of its pixels. `harness explain` shows the value that does that"
+        "{scene}: it cannot be judged: correct GPUs may differ by ±{median} 8-bit steps or more at half of its pixels. `harness explain` shows the value that does that"
     )]
     Unbounded {
         /// The scene's name.
@@ -104,7 +104,7 @@ pub enum Error {
         bless: String,
     },
     /// There is nowhere to store a baseline.
-    #[error("it is to be blessed, but has no baseline folder")]
+    #[error("there is no baseline folder for `bless` to store the frame in: call `baseline` too")]
     NowhereToBless,
     /// A file could not be written.
     #[error(transparent)]

@@ -11,8 +11,8 @@ use super::options::{Check, Subject};
 use crate::Tightness;
 use crate::explain::Explanation;
 use crate::faults::{FaultError, GpuInputs};
-use crate::output::{Encoding, Output, OutputError, picture};
-use crate::probe::{Adapter, Profile, Source};
+use crate::output::{FileFormat, OutputError, OutputFile, picture};
+use crate::probe::{Adapter, Profile, ProfileSource};
 use crate::render::{Cpu, Shot, Timing};
 use crate::report::{DiffReport, Finding, ReportFolder};
 
@@ -23,7 +23,7 @@ impl Check {
         if finding.passes() {
             return Ok(finding);
         }
-        finding.report = Some(self.leave_evidence(&mut finding).map_err(|error| error.message()));
+        finding.report = Some(self.write_report(&mut finding).map_err(|error| error.message()));
         Err(Error::Failed(Box::new(finding)))
     }
 
@@ -32,7 +32,7 @@ impl Check {
         self.examine(None)
     }
 
-    /// The story of the pixel in column `x` and row `y`, whether or not it is explained.
+    /// The history of the pixel in column `x` and row `y`, whether or not it is explained.
     pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
         let finding = self.examine(Some(UVec2::new(x, y)))?;
         Ok(finding.explanation.expect("a pixel was asked for"))
@@ -54,7 +54,7 @@ impl Check {
                 self.judge_given(&Shot::new(&scene, frame.size(), self.seconds)?, frame, pixel)
             }
         }?;
-        // A pixel's story is how to find out why the intervals are so wide.
+        // A pixel's history is how to find out why the intervals are so wide.
         if pixel.is_none() && finding.verdict.explains_all() {
             self.check_tightness(&mut finding)?;
         }
@@ -139,7 +139,7 @@ impl Check {
                 return Err(Error::Unbounded { scene: self.scene.clone(), median });
             }
             (Tightness::VeryLoose, Some(median)) => finding.warnings.push(format!(
-                "it passes loosely: correct GPUs may differ by ±{median} codes or more at half of its pixels"
+                "it passes loosely: correct GPUs may differ by ±{median} 8-bit steps or more at half of its pixels"
             )),
             _ => {}
         }
@@ -167,17 +167,18 @@ impl Check {
         Ok(Scene::load(&self.scene, &self.parsed_settings()?)?)
     }
 
-    /// Writes a report, and gives its page. What a command could not otherwise be given is put beside it.
-    fn leave_evidence(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
+    /// Writes a report, and gives its page. A frame or profile that exists only in memory is saved
+    /// beside it, so that the printed commands can name it.
+    fn write_report(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
         let folder = self.out.clone().map_or_else(new_temporary_folder, Ok)?;
         let (report, mut again) = (ReportFolder::prepare(&folder)?, self.clone());
         if let Subject::Bytes(_) = self.subject {
             let frame = &finding.verdict.judged;
-            let path = folder.join("judged").with_extension(Encoding::exact(frame).extension());
-            picture::write_exact(&Output::check(&path)?, frame)?;
+            let path = folder.join("judged").with_extension(FileFormat::exact(frame).extension());
+            picture::write_exact(&OutputFile::check(&path)?, frame)?;
             again = again.image(path);
         }
-        if finding.adapter.is_none() && finding.profile.source == Source::Probed {
+        if finding.adapter.is_none() && finding.profile.source == ProfileSource::Probed {
             let path = folder.join("judged-profile.json");
             finding.profile.save(&path)?;
             again = again.profile(&Profile::load(path)?);

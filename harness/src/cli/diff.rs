@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::options::scenes_or_all;
 use super::progress::Progress;
-use super::subject::Subject;
+use super::subject::SubjectOptions;
 use super::terminal::{print, print_error, warn};
 use crate::check::{Check, Error};
 use crate::probe::{Adapter, Profile};
@@ -31,7 +31,7 @@ pub struct Diff {
     #[arg(long, value_name = "DIR", default_value = "harness-report")]
     out: PathBuf,
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectOptions,
 }
 
 impl Diff {

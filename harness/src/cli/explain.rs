@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::subject::Subject;
+use super::subject::SubjectOptions;
 use super::terminal::print;
 use crate::report::Status;
 
@@ -16,7 +16,7 @@ pub struct Explain {
     /// The pixel's row, from 0 at the top
     y: u32,
     #[command(flatten)]
-    subject: Subject,
+    subject: SubjectOptions,
 }
 
 impl Explain {

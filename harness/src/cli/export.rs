@@ -8,15 +8,15 @@ use std::{fs, io};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::options::View;
+use super::options::FrameOptions;
 use super::terminal::print;
-use crate::output::{Output, OutputError};
+use crate::output::{OutputError, OutputFile};
 
 /// Lists what exports have written to a folder. Only those files, unchanged, are ever replaced.
 const LEDGER: &str = ".harness-export";
 
 #[derive(Args)]
-pub struct Export {
+pub struct ExportCommand {
     /// A built-in name, a scene file, a model or a WGSL shader
     scene: String,
     /// The folder to write to. Files that you made or edited there are never replaced
@@ -26,10 +26,10 @@ pub struct Export {
     #[arg(long)]
     baked: bool,
     #[command(flatten)]
-    view: View,
+    view: FrameOptions,
 }
 
-impl Export {
+impl ExportCommand {
     pub fn run(&self) -> Result<()> {
         let mut export = assets::Export::new(&self.scene, &self.view.settings)?;
         let index = self.baked.then(|| export.bake(self.view.time, self.view.size));
@@ -44,7 +44,7 @@ impl Export {
 /// Writes nothing if someone else's file is in the way of any of `files`.
 fn write_all<'a>(folder: &Path, files: impl Iterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
     fs::create_dir_all(folder).map_err(OutputError::at(folder))?;
-    let ledger = Output::check(&folder.join(LEDGER))?;
+    let ledger = OutputFile::check(&folder.join(LEDGER))?;
     let text = existing(ledger.path())?.unwrap_or_default();
     let mut entries: BTreeSet<_> =
         String::from_utf8_lossy(&text).lines().map(String::from).collect();
@@ -71,7 +71,7 @@ fn write_all<'a>(folder: &Path, files: impl Iterator<Item = (&'a Path, &'a [u8])
     for (path, contents) in changes {
         let parent = path.parent().unwrap_or(folder);
         fs::create_dir_all(parent).map_err(OutputError::at(parent))?;
-        Output::check(&path)?.write(contents)?;
+        OutputFile::check(&path)?.write(contents)?;
     }
     Ok(())
 }
@@ -87,7 +87,7 @@ fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
     read().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A line of the ledger. If a new Rust hashes otherwise, an old file is only taken for the user's.
+/// A line of the ledger. If a new Rust changes the hash, an old file only counts as edited, and is kept.
 fn entry(name: &Path, contents: &[u8]) -> String {
     let mut hasher = DefaultHasher::new();
     hasher.write(contents);

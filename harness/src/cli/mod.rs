@@ -62,7 +62,7 @@ struct Arguments {
 enum Command {
     /// Render on both, judge each pixel, and write a report (the default)
     Diff(diff::Diff),
-    /// Tell one pixel's story, CPU beside GPU, and where the two part
+    /// Show one pixel's history, CPU beside GPU, and their first divergence
     Explain(explain::Explain),
     /// Plant bugs on the GPU side, and show which are caught
     Faults(faults::Faults),
@@ -76,13 +76,13 @@ enum Command {
     /// Time the CPU, against one adapter or all of them
     Bench(bench::Bench),
     /// Name the built-in scenes
-    List(List),
+    List(ListCommand),
     /// Write a scene as files that you can edit, or draw with a renderer of your own
-    Export(export::Export),
+    Export(export::ExportCommand),
 }
 
 #[derive(Args)]
-struct List {
+struct ListCommand {
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -158,7 +158,7 @@ fn command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
-/// The command that `word` is a slip away from, unless it is a scene.
+/// The command that `word` is a typo away from, unless it is a scene.
 fn misspelt_command<'a>(root: &'a clap::Command, word: &str) -> Option<&'a str> {
     let is_scene =
         assets::BUILT_IN.iter().any(|scene| scene.name == word) || Path::new(word).exists();
@@ -166,7 +166,7 @@ fn misspelt_command<'a>(root: &'a clap::Command, word: &str) -> Option<&'a str> 
     names.find(|name| strsim::damerau_levenshtein(name, word) <= name.len() / 3)
 }
 
-impl List {
+impl ListCommand {
     fn run(self) -> Result<()> {
         let scenes = assets::BUILT_IN.iter();
         if self.json {

@@ -16,7 +16,7 @@ use crate::render::{Cpu, Shot, ShotError};
 
 /// What to draw of a scene.
 #[derive(Args)]
-pub struct View {
+pub struct FrameOptions {
     /// The frame's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     pub size: UVec2,
@@ -28,7 +28,7 @@ pub struct View {
     pub settings: Vec<Setting>,
 }
 
-impl View {
+impl FrameOptions {
     pub fn load(&self, name: &str) -> Result<Scene, SceneError> {
         Scene::load(name, &self.settings).inspect(|scene| warn(name, scene.warnings()))
     }
@@ -58,7 +58,7 @@ pub fn scenes_or_all(names: &[String]) -> Vec<String> {
 
 /// What to draw with.
 #[derive(Args)]
-pub struct Machine {
+pub struct MachineOptions {
     /// Use the best adapter whose name, backend or driver holds this text
     #[arg(long, value_name = "TEXT")]
     pub adapter: Option<String>,
@@ -70,7 +70,7 @@ pub struct Machine {
     pub simd: SimdLevel,
 }
 
-impl Machine {
+impl MachineOptions {
     /// Call this once, before a scene is loaded: it starts the threads.
     pub fn cpu(&self) -> Result<Cpu> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));

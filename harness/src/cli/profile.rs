@@ -9,13 +9,13 @@ use crate::probe::{Adapter, Profile};
 
 /// What to judge with.
 #[derive(Args)]
-pub struct Judging {
+pub struct ProfileOption {
     /// spec, common, or a file from `probe --json` [default: the adapter's own, or else common]
     #[arg(long, value_name = "spec|common|FILE")]
     profile: Option<PathBuf>,
 }
 
-impl Judging {
+impl ProfileOption {
     /// The profile that was asked for, or else the adapter's own, or else the common one.
     pub fn profile(&self, adapter: Option<&Adapter>) -> Result<Profile> {
         match (&self.profile, adapter) {

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use image::ImageFormat;
 
-use super::options::{Machine, View};
+use super::options::{FrameOptions, MachineOptions};
 use super::pipeline_log::PipelineLog;
 use super::stage_file;
 use super::terminal::print;
 use crate::explain::{Quantity, StagePicture};
-use crate::output::{Encoding, Output};
+use crate::output::{FileFormat, OutputFile};
 
 #[derive(Args)]
 pub struct Render {
@@ -19,30 +19,30 @@ pub struct Render {
     scene: String,
     /// Which renderer draws it; the CPU needs no adapter
     #[arg(long, default_value = "cpu")]
-    on: Side,
+    on: RenderSide,
     /// A name that ends in .png or .exr
     #[arg(short = 'o', value_name = "FILE", required_unless_present = "log_pipeline")]
     file: Option<PathBuf>,
     /// Which stage the picture is of
     #[arg(long, value_name = "STAGE", default_value = "color")]
-    output: Stage,
+    output: RenderOutput,
     /// Print what each stage of the CPU's pipeline took in and passed on
     #[arg(long)]
     log_pipeline: bool,
     #[command(flatten)]
-    view: View,
+    view: FrameOptions,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Side {
+enum RenderSide {
     Cpu,
     Gpu,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Stage {
+enum RenderOutput {
     #[value(alias = "colour")]
     Color,
     Depth,
@@ -50,7 +50,7 @@ enum Stage {
     Normal,
 }
 
-impl Stage {
+impl RenderOutput {
     fn quantity(self) -> Option<Quantity> {
         match self {
             Self::Color => None,
@@ -63,9 +63,9 @@ impl Stage {
 
 impl Render {
     pub fn run(&self) -> Result<()> {
-        ensure!(self.on == Side::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
+        ensure!(self.on == RenderSide::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
         let output = self.file.as_deref().map(check_output).transpose()?;
-        let gpu = (self.on == Side::Gpu).then(|| self.machine.gpu()).transpose()?;
+        let gpu = (self.on == RenderSide::Gpu).then(|| self.machine.gpu()).transpose()?;
         let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
         let shot = self.view.shot(&scene)?;
@@ -97,11 +97,11 @@ impl Render {
     }
 }
 
-fn check_output(path: &Path) -> Result<(Output, Encoding)> {
+fn check_output(path: &Path) -> Result<(OutputFile, FileFormat)> {
     let encoding = match ImageFormat::from_path(path) {
-        Ok(ImageFormat::Png) => Encoding::Png,
-        Ok(ImageFormat::OpenExr) => Encoding::Exr,
+        Ok(ImageFormat::Png) => FileFormat::Png,
+        Ok(ImageFormat::OpenExr) => FileFormat::Exr,
         _ => bail!("cannot write {}: the name must end in .png or .exr", path.display()),
     };
-    Ok((Output::check(path)?, encoding))
+    Ok((OutputFile::check(path)?, encoding))
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Machine, View};
-use super::profile::Judging;
+use super::options::{FrameOptions, MachineOptions};
+use super::profile::ProfileOption;
 use crate::check::Check;
 use crate::faults::Fault;
 use crate::probe::{Adapter, Profile};
 
 #[derive(Args)]
-pub struct Subject {
+pub struct SubjectOptions {
     /// Judge this picture of one scene, at its own size, and open no adapter
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter", "inject"])]
     pub image: Option<PathBuf>,
@@ -20,14 +20,14 @@ pub struct Subject {
     #[arg(long, value_name = "NAME", value_parser = Fault::named)]
     pub inject: Option<&'static Fault>,
     #[command(flatten)]
-    judging: Judging,
+    judging: ProfileOption,
     #[command(flatten)]
-    pub view: View,
+    pub view: FrameOptions,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
-impl Subject {
+impl SubjectOptions {
     /// Starts the threads, and finds the profile, and the adapter unless a picture is judged.
     pub fn open(&self) -> Result<(Option<Adapter>, Profile)> {
         let adapter = self.image.is_none().then(|| self.machine.adapter()).transpose()?;
@@ -38,7 +38,7 @@ impl Subject {
 
     /// The check of one scene, with what [`open`](Self::open) gave.
     pub fn check(&self, scene: &str, adapter: Option<&Adapter>, profile: &Profile) -> Check {
-        let View { size, time, settings } = &self.view;
+        let FrameOptions { size, time, settings } = &self.view;
         let mut check = settings.iter().fold(Check::new(scene), Check::set);
         if let Some(adapter) = adapter {
             check = check.adapter(adapter).size(size.x, size.y);

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use crate::output::printable_lines;
 
-/// Writes a result, with its colours only on a terminal and without `NO_COLOR`. A reader that has stopped listening, such as `head`, is no error.
+/// Writes a result, with its colours only on a terminal and without `NO_COLOR`.
+/// A reader that has stopped listening, such as `head`, is no error.
 pub fn print(text: impl std::fmt::Display) -> Result<()> {
     match write!(anstream::stdout(), "{text}") {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::options::{Machine, View};
-use super::profile::Judging;
+use super::options::{FrameOptions, MachineOptions};
+use super::profile::ProfileOption;
 use crate::view::{Desktop, Mode, Options, Rate};
 
 #[derive(Args)]
@@ -24,11 +24,11 @@ pub struct Viewer {
     #[arg(long)]
     paused: bool,
     #[command(flatten)]
-    view: View,
+    view: FrameOptions,
     #[command(flatten)]
-    judging: Judging,
+    judging: ProfileOption,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 impl Viewer {

@@ -5,36 +5,36 @@ use cpuraster::replay::Outcome;
 use gpurender::TracedFragment;
 use texmath::glam::UVec2;
 
-use super::divergence::Parting;
-use super::mistake::Slip;
-use super::primitive::{self, Primitive};
-use super::stage::Stage;
+use super::divergence::Divergence;
+use super::mistake::LikelyMistake;
+use super::primitive::{self, PrimitiveHistory};
+use super::stage::PipelineStage;
 use crate::probe::Profile;
 use crate::render::{Cpu, Shot};
 use crate::{Cause, Verdict};
 
-/// One pixel's story. It displays as what `harness explain` prints.
+/// One pixel's history. It displays as what `harness explain` prints.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub(super) scene: String,
     pub(super) size: UVec2,
     pub(super) pixel: UVec2,
     pub(super) format: FrameFormat,
-    /// The CPU's and the judged frame's.
-    pub(super) codes: [[u16; 4]; 2],
+    /// The pixel's stored values in the CPU's frame and in the judged one.
+    pub(super) pixels: [[u16; 4]; 2],
     pub(super) cause: Cause,
     pub(super) outcomes: Vec<Outcome>,
-    pub(super) primitives: Vec<Primitive>,
+    pub(super) primitives: Vec<PrimitiveHistory>,
     pub(super) is_traced: bool,
-    pub(super) parting: Option<Parting>,
-    /// The lines of WGSL that leave it open.
-    pub(super) open_lines: Vec<String>,
-    /// The usual slip that fits the frame, if that was given and fails.
-    pub slip: Option<Slip>,
+    pub(super) divergence: Option<Divergence>,
+    /// The lines of WGSL whose indeterminate values reach the pixel.
+    pub(super) indeterminate_lines: Vec<String>,
+    /// The likely mistake that fits a failing frame that was given as bytes or as an image.
+    pub likely_mistake: Option<LikelyMistake>,
 }
 
 impl Cpu {
-    /// The story of one `pixel` of a `verdict` that was reached on `shot` with `profile`.
+    /// The history of one `pixel` of a `verdict` that was reached on `shot` with `profile`.
     ///
     /// If a GPU drew the frame, `traced` is its [trace](gpurender::Renderer::trace) of that pixel.
     /// Without one, only the CPU's side is told. Panics outside the frame.
@@ -46,49 +46,52 @@ impl Cpu {
         pixel: UVec2,
         traced: Option<Vec<TracedFragment>>,
     ) -> Explanation {
-        let codes = [&verdict.reference, &verdict.judged].map(|frame| frame.codes(pixel));
+        let pixels = [&verdict.reference, &verdict.judged].map(|frame| frame.codes(pixel));
         let cause = verdict.causes[(pixel.y * shot.size().x + pixel.x) as usize];
-        let (story, is_traced) = (self.story(shot, profile, pixel), traced.is_some());
+        let (history, is_traced) = (self.pixel_history(shot, profile, pixel), traced.is_some());
         let primitives =
-            primitive::pair(shot, &profile.precision, story.visits, traced.unwrap_or_default());
-        let parting = is_traced.then(|| Parting::first(&primitives, cause)).flatten();
+            primitive::pair(shot, &profile.precision, history.visits, traced.unwrap_or_default());
+        let divergence = is_traced.then(|| Divergence::first(&primitives, cause)).flatten();
         Explanation {
             scene: shot.scene().name().to_owned(),
             size: shot.size(),
             pixel,
             format: verdict.judged.format(),
-            codes,
+            pixels,
             cause,
-            outcomes: story.outcomes,
+            outcomes: history.outcomes,
             primitives,
             is_traced,
-            parting,
-            open_lines: (verdict.unportable.iter().filter(|found| found.pixels.contains(&pixel)))
-                .map(|found| format!("{}:{}: {}", found.path, found.line, found.hazard))
-                .collect(),
-            slip: None,
+            divergence,
+            indeterminate_lines: (verdict
+                .unportable
+                .iter()
+                .filter(|found| found.pixels.contains(&pixel)))
+            .map(|found| format!("{}:{}: {}", found.path, found.line, found.hazard))
+            .collect(),
+            likely_mistake: None,
         }
     }
 }
 
 impl Explanation {
-    /// Which pixel it is of.
+    /// The pixel's column and row.
     pub fn pixel(&self) -> UVec2 {
         self.pixel
     }
 
-    /// What the verdict made of it.
+    /// The cause that the verdict gave the pixel.
     pub fn cause(&self) -> Cause {
         self.cause
     }
 
-    /// The first stage at which the GPU leaves what is permitted, if it does and was traced.
-    pub fn first_stage(&self) -> Option<&Stage> {
-        self.parting.as_ref().map(|parting| &parting.stage)
+    /// The stage of the first divergence, if the GPU was traced and leaves the permitted range.
+    pub fn first_stage(&self) -> Option<&PipelineStage> {
+        self.divergence.as_ref().map(|divergence| &divergence.stage)
     }
 
-    /// That stage and what differs there, as a sentence.
-    pub fn parting(&self) -> Option<String> {
-        self.parting.as_ref().map(ToString::to_string)
+    /// The first divergence as a sentence: its stage, and what differs there.
+    pub fn first_divergence(&self) -> Option<String> {
+        self.divergence.as_ref().map(ToString::to_string)
     }
 }

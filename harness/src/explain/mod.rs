@@ -1,4 +1,4 @@
-//! Why a pixel is what it is: its story on the CPU beside the GPU, and where the two part.
+//! Why a pixel is what it is: its history on the CPU beside the GPU, and their first divergence.
 //!
 //! ```
 //! let explanation = harness::Check::new("checker").size(320, 180).explain(160, 150)?;
@@ -16,6 +16,6 @@ mod stage;
 mod text;
 
 pub use self::history::Explanation;
-pub use self::mistake::Slip;
+pub use self::mistake::LikelyMistake;
 pub use self::picture::{Quantity, StagePicture};
-pub use self::stage::Stage;
+pub use self::stage::PipelineStage;

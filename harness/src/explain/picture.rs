@@ -10,6 +10,7 @@ use crate::render::Shot;
 
 /// What a [`StagePicture`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Quantity {
     /// The depth that is stored, from 0 to 1.
     Depth,
@@ -20,7 +21,7 @@ pub enum Quantity {
 }
 
 impl Quantity {
-    /// What the materials call it.
+    /// The name that the materials give this value.
     fn name(self) -> Option<&'static str> {
         match self {
             Self::Depth => None,
@@ -33,13 +34,14 @@ impl Quantity {
 /// One quantity at each pixel's centre, of the surface whose depth is stored there.
 /// So skies and translucent layers are left out.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct StagePicture {
     /// Row by row: 0 where the material has no such value, and NaN where there is no surface.
     pub values: Vec<Vec4>,
 }
 
 impl StagePicture {
-    /// As the CPU has it.
+    /// The values that the CPU computes.
     pub fn on_cpu(shot: &Shot, quantity: Quantity, simd: SimdLevel) -> Self {
         let list = surfaces(shot);
         let shaders = shot.shaders(&list);
@@ -47,7 +49,7 @@ impl StagePicture {
         Self { values: replay.picture(shot.size(), quantity.name()) }
     }
 
-    /// As `gpu` has it.
+    /// The values that `gpu` computes.
     pub fn on_gpu(shot: &Shot, quantity: Quantity, gpu: &Gpu) -> Result<Self, GpuError> {
         let mut renderer = Renderer::new(gpu, shot.scene(), shot.size())?;
         let values = renderer.picture(&surfaces(shot), quantity.name())?;

@@ -5,32 +5,32 @@ use cpuraster::replay::{Fate, Precision, Visit};
 use gpurender::TracedFragment;
 use texmath::raster::Blend;
 
-use super::rows::{self, Line};
+use super::rows::{self, HistoryLine};
 use crate::render::Shot;
 
 /// One primitive, which one side or both have at the pixel.
 #[derive(Clone, Debug)]
-pub struct Primitive {
+pub struct PrimitiveHistory {
     /// Such as `triangle 7 of "floor"`.
     pub title: String,
-    pub cpu: Option<Side>,
-    pub gpu: Option<Side>,
+    pub cpu: Option<FragmentState>,
+    pub gpu: Option<FragmentState>,
     /// Whether a correct GPU may cover other samples with it than the CPU does.
     pub is_borderline: bool,
     /// Its values, if it shows on either side and the CPU has it.
-    pub lines: Vec<Line>,
+    pub lines: Vec<HistoryLine>,
 }
 
 /// What one renderer did with a primitive.
 #[derive(Clone, Copy, Debug)]
-pub struct Side {
+pub struct FragmentState {
     pub fate: Fate,
     /// How many samples it covers, if that is known.
     pub samples: Option<u32>,
     pub depth: f32,
 }
 
-impl Primitive {
+impl PrimitiveHistory {
     /// Whether it has a part in the pixel's colour on either side.
     pub fn shows(&self) -> bool {
         self.cpu.iter().chain(&self.gpu).any(|side| matches!(side.fate, Fate::Drawn(_)))
@@ -45,7 +45,7 @@ pub fn pair(
     precision: &Precision,
     visits: Vec<Visit>,
     traced: Vec<TracedFragment>,
-) -> Vec<Primitive> {
+) -> Vec<PrimitiveHistory> {
     let (scene, list) = (shot.scene(), shot.draw_list());
     let mut on_gpu: Vec<_> = gpu_sides(scene, &list, &traced).into_iter().zip(traced).collect();
     let mut primitives = Vec::new();
@@ -57,9 +57,9 @@ pub fn pair(
             (fragment.instance, fragment.primitive) == (instance, visit.primitive)
         };
         let (gpu, fragment) = on_gpu.iter().position(is_same).map(|at| on_gpu.remove(at)).unzip();
-        let mut primitive = Primitive {
+        let mut primitive = PrimitiveHistory {
             title: title(scene, &list, instance, visit.primitive),
-            cpu: Some(Side {
+            cpu: Some(FragmentState {
                 fate: visit.fate,
                 samples: Some(visit.samples),
                 depth: visit.depth.value.x,
@@ -75,7 +75,7 @@ pub fn pair(
         }
         primitives.push(primitive);
     }
-    primitives.extend(on_gpu.into_iter().map(|(side, fragment)| Primitive {
+    primitives.extend(on_gpu.into_iter().map(|(side, fragment)| PrimitiveHistory {
         title: title(scene, &list, fragment.instance, fragment.primitive),
         cpu: None,
         gpu: Some(side),
@@ -89,7 +89,7 @@ fn draw_of(list: &DrawList, instance: u32) -> Option<&assets::Draw> {
     list.draws.iter().find(|draw| draw.instances.contains(&instance))
 }
 
-fn gpu_sides(scene: &Scene, list: &DrawList, traced: &[TracedFragment]) -> Vec<Side> {
+fn gpu_sides(scene: &Scene, list: &DrawList, traced: &[TracedFragment]) -> Vec<FragmentState> {
     let all_samples = if scene.target().multisample { 4 } else { 1 };
     let last_cover = traced.iter().rposition(|fragment| {
         let blend = draw_of(list, fragment.instance).map(|draw| draw.state.blend);
@@ -102,7 +102,7 @@ fn gpu_sides(scene: &Scene, list: &DrawList, traced: &[TracedFragment]) -> Vec<S
             _ if Some(index) < last_cover => Fate::Overdrawn,
             _ => Fate::Drawn(fragment.samples.unwrap_or(1)),
         };
-        Side { fate, samples: fragment.samples, depth: fragment.depth }
+        FragmentState { fate, samples: fragment.samples, depth: fragment.depth }
     };
     traced.iter().enumerate().map(side).collect()
 }

@@ -8,7 +8,7 @@ use gpurender::{TracedFragment, TracedSample};
 use texmath::glam::Vec4;
 use texmath::{Filter, Shape, Tap};
 
-use super::stage::Stage;
+use super::stage::PipelineStage;
 
 const AXES: &[&str] = &["x", "y", "z", "w"];
 const CHANNELS: &[&str] = &["red", "green", "blue", "alpha"];
@@ -16,12 +16,12 @@ const CHANNELS: &[&str] = &["red", "green", "blue", "alpha"];
 /// What any named value or colour may be off by, beside its range. Replay leaves out the vertex
 /// stage's error in varyings and the cancellation in plain arithmetic, which a frame cannot show:
 /// this is a third of the finest step of 8-bit sRGB.
-const UNSEEN: Vec4 = Vec4::splat(1e-4);
+const UNMODELLED_ERROR: Vec4 = Vec4::splat(1e-4);
 
 /// A line of a fragment's table.
 #[derive(Clone, Debug)]
-pub enum Line {
-    Value(Row),
+pub enum HistoryLine {
+    Value(ValueRow),
     /// What a sample reads, and how. Its own lines follow.
     Sample(String),
     /// One of the CPU's texels, in a texture of this shape and this many channels.
@@ -30,8 +30,8 @@ pub enum Line {
 
 /// One value on both sides.
 #[derive(Clone, Debug)]
-pub struct Row {
-    pub stage: Stage,
+pub struct ValueRow {
+    pub stage: PipelineStage,
     pub label: String,
     /// The texture, if this is part of a sample.
     pub texture: Option<String>,
@@ -41,9 +41,9 @@ pub struct Row {
     pub gpu: Option<Vec4>,
 }
 
-impl Row {
+impl ValueRow {
     fn new(
-        stage: Stage,
+        stage: PipelineStage,
         components: &'static [&'static str],
         cpu: Bounded,
         gpu: Option<Vec4>,
@@ -91,34 +91,49 @@ pub fn lines(
     visit: &Visit,
     gpu: Option<&TracedFragment>,
     is_triangle: bool,
-) -> Vec<Line> {
+) -> Vec<HistoryLine> {
     let mut turns = HashMap::new();
     let mut sampled = gpu.into_iter().flat_map(|gpu| &gpu.sampled);
     let mut lines = Vec::new();
     if is_triangle {
         let weights = gpu.map(|gpu| gpu.barycentrics.extend(0.0));
         let corners = &["first", "second", "third"];
-        let row = Row::new(Stage::Geometry, corners, visit.barycentrics, weights);
-        lines.push(Line::Value(row.labelled("barycentrics")));
+        let row = ValueRow::new(PipelineStage::Geometry, corners, visit.barycentrics, weights);
+        lines.push(HistoryLine::Value(row.labelled("barycentrics")));
     }
     let depth = gpu.map(|gpu| Vec4::ZERO.with_x(gpu.depth));
-    lines.push(Line::Value(Row::new(Stage::Depth, &AXES[..1], visit.depth, depth)));
+    lines.push(HistoryLine::Value(ValueRow::new(
+        PipelineStage::Depth,
+        &AXES[..1],
+        visit.depth,
+        depth,
+    )));
     for step in &visit.steps {
         match step {
             Step::Named(Named { name, label, earlier, value, components }) => {
                 let turn = *turns.entry(name).and_modify(|turn| *turn += 1).or_insert(0);
                 let twins = gpu.into_iter().flat_map(|gpu| &gpu.named);
                 let twin = twins.filter(|twin| twin.0 == *name).nth(earlier.unwrap_or(turn));
-                let (stage, axes) = (Stage::Named(name.clone().into()), &AXES[..*components]);
-                let row = Row::new(stage, axes, value.widen(UNSEEN), twin.map(|twin| twin.1));
-                lines.push(Line::Value(row.labelled(label)));
+                let (stage, axes) =
+                    (PipelineStage::Named(name.clone().into()), &AXES[..*components]);
+                let row = ValueRow::new(
+                    stage,
+                    axes,
+                    value.widen(UNMODELLED_ERROR),
+                    twin.map(|twin| twin.1),
+                );
+                lines.push(HistoryLine::Value(row.labelled(label)));
             }
             Step::Sampled(cpu) => lines.extend(sample(scene, precision, cpu, sampled.next())),
         }
     }
-    let color =
-        Row::new(Stage::Color, CHANNELS, visit.color.widen(UNSEEN), gpu.and_then(|gpu| gpu.color));
-    lines.push(Line::Value(color));
+    let color = ValueRow::new(
+        PipelineStage::Color,
+        CHANNELS,
+        visit.color.widen(UNMODELLED_ERROR),
+        gpu.and_then(|gpu| gpu.color),
+    );
+    lines.push(HistoryLine::Value(color));
     lines
 }
 
@@ -127,10 +142,10 @@ fn sample(
     precision: &Precision,
     cpu: &Sampled,
     gpu: Option<&TracedSample>,
-) -> Vec<Line> {
+) -> Vec<HistoryLine> {
     let found = scene.textures().find(|(_, texture)| texture.address() == cpu.address);
     let texture = found.map_or("a texture".to_owned(), |(name, _)| format!("{name:?}"));
-    let line = |row| Line::Value(Row { texture: Some(texture.clone()), ..row });
+    let line = |row| HistoryLine::Value(ValueRow { texture: Some(texture.clone()), ..row });
     let axes: &[_] = match cpu.shape {
         Shape::D1 => &["u"],
         Shape::D2 => &["u", "v"],
@@ -138,18 +153,37 @@ fn sample(
         Shape::Cube => &AXES[..3],
     };
 
-    let mut lines = vec![Line::Sample(format!("sample of {texture}: {}", describe(cpu)))];
-    lines.push(line(Row::new(Stage::Coordinates, axes, cpu.point, gpu.map(|gpu| gpu.point))));
+    let mut lines = vec![HistoryLine::Sample(format!("sample of {texture}: {}", describe(cpu)))];
+    lines.push(line(ValueRow::new(
+        PipelineStage::Coordinates,
+        axes,
+        cpu.point,
+        gpu.map(|gpu| gpu.point),
+    )));
     for (axis, change) in cpu.derivatives.into_iter().flatten().enumerate() {
-        let row = Row::new(Stage::Derivatives, axes, change, gpu.map(|gpu| gpu.derivatives[axis]));
+        let row = ValueRow::new(
+            PipelineStage::Derivatives,
+            axes,
+            change,
+            gpu.map(|gpu| gpu.derivatives[axis]),
+        );
         lines.push(line(row.labelled(["d/dx", "d/dy"][axis])));
     }
     let level = gpu.and_then(|gpu| gpu.level).map(|level| Vec4::ZERO.with_x(level));
-    lines.push(line(Row::new(Stage::Level, &AXES[..1], level_read(cpu, precision), level)));
+    lines.push(line(ValueRow::new(
+        PipelineStage::Level,
+        &AXES[..1],
+        level_read(cpu, precision),
+        level,
+    )));
     let channels = &CHANNELS[..cpu.format.channels()];
-    lines.extend(cpu.taps.iter().map(|&tap| Line::Tap(tap, cpu.shape, channels.len())));
-    let result =
-        Row::new(Stage::Texels, channels, cpu.color.widen(UNSEEN), gpu.map(|gpu| gpu.color));
+    lines.extend(cpu.taps.iter().map(|&tap| HistoryLine::Tap(tap, cpu.shape, channels.len())));
+    let result = ValueRow::new(
+        PipelineStage::Texels,
+        channels,
+        cpu.color.widen(UNMODELLED_ERROR),
+        gpu.map(|gpu| gpu.color),
+    );
     lines.push(line(result.labelled("result")));
     lines
 }

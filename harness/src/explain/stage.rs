@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
-/// A stage at which two renderers may part. A fragment passes them in this order, except that
+/// A stage at which two renderers may diverge. A fragment passes them in this order, except that
 /// named values and samples come in the order of its shader.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stage {
+#[non_exhaustive]
+pub enum PipelineStage {
     /// Where primitives land: the vertex stage, clipping, culling and coverage.
     Geometry,
     /// The interpolated depth.
@@ -31,7 +32,7 @@ pub enum Stage {
     Output,
 }
 
-impl fmt::Display for Stage {
+impl fmt::Display for PipelineStage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Geometry => "geometry",

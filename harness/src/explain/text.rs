@@ -7,12 +7,12 @@ use texmath::glam::{UVec2, UVec3, Vec4};
 use texmath::{CubeFace, Shape, Tap};
 
 use super::history::Explanation;
-use super::primitive::{Primitive, Side};
-use super::rows::{Line, Row};
+use super::primitive::{FragmentState, PrimitiveHistory};
+use super::rows::{HistoryLine, ValueRow};
 use crate::Cause;
 
 /// A line of a table: cells, or text that runs across them.
-enum Cells {
+enum TableLine {
     Aligned(Vec<String>),
     Across(String),
 }
@@ -31,51 +31,53 @@ impl fmt::Display for Explanation {
         }
         write_table(f, &self.result())?;
         write!(f, "\n{}", self.conclusion())?;
-        self.slip.iter().try_for_each(|slip| write!(f, "\n{slip}"))
+        self.likely_mistake.iter().try_for_each(|likely_mistake| write!(f, "\n{likely_mistake}"))
     }
 }
 
 impl Explanation {
-    fn fates(&self) -> Vec<Cells> {
+    fn fates(&self) -> Vec<TableLine> {
         let is_multisampled = self.primitives.iter().any(|primitive| {
             primitive.cpu.iter().chain(&primitive.gpu).any(|side| side.samples > Some(1))
         });
-        let cells = |side: Option<Side>, absent: &str| match side {
+        let cells = |side: Option<FragmentState>, absent: &str| match side {
             Some(side) => [
                 fate(side.fate, is_multisampled && side.samples.is_some()),
                 format!("{:.7}", side.depth),
             ],
             None => [absent.into(), String::new()],
         };
-        let row = |primitive: &Primitive| {
+        let row = |primitive: &PrimitiveHistory| {
             let gpu = self.is_traced.then(|| cells(primitive.gpu, "no fragment"));
             let note = if primitive.is_borderline { "on its edge" } else { "" };
             let cells =
                 [primitive.title.clone()].into_iter().chain(cells(primitive.cpu, "not here"));
-            Cells::Aligned(cells.chain(gpu.into_iter().flatten()).chain([note.into()]).collect())
+            TableLine::Aligned(
+                cells.chain(gpu.into_iter().flatten()).chain([note.into()]).collect(),
+            )
         };
         let header = ["primitive", "CPU", "depth", "GPU", "depth"];
         let header = header.into_iter().take(if self.is_traced { 5 } else { 3 }).map(String::from);
-        [Cells::Aligned(header.collect())]
+        [TableLine::Aligned(header.collect())]
             .into_iter()
             .chain(self.primitives.iter().map(row))
             .collect()
     }
 
-    fn values(&self, primitive: &Primitive) -> Vec<Cells> {
+    fn values(&self, primitive: &PrimitiveHistory) -> Vec<TableLine> {
         let line = |label: String, cpu: [String; 4], gpu: [String; 4], last: String| {
             let gpu = gpu.into_iter().filter(|_| self.is_traced);
-            Cells::Aligned([label].into_iter().chain(cpu).chain(gpu).chain([last]).collect())
+            TableLine::Aligned([label].into_iter().chain(cpu).chain(gpu).chain([last]).collect())
         };
         let heading =
             |text: &str| [format!(" {text}"), String::new(), String::new(), String::new()];
         let mut lines = vec![
-            Cells::Across(primitive.title.clone()),
+            TableLine::Across(primitive.title.clone()),
             line(String::new(), heading("CPU"), heading("GPU"), "permitted".into()),
         ];
         lines.extend(primitive.lines.iter().map(|each| match each {
-            Line::Sample(text) => Cells::Across(format!("  {text}")),
-            Line::Tap(tap, shape, channels) => {
+            HistoryLine::Sample(text) => TableLine::Across(format!("  {text}")),
+            HistoryLine::Tap(tap, shape, channels) => {
                 let color = numbers(Some(tap.color), *channels, 4);
                 line(
                     format!("      {}", texel(tap, *shape)),
@@ -84,7 +86,7 @@ impl Explanation {
                     String::new(),
                 )
             }
-            Line::Value(row) => {
+            HistoryLine::Value(row) => {
                 let indent = if row.texture.is_some() { "    " } else { "  " };
                 let [cpu, gpu] = [Some(row.cpu.value), row.gpu]
                     .map(|value| numbers(value, row.components.len(), row.decimals()));
@@ -94,15 +96,15 @@ impl Explanation {
         lines
     }
 
-    fn result(&self) -> Vec<Cells> {
+    fn result(&self) -> Vec<TableLine> {
         let line = |label: &str, cells: [String; 4]| {
-            Cells::Aligned([label.to_owned()].into_iter().chain(cells).collect())
+            TableLine::Aligned([label.to_owned()].into_iter().chain(cells).collect())
         };
-        let number = |code| self.format.number(code).to_string();
+        let number = |value| self.format.number(value).to_string();
         let mut lines = vec![
             line("pixel", ["red", "green", "blue", "alpha"].map(String::from)),
-            line("  CPU", self.codes[0].map(number)),
-            line(if self.is_traced { "  GPU" } else { "  judged" }, self.codes[1].map(number)),
+            line("  CPU", self.pixels[0].map(number)),
+            line(if self.is_traced { "  GPU" } else { "  judged" }, self.pixels[1].map(number)),
         ];
         let mut ranges: Vec<_> = self.outcomes.iter().map(|each| (each.low, each.high)).collect();
         ranges.sort_unstable();
@@ -123,13 +125,13 @@ impl Explanation {
             Cause::Identical => "The pixel is identical to the CPU's.".into(),
             Cause::Unexplained => "The pixel is unexplained.".into(),
             Cause::Unportable => format!(
-                "The pixel depends on what WGSL leaves open: {}.",
-                self.open_lines.join("; ")
+                "The pixel depends on an indeterminate value: {}.",
+                self.indeterminate_lines.join("; ")
             ),
             allowed => format!("The pixel differs, and `{}` explains it.", allowed.name()),
         };
-        match (&self.parting, self.is_traced) {
-            (Some(parting), _) => format!("{verdict} {parting}"),
+        match (&self.divergence, self.is_traced) {
+            (Some(divergence), _) => format!("{verdict} {divergence}"),
             (None, true) => {
                 format!("{verdict} At every stage the GPU is within what is permitted.")
             }
@@ -175,7 +177,7 @@ fn numbers(value: Option<Vec4>, count: usize, places: usize) -> [String; 4] {
     })
 }
 
-fn permitted(row: &Row) -> String {
+fn permitted(row: &ValueRow) -> String {
     let places = row.decimals();
     let range = match row.components.len() {
         _ if row.largest_move() > 1e29 => "anything".into(),
@@ -186,19 +188,19 @@ fn permitted(row: &Row) -> String {
 }
 
 /// Writes a blank line, and then each cell to the left of its column.
-fn write_table(f: &mut fmt::Formatter<'_>, lines: &[Cells]) -> fmt::Result {
+fn write_table(f: &mut fmt::Formatter<'_>, lines: &[TableLine]) -> fmt::Result {
     let width = |column: usize| {
         let cells = lines.iter().filter_map(|line| match line {
-            Cells::Aligned(cells) => cells.get(column),
-            Cells::Across(_) => None,
+            TableLine::Aligned(cells) => cells.get(column),
+            TableLine::Across(_) => None,
         });
         cells.map(|cell| cell.chars().count() + 2).max().unwrap_or(0)
     };
     let widths: Vec<_> = (0..10).map(width).collect();
     writeln!(f)?;
     lines.iter().try_for_each(|line| match line {
-        Cells::Across(text) => writeln!(f, "{text}"),
-        Cells::Aligned(cells) => {
+        TableLine::Across(text) => writeln!(f, "{text}"),
+        TableLine::Aligned(cells) => {
             let padded = cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
             writeln!(f, "{}", padded.collect::<String>().trim_end())
         }

@@ -8,9 +8,9 @@ use texmath::raster::{Compare, Cull};
 use texmath::{AddressMode, Filter, Sampler};
 
 use super::changes::*;
-use super::fault::Change::{self, Data, Shader, ShaderAt};
+use super::fault::Mutation::{self, Data, Shader, ShaderAt};
 use super::fault::{Fault, FaultError};
-use crate::explain::Stage::{
+use crate::explain::PipelineStage::{
     self, Color, Coordinates, Depth, DepthTest, Derivatives, Geometry, Level, Output, Texels,
 };
 use crate::render::projection::{after_projection, shift};
@@ -36,16 +36,16 @@ const MESH_UV: &str = "var uv = gradient(varyings.uv.xy);";
 const DECODE: &str = "return tm_normalize(color + color - 1.0);";
 const SHADED: &str = "var color = shaded;";
 
-const fn named(name: &'static str) -> Stage {
-    Stage::Named(Cow::Borrowed(name))
+const fn named(name: &'static str) -> PipelineStage {
+    PipelineStage::Named(Cow::Borrowed(name))
 }
 
 const fn fault(
     name: &'static str,
     scene: &'static str,
-    stage: Stage,
+    stage: PipelineStage,
     summary: &'static str,
-    change: Change,
+    change: Mutation,
 ) -> Fault {
     Fault { name, summary, scene, stage, change }
 }
@@ -129,8 +129,8 @@ static FAULTS: &[Fault] = &[
         Data(|inputs| address(inputs, AddressMode::Repeat, AddressMode::Clamp))),
     fault("repeat-for-clamp", "filtering", Texels, "Samplers repeat where they should clamp",
         Data(|inputs| address(inputs, AddressMode::Clamp, AddressMode::Repeat))),
-    fault("gamma-mips", "checker", Texels, "Mip levels are averaged as sRGB codes",
-        Data(|inputs| textures(inputs, average_codes))),
+    fault("gamma-mips", "checker", Texels, "Mip levels are averaged as encoded sRGB values",
+        Data(|inputs| textures(inputs, average_encoded))),
     fault("srgb-missed", "cobblestone", Texels, "sRGB textures are uploaded as linear",
         Data(|inputs| textures(inputs, |texture| relabel(texture, linear_twin(texture.format())?)))),
     fault("srgb-doubled", "cobblestone", Texels, "sRGB textures are decoded on loading, and again by the sampler",
@@ -168,7 +168,7 @@ static FAULTS: &[Fault] = &[
         Shader(&[(SHADED, "var color = vec4f(shaded.xyz * shaded.w, shaded.w);")])),
     fault("wrong-alpha", "checker", Color, "Opaque surfaces write an alpha of 0.98, and the right colour",
         Shader(&[("color.w = 1.0;", "color.w = 0.98;")])),
-    fault("srgb-output-missed", "scene-graph", Color, "The frame holds linear values as its codes",
+    fault("srgb-output-missed", "scene-graph", Color, "The frame stores linear values with no sRGB encoding",
         Shader(&[(SHADED, "var color = vec4f(tm_srgb_to_linear(shaded.x), tm_srgb_to_linear(shaded.y), \
                            tm_srgb_to_linear(shaded.z), shaded.w);")])),
     fault("srgb-output-doubled", "scene-graph", Color, "The shader encodes sRGB, and the target does so again",

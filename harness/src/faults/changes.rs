@@ -117,10 +117,10 @@ pub fn normal_maps_as_srgb(inputs: &mut GpuInputs) {
     });
 }
 
-pub fn average_codes(texture: &Texture) -> Option<Texture> {
-    let (codes, size) = (linear_twin(texture.format())?, texture.level_extent(0));
+pub fn average_encoded(texture: &Texture) -> Option<Texture> {
+    let (format, size) = (linear_twin(texture.format())?, texture.level_extent(0));
     let top =
-        Texture::from_levels(texture.shape(), size, codes, &[&texture.level_bytes(0)]).ok()?;
+        Texture::from_levels(texture.shape(), size, format, &[&texture.level_bytes(0)]).ok()?;
     relabel(&top.with_mipmaps(), texture.format()).filter(|_| texture.level_count() > 1)
 }
 
@@ -132,9 +132,9 @@ pub fn srgb_texels(texture: &Texture, change: impl Fn(&mut [u8])) -> Option<Text
 
 pub fn decode_early(texture: &Texture) -> Option<Texture> {
     let linear: [u8; 256] =
-        std::array::from_fn(|code| (srgb_to_linear(code as f32 / 255.0) * 255.0).round() as u8);
+        std::array::from_fn(|value| (srgb_to_linear(value as f32 / 255.0) * 255.0).round() as u8);
     srgb_texels(texture, |texel| {
-        texel[..3].iter_mut().for_each(|code| *code = linear[usize::from(*code)]);
+        texel[..3].iter_mut().for_each(|value| *value = linear[usize::from(*value)]);
     })
 }
 
@@ -144,7 +144,7 @@ pub fn premultiply(texel: &mut [u8]) {
     {
         color
             .iter_mut()
-            .for_each(|code| *code = (u16::from(*code) * u16::from(*alpha) / 255) as u8);
+            .for_each(|value| *value = (u16::from(*value) * u16::from(*alpha) / 255) as u8);
     }
 }
 

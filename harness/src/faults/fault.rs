@@ -4,7 +4,7 @@ use assets::Scene;
 use texmath::glam::UVec2;
 
 use super::inputs::GpuInputs;
-use crate::explain::Stage;
+use crate::explain::PipelineStage;
 
 /// A bug that can be planted.
 #[derive(Debug)]
@@ -16,12 +16,12 @@ pub struct Fault {
     /// A built-in scene that shows it.
     pub scene: &'static str,
     /// The first stage that it makes wrong.
-    pub stage: Stage,
-    pub(super) change: Change,
+    pub stage: PipelineStage,
+    pub(super) change: Mutation,
 }
 
 #[derive(Debug)]
-pub(super) enum Change {
+pub(super) enum Mutation {
     /// Each text of the shader, and what takes its place.
     Shader(&'static [(&'static str, &'static str)]),
     /// One text of the shader, and what takes its place in a frame of some size.
@@ -31,8 +31,9 @@ pub(super) enum Change {
 
 /// Why a fault could not be planted.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum FaultError {
-    /// There is none of this name.
+    /// No fault has this name.
     #[error("there is no fault {0:?}. `harness faults --list` names them")]
     Unknown(String),
     /// The shader lacks the text that it replaces.
@@ -57,25 +58,25 @@ pub enum FaultError {
 }
 
 impl Fault {
-    /// Why it changes no pixel of a `scene`.
+    /// The error for when this fault changes no pixel of `scene`.
     pub(crate) fn without_effect(&'static self, scene: &Scene) -> FaultError {
         let has_file = scene.materials().iter().any(|material| material.module().is_some());
         match self.change {
-            Change::Shader(_) | Change::ShaderAt(..) if has_file => {
+            Mutation::Shader(_) | Mutation::ShaderAt(..) if has_file => {
                 FaultError::NotInFile(self.name)
             }
             _ => FaultError::NoEffect { fault: self, scene: scene.name().to_owned() },
         }
     }
 
-    /// Makes `inputs` wrong.
+    /// Applies the fault to `inputs`.
     pub fn plant(&self, inputs: &mut GpuInputs) -> Result<(), FaultError> {
         match self.change {
-            Change::Shader(edits) => {
+            Mutation::Shader(edits) => {
                 edits.iter().try_for_each(|(old, new)| replace(&mut inputs.wgsl, old, new))
             }
-            Change::ShaderAt(old, new) => replace(&mut inputs.wgsl, old, &new(inputs.list.size)),
-            Change::Data(change) => {
+            Mutation::ShaderAt(old, new) => replace(&mut inputs.wgsl, old, &new(inputs.list.size)),
+            Mutation::Data(change) => {
                 change(inputs);
                 Ok(())
             }

@@ -9,6 +9,7 @@ use gpurender::{Gpu, GpuError, Renderer};
 use crate::render::Shot;
 
 /// All that the GPU side is given for one frame.
+#[non_exhaustive]
 pub struct GpuInputs<'a> {
     /// The meshes, textures, samplers and materials.
     pub scene: Cow<'a, Scene>,
@@ -19,13 +20,13 @@ pub struct GpuInputs<'a> {
 }
 
 impl<'a> GpuInputs<'a> {
-    /// Those of `shot`, with nothing wrong.
+    /// The inputs for `shot`, with no fault.
     pub fn new(shot: &Shot<'a>) -> Self {
         let (scene, list) = (Cow::Borrowed(shot.scene()), shot.draw_list());
         Self { scene, list, wgsl: gpurender::shader_text() }
     }
 
-    /// The frame that `gpu` draws of them, and the renderer that drew it.
+    /// The frame that `gpu` draws from these inputs, and the renderer that drew it.
     pub fn draw(&self, gpu: &Gpu) -> Result<(Frame, Renderer<'_>), GpuError> {
         let size = self.list.size;
         let mut renderer = Renderer::with_shader(gpu, &self.scene, size, &self.wgsl)?;

@@ -4,10 +4,10 @@
 //! The renderers hold no code for any.
 //!
 //! ```
-//! use harness::{Check, explain::Stage, faults::Fault};
+//! use harness::{Check, explain::PipelineStage, faults::Fault};
 //!
 //! let finding = Check::new("checker").size(320, 180).inject(Fault::named("mips-off")?).run()?;
-//! assert_eq!(finding.explanation.unwrap().first_stage(), Some(&Stage::Level));
+//! assert_eq!(finding.explanation.unwrap().first_stage(), Some(&PipelineStage::Level));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

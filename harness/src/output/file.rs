@@ -9,27 +9,28 @@ use tempfile::NamedTempFile;
 /// A file or a folder that could not be written.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {}", .path.display())]
+#[non_exhaustive]
 pub struct OutputError {
-    /// Its path.
+    /// The path of the file or folder.
     pub path: PathBuf,
-    /// Why.
+    /// The operating system's error.
     pub source: io::Error,
 }
 
 impl OutputError {
-    /// For `map_err`.
-    pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+    /// A function for `map_err` that adds `path` to an I/O error.
+    pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self { path: path.to_owned(), source }
     }
 }
 
 /// A file that is to be written.
 #[derive(Clone, Debug)]
-pub struct Output {
+pub struct OutputFile {
     path: PathBuf,
 }
 
-impl Output {
+impl OutputFile {
     /// Fails if no file can be made at `path`. Call it before the work, which is then not wasted.
     pub fn check(path: &Path) -> Result<Self, OutputError> {
         if path.is_dir() {
@@ -40,7 +41,7 @@ impl Output {
         Ok(output)
     }
 
-    /// Where it is.
+    /// The file's path.
     pub fn path(&self) -> &Path {
         &self.path
     }

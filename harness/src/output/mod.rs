@@ -5,6 +5,6 @@ pub mod picture;
 pub mod table;
 mod text;
 
-pub use self::file::{Output, OutputError};
-pub use self::picture::{Encoding, PictureError};
+pub use self::file::{OutputError, OutputFile};
+pub use self::picture::{FileFormat, PictureError};
 pub use self::text::{in_thousands, printable, printable_lines};

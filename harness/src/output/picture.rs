@@ -9,10 +9,11 @@ use image::codecs::{openexr::OpenExrEncoder, png::PngEncoder, tga::TgaDecoder};
 use image::{ColorType, DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat};
 use texmath::glam::{UVec2, Vec4};
 
-use super::file::{Output, OutputError};
+use super::file::{OutputError, OutputFile};
 
 /// Why a picture could not be read or written.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum PictureError {
     /// The file could not be opened, decoded or encoded.
     #[error(transparent)]
@@ -20,7 +21,7 @@ pub enum PictureError {
     /// The picture is too large for a frame.
     #[error(transparent)]
     Size(#[from] FrameSizeError),
-    /// A frame would hold it as 0, which might pass.
+    /// This pixel is NaN. A frame would store that as 0, which might pass.
     #[error("its pixel ({}, {}) is not a number", .0.x, .0.y)]
     NotANumber(UVec2),
     /// Blending and resolving give other values in a float target, so the two cannot be compared.
@@ -35,20 +36,20 @@ pub enum PictureError {
 
 /// A format that frames are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
+pub enum FileFormat {
     /// 8-bit sRGB.
     Png,
     /// Linear floats.
     Exr,
 }
 
-impl Encoding {
+impl FileFormat {
     /// The format that loses nothing of `frame`.
     pub fn exact(frame: &Frame) -> Self {
         if frame.format() == FrameFormat::Srgb8 { Self::Png } else { Self::Exr }
     }
 
-    /// What its files' names end in.
+    /// The file name extension, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
@@ -79,9 +80,9 @@ impl Encoding {
     }
 }
 
-/// Writes `frame` in its [exact](Encoding::exact) format.
-pub fn write_exact(output: &Output, frame: &Frame) -> Result<(), OutputError> {
-    let file = Encoding::exact(frame).encode(frame).map_err(std::io::Error::other);
+/// Writes `frame` in its [exact](FileFormat::exact) format.
+pub fn write_exact(output: &OutputFile, frame: &Frame) -> Result<(), OutputError> {
+    let file = FileFormat::exact(frame).encode(frame).map_err(std::io::Error::other);
     output.write(&file.map_err(OutputError::at(output.path()))?)
 }
 

@@ -37,12 +37,12 @@ impl Adapter {
         }
     }
 
-    /// Its device and queue.
+    /// The adapter's device and queue.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
 
-    /// Its [probed](Profile::probe) profile.
+    /// The adapter's profile, which is [probed](Profile::probe) on the first call.
     pub fn profile(&self) -> Result<&Profile, GpuError> {
         match self.profile.get() {
             Some(profile) => Ok(profile),
@@ -50,7 +50,7 @@ impl Adapter {
         }
     }
 
-    /// The text that it was chosen by.
+    /// The text that was given to [`open`](Self::open), if any.
     pub(crate) fn wanted(&self) -> Option<&str> {
         self.wanted.as_deref()
     }

@@ -69,8 +69,8 @@ pub fn evaluate<D: Dimension>(
         .collect())
 }
 
-/// The unrounded sRGB code of a linear value.
-pub fn srgb_code(linear: f64) -> f64 {
+/// The sRGB encoding of a linear value, from 0 to 255 and unrounded.
+pub fn srgb_value(linear: f64) -> f64 {
     255.0
         * if linear <= 0.0031308 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

@@ -12,4 +12,4 @@ mod sizes;
 pub mod survey;
 
 pub use self::adapter::Adapter;
-pub use self::profile::{Profile, ProfileError, Source};
+pub use self::profile::{Profile, ProfileError, ProfileSource};

@@ -1,4 +1,4 @@
-//! How much a renderer is allowed to stray, and where those sizes come from.
+//! How large each of a renderer's errors may be, and where those sizes come from.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
@@ -10,21 +10,21 @@ use serde_json::{Value, json};
 
 use super::limits::{COMMON, SPECIFICATION};
 use super::sizes;
-use crate::output::{Output, OutputError};
+use crate::output::{OutputError, OutputFile};
 
 /// The version of a profile's file. Sizes are added without a new one.
 pub const FILE_VERSION: u64 = 1;
 
-/// The size of each freedom that a frame is judged with. `docs/profiles.md` describes each.
+/// The size of each error source that a frame is judged with. `docs/profiles.md` describes each.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Profile {
     /// Where the sizes come from.
-    pub source: Source,
+    pub source: ProfileSource,
     /// The sizes.
     pub precision: Precision,
     /// A line for each size in which the adapter is worse than the specifications allow.
-    /// It gets their limit, and no more.
+    /// Such a size is capped at the specifications' limit.
     pub violations: Vec<String>,
     /// The sizes that its file lacks, which are those of [`common`](Self::common).
     pub missing: Vec<String>,
@@ -32,7 +32,8 @@ pub struct Profile {
 
 /// Where a [`Profile`] comes from. It displays as what `--profile` takes, or as `probed`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+#[non_exhaustive]
+pub enum ProfileSource {
     /// [`Profile::probe`].
     Probed,
     /// [`Profile::specification`].
@@ -40,7 +41,7 @@ pub enum Source {
     /// [`Profile::common`].
     Common,
     /// [`Profile::load`].
-    File(PathBuf),
+    ProfileFile(PathBuf),
 }
 
 /// A profile's file that cannot be read, or does not hold a profile.
@@ -54,17 +55,17 @@ pub struct ProfileError {
 impl Profile {
     /// The loosest that the specifications allow. Many a bug passes under it.
     pub fn specification() -> Self {
-        Self::new(Source::Specification, SPECIFICATION)
+        Self::new(ProfileSource::Specification, SPECIFICATION)
     }
 
     /// For a frame from an unknown renderer with 8 sub-pixel bits.
     pub fn common() -> Self {
-        Self::new(Source::Common, COMMON)
+        Self::new(ProfileSource::Common, COMMON)
     }
 
     /// Measures `gpu` with small shaders that have nothing to do with any scene.
     pub fn probe(gpu: &Gpu) -> Result<Self, GpuError> {
-        Ok(Self::new(Source::Probed, sizes::measure(gpu)?))
+        Ok(Self::new(ProfileSource::Probed, sizes::measure(gpu)?))
     }
 
     /// Reads what `harness probe --json` printed.
@@ -72,16 +73,16 @@ impl Profile {
         let path = path.as_ref();
         let (sizes, missing) =
             read(path).map_err(|reason| ProfileError { path: path.into(), reason })?;
-        Ok(Self { missing, ..Self::new(Source::File(path.into()), sizes) })
+        Ok(Self { missing, ..Self::new(ProfileSource::ProfileFile(path.into()), sizes) })
     }
 
     /// Writes the sizes as a file that [`load`](Self::load) reads.
     pub(crate) fn save(&self, path: &Path) -> Result<(), OutputError> {
         let file = json!({ "version": FILE_VERSION, "precision": self.precision });
-        Output::check(path)?.write(format!("{file:#}\n").as_bytes())
+        OutputFile::check(path)?.write(format!("{file:#}\n").as_bytes())
     }
 
-    /// Sentences about what is amiss with it.
+    /// A sentence for each violation of the specifications, and one for any missing sizes.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let outside = |what| format!("The adapter is outside the specification: {what}.");
         let missing = (!self.missing.is_empty()).then(|| {
@@ -90,7 +91,7 @@ impl Profile {
         self.violations.iter().map(outside).chain(missing)
     }
 
-    fn new(source: Source, mut precision: Precision) -> Self {
+    fn new(source: ProfileSource, mut precision: Precision) -> Self {
         let mut violations = Vec::new();
         for ((name, size), (_, limit)) in
             precision.sizes_mut().into_iter().zip(SPECIFICATION.sizes())
@@ -106,10 +107,10 @@ impl Profile {
     }
 }
 
-/// What matters of a file. Its other keys are for people.
+/// The keys of a profile's file that are read. The others are only for people.
 #[derive(Deserialize)]
 #[serde(expecting = "an object, as `harness probe --json` prints")]
-struct File {
+struct ProfileFile {
     version: u64,
     /// Another version may hold anything here.
     #[serde(default)]
@@ -122,7 +123,7 @@ fn read(path: &Path) -> Result<(Precision, Vec<String>), String> {
         return Err("it is not `spec`, `common` or a file".into());
     }
     let bytes = fs::read(path).map_err(|error| error.to_string())?;
-    let file: File = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+    let file: ProfileFile = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
         .map_err(|error| error.to_string())?;
     if file.version != FILE_VERSION {
         return Err(format!(
@@ -148,18 +149,18 @@ fn read(path: &Path) -> Result<(Precision, Vec<String>), String> {
     Ok((serde_json::from_value(all).map_err(|error| error.to_string())?, missing))
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for ProfileSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Probed => f.write_str("probed"),
             Self::Specification => f.write_str("spec"),
             Self::Common => f.write_str("common"),
-            Self::File(path) => path.display().fmt(f),
+            Self::ProfileFile(path) => path.display().fmt(f),
         }
     }
 }
 
-impl Serialize for Source {
+impl Serialize for ProfileSource {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -172,7 +173,7 @@ mod tests {
     #[test]
     fn an_adapter_outside_the_specification_is_reported_and_not_accommodated() {
         let sizes = Precision { texel: 0.25, encode: f32::NAN, ..COMMON };
-        let profile = Profile::new(Source::Probed, sizes);
+        let profile = Profile::new(ProfileSource::Probed, sizes);
         assert_eq!(profile.precision, Precision { texel: 1.0 / 16.0, encode: 1.0, ..COMMON });
         assert_eq!(profile.violations.len(), 2);
         assert!(profile.violations[0].starts_with("texel is 2.50e-1"));

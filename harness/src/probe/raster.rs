@@ -4,7 +4,7 @@ use gpurender::wgpu::TextureFormat;
 use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::UVec2;
 
-use super::evaluate::{pad, srgb_code};
+use super::evaluate::{pad, srgb_value};
 
 /// How far snapping moves a vertex: the furthest that an edge can be from a pixel's centre, and still
 /// put that centre on the wrong side.
@@ -97,7 +97,7 @@ pub fn sample_depth(gpu: &Gpu) -> Result<f32, GpuError> {
     Ok(pad(errors))
 }
 
-/// The error, in codes, of storing a ramp of values as sRGB and as alpha.
+/// The error, in 8-bit steps, of storing a ramp of values as sRGB and as alpha.
 pub fn encode(gpu: &Gpu) -> Result<f32, GpuError> {
     const SIDE: u32 = 256;
     let wgsl = format!(
@@ -112,8 +112,8 @@ pub fn encode(gpu: &Gpu) -> Result<f32, GpuError> {
     let pixels = experiment.bytes(gpu, TextureFormat::Rgba8UnormSrgb)?;
     let errors = (0..).zip(pixels.chunks(4)).flat_map(|(index, pixel)| {
         let t = (f64::from(index) + 0.5) / f64::from(SIDE * SIDE);
-        let exact = [srgb_code(t * t), srgb_code(t), 0.0, 255.0 * t];
-        exact.into_iter().zip(pixel).map(|(exact, &code)| (exact - f64::from(code)).abs())
+        let exact = [srgb_value(t * t), srgb_value(t), 0.0, 255.0 * t];
+        exact.into_iter().zip(pixel).map(|(exact, &value)| (exact - f64::from(value)).abs())
     });
     Ok(pad(errors))
 }

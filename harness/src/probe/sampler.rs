@@ -8,25 +8,25 @@ use half::f16;
 use texmath::glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles, vec4};
 use texmath::{Filter, Format, Sampler, Texture2d, TextureCube};
 
-use super::evaluate::{evaluate, pad, spread, srgb_code};
+use super::evaluate::{evaluate, pad, spread, srgb_value};
 
 const FORMATS: [Format; 4] = [Format::R8, Format::Rgba8, Format::Rgba8Srgb, Format::R16Float];
 pub const AT_LEVEL: &str = "textureSampleLevel(map, filtering, input.xy, input.z)";
 
-/// A texture with `levels` levels, whose every channel is the `code` of its level and index.
+/// A texture with `levels` levels, whose every channel is the `byte` of its level and index.
 pub fn texture(
     format: Format,
     [width, height]: [u32; 2],
     levels: u32,
-    code: impl Fn(u32, u32) -> u8,
+    byte: impl Fn(u32, u32) -> u8,
 ) -> Texture2d {
-    let texel = |code: u8| match format {
-        Format::R16Float => f16::from_f32(f32::from(code) / 255.0).to_ne_bytes().to_vec(),
-        _ => vec![code; format.bytes_per_texel()],
+    let texel = |byte: u8| match format {
+        Format::R16Float => f16::from_f32(f32::from(byte) / 255.0).to_ne_bytes().to_vec(),
+        _ => vec![byte; format.bytes_per_texel()],
     };
     let level = |level| {
         (0..(width >> level) * (height >> level))
-            .flat_map(|index| texel(code(level, index)))
+            .flat_map(|index| texel(byte(level, index)))
             .collect()
     };
     let levels: Vec<Vec<u8>> = (0..levels).map(level).collect();
@@ -39,9 +39,9 @@ pub fn texture(
     .expect("each level has its size")
 }
 
-/// What [`texture`] holds for a code that needs no sRGB curve.
-fn value(format: Format, code: u8) -> f64 {
-    let exact = f32::from(code) / 255.0;
+/// What [`texture`] holds for a byte that needs no sRGB curve.
+fn value(format: Format, byte: u8) -> f64 {
+    let exact = f32::from(byte) / 255.0;
     if format == Format::R16Float { f16::from_f32(exact).into() } else { exact.into() }
 }
 
@@ -74,7 +74,7 @@ pub fn texel_step(gpu: &Gpu) -> Result<f32, GpuError> {
 }
 
 /// The error of filtering noise, at positions and levels that the sampler holds exactly:
-/// in codes for 8-bit linear formats, in one level and in two, and relative for others.
+/// in steps for 8-bit linear formats, in one level and in two, and relative for others.
 pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 3], GpuError> {
     const SIDE: u32 = 32;
     let grid = (SIDE / 2) as f32 / texel_step;
@@ -85,29 +85,29 @@ pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 3], GpuError> {
         ((index + level * SIDE * SIDE).pow(2).wrapping_mul(0x9e37_79b9) >> 24) as u8
     };
 
-    let (mut in_codes, mut relative) = (Vec::new(), Vec::new());
+    let (mut in_steps, mut relative) = (Vec::new(), Vec::new());
     for format in FORMATS {
         // Only black and white decode from sRGB with no error of their own.
-        let code = |level, index| {
+        let byte = |level, index| {
             if format == Format::Rgba8Srgb {
                 noise(level, index) / 128 * 255
             } else {
                 noise(level, index)
             }
         };
-        let (noise, sampler) = (texture(format, [SIDE; 2], 2, code), Sampler::TRILINEAR_REPEAT);
+        let (noise, sampler) = (texture(format, [SIDE; 2], 2, byte), Sampler::TRILINEAR_REPEAT);
         for (input, result) in
             inputs.iter().zip(evaluate(gpu, AT_LEVEL, &inputs, Some((&noise, sampler)))?)
         {
             let [fine, coarse] = [0, 1].map(|level| {
                 bilinear(input.xy().as_dvec2(), SIDE >> level, |index| {
-                    value(format, code(level, index))
+                    value(format, byte(level, index))
                 })
             });
             let exact = fine + (coarse - fine) * f64::from(input.z);
             let error = (f64::from(result.x) - exact).abs();
             match format {
-                Format::R8 | Format::Rgba8 => in_codes.push((error * 255.0, input.z == 0.0)),
+                Format::R8 | Format::Rgba8 => in_steps.push((error * 255.0, input.z == 0.0)),
                 _ => relative.push(error / exact.max(0.25)),
             }
         }
@@ -126,11 +126,11 @@ pub fn filtering(gpu: &Gpu, texel_step: f32) -> Result<[f32; 3], GpuError> {
             f64::from(noise(level, (texel.y >> level) * (SIDE >> level) + (texel.x >> level)))
         });
         let exact = fine + (coarse - fine) * f64::from(input.z);
-        in_codes.push(((f64::from(result.x) * 255.0 - exact).abs(), input.z == 0.0));
+        in_steps.push(((f64::from(result.x) * 255.0 - exact).abs(), input.z == 0.0));
     }
 
-    let in_one_level = in_codes.iter().filter_map(|&(error, is_one)| is_one.then_some(error));
-    Ok([pad(in_one_level), pad(in_codes.iter().map(|&(error, _)| error)), pad(relative)])
+    let in_one_level = in_steps.iter().filter_map(|&(error, is_one)| is_one.then_some(error));
+    Ok([pad(in_one_level), pad(in_steps.iter().map(|&(error, _)| error)), pad(relative)])
 }
 
 /// How far the level of detail from derivatives is too low and too high, and how far an explicit one is off.
@@ -241,13 +241,13 @@ pub fn anisotropy(gpu: &Gpu) -> Result<Anisotropy, GpuError> {
     Ok(if value[0].x > 0.75 { Anisotropy::Downward } else { Anisotropy::Row })
 }
 
-/// The error, in codes, of reading each sRGB code.
+/// The error, in 8-bit steps, of reading each 8-bit sRGB value.
 pub fn srgb_decode(gpu: &Gpu) -> Result<f32, GpuError> {
-    let codes = texture(Format::Rgba8Srgb, [256, 1], 1, |_, index| index as u8);
+    let ramp = texture(Format::Rgba8Srgb, [256, 1], 1, |_, index| index as u8);
     let centres: Vec<_> =
-        (0..256).map(|code| vec4((code as f32 + 0.5) / 256.0, 0.5, 0.0, 0.0)).collect();
-    let values = evaluate(gpu, AT_LEVEL, &centres, Some((&codes, Sampler::TRILINEAR_CLAMP)))?;
+        (0..256).map(|byte| vec4((byte as f32 + 0.5) / 256.0, 0.5, 0.0, 0.0)).collect();
+    let values = evaluate(gpu, AT_LEVEL, &centres, Some((&ramp, Sampler::TRILINEAR_CLAMP)))?;
     Ok(pad((0..)
         .zip(values)
-        .map(|(code, value)| (srgb_code(value.x.into()) - f64::from(code)).abs())))
+        .map(|(byte, value)| (srgb_value(value.x.into()) - f64::from(byte)).abs())))
 }

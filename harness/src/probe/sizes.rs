@@ -7,7 +7,8 @@ use super::evaluate::PADDING;
 use super::limits::SPECIFICATION;
 use super::{math, raster, sampler};
 
-/// The sizes to judge `gpu` with. Padding takes none past its limit, so one that is past it was seen there.
+/// The sizes to judge `gpu` with. Padding never takes a size past the specification's limit,
+/// so a size beyond that limit is an error that was really measured.
 pub fn measure(gpu: &Gpu) -> Result<Precision, GpuError> {
     let mut sizes = padded(gpu)?;
     for ((_, size), (_, limit)) in sizes.sizes_mut().into_iter().zip(SPECIFICATION.sizes()) {

@@ -120,8 +120,8 @@ impl Cpu {
         Verdict { reference, judged, causes, worst, unportable, widths: Widths::from_iter(widths) }
     }
 
-    /// What happens at one `pixel` of `shot`, and what `profile` permits at each step.
-    pub fn story(&self, shot: &Shot, profile: &Profile, pixel: UVec2) -> Story {
+    /// The history of one `pixel` of `shot` on the CPU, with what `profile` permits at each step.
+    pub fn pixel_history(&self, shot: &Shot, profile: &Profile, pixel: UVec2) -> Story {
         let list = shot.draw_list();
         let shaders = shot.shaders(&list);
         self.replay(&shaders.pass(), profile).story(&shot.blank_frame(), pixel)
@@ -132,7 +132,7 @@ impl Cpu {
     }
 }
 
-/// The specifications let a value round to either neighbouring code, so two renderers may be one apart.
+/// The specifications let a value round to either neighbouring step, so two renderers may be one apart.
 fn cause_at_a_glance(cpu: [u16; 4], gpu: [u16; 4]) -> Cause {
     match distance(gpu, [cpu, cpu]) {
         0 => Cause::Identical,
@@ -158,7 +158,7 @@ fn explain(
     })
 }
 
-/// How many codes `pixel` lies outside a range, in its worst channel.
+/// How many steps `pixel` lies outside a range, in its worst channel.
 fn distance(pixel: [u16; 4], [low, high]: [[u16; 4]; 2]) -> u16 {
     (0..4)
         .map(|i| low[i].saturating_sub(pixel[i]).max(pixel[i].saturating_sub(high[i])))

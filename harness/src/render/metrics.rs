@@ -5,7 +5,7 @@
 use cpuraster::Frame;
 use flip_rs::{DEFAULT_PPD, RgbImage, ldr_flip};
 
-/// How many [codes](Frame::codes) apart the frames are at each pixel, in its worst channel.
+/// How many steps of their format apart the frames are at each pixel, in its worst channel.
 pub fn distances<'a>(a: &'a Frame, b: &'a Frame) -> impl Iterator<Item = u16> + 'a {
     a.coordinates().map(|pixel| {
         let (a, b) = (a.codes(pixel), b.codes(pixel));

@@ -27,25 +27,25 @@ pub struct Shot<'a> {
     seconds: f64,
     viewpoint: Option<Viewpoint>,
     /// Whether its shaders are known to stay within the step limit.
-    is_tried: bool,
+    is_known_to_end: bool,
 }
 
 impl<'a> Shot<'a> {
     /// Fails if a [`Frame`] cannot have that size, or if a WGSL material cannot be run to its end.
     pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, ShotError> {
         Frame::check_size(size.x, size.y)?;
-        let shot = Self { scene, size, seconds, viewpoint: None, is_tried: false };
-        shot.try_shaders()?;
-        Ok(Self { is_tried: true, ..shot })
+        let shot = Self { scene, size, seconds, viewpoint: None, is_known_to_end: false };
+        shot.check_shaders()?;
+        Ok(Self { is_known_to_end: true, ..shot })
     }
 
-    /// Compiles the WGSL materials. If any has a loop, only drawing the frame tells that it ends.
-    fn try_shaders(&self) -> Result<(), wgsl::Error> {
+    /// Compiles the WGSL materials. If any has a loop, only drawing the frame on the CPU shows that the loop ends.
+    fn check_shaders(&self) -> Result<(), wgsl::Error> {
         let mut has_loops = false;
         for module in self.scene.materials().iter().filter_map(|material| material.module()) {
             has_loops |= cpuraster::scene::compiled(self.scene, module)?.has_loops();
         }
-        if !has_loops || self.is_tried {
+        if !has_loops || self.is_known_to_end {
             return Ok(());
         }
         draw(&mut Rasterizer::default(), self.scene, &self.draw_list(), &mut self.blank_frame())
@@ -69,13 +69,13 @@ impl<'a> Shot<'a> {
     /// The same view, some `seconds` later.
     #[must_use]
     pub fn later(self, seconds: f64) -> Self {
-        Self { seconds: self.seconds + seconds, is_tried: false, ..self }
+        Self { seconds: self.seconds + seconds, is_known_to_end: false, ..self }
     }
 
     /// The same moment, with a camera moved if there is a `viewpoint`.
     #[must_use]
     pub fn seen_from(self, viewpoint: Option<Viewpoint>) -> Self {
-        Self { viewpoint, is_tried: self.is_tried && viewpoint.is_none(), ..self }
+        Self { viewpoint, is_known_to_end: self.is_known_to_end && viewpoint.is_none(), ..self }
     }
 
     /// What both renderers are given.
@@ -90,7 +90,7 @@ impl<'a> Shot<'a> {
 
     /// The frame that `renderer` draws. Panics unless it was made for this size.
     pub fn on_renderer(&self, renderer: &mut Renderer) -> Result<Frame, GpuError> {
-        self.try_shaders().map_err(|error| GpuError::Withheld(error.to_string()))?;
+        self.check_shaders().map_err(|error| GpuError::Withheld(error.to_string()))?;
         renderer.render(&self.draw_list())?;
         let mut frame = self.blank_frame();
         frame.bytes_mut().copy_from_slice(&renderer.read()?);

@@ -11,19 +11,20 @@ use super::cpu::Cpu;
 use super::shot::Shot;
 
 const FRAMES_IN_A_TURN: u32 = 5;
-/// The first turn, where there are several peers to choose among.
-const FRAMES_ON_TRIAL: u32 = 2;
-/// A peer is out if its best frame on trial takes this many times as long as another's worst.
+/// The length of the first turn when there are several peers, which only finds the slow ones.
+const FRAMES_IN_FIRST_TURN: u32 = 2;
+/// A peer is dropped if its best frame of the first turn takes this many times as long as another's worst.
 const FAR_BEHIND: f64 = 1.5;
-/// Before a turn. The threads of the last one spin for a while in the hope of more work.
+/// The wait before a turn, since the previous renderer's threads spin for a while after its work ends.
 const PAUSE: Duration = Duration::from_millis(3);
 
 /// Median times of one frame, from the draw list to a finished image, in milliseconds.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Timing {
-    /// cpuraster's.
+    /// cpuraster's time.
     pub cpu_ms: f64,
-    /// gpurender's, without reading the image back.
+    /// gpurender's time, without reading the image back.
     pub gpu_ms: f64,
     /// Reading the GPU's image back, once.
     pub readback_ms: f64,
@@ -80,13 +81,14 @@ impl FrameTime {
         let (mut cpu, mut others) = (Vec::new(), vec![Vec::new(); peers]);
         let (mut running, mut done, frames) = (Vec::from_iter(0..peers), 0, frames.max(1));
         while done < frames {
-            let is_trial = done == 0 && peers > 1;
-            let end = frames.min(done + if is_trial { FRAMES_ON_TRIAL } else { FRAMES_IN_A_TURN });
+            let is_screening = done == 0 && peers > 1;
+            let end = frames
+                .min(done + if is_screening { FRAMES_IN_FIRST_TURN } else { FRAMES_IN_A_TURN });
             cpu.extend(turn(None, done..end)?);
             for &peer in &running {
                 others[peer].extend(turn(Some(peer), done..end)?);
             }
-            if is_trial {
+            if is_screening {
                 let worst = others.iter().map(|times| quantile(times, 1.0));
                 let limit = FAR_BEHIND * worst.fold(f64::INFINITY, f64::min);
                 running.retain(|&peer| quantile(&others[peer], 0.0) <= limit);

@@ -10,27 +10,29 @@ use crate::render::metrics;
 
 /// How the CPU's frame compares with the stored one.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Baseline {
     /// It equals the one in this file.
     Same(PathBuf),
     /// It was blessed, and this file was written.
     Stored(PathBuf),
     /// It differs, which fails the scene.
-    Changed(Change),
+    Changed(BaselineChange),
 }
 
 /// A baseline that the CPU no longer draws.
 #[derive(Clone, Debug)]
-pub struct Change {
-    /// Its file.
+#[non_exhaustive]
+pub struct BaselineChange {
+    /// The baseline's file.
     pub path: PathBuf,
     /// The frame in that file.
     pub stored: Frame,
     /// How many pixels differ.
     pub count: usize,
-    /// The one that differs most.
+    /// The pixel that differs most.
     pub worst: UVec2,
-    /// By how many codes that does, in its worst channel.
+    /// By how many steps that pixel differs, in its worst channel.
     pub distance: u16,
 }
 
@@ -45,22 +47,24 @@ impl Baseline {
         }
         match count {
             0 => Self::Same(path),
-            _ => Self::Changed(Change { path, stored, count, worst, distance }),
+            _ => Self::Changed(BaselineChange { path, stored, count, worst, distance }),
         }
     }
 
-    /// How it differs, if it does.
-    pub fn change(&self) -> Option<&Change> {
+    /// How the CPU's frame differs from the baseline, if it does.
+    pub fn change(&self) -> Option<&BaselineChange> {
         match self {
             Self::Changed(change) => Some(change),
             _ => None,
         }
     }
 
-    /// Its file.
+    /// The baseline's file.
     pub fn path(&self) -> &Path {
         match self {
-            Self::Same(path) | Self::Stored(path) | Self::Changed(Change { path, .. }) => path,
+            Self::Same(path) | Self::Stored(path) | Self::Changed(BaselineChange { path, .. }) => {
+                path
+            }
         }
     }
 
@@ -80,10 +84,10 @@ impl fmt::Display for Baseline {
         match self {
             Self::Same(_) => write!(f, "The CPU's frame equals the baseline {path}."),
             Self::Stored(_) => write!(f, "The CPU's frame was stored as the baseline {path}."),
-            Self::Changed(Change { count, worst: UVec2 { x, y }, distance, .. }) => write!(
+            Self::Changed(BaselineChange { count, worst: UVec2 { x, y }, distance, .. }) => write!(
                 f,
                 "The CPU's frame differs from the baseline {path} in {count} of its pixels, \
-                 and most at ({x}, {y}), by {distance} codes. If that is meant, bless it."
+                 and most at ({x}, {y}), by {distance} steps. If that is meant, bless it."
             ),
         }
     }

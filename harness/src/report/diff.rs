@@ -17,7 +17,10 @@ use crate::render::Timing;
 use crate::{Cause, Tightness};
 
 /// The verdicts of a run. It displays as a table, and an account of each failure.
+///
+/// Make one `from` the first [`Finding`], and push the others to its [`scenes`](Self::scenes).
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct DiffReport {
     /// `None` if the frames were given.
     pub adapter: Option<Adapter>,

@@ -1,4 +1,4 @@
-//! What a report keeps of a finding. The frames are let go, as a run may have hundreds of scenes.
+//! What a report keeps of a finding. The frames are dropped, as a run may have hundreds of scenes.
 
 use cpuraster::wgsl::Unportable;
 use serde::Serialize;
@@ -19,11 +19,11 @@ pub struct Digest {
     pub commands: Vec<String>,
     pub warnings: Vec<String>,
     pub worst: Option<Worst>,
-    /// As the JSON has them.
+    /// The unportable lines, as `report.json` lists them.
     pub unportable: Vec<Value>,
-    pub story: Option<String>,
+    pub history: Option<String>,
     pub first_stage: Option<String>,
-    pub slip: Option<Vec<&'static str>>,
+    pub likely_mistake: Option<Vec<&'static str>>,
     pub baseline: Option<Baseline>,
     pub timing: Option<Timing>,
     pub widths: Widths,
@@ -56,9 +56,10 @@ impl From<Finding> for Digest {
             sentences: finding.sentences(),
             worst: Worst::of(verdict),
             unportable: verdict.unportable.iter().map(unportable).collect(),
-            story: explanation.map(ToString::to_string),
+            history: explanation.map(ToString::to_string),
             first_stage: explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
-            slip: explanation.and_then(|it| Some(it.slip.as_ref()?.parts.clone())),
+            likely_mistake: explanation
+                .and_then(|it| Some(it.likely_mistake.as_ref()?.parts.clone())),
             commands: finding.commands,
             warnings: finding.warnings,
             baseline: finding.baseline,
@@ -80,7 +81,7 @@ fn unportable(found: &Unportable) -> Value {
 impl Worst {
     fn of(verdict: &Verdict) -> Option<Self> {
         let miss = verdict.worst?;
-        let numbers = |codes: [u16; 4]| codes.map(|code| verdict.judged.format().number(code));
+        let numbers = |values: [u16; 4]| values.map(|value| verdict.judged.format().number(value));
         let [cpu, judged] =
             [&verdict.reference, &verdict.judged].map(|it| numbers(it.codes(miss.pixel)));
         let [low, high] = miss.range.map(numbers);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::render::metrics;
 use crate::{Cause, Tightness, Verdict};
 
-/// The last distance of each bar of the error histogram, in codes.
+/// The last distance of each bar of the error histogram, in steps.
 const BAR_ENDS: [u16; 9] = [0, 1, 2, 4, 8, 16, 32, 64, u16::MAX];
 
 #[derive(Clone, Debug)]
@@ -14,19 +14,19 @@ pub struct Figures {
     counts: Vec<usize>,
     /// The error histogram.
     pub errors: [ErrorBar; BAR_ENDS.len()],
-    /// How far apart the frames are at most, in codes.
+    /// How far apart the frames are at most, in steps.
     pub largest: u16,
     pub psnr: f64,
     pub flip: Option<f64>,
-    /// The median half-width of the permitted intervals, in codes.
+    /// The median half-width of the permitted intervals, in steps.
     pub interval: Option<f32>,
     pub tightness: Tightness,
 }
 
-/// The pixels that are some codes from the CPU's, in their worst channel.
+/// The pixels that are some steps from the CPU's, in their worst channel.
 #[derive(Clone, Debug)]
 pub struct ErrorBar {
-    pub codes: RangeInclusive<u16>,
+    pub steps: RangeInclusive<u16>,
     pub pixels: usize,
     pub unexplained: usize,
 }
@@ -37,7 +37,7 @@ impl Figures {
         let mut counts = vec![0; Cause::all().count()];
         let mut errors = std::array::from_fn(|bar| {
             let first = BAR_ENDS[..bar].last().map_or(0, |end| end + 1);
-            ErrorBar { codes: first..=BAR_ENDS[bar], pixels: 0, unexplained: 0 }
+            ErrorBar { steps: first..=BAR_ENDS[bar], pixels: 0, unexplained: 0 }
         });
         let mut largest = 0;
         let count = || {
@@ -60,7 +60,7 @@ impl Figures {
     }
 
     pub fn interval_text(&self) -> String {
-        self.interval.map_or("-".into(), |codes| format!("±{codes}"))
+        self.interval.map_or("-".into(), |steps| format!("±{steps}"))
     }
 
     pub fn psnr_text(&self) -> String {

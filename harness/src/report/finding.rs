@@ -28,7 +28,7 @@ pub struct Finding {
     pub timing: Option<Timing>,
     /// What the scene's models hold that neither renderer draws, such as an extension that is ignored.
     pub warnings: Vec<String>,
-    /// The story of its worst pixel, if any is unexplained.
+    /// The history of its worst pixel, if any is unexplained.
     pub explanation: Option<Explanation>,
     /// Sentences about why it failed.
     pub diagnosis: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// Whether every pixel is explained, and the CPU's frame is any baseline's.
+    /// Whether every pixel is explained, and the CPU's frame equals the baseline if there is one.
     pub fn passes(&self) -> bool {
         self.verdict.passes() && !matches!(self.baseline, Some(Baseline::Changed(_)))
     }

@@ -6,30 +6,34 @@ use std::{fs, io};
 use super::diff::DiffReport;
 use super::markdown::{self, Summary};
 use super::{html, junit};
-use crate::output::{Output, OutputError};
+use crate::output::{OutputError, OutputFile};
 
 /// Where `index.html`, `report.json`, `junit.xml` and `summary.md` go.
 #[derive(Clone, Debug)]
 pub struct ReportFolder {
-    outputs: Vec<Output>,
+    outputs: Vec<OutputFile>,
 }
 
-struct File {
+struct ReportFile {
     name: &'static str,
     /// Text that every such file holds, and that another of its name is unlikely to.
     mark: &'static str,
     contents: fn(&DiffReport) -> io::Result<Vec<u8>>,
 }
 
-const FILES: [File; 4] = [
-    File { name: "index.html", mark: "<title>harness: ", contents: html::page },
-    File {
+const FILES: [ReportFile; 4] = [
+    ReportFile { name: "index.html", mark: "<title>harness: ", contents: html::page },
+    ReportFile {
         name: "report.json",
         mark: "\"generator\": \"harness\"",
         contents: |report| Ok(format!("{:#}\n", report.to_json()).into()),
     },
-    File { name: "junit.xml", mark: "<testsuites name=\"harness\"", contents: junit::document },
-    File {
+    ReportFile {
+        name: "junit.xml",
+        mark: "<testsuites name=\"harness\"",
+        contents: junit::document,
+    },
+    ReportFile {
         name: "summary.md",
         mark: markdown::MARK,
         contents: |report| Ok(Summary(report).to_string().into()),
@@ -44,7 +48,7 @@ impl ReportFolder {
     pub fn prepare(folder: &Path) -> Result<Self, OutputError> {
         fs::create_dir_all(folder).map_err(OutputError::at(folder))?;
         let cleared = FILES.map(|file| {
-            let output = Output::check(&folder.join(file.name))?;
+            let output = OutputFile::check(&folder.join(file.name))?;
             file.clear(output.path()).map_err(OutputError::at(output.path()))?;
             Ok(output)
         });
@@ -60,7 +64,7 @@ impl ReportFolder {
     }
 }
 
-impl File {
+impl ReportFile {
     fn clear(&self, path: &Path) -> io::Result<()> {
         if !path.exists() {
             return Ok(());

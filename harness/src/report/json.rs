@@ -37,7 +37,7 @@ fn scene(row: &DiffRow) -> Value {
         "commands": digest.map_or(&[][..], |it| &it.commands),
         "warnings": digest.map_or(&[][..], |it| &it.warnings),
         "first_stage": digest.map(|it| &it.first_stage),
-        "slip": digest.map(|it| &it.slip),
+        "slip": digest.map(|it| &it.likely_mistake),
         "worst": digest.map(|it| &it.worst),
         "unportable": digest.map_or(&[][..], |it| &it.unportable),
         "baseline": row.baseline().map(baseline),
@@ -62,7 +62,7 @@ fn interval(widths: &Widths) -> Value {
 
 fn histogram(figures: &Figures) -> Value {
     let bars = figures.errors.iter().map(|bar| {
-        let (from, to) = (bar.codes.start(), bar.codes.end());
+        let (from, to) = (bar.steps.start(), bar.steps.end());
         json!({ "from": from, "to": to, "pixels": bar.pixels, "unexplained": bar.unexplained })
     });
     bars.collect()

@@ -11,7 +11,7 @@ use crate::output::{in_thousands, printable};
 pub const MARK: &str = "<!-- harness summary -->";
 
 /// More would bury the table, and could pass the size that a comment may have.
-const MOST_COMPLAINTS: usize = 10;
+const MAX_COMPLAINTS: usize = 10;
 
 pub struct Summary<'a>(pub &'a DiffReport);
 
@@ -27,7 +27,7 @@ impl fmt::Display for Summary<'_> {
         if !others.is_empty() {
             write_table(f, &others)?;
             let mut complaints = others.iter().filter_map(|row| row.complaint());
-            complaints.by_ref().take(MOST_COMPLAINTS).try_for_each(|text| write_block(f, &text))?;
+            complaints.by_ref().take(MAX_COMPLAINTS).try_for_each(|text| write_block(f, &text))?;
             if let more @ 1.. = complaints.count() {
                 writeln!(f, "\nThe report has {more} more.")?;
             }

@@ -15,7 +15,7 @@ pub(crate) mod markdown;
 mod pixels;
 mod status;
 
-pub use self::baseline::{Baseline, Change};
+pub use self::baseline::{Baseline, BaselineChange};
 pub use self::causes::{cause_color, cause_map};
 #[cfg(feature = "cli")]
 pub(crate) use self::conditions::Conditions;

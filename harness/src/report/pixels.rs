@@ -21,8 +21,8 @@ use super::figures::place;
 use super::finding::Finding;
 use crate::Cause;
 
-/// A channel's [codes](Frame::codes), row by row. All arithmetic on them wraps.
-type Plane = Vec<u16>;
+/// A channel's stored values, row by row. All arithmetic on them wraps.
+type ChannelPlane = Vec<u16>;
 
 /// The JSON that the script reads.
 pub fn pack(finding: &Finding) -> String {
@@ -45,7 +45,7 @@ pub fn pack(finding: &Finding) -> String {
         "isFloat": verdict.reference.format() == FrameFormat::Float16,
         "cpu": apart.par_iter().map(|plane| deflate(&residuals(plane, size))).collect::<Vec<_>>(),
         "judged": from_cpu(&verdict.judged),
-        "causes": deflate(&causes.collect::<Plane>()),
+        "causes": deflate(&causes.collect::<ChannelPlane>()),
         "worst": verdict.first_suspect().map(|pixel| pixel.to_array()),
         "baseline": change.map(|change| from_cpu(&change.stored)),
         "mostChanged": change.map(|change| change.worst.to_array()),
@@ -67,20 +67,20 @@ pub fn thumbnail(frame: &Frame) -> String {
     BASE64_STANDARD.encode(file)
 }
 
-fn planes(frame: &Frame) -> [Plane; 4] {
-    let mut codes = Vec::with_capacity(frame.size().element_product() as usize);
-    frame.coordinates().for_each(|pixel| codes.push(frame.codes(pixel)));
-    [0, 1, 2, 3].map(|channel| codes.iter().map(|pixel| pixel[channel]).collect())
+fn planes(frame: &Frame) -> [ChannelPlane; 4] {
+    let mut values = Vec::with_capacity(frame.size().element_product() as usize);
+    frame.coordinates().for_each(|pixel| values.push(frame.codes(pixel)));
+    [0, 1, 2, 3].map(|channel| values.iter().map(|pixel| pixel[channel]).collect())
 }
 
-fn minus(a: &[u16], b: &[u16]) -> Plane {
+fn minus(a: &[u16], b: &[u16]) -> ChannelPlane {
     a.iter().zip(b).map(|(a, &b)| a.wrapping_sub(b)).collect()
 }
 
 /// Each value less its prediction: near 0 wherever a plane is smooth, or has a level or upright edge.
 ///
 /// The prediction is LOCO-I's (Weinberger et al., 2000). Rows run on into each other, after zeros.
-fn residuals(plane: &[u16], size: UVec2) -> Plane {
+fn residuals(plane: &[u16], size: UVec2) -> ChannelPlane {
     let width = size.x as usize;
     let padded = [&vec![0; width + 1], plane].concat();
     let padded: &[i16] = bytemuck::cast_slice(&padded);

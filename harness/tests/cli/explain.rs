@@ -6,7 +6,7 @@ use crate::support::{Folder, assert_holds, scene_text};
 
 #[cfg(unix)]
 #[test]
-fn the_command_that_a_failure_prints_tells_the_same_story_when_pasted() {
+fn the_command_that_a_failure_prints_shows_the_same_history_when_pasted() {
     use std::path::Path;
     use std::process::Command;
 
@@ -17,21 +17,21 @@ fn the_command_that_a_failure_prints_tells_the_same_story_when_pasted() {
     let options = "--size 200x120 --time -2.5 --profile common --inject quarter-level-coarser";
     let mut diff = folder.command(options);
     let failed = run(diff.args(["--set", "background=[0.1, 0, 0]", scene]), 1).stdout;
-    let stage = failed.lines().find(|line| line.starts_with("The first stage")).unwrap();
-    assert_holds(stage, &["is level", "\"board\""]);
+    let stage = failed.lines().find(|line| line.starts_with("The first divergence")).unwrap();
+    assert_holds(stage, &["at the level stage", "\"board\""]);
 
     let pasted = failed.lines().find(|line| line.contains("harness explain")).unwrap();
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", pasted]).current_dir(folder.path(""));
-    let story = run(shell.env("PATH", Path::new(HARNESS).parent().unwrap()), 1).stdout;
-    assert_holds(&story, &[stage, "at 200x120", "barycentrics", "d/dx", "× L", "<- outside"]);
+    let history = run(shell.env("PATH", Path::new(HARNESS).parent().unwrap()), 1).stdout;
+    assert_holds(&history, &[stage, "at 200x120", "barycentrics", "d/dx", "× L", "<- outside"]);
 }
 
 #[test]
 fn a_pixel_of_a_correct_frame_is_explained_and_one_outside_it_is_refused() {
     let folder = Folder::new();
-    let story = folder.run("explain checker 80 80 --size 160x90", 0).stdout;
-    assert_holds(&story, &["of \"floor\"", "permitted", "At every stage the GPU is within"]);
+    let history = folder.run("explain checker 80 80 --size 160x90", 0).stdout;
+    assert_holds(&history, &["of \"floor\"", "permitted", "At every stage the GPU is within"]);
     let empty = folder.run("explain checker 0 0 --size 160x90", 0).stdout;
     assert_holds(&empty, &["keeps the background"]);
     let outside = folder.run("explain checker 160 0 --size 160x90", 2).stderr;
@@ -44,12 +44,13 @@ fn recolored(picture: &RgbaImage, change: impl Fn([u8; 4]) -> [u8; 4]) -> RgbaIm
 }
 
 fn without_srgb([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let linear = |code: u8| (((f32::from(code) / 255.0 + 0.055) / 1.055).powf(2.4) * 255.0).round();
+    let linear =
+        |value: u8| (((f32::from(value) / 255.0 + 0.055) / 1.055).powf(2.4) * 255.0).round();
     [linear(r) as u8, linear(g) as u8, linear(b) as u8, a]
 }
 
 #[test]
-fn a_failing_picture_is_told_the_slip_that_fits_and_still_fails() {
+fn a_failing_picture_is_told_the_likely_mistake_that_fits_and_still_fails() {
     let folder = Folder::new();
     folder.run("render soup-can --on gpu --size 320x180 -o right.png", 0);
     // A pixel is 1/20 of a unit wide, so this moves the picture half a pixel to the right.
@@ -74,16 +75,19 @@ fn a_failing_picture_is_told_the_slip_that_fits_and_still_fails() {
         (shifted, Some("is one pixel off, downward:")),
         (smudged, None),
     ];
-    for (picture, slip) in cases {
+    for (picture, mistake) in cases {
         picture.save(folder.path("mine.png")).unwrap();
         let printed = folder.run_without_adapter("diff soup-can --image mine.png", 1).stdout;
         let said = printed.split_once("It looks as if the picture ").map(|(_, rest)| rest);
-        assert_eq!(said.is_some(), slip.is_some(), "{printed}");
-        assert!(said.zip(slip).is_none_or(|(said, slip)| said.starts_with(slip)), "{printed}");
+        assert_eq!(said.is_some(), mistake.is_some(), "{printed}");
+        assert!(
+            said.zip(mistake).is_none_or(|(said, mistake)| said.starts_with(mistake)),
+            "{printed}"
+        );
         assert_holds(&printed, &["harness explain soup-can ", " --image mine.png"]);
     }
-    let story = folder.run_without_adapter("explain soup-can 50 50 --image mine.png", 1).stdout;
-    assert_holds(&story, &["sample of \"label\"", "judged", "The pixel is unexplained."]);
+    let history = folder.run_without_adapter("explain soup-can 50 50 --image mine.png", 1).stdout;
+    assert_holds(&history, &["sample of \"label\"", "judged", "The pixel is unexplained."]);
 }
 
 #[test]

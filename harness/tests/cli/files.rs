@@ -85,7 +85,7 @@ fn a_picture_never_replaces_a_file_that_the_scene_is_made_from() {
 }
 
 #[test]
-fn a_slip_in_a_command_a_name_or_a_path_is_pointed_out() {
+fn a_typo_in_a_command_a_name_or_a_path_is_pointed_out() {
     let folder = Folder::new();
     folder.write("in/s.toml", scene_text("checker"));
     let cases = [

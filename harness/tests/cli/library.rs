@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use harness::{Adapter, Cause, Check, Error, Finding, Profile, Source};
+use harness::{Adapter, Cause, Check, Error, Finding, Profile, ProfileSource};
 
 use crate::support::{Folder, HARNESS, assert_holds, run, scene_text};
 
@@ -24,7 +24,7 @@ fn failure(check: Check) -> Finding {
 #[test]
 fn a_scene_is_verified_on_the_adapter_as_the_command_does() -> Result<(), Error> {
     let finding = checker().set("background=[0.2, 0, 0]").verify()?;
-    assert_eq!(finding.profile.source, Source::Probed);
+    assert_eq!(finding.profile.source, ProfileSource::Probed);
 
     let folder = Folder::new();
     folder.run("checker --size 47x31 --time 2 --set background=[0.2,0,0]", 0);
@@ -42,7 +42,7 @@ fn bytes_of_either_format_are_verified_with_the_common_profile() {
     for check in [checker(), checker().set("target.float16=true")] {
         let finding = check.clone().bytes(cpu_bytes(&check)).verify().unwrap();
         assert_eq!(finding.verdict.count(Cause::Identical), 47 * 31);
-        assert!(finding.adapter.is_none() && finding.profile.source == Source::Common);
+        assert!(finding.adapter.is_none() && finding.profile.source == ProfileSource::Common);
     }
 }
 

@@ -127,7 +127,8 @@ fn every_value_is_exact(browser: &mut Browser) {
         for ((pixel, cause), (values, name)) in
             verdict.judged.coordinates().zip(&verdict.causes).zip(read)
         {
-            let exact = |frame: &Frame| frame.codes(pixel).map(|code| frame.format().number(code));
+            let exact =
+                |frame: &Frame| frame.codes(pixel).map(|value| frame.format().number(value));
             let values = values.map(|side| side.map(|it| half::f16::from_f32(it).to_f32()));
             let expected = ([&verdict.reference, &verdict.judged].map(exact), cause.name());
             assert_eq!((values, &*name), expected, "{scene} at {pixel}");

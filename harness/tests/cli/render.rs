@@ -12,9 +12,9 @@ fn the_cpu_needs_no_adapter_and_draws_1280x720_by_default() {
 
 #[test]
 fn exr_holds_the_pngs_colours_in_linear_light() {
-    /// Half of the widest step between two sRGB codes, which is the one below white.
-    const HALF_A_CODE: f64 = 0.0045;
-    let decode = |code: u8| match f64::from(code) / 255.0 {
+    /// Half of the widest step between two sRGB values, which is the one below white.
+    const HALF_A_STEP: f64 = 0.0045;
+    let decode = |value: u8| match f64::from(value) / 255.0 {
         value if value <= 0.04045 => value / 12.92,
         value => ((value + 0.055) / 1.055).powf(2.4),
     };
@@ -27,8 +27,8 @@ fn exr_holds_the_pngs_colours_in_linear_light() {
         let png = folder.picture("frame.png");
         assert_eq!([exr.dimensions(), png.dimensions()], [(40, 30); 2]);
         assert!(png.pixels().any(|pixel| pixel[0] > 128), "the light squares are missing");
-        for (linear, codes) in exr.pixels().zip(png.pixels()) {
-            assert!((0..3).all(|i| (f64::from(linear[i]) - decode(codes[i])).abs() < HALF_A_CODE));
+        for (linear, values) in exr.pixels().zip(png.pixels()) {
+            assert!((0..3).all(|i| (f64::from(linear[i]) - decode(values[i])).abs() < HALF_A_STEP));
         }
     }
 }

@@ -29,7 +29,7 @@ fn the_manuals_shader_fails_at_its_line_and_passes_once_mended() {
     let explained = folder.run("explain effect.wgsl 32 18 --size 64x36", 1);
     assert_holds(
         &explained.stdout,
-        &["wave (line 5)", "glow (line 6)", "leaves open: effect.wgsl:6: `pow`"],
+        &["wave (line 5)", "glow (line 6)", "an indeterminate value: effect.wgsl:6: `pow`"],
     );
 
     folder.write("effect.wgsl", first_shader().replace("pow(wave, 2.0)", "wave * wave"));

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use crate::support::{Folder, HOSTILE, assert_holds, run, scene_text};
 
-fn grey(code: u8) -> Frame {
+fn grey(value: u8) -> Frame {
     let mut frame = Frame::new(32, 32).unwrap();
-    frame.bytes_mut().fill(code);
+    frame.bytes_mut().fill(value);
     frame
 }
 

@@ -48,6 +48,6 @@ fn a_fault_that_does_not_apply_is_an_error() {
 fn a_test_that_fails_is_told_the_stage_and_the_command() {
     let fault = Fault::named("srgb-missed").unwrap();
     let message = small("checker").time(2.0).inject(fault).run().unwrap().to_string();
-    assert!(message.contains("first stage where the two part is texels"), "{message}");
+    assert!(message.contains("first divergence is at the texels stage"), "{message}");
     assert!(message.contains("--size 320x180 --time 2 --inject srgb-missed"), "{message}");
 }

@@ -20,30 +20,32 @@ pub fn histories(
     let profile = adapter.profile().unwrap();
     let (frame, mut renderer) = inputs.draw(adapter.gpu()).unwrap();
     let verdict = cpu.judge(shot, frame, profile);
-    let story = |pixel| {
+    let history = |pixel| {
         let traced = renderer.trace(&inputs.list, pixel).unwrap();
         cpu.explain(shot, profile, &verdict, pixel, Some(traced))
     };
-    pixels(&verdict).into_iter().map(story).collect()
+    pixels(&verdict).into_iter().map(history).collect()
 }
 
-/// Some pixels of a frame of 320x180. `STORY_PIXELS` sets how many.
+/// Some pixels of a frame of 320x180. `HISTORY_PIXELS` sets how many.
 pub fn scattered() -> Vec<UVec2> {
-    let count = std::env::var("STORY_PIXELS").map_or(4, |count| count.parse().unwrap());
+    let count = std::env::var("HISTORY_PIXELS").map_or(4, |count| count.parse().unwrap());
     (1..=count).map(|index: u32| uvec2(40 + index * 149 % 241, 10 + index * 71 % 163)).collect()
 }
 
 #[test]
-fn a_correct_gpu_parts_from_the_cpu_at_no_stage() {
-    let mut partings = Vec::new();
+fn a_correct_gpu_diverges_from_the_cpu_at_no_stage() {
+    let mut divergences = Vec::new();
     for scene in BUILT_IN.iter().map(|scene| Scene::load(scene.name, &[]).unwrap()) {
         let shot = Shot::new(&scene, uvec2(320, 180), 1.0).unwrap();
-        for story in histories(&shot, &shot, |_| scattered()) {
-            let place = format!("{} {}", scene.name(), story.pixel());
-            partings.extend(story.parting().map(|parting| format!("{place}: {parting}")));
+        for history in histories(&shot, &shot, |_| scattered()) {
+            let place = format!("{} {}", scene.name(), history.pixel());
+            divergences.extend(
+                history.first_divergence().map(|divergence| format!("{place}: {divergence}")),
+            );
         }
     }
-    assert!(partings.is_empty(), "{}", partings.join("\n"));
+    assert!(divergences.is_empty(), "{}", divergences.join("\n"));
 }
 
 #[test]

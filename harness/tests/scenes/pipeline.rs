@@ -48,7 +48,10 @@ fn depth_is_shown_rounded_down() {
         square(&changes).frame.codes([9, 9].into())[0]
     });
     assert!(
-        shown.iter().zip([159, 128, 128, 159]).all(|(code, expected)| code.abs_diff(expected) <= 1),
+        shown
+            .iter()
+            .zip([159, 128, 128, 159])
+            .all(|(value, expected)| value.abs_diff(expected) <= 1),
         "{shown:?}"
     );
 }

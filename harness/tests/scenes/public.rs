@@ -53,8 +53,9 @@ fn every_sample_image_samples_to_what_image_decodes() {
     let (paths, sampler) =
         (images_in(&folder), Sampler { mag_filter: Filter::Nearest, ..Sampler::default() });
     assert!(!paths.is_empty());
-    let decode =
-        |code: f32| if code <= 0.04045 { code / 12.92 } else { ((code + 0.055) / 1.055).powf(2.4) };
+    let decode = |value: f32| {
+        if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    };
     for path in paths {
         let file = toml::Value::from(path.to_str().unwrap());
         let scene = square_scene(&[&format!("textures.t={{ type = 'image', file = {file} }}")]);
@@ -70,8 +71,8 @@ fn every_sample_image_samples_to_what_image_decodes() {
         assert_eq!(texture.size(), image.dimensions().into(), "{file}");
         // Every pixel of a small image, and some thousands of a large one.
         for (x, y, pixel) in image.enumerate_pixels().step_by((image.len() / 40_000) | 1) {
-            let codes = Vec4::from(pixel.0);
-            let expected = if is_linear { codes } else { codes.map(decode).with_w(codes.w) };
+            let values = Vec4::from(pixel.0);
+            let expected = if is_linear { values } else { values.map(decode).with_w(values.w) };
             let uv = (Vec2::new(x as f32, y as f32) + 0.5) / texture.size().as_vec2();
             let found = texture.sample_level(&sampler, uv, 0.0);
             // An f16 has 11 bits.

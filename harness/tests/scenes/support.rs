@@ -7,7 +7,7 @@ use gpurender::Gpu;
 use harness::{Cpu, Profile, Shot};
 use texmath::glam::{UVec2, Vec2, Vec3, vec2};
 
-/// Half of the largest step between two 8-bit sRGB codes, in linear light, for a frame's rounding
+/// Half of the largest step between two 8-bit sRGB values, in linear light, for a frame's rounding
 /// and as much again for a texture's.
 pub const ROUNDING: f32 = 0.009;
 

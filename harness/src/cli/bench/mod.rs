@@ -19,8 +19,8 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use self::changes::BenchChanges;
 use self::peer::Peer;
 use self::report::{BenchReport, BenchRow, PeerResult};
-use super::options::{Machine, View, scenes_or_all};
-use super::profile::Judging;
+use super::options::{FrameOptions, MachineOptions, scenes_or_all};
+use super::profile::ProfileOption;
 use super::progress::Progress;
 use super::terminal::{print, print_error};
 use crate::render::timing::FrameTime;
@@ -51,11 +51,11 @@ pub struct Bench {
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
     #[command(flatten)]
-    view: View,
+    view: FrameOptions,
     #[command(flatten)]
-    judging: Judging,
+    judging: ProfileOption,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

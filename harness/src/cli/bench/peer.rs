@@ -10,7 +10,7 @@ use gpurender::wgpu::{Backend, Backends, Instance};
 use serde::de::DeserializeOwned;
 
 use super::report::{BenchAdapter, PeerResult};
-use super::server::{Request, SERVE};
+use super::server::{PeerRequest, SERVE};
 
 /// The Vulkan loader takes its list of drivers from the first of these that is set.
 const DRIVER_LISTS: [&str; 2] = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
@@ -56,13 +56,13 @@ impl Peer {
 
     /// Draws the first frame of a scene, and judges it.
     pub fn judge(&mut self, scene: &str) -> PeerResult {
-        let result = self.server.ask(&Request::Judge(scene.to_owned()));
+        let result = self.server.ask(&PeerRequest::Judge(scene.to_owned()));
         result.unwrap_or_else(|error| PeerResult::Error { why: format!("{error:#}") })
     }
 
     /// The milliseconds of these frames of the scene that was last judged.
     pub fn turn(&mut self, frames: Range<u32>) -> Result<Vec<f64>> {
-        self.server.ask(&Request::Turn(frames)).with_context(|| self.adapter.label.clone())
+        self.server.ask(&PeerRequest::Turn(frames)).with_context(|| self.adapter.label.clone())
     }
 
     /// All the adapters that `command` sees.
@@ -77,7 +77,7 @@ impl Peer {
     }
 
     fn open(mut server: Server, index: usize) -> Result<Self> {
-        Ok(Self { adapter: server.ask(&Request::Open(index))?, server })
+        Ok(Self { adapter: server.ask(&PeerRequest::Open(index))?, server })
     }
 }
 
@@ -103,7 +103,7 @@ impl Server {
         server.answer().map(|count| (server, count))
     }
 
-    fn ask<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T> {
+    fn ask<T: DeserializeOwned>(&mut self, request: &PeerRequest) -> Result<T> {
         let requests = self.process.stdin.as_mut().context(ENDED)?;
         writeln!(requests, "{}", serde_json::to_string(request)?).context(ENDED)?;
         self.answer()
@@ -119,7 +119,7 @@ impl Server {
 }
 
 impl Drop for Server {
-    /// Waiting closes its input, at which it ends.
+    /// `wait` closes the server's input first, which makes it exit.
     fn drop(&mut self) {
         _ = self.process.wait();
     }

@@ -11,8 +11,8 @@ use gpurender::{Gpu, Renderer, wgpu};
 use serde::{Deserialize, Serialize};
 
 use super::report::{BenchAdapter, PeerResult};
-use crate::cli::options::{Machine, View};
-use crate::cli::profile::Judging;
+use crate::cli::options::{FrameOptions, MachineOptions};
+use crate::cli::profile::ProfileOption;
 use crate::cli::terminal::print;
 use crate::probe::Adapter;
 use crate::render::{Cpu, Shot, Timing};
@@ -21,7 +21,7 @@ use crate::render::{Cpu, Shot, Timing};
 pub const SERVE: &str = "HARNESS_BENCH_SERVER";
 
 #[derive(Serialize, Deserialize)]
-pub enum Request {
+pub enum PeerRequest {
     /// Comes first, with an adapter's index. The answer is a [`BenchAdapter`].
     Open(usize),
     /// Loads a scene. The answer is a [`PeerResult`].
@@ -30,7 +30,7 @@ pub enum Request {
     Turn(Range<u32>),
 }
 
-pub fn serve(view: &View, judging: &Judging, machine: &Machine) -> Result<()> {
+pub fn serve(view: &FrameOptions, judging: &ProfileOption, machine: &MachineOptions) -> Result<()> {
     #[cfg(unix)]
     crate::cli::mesa::configure(None)?;
     let mut cpu = machine.cpu()?;
@@ -39,7 +39,7 @@ pub fn serve(view: &View, judging: &Judging, machine: &Machine) -> Result<()> {
 
     let lines = io::stdin().lines().map_while(Result::ok);
     let mut requests = lines.map_while(|line| serde_json::from_str(&line).ok()).peekable();
-    let Some(Request::Open(index)) = requests.next() else { return Ok(()) };
+    let Some(PeerRequest::Open(index)) = requests.next() else { return Ok(()) };
     let opened = candidates.map_err(Into::into).and_then(|all| open(all.get(index)));
     let adapter = match opened {
         Ok(gpu) => Adapter::from(gpu),
@@ -47,7 +47,7 @@ pub fn serve(view: &View, judging: &Judging, machine: &Machine) -> Result<()> {
     };
     answer(Ok(BenchAdapter::from(adapter.gpu())))?;
 
-    while let Some(Request::Judge(name)) = requests.next() {
+    while let Some(PeerRequest::Judge(name)) = requests.next() {
         if let Err(error) = serve_scene(view, judging, &name, &adapter, &mut cpu, &mut requests) {
             answer::<()>(Err(error))?;
         }
@@ -73,12 +73,12 @@ fn open(adapter: Option<&wgpu::Adapter>) -> Result<Gpu> {
 
 /// Answers for one scene until another is asked for. An error is the answer to the last request.
 fn serve_scene(
-    view: &View,
-    judging: &Judging,
+    view: &FrameOptions,
+    judging: &ProfileOption,
     name: &str,
     adapter: &Adapter,
     cpu: &mut Cpu,
-    requests: &mut Peekable<impl Iterator<Item = Request>>,
+    requests: &mut Peekable<impl Iterator<Item = PeerRequest>>,
 ) -> Result<()> {
     let scene = Scene::load(name, &view.settings)?;
     let shot = view.shot(&scene)?;
@@ -91,7 +91,9 @@ fn serve_scene(
         return answer(Ok(PeerResult::Fail { why: verdict.to_string() }));
     }
     answer(Ok(PeerResult::Pass { time: None, setup_ms, readback_ms }))?;
-    while let Some(Request::Turn(frames)) = requests.next_if(|it| matches!(it, Request::Turn(_))) {
+    while let Some(PeerRequest::Turn(frames)) =
+        requests.next_if(|it| matches!(it, PeerRequest::Turn(_)))
+    {
         answer(Ok(shot.turn(frames, |list| renderer.render(list))?))?;
     }
     Ok(())

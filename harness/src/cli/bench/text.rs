@@ -11,7 +11,7 @@ impl BenchReport {
     /// Its table, and that of the `changes` since a baseline.
     pub fn text(&self, changes: Option<&BenchChanges>, markdown: bool) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            let mut page = Page { f, markdown };
+            let mut page = BenchPage { f, markdown };
             page.conditions(self)?;
             page.times(self)?;
             changes.map_or(Ok(()), |changes| page.changes(changes))
@@ -19,12 +19,12 @@ impl BenchReport {
     }
 }
 
-struct Page<'a, 'b> {
+struct BenchPage<'a, 'b> {
     f: &'a mut fmt::Formatter<'b>,
     markdown: bool,
 }
 
-impl Page<'_, '_> {
+impl BenchPage<'_, '_> {
     fn conditions(&mut self, report: &BenchReport) -> fmt::Result {
         let BenchReport { processor, simd, threads, width, height, .. } = report;
         self.line(&format!("CPU: {processor}; {simd}, threads: {threads}; {width}x{height}"))?;
@@ -162,7 +162,7 @@ fn cells(row: &BenchRow) -> Vec<String> {
     cells
 }
 
-/// Whether it is of a peer that was left after its trial.
+/// Whether `result` is of a peer that was dropped as too slow after the first turn.
 fn is_brief(row: &BenchRow, result: &PeerResult) -> bool {
     result.time().zip(row.cpu).is_some_and(|(time, cpu)| time.frames < cpu.frames)
 }

@@ -7,9 +7,9 @@ use assets::BUILT_IN;
 use clap::Args;
 use texmath::glam::UVec2;
 
-use self::report::{Scores, Survey, Trial};
-use super::options::{Machine, parse_size, parse_time};
-use super::profile::Judging;
+use self::report::{FaultReport, FaultRow, Scores};
+use super::options::{MachineOptions, parse_size, parse_time};
+use super::profile::ProfileOption;
 use super::progress::Progress;
 use super::terminal::print;
 use crate::check::Check;
@@ -34,9 +34,9 @@ pub struct Faults {
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = parse_time, allow_negative_numbers = true)]
     time: f64,
     #[command(flatten)]
-    judging: Judging,
+    judging: ProfileOption,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 impl Faults {
@@ -52,15 +52,15 @@ impl Faults {
         if self.list {
             return list(&faults).map(|()| Status::Pass);
         }
-        let survey = self.survey(&faults, &scenes)?;
+        let report = self.report(&faults, &scenes)?;
         match self.json {
-            true => print(format_args!("{:#}\n", survey.to_json()))?,
-            false => print(&survey)?,
+            true => print(format_args!("{:#}\n", report.to_json()))?,
+            false => print(&report)?,
         }
-        Ok(if survey.passes() { Status::Pass } else { Status::Fail })
+        Ok(if report.passes() { Status::Pass } else { Status::Fail })
     }
 
-    fn survey(&self, faults: &[&'static Fault], scenes: &[&'static str]) -> Result<Survey> {
+    fn report(&self, faults: &[&'static Fault], scenes: &[&'static str]) -> Result<FaultReport> {
         let adapter = self.machine.adapter()?;
         self.machine.cpu()?;
         let profile = self.judging.profile(Some(&adapter))?;
@@ -69,17 +69,17 @@ impl Faults {
             check.adapter(&adapter).profile(&profile).simd(self.machine.simd)
         };
         let progress = Progress::new("Planting", faults.len() + scenes.len());
-        let trials = faults.iter().map(|&fault| {
+        let rows = faults.iter().map(|&fault| {
             progress.step(fault.name, || {
-                Ok(Trial::new(fault, &check(fault.scene).inject(fault).run()?))
+                Ok(FaultRow::new(fault, &check(fault.scene).inject(fault).run()?))
             })
         });
-        let trials = trials.collect::<Result<_>>()?;
+        let rows = rows.collect::<Result<_>>()?;
         let correct = scenes.iter().map(|&scene| {
             progress.step(scene, || Ok((scene, Scores::of(&check(scene).run()?.verdict))))
         });
         let correct = correct.collect::<Result<_>>()?;
-        Ok(Survey { adapter, profile, trials, correct })
+        Ok(FaultReport { adapter, profile, rows, correct })
     }
 }
 

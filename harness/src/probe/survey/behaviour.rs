@@ -69,7 +69,7 @@ fn sub_pixel_bits(gpu: &Gpu) -> Result<u32, GpuError> {
     Ok(2 + heights.len().ilog2())
 }
 
-/// Who gets a centre that is on an edge. Triangle `i` lies to the `i`th side of one.
+/// Which triangle covers a pixel centre that is on an edge. Triangle `i` lies to the `i`th side of one.
 fn fill_rule(gpu: &Gpu) -> Result<Reading, GpuError> {
     let corners = "let side = array(vec2f(0, 1), vec2f(1, 0), vec2f(1, 1), vec2f(1, -1))[i / 2u];
         let inward = side * select(0.25, -0.25, i % 2u == 1u);

@@ -23,16 +23,16 @@ const MEANINGS: &[(&str, &str, &str)] = &[
     ("snap_unclipped", "snapping before clipping", "pixels"),
     ("sample_depth", "where a sample's depth is", "pixels"),
     ("texel", "a sample's position", "texels"),
-    ("bilinear_unorm8", "filtering one 8-bit level", "codes"),
-    ("filter_unorm8", "filtering two", "codes"),
+    ("bilinear_unorm8", "filtering one 8-bit level", "8-bit steps"),
+    ("filter_unorm8", "filtering two", "8-bit steps"),
     ("filter_relative", "filtering other formats", "relative"),
     ("lod_below", "LOD too low", "levels"),
     ("lod_above", "LOD too high", "levels"),
     ("cube_lod_below", "a cube's LOD too low", "levels"),
     ("cube_lod_above", "a cube's LOD too high", "levels"),
     ("mip_weight", "an explicit LOD", "levels"),
-    ("srgb_decode", "reading sRGB", "codes"),
-    ("encode", "writing sRGB and alpha", "codes"),
+    ("srgb_decode", "reading sRGB", "8-bit steps"),
+    ("encode", "writing sRGB and alpha", "8-bit steps"),
     ("atan2", "", "radians"),
     ("exp2", "", "relative"),
 ];
@@ -41,10 +41,10 @@ const MEANINGS: &[(&str, &str, &str)] = &[
 ///
 /// It displays as tables, and its JSON is a file for [`Profile::load`](crate::Profile::load).
 #[derive(Clone, Debug, Serialize)]
-pub struct Survey {
+pub struct ProbeReport {
     version: u64,
     adapter: Adapter,
-    /// A size past the specification is kept, so that whoever loads it is told.
+    /// A size past the specification is kept, so that loading the file warns of it.
     precision: Precision,
     behaviour: Vec<Reading>,
     sizes: Vec<Reading>,
@@ -52,7 +52,7 @@ pub struct Survey {
     twins: Vec<Reading>,
 }
 
-impl Survey {
+impl ProbeReport {
     /// Runs the probes of a [profile](crate::Profile::probe), and slower ones that only describe.
     pub fn of(adapter: &Adapter) -> Result<Self, GpuError> {
         let gpu = adapter.gpu();
@@ -84,7 +84,7 @@ fn size(((name, size), (_, limit)): ((&str, f32), (&str, f32))) -> Reading {
     Reading::at_most(&name, size.into(), limit.into(), unit)
 }
 
-impl fmt::Display for Survey {
+impl fmt::Display for ProbeReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.adapter)?;
         let tables = [

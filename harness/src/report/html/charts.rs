@@ -7,7 +7,7 @@ use crate::report::causes::cause_color;
 use crate::report::figures::Figures;
 use crate::{Cause, Widths};
 
-/// The last half-width of each column of the chart of intervals, in codes.
+/// The last half-width of each column of the chart of intervals, in steps.
 const WIDTH_ENDS: [f32; 9] = [1.0, 1.5, 2.0, 3.0, 4.0, 8.0, 16.0, 32.0, f32::INFINITY];
 
 /// A line of the legend.
@@ -41,7 +41,7 @@ pub fn causes(figures: Option<&Figures>) -> Vec<CauseEntry> {
 fn meaning(cause: Cause) -> &'static str {
     match cause {
         Cause::Identical => "Equal to the CPU’s",
-        Cause::Allowed(Freedom::Rounding) => "Rounded to a neighbouring code",
+        Cause::Allowed(Freedom::Rounding) => "Rounded to a neighbouring step",
         Cause::Allowed(Freedom::Edge) => "Vertices snap, and edges move with them",
         Cause::Allowed(Freedom::Depth) => "Two surfaces at nearly one depth",
         Cause::Allowed(Freedom::Texel) => "The sampler’s sub-texel bits and arithmetic",
@@ -49,7 +49,7 @@ fn meaning(cause: Cause) -> &'static str {
         Cause::Allowed(Freedom::Math) => "The accuracy of built-in functions",
         Cause::Allowed(Freedom::Anisotropy) => "Anisotropic filtering, whose bounds are empirical",
         Cause::Allowed(Freedom::Line) => "Which pixels a line takes, whose bounds are empirical",
-        Cause::Unportable => "It depends on a result that WGSL leaves open",
+        Cause::Unportable => "It depends on an indeterminate value in WGSL",
         Cause::Unexplained => "No correct GPU with this profile draws it",
     }
 }
@@ -59,7 +59,7 @@ pub fn errors(figures: &Figures) -> Vec<Column> {
     let most = figures.errors.iter().map(|bar| bar.pixels).fold(1, usize::max);
     let height = |pixels: usize| 100.0 * (pixels as f32).ln_1p() / (most as f32).ln_1p();
     let columns = figures.errors.iter().map(|bar| Column {
-        label: match (*bar.codes.start(), *bar.codes.end()) {
+        label: match (*bar.steps.start(), *bar.steps.end()) {
             (first, u16::MAX) => format!("{first}+"),
             (first, last) if first == last => first.to_string(),
             (first, last) => format!("{first}–{last}"),

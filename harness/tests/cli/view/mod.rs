@@ -103,10 +103,10 @@ fn at_twice_the_scale_a_click_explains_its_pixel_and_the_wheel_zooms() {
     assert!(distance < 11.9 && !command.contains("camera.target"), "{command}");
 
     desk.send("click 1");
-    let story =
+    let history =
         desk.paste(&format!("{} 131 57", command.replacen("harness diff", "harness explain", 1)));
-    assert!(story.lines().count() > 10, "{story}");
-    for line in story.lines() {
+    assert!(history.lines().count() > 10, "{history}");
+    for line in history.lines() {
         assert_eq!(desk.stdout.with(line), line);
     }
     desk.close();

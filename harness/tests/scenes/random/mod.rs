@@ -51,6 +51,6 @@ fn random_scenes_raise_no_false_alarm() {
     );
     let count = seeds.count();
     assert!(replayed >= count / 2, "only {replayed} frames differ from the CPU's at all");
-    // A few scenes leave that much open, as with vertices on the borders of a nearest-filtered height map.
+    // A few scenes have intervals that wide, as with vertices on the borders of a nearest-filtered height map.
     assert!(unjudged.len() <= count / 200, "seeds {unjudged:?} cannot be judged");
 }

@@ -9,17 +9,19 @@ use crate::histories::{histories, scattered};
 
 #[test]
 fn a_correct_gpu_parts_at_no_value() {
-    let mut partings = Vec::new();
+    let mut divergences = Vec::new();
     for name in ["pbr.toml", "terrain.toml", "julia.wgsl"] {
         let scene = edited(name, "", "").0;
         let shot = Shot::new(&scene, uvec2(320, 180), 1.0).unwrap();
-        for story in histories(&shot, &shot, |_| scattered()) {
-            partings.extend(
-                story.parting().map(|parting| format!("{name} {}: {parting}", story.pixel())),
+        for history in histories(&shot, &shot, |_| scattered()) {
+            divergences.extend(
+                history
+                    .first_divergence()
+                    .map(|divergence| format!("{name} {}: {divergence}", history.pixel())),
             );
         }
     }
-    assert!(partings.is_empty(), "{}", partings.join("\n"));
+    assert!(divergences.is_empty(), "{}", divergences.join("\n"));
 }
 
 const SHADER: &str = "
@@ -50,8 +52,8 @@ fn a_difference_is_traced_to_its_line() {
     ] {
         let drawn = effect(&SHADER.replace(right, wrong), &[]).unwrap();
         let drawn = Shot::new(&drawn, shot.size(), 0.0).unwrap();
-        let story = &histories(&shot, &drawn, |verdict| vec![verdict.worst.unwrap().pixel])[0];
-        assert_eq!(story.first_stage().unwrap().to_string(), stage, "{story}");
+        let history = &histories(&shot, &drawn, |verdict| vec![verdict.worst.unwrap().pixel])[0];
+        assert_eq!(history.first_stage().unwrap().to_string(), stage, "{history}");
     }
 }
 

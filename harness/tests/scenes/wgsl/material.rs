@@ -198,7 +198,7 @@ fn a_loop_that_does_not_end_is_stopped_and_never_sent() {
 }
 
 #[test]
-fn a_story_has_each_let_and_var() {
+fn a_pixel_history_has_each_let_and_var() {
     let text = format!(
         "struct Pair {{ first: f32, second: vec2u }}
         fn twice(x: f32) -> f32 {{ return 2.0 * x; }}
@@ -214,12 +214,12 @@ fn a_story_has_each_let_and_var() {
         }}"
     );
     let scene = effect(&text, &[]).unwrap();
-    let story = Cpu::default().story(
+    let history = Cpu::default().pixel_history(
         &Shot::new(&scene, [16, 16].into(), 0.0).unwrap(),
         &Profile::common(),
         [5, 2].into(),
     );
-    let named = story.visits[0].steps.iter().filter_map(|step| match step {
+    let named = history.visits[0].steps.iter().filter_map(|step| match step {
         Step::Named(Named { label: name, value, components: count, .. }) => {
             Some(format!("{name}: {:?}", &value.value.to_array()[..*count]))
         }

@@ -1,4 +1,4 @@
-//! Lines whose result WGSL leaves open.
+//! Lines of WGSL that give an indeterminate value.
 
 use assets::Scene;
 use cpuraster::wgsl::Hazard::{self, *};
@@ -60,8 +60,8 @@ fn a_line_planted_in_an_example_is_named() {
         ),
         ("julia.wgsl", "sqrt(smooth_count)", "sqrt(smooth_count - 8.0)", Root),
     ];
-    for (name, portable, open, hazard) in planted {
-        let (scene, line) = edited(name, portable, open);
+    for (name, portable, indeterminate, hazard) in planted {
+        let (scene, line) = edited(name, portable, indeterminate);
         let verdict = judge(&scene, [128, 72]);
         assert_eq!(findings(&verdict), [(line, hazard)], "{name}: {verdict}");
         let file = name.replace(".toml", ".wgsl");
@@ -73,7 +73,7 @@ fn a_line_planted_in_an_example_is_named() {
 }
 
 #[test]
-fn each_open_result_fails_even_where_the_gpu_draws_the_same() {
+fn each_indeterminate_value_fails_even_where_the_gpu_draws_the_same() {
     let lines = [
         ("let x = pow(p.x, 2.0);", Power),
         ("let x = pow(abs(p.x), p.y);", Power),
@@ -147,7 +147,7 @@ fn a_flat_varying_from_either_vertex_must_be_the_same_at_each() {
 }
 
 #[test]
-fn two_open_results_do_not_hide_each_other() {
+fn two_indeterminate_values_do_not_hide_each_other() {
     let verdict =
         judge_lucky(&grey("let a = pow(p.x - 2.0, 2.0);\nlet x = a * pow(p.x - 3.0, 2.0);"), 0.0);
     assert_eq!(findings(&verdict), [(5, Power), (6, Power)]);

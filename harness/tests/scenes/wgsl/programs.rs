@@ -1,4 +1,4 @@
-//! Seeded random programs. They always end, stay in range, and do nothing that WGSL leaves open.
+//! Seeded random programs. They always end, stay in range, and compute no indeterminate value.
 
 use fastrand::Rng;
 

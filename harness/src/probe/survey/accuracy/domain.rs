@@ -6,7 +6,7 @@ use fastrand::Rng;
 use texmath::glam::{Mat3, Quat, Vec3, Vec4};
 
 const RANDOM_CASES: usize = 1_000;
-const MOST_HARD_CASES: usize = 1_000;
+const MAX_HARD_CASES: usize = 1_000;
 
 pub struct Domain {
     random: fn(&mut Rng) -> Vec<f32>,
@@ -29,7 +29,7 @@ impl Cases {
                 |start: &Vec<f32>| domain.hard.iter().map(|end| [start, *end].concat()).collect();
             hard = hard.iter().flat_map::<Vec<_>, _>(longer).collect();
             rng.shuffle(&mut hard);
-            hard.truncate(MOST_HARD_CASES);
+            hard.truncate(MAX_HARD_CASES);
         }
         let mut case = || domains.iter().flat_map(|domain| (domain.random)(rng)).collect();
         Self { random: (0..RANDOM_CASES).map(|_| case()).collect(), hard }

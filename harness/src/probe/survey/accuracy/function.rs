@@ -5,7 +5,7 @@ use gpurender::{Gpu, GpuError};
 
 use super::domain::Domain;
 use super::interval::Interval;
-use super::value::Call;
+use super::value::FormulaCall;
 
 /// An interval is too wide to tell anything where a formula is ill-conditioned, or a comparison could
 /// go either way. A tight one is within this share of 1 + |x|.
@@ -17,19 +17,19 @@ pub struct Function {
     pub domains: &'static [Domain],
     /// The documented error of an approximation that only the Rust side makes.
     pub approximation: f64,
-    pub allowed: fn(&mut Call) -> Vec<Interval>,
+    pub allowed: fn(&mut FormulaCall) -> Vec<Interval>,
     /// Whether the specification gives its bound in ULP.
     pub is_in_ulps: bool,
 }
 
 /// One float of one call's result.
 #[derive(Clone, Copy, Debug)]
-pub struct Trial {
+pub struct Evaluation {
     pub result: f32,
     pub allowed: Interval,
 }
 
-impl Trial {
+impl Evaluation {
     pub fn is_allowed(self) -> bool {
         self.result.is_finite() && self.allowed.contains(self.result)
     }
@@ -40,29 +40,30 @@ impl Trial {
 }
 
 impl Function {
-    /// The trials of each of the `cases`. `library` is the WGSL that it needs.
-    pub fn trials(
+    /// The evaluations of each of the `cases`. `library` is the WGSL that it needs.
+    pub fn evaluations(
         &self,
         gpu: &Gpu,
         library: &str,
         cases: &[Vec<f32>],
-    ) -> Result<Vec<Vec<Trial>>, GpuError> {
-        let mut call = Call::new(&cases[0]);
+    ) -> Result<Vec<Vec<Evaluation>>, GpuError> {
+        let mut call = FormulaCall::new(&cases[0]);
         let result_count = (self.allowed)(&mut call).len();
         let source = format!("{library}\n{}", self.shader(&call, cases[0].len()));
         let results = gpu.checked(|| dispatch(gpu, &source, cases, result_count))?;
-        let trials = cases.iter().zip(results.chunks(result_count)).map(|(inputs, results)| {
-            let bounds = (self.allowed)(&mut Call::new(inputs));
-            let trial = |(&result, bound): (_, Interval)| Trial {
-                result,
-                allowed: bound.widen(self.approximation),
-            };
-            results.iter().zip(bounds).map(trial).collect()
-        });
-        Ok(trials.collect())
+        let evaluations =
+            cases.iter().zip(results.chunks(result_count)).map(|(inputs, results)| {
+                let bounds = (self.allowed)(&mut FormulaCall::new(inputs));
+                let evaluation = |(&result, bound): (_, Interval)| Evaluation {
+                    result,
+                    allowed: bound.widen(self.approximation),
+                };
+                results.iter().zip(bounds).map(evaluation).collect()
+            });
+        Ok(evaluations.collect())
     }
 
-    fn shader(&self, call: &Call, input_count: usize) -> String {
+    fn shader(&self, call: &FormulaCall, input_count: usize) -> String {
         let arguments = ('a'..).map(String::from).zip(&call.wgsl_arguments);
         let (reads, names): (String, Vec<_>) =
             arguments.map(|(name, read)| (format!("let {name} = {read};"), name)).unzip();

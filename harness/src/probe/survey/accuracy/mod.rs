@@ -13,7 +13,7 @@ mod value;
 use gpurender::Gpu;
 
 use self::domain::Cases;
-use self::function::{Function, Trial};
+use self::function::{Evaluation, Function};
 use self::interval::ulp;
 use super::reading::Reading;
 
@@ -28,14 +28,16 @@ pub fn twins(gpu: &Gpu) -> Vec<Reading> {
 /// The largest error that is not allowed, or else the largest where the bound is tight.
 fn reading(gpu: &Gpu, library: &str, function: &Function) -> Reading {
     let Cases { random, hard } = Cases::new(function.domains);
-    let trials = match function.trials(gpu, library, &[random, hard].concat()) {
-        Ok(trials) => trials.concat(),
+    let evaluations = match function.evaluations(gpu, library, &[random, hard].concat()) {
+        Ok(evaluations) => evaluations.concat(),
         Err(error) => return Reading::failed(function.wgsl, &error),
     };
-    let bounded = trials.into_iter().filter(|trial| trial.allowed.magnitude().is_finite());
-    let telling = bounded.filter(|trial| trial.is_tight() || !trial.is_allowed());
-    let errors =
-        telling.map(|trial| (!trial.is_allowed(), error_and_limit(trial, function.is_in_ulps)));
+    let bounded =
+        evaluations.into_iter().filter(|evaluation| evaluation.allowed.magnitude().is_finite());
+    let telling = bounded.filter(|evaluation| evaluation.is_tight() || !evaluation.is_allowed());
+    let errors = telling.map(|evaluation| {
+        (!evaluation.is_allowed(), error_and_limit(evaluation, function.is_in_ulps))
+    });
     let worst = errors.max_by(|a, b| a.0.cmp(&b.0).then(a.1[0].total_cmp(&b.1[0])));
     let (is_outside, [error, limit]) = worst.expect("nearly all cases are tight");
     let unit = if function.is_in_ulps { "ULP" } else { "" };
@@ -44,7 +46,7 @@ fn reading(gpu: &Gpu, library: &str, function: &Function) -> Reading {
 
 /// How far the result is from the exact one, and how far it may be on that side: in ULP, or else
 /// absolute up to 1 and relative from there.
-fn error_and_limit(Trial { result, allowed }: Trial, is_in_ulps: bool) -> [f64; 2] {
+fn error_and_limit(Evaluation { result, allowed }: Evaluation, is_in_ulps: bool) -> [f64; 2] {
     let (result, exact) = (f64::from(result), allowed.exact);
     let unit = if is_in_ulps { ulp(exact) } else { exact.abs().max(1.0) };
     let end = if result < exact { allowed.low } else { allowed.high };

@@ -7,9 +7,9 @@ use gpurender::wgpu::naga;
 use texmath::wgsl::ALL;
 
 use super::domain::Cases;
-use super::function::{Function, Trial};
+use super::function::{Evaluation, Function};
 use super::twins::{self, Twin};
-use super::value::Call;
+use super::value::FormulaCall;
 use super::{builtins, reading};
 
 /// So that wide intervals cannot empty a check, this share of the cases must be tight.
@@ -20,20 +20,22 @@ const LEAST_TIGHT_HARD: f64 = 0.75;
 /// Checks one function of `library` on both sides, and describes the first fault.
 fn check(twin: &Twin, gpu: &Gpu, library: &str) -> Result<(), String> {
     let Cases { random, hard } = Cases::new(twin.function.domains);
-    let trials = twin.function.trials(gpu, library, &[&random[..], &hard[..]].concat());
-    let mut trials = trials.map_err(|error| error.to_string())?.into_iter();
+    let evaluations = twin.function.evaluations(gpu, library, &[&random[..], &hard[..]].concat());
+    let mut evaluations = evaluations.map_err(|error| error.to_string())?.into_iter();
     for (cases, least) in [(random, LEAST_TIGHT_RANDOM), (hard, LEAST_TIGHT_HARD)] {
         let mut tight = 0.0;
-        for (inputs, on_gpu) in cases.iter().zip(&mut trials) {
-            for (&trial, result) in on_gpu.iter().zip((twin.rust)(&mut Call::new(inputs))) {
-                if !trial.is_allowed() || !(Trial { result, ..trial }).is_allowed() {
-                    let Trial { result: in_wgsl, allowed } = trial;
+        for (inputs, on_gpu) in cases.iter().zip(&mut evaluations) {
+            for (&evaluation, result) in
+                on_gpu.iter().zip((twin.rust)(&mut FormulaCall::new(inputs)))
+            {
+                if !evaluation.is_allowed() || !(Evaluation { result, ..evaluation }).is_allowed() {
+                    let Evaluation { result: in_wgsl, allowed } = evaluation;
                     return Err(format!(
                         "{inputs:?} gives {in_wgsl} in WGSL and {result} in Rust; it must be in {allowed:?}"
                     ));
                 }
             }
-            tight += f64::from(u8::from(on_gpu.iter().all(|trial| trial.is_tight())));
+            tight += f64::from(u8::from(on_gpu.iter().all(|evaluation| evaluation.is_tight())));
         }
         if tight < least * cases.len() as f64 {
             return Err(format!("only {tight} of {} cases have a tight bound", cases.len()));

@@ -12,7 +12,7 @@ use super::interval::{Interval, Specification};
 pub struct Twin {
     pub function: Function,
     #[cfg(test)]
-    pub rust: fn(&mut super::value::Call) -> Vec<f32>,
+    pub rust: fn(&mut super::value::FormulaCall) -> Vec<f32>,
 }
 
 /// `math;` comes before the domains of a formula that takes [`Builtins`].

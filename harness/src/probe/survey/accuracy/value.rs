@@ -3,7 +3,7 @@
 use texmath::formulas::tbn::Frame;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
-pub trait Value<F> {
+pub trait FormulaValue<F> {
     fn read(floats: &mut dyn Iterator<Item = F>) -> Self;
     fn floats(self) -> Vec<F>;
     /// WGSL that makes this type, from one call of `next()` for each float.
@@ -12,7 +12,7 @@ pub trait Value<F> {
     fn wgsl_floats() -> Vec<String>;
 }
 
-impl<F: Lanes> Value<F> for F {
+impl<F: Lanes> FormulaValue<F> for F {
     fn read(floats: &mut dyn Iterator<Item = F>) -> Self {
         floats.next().expect("a domain has too few floats for its argument")
     }
@@ -33,24 +33,24 @@ impl<F: Lanes> Value<F> for F {
 /// Each type is made of like parts, which have these names in Rust and these selectors in WGSL.
 macro_rules! composites {
     ($($Type:ty, $wgsl:literal, $Part:ty, $whole:tt = [$($part:ident $selector:literal),*] $($Struct:ident)?;)*) => {$(
-        impl<F: Lanes> Value<F> for $Type {
+        impl<F: Lanes> FormulaValue<F> for $Type {
             fn read(floats: &mut dyn Iterator<Item = F>) -> Self {
-                $(let $part = <$Part as Value<F>>::read(floats);)*
+                $(let $part = <$Part as FormulaValue<F>>::read(floats);)*
                 $($Struct)? $whole
             }
 
             fn floats(self) -> Vec<F> {
                 let $($Struct)? $whole = self;
-                [$(<$Part as Value<F>>::floats($part)),*].concat()
+                [$(<$Part as FormulaValue<F>>::floats($part)),*].concat()
             }
 
             fn wgsl_read() -> String {
-                let parts = [$($selector),*].map(|_| <$Part as Value<F>>::wgsl_read());
+                let parts = [$($selector),*].map(|_| <$Part as FormulaValue<F>>::wgsl_read());
                 format!("{}({})", $wgsl, parts.join(", "))
             }
 
             fn wgsl_floats() -> Vec<String> {
-                let inner = <$Part as Value<F>>::wgsl_floats();
+                let inner = <$Part as FormulaValue<F>>::wgsl_floats();
                 let within = |part: &str| inner.iter().map(|rest| format!("{part}{rest}")).collect();
                 [$($selector),*].map::<_, Vec<_>>(within).concat()
             }
@@ -69,23 +69,23 @@ composites! {
 }
 
 /// One call of a formula, which also notes how to make that call in WGSL.
-pub struct Call<'a> {
+pub struct FormulaCall<'a> {
     inputs: std::slice::Iter<'a, f32>,
     pub wgsl_arguments: Vec<String>,
     pub wgsl_results: Vec<String>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> FormulaCall<'a> {
     pub fn new(inputs: &'a [f32]) -> Self {
         Self { inputs: inputs.iter(), wgsl_arguments: Vec::new(), wgsl_results: Vec::new() }
     }
 
-    pub fn argument<F: Lanes, T: Value<F>>(&mut self) -> T {
+    pub fn argument<F: Lanes, T: FormulaValue<F>>(&mut self) -> T {
         self.wgsl_arguments.push(T::wgsl_read());
         T::read(&mut self.inputs.by_ref().copied().map(F::splat))
     }
 
-    pub fn result<F: Lanes, T: Value<F>>(&mut self, value: T) -> Vec<F> {
+    pub fn result<F: Lanes, T: FormulaValue<F>>(&mut self, value: T) -> Vec<F> {
         assert_eq!(self.inputs.len(), 0, "a domain has too many floats for its argument");
         self.wgsl_results = T::wgsl_floats();
         value.floats()
