@@ -4,21 +4,16 @@ use gpurender::{GpuError, TracedFragment};
 use image::ImageFormat;
 use texmath::glam::UVec2;
 
-use super::{Check, Finding, Subject};
-use crate::explain::Explanation;
-use crate::{Cpu, Error, Shot};
+use super::error::Error;
+use super::options::{Check, Subject};
+use crate::render::{Cpu, Shot};
+use crate::report::Finding;
 
 /// Asks the GPU that drew a frame for its fragments at a pixel.
 pub(super) type Trace<'a> = &'a mut dyn FnMut(UVec2) -> Result<Vec<TracedFragment>, GpuError>;
 
 impl Check {
-    /// The story of the pixel in column `x` and row `y`, whether or not it is explained.
-    pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
-        let finding = self.examine(Some(UVec2::new(x, y)))?;
-        Ok(finding.explanation.expect("a pixel was asked for"))
-    }
-
-    /// Adds the story of `pixel`, or else of the worst one if there is any, and what it tells.
+    /// Adds the history of `pixel`, or else of the worst one if there is any, and the diagnosis from it.
     pub(super) fn diagnose(
         &self,
         shot: &Shot,
@@ -34,7 +29,7 @@ impl Check {
         let (mut cpu, is_given) = (Cpu::new(self.simd), trace.is_none());
         let traced = match trace.map(|trace| trace(at)).transpose() {
             Err(error) if pixel.is_some() => return Err(Error::Draw(self.scene.clone(), error)),
-            // The verdict stands without it.
+            // The verdict does not depend on the trace.
             Err(error) => {
                 diagnosis.push(format!("The GPU's stages could not be read: {error}."));
                 None
@@ -43,10 +38,10 @@ impl Check {
         };
         let mut explanation = cpu.explain(shot, profile, verdict, at, traced);
         if is_given && verdict.worst.is_some() {
-            explanation.slip = cpu.slip(shot, verdict);
+            explanation.likely_mistake = cpu.likely_mistake(shot, verdict);
         }
-        diagnosis.extend(explanation.parting());
-        diagnosis.extend(explanation.slip.as_ref().map(ToString::to_string));
+        diagnosis.extend(explanation.first_divergence());
+        diagnosis.extend(explanation.likely_mistake.as_ref().map(ToString::to_string));
         if let Subject::Image(path) = &self.subject
             && ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Jpeg)
         {
@@ -55,12 +50,5 @@ impl Check {
         }
         finding.explanation = Some(explanation);
         Ok(())
-    }
-
-    /// The command that tells the same story. Bytes cannot be given to one.
-    pub(super) fn explain_command(&self, finding: &Finding) -> Option<String> {
-        let UVec2 { x, y } = finding.explanation.as_ref()?.pixel();
-        let can_be_given = !matches!(self.subject, Subject::Bytes(_));
-        can_be_given.then(|| self.command("explain", &[x.to_string(), y.to_string()]))
     }
 }

@@ -2,16 +2,19 @@
 
 use std::path::PathBuf;
 
-use assets::{Scene, SceneError, Setting};
+use assets::Scene;
 use cpuraster::Frame;
 use texmath::glam::UVec2;
 
-use super::{Check, Finding, Subject};
+use super::error::Error;
+use super::options::{Check, Subject};
+use crate::Tightness;
+use crate::explain::Explanation;
 use crate::faults::{FaultError, GpuInputs};
-use crate::output::{Output, OutputError};
-use crate::picture::{self, Encoding};
-use crate::report::{DiffReport, ReportFolder};
-use crate::{Adapter, Cpu, Error, Profile, Shot, Source, Tightness, Timing};
+use crate::output::{FileFormat, OutputError, OutputFile, picture};
+use crate::probe::{Adapter, Profile, ProfileSource};
+use crate::render::{Cpu, Shot, Timing};
+use crate::report::{DiffReport, Finding, ReportFolder};
 
 impl Check {
     /// Judges the frame. If it fails, this writes a report, and the error says why and where that is.
@@ -20,7 +23,7 @@ impl Check {
         if finding.passes() {
             return Ok(finding);
         }
-        finding.report = Some(self.leave_evidence(&mut finding).map_err(|error| error.message()));
+        finding.report = Some(self.write_report(&mut finding).map_err(|error| error.message()));
         Err(Error::Failed(Box::new(finding)))
     }
 
@@ -29,8 +32,14 @@ impl Check {
         self.examine(None)
     }
 
+    /// The history of the pixel in column `x` and row `y`, whether or not it is explained.
+    pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
+        let finding = self.examine(Some(UVec2::new(x, y)))?;
+        Ok(finding.explanation.expect("a pixel was asked for"))
+    }
+
     /// Judges the frame, and explains `pixel`, or else the worst one.
-    pub(super) fn examine(&self, pixel: Option<UVec2>) -> Result<Finding, Error> {
+    fn examine(&self, pixel: Option<UVec2>) -> Result<Finding, Error> {
         let scene = self.load()?;
         let shot = Shot::new(&scene, self.size.unwrap_or(Self::DEFAULT_SIZE), self.seconds)?;
         let mut finding = match &self.subject {
@@ -45,7 +54,7 @@ impl Check {
                 self.judge_given(&Shot::new(&scene, frame.size(), self.seconds)?, frame, pixel)
             }
         }?;
-        // A pixel's story is how to find out why the intervals are so wide.
+        // A pixel's history is how to find out why the intervals are so wide.
         if pixel.is_none() && finding.verdict.explains_all() {
             self.check_tightness(&mut finding)?;
         }
@@ -130,7 +139,7 @@ impl Check {
                 return Err(Error::Unbounded { scene: self.scene.clone(), median });
             }
             (Tightness::VeryLoose, Some(median)) => finding.warnings.push(format!(
-                "it passes loosely: correct GPUs may differ by ±{median} codes or more at half of its pixels"
+                "it passes loosely: correct GPUs may differ by ±{median} 8-bit steps or more at half of its pixels"
             )),
             _ => {}
         }
@@ -158,28 +167,21 @@ impl Check {
         Ok(Scene::load(&self.scene, &self.parsed_settings()?)?)
     }
 
-    pub(super) fn parsed_settings(&self) -> Result<Vec<Setting>, SceneError> {
-        let parse = |text: &String| {
-            text.parse().map_err(|why| SceneError {
-                scene: self.scene.clone(),
-                problem: format!("{text:?}: {why}"),
-            })
-        };
-        self.settings.iter().map(parse).collect()
-    }
-
-    /// Writes a report, and gives its page. What a command could not otherwise be given is put beside it.
-    fn leave_evidence(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
+    /// Writes a report, and gives its page. A frame or profile that exists only in memory is saved
+    /// beside it, so that the printed commands can name it.
+    fn write_report(&self, finding: &mut Finding) -> Result<PathBuf, Error> {
         let folder = self.out.clone().map_or_else(new_temporary_folder, Ok)?;
         let (report, mut again) = (ReportFolder::prepare(&folder)?, self.clone());
         if let Subject::Bytes(_) = self.subject {
             let frame = &finding.verdict.judged;
-            let path = folder.join("judged").with_extension(Encoding::exact(frame).extension());
-            picture::write_exact(&Output::check(&path)?, frame)?;
+            let path = folder.join("judged").with_extension(FileFormat::exact(frame).extension());
+            picture::write_exact(&OutputFile::check(&path)?, frame)?;
             again = again.image(path);
         }
-        if finding.adapter.is_none() && finding.profile.source == Source::Probed {
-            again = again.profile(&finding.profile.save(&folder.join("judged-profile.json"))?);
+        if finding.adapter.is_none() && finding.profile.source == ProfileSource::Probed {
+            let path = folder.join("judged-profile.json");
+            finding.profile.save(&path)?;
+            again = again.profile(&Profile::load(path)?);
         }
         finding.commands = again.next_steps(finding);
         Ok(report.write(&DiffReport::from(finding.clone()))?.to_owned())

@@ -2,19 +2,21 @@
 
 use std::path::Path;
 
-use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use assets::{BUILT_IN, Scene, SceneError, Setting, scenes_in};
 use clap::Args;
 use cpuraster::Frame;
 use gpurender::Gpu;
-use harness::{Adapter, Cpu, Shot};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
+use super::terminal::warn;
+use crate::probe::Adapter;
+use crate::render::{Cpu, Shot, ShotError};
+
 /// What to draw of a scene.
 #[derive(Args)]
-pub struct View {
+pub struct FrameOptions {
     /// The frame's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     pub size: UVec2,
@@ -26,20 +28,13 @@ pub struct View {
     pub settings: Vec<Setting>,
 }
 
-impl View {
+impl FrameOptions {
     pub fn load(&self, name: &str) -> Result<Scene, SceneError> {
         Scene::load(name, &self.settings).inspect(|scene| warn(name, scene.warnings()))
     }
 
-    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, harness::Error> {
+    pub fn shot<'a>(&self, scene: &'a Scene) -> Result<Shot<'a>, ShotError> {
         Shot::new(scene, self.size, self.time)
-    }
-}
-
-/// Says on standard error what of a scene is not drawn as it should be.
-pub fn warn(scene: &str, warnings: &[String]) {
-    for warning in warnings {
-        super::print_note(AnsiColor::Yellow, "warning", format_args!("{scene}: {warning}"));
     }
 }
 
@@ -63,7 +58,7 @@ pub fn scenes_or_all(names: &[String]) -> Vec<String> {
 
 /// What to draw with.
 #[derive(Args)]
-pub struct Machine {
+pub struct MachineOptions {
     /// Use the best adapter whose name, backend or driver holds this text
     #[arg(long, value_name = "TEXT")]
     pub adapter: Option<String>,
@@ -75,7 +70,7 @@ pub struct Machine {
     pub simd: SimdLevel,
 }
 
-impl Machine {
+impl MachineOptions {
     /// Call this once, before a scene is loaded: it starts the threads.
     pub fn cpu(&self) -> Result<Cpu> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
-use harness::explain::{Quantity, StagePicture};
-use harness::output::Output;
-use harness::picture::Encoding;
-use harness::report::PipelineLog;
+use image::ImageFormat;
 
-use super::options::{Machine, View};
+use super::options::{FrameOptions, MachineOptions};
+use super::pipeline_log::PipelineLog;
+use super::stage_file;
+use super::terminal::print;
+use crate::explain::{Quantity, StagePicture};
+use crate::output::{FileFormat, OutputFile};
 
 #[derive(Args)]
 pub struct Render {
@@ -17,30 +19,30 @@ pub struct Render {
     scene: String,
     /// Which renderer draws it; the CPU needs no adapter
     #[arg(long, default_value = "cpu")]
-    on: Side,
+    on: RenderSide,
     /// A name that ends in .png or .exr
     #[arg(short = 'o', value_name = "FILE", required_unless_present = "log_pipeline")]
     file: Option<PathBuf>,
     /// Which stage the picture is of
     #[arg(long, value_name = "STAGE", default_value = "color")]
-    output: Stage,
+    output: RenderOutput,
     /// Print what each stage of the CPU's pipeline took in and passed on
     #[arg(long)]
     log_pipeline: bool,
     #[command(flatten)]
-    view: View,
+    view: FrameOptions,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Side {
+enum RenderSide {
     Cpu,
     Gpu,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Stage {
+enum RenderOutput {
     #[value(alias = "colour")]
     Color,
     Depth,
@@ -48,7 +50,7 @@ enum Stage {
     Normal,
 }
 
-impl Stage {
+impl RenderOutput {
     fn quantity(self) -> Option<Quantity> {
         match self {
             Self::Color => None,
@@ -61,9 +63,9 @@ impl Stage {
 
 impl Render {
     pub fn run(&self) -> Result<()> {
-        ensure!(self.on == Side::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
+        ensure!(self.on == RenderSide::Cpu || !self.log_pipeline, "--log-pipeline needs --on cpu");
         let output = self.file.as_deref().map(check_output).transpose()?;
-        let gpu = (self.on == Side::Gpu).then(|| self.machine.gpu()).transpose()?;
+        let gpu = (self.on == RenderSide::Gpu).then(|| self.machine.gpu()).transpose()?;
         let mut cpu = self.machine.cpu()?;
         let scene = self.view.load(&self.scene)?;
         let shot = self.view.shot(&scene)?;
@@ -72,7 +74,7 @@ impl Render {
         }
 
         if self.log_pipeline {
-            super::print(PipelineLog(cpu.statistics(&shot)))?;
+            print(PipelineLog(cpu.statistics(&shot)))?;
         }
         if let Some((output, encoding)) = output {
             let file = match (self.output.quantity(), gpu) {
@@ -80,12 +82,14 @@ impl Render {
                 (None, Some(gpu)) => {
                     encoding.encode(&shot.on_gpu(&gpu).context(self.scene.clone())?)
                 }
-                (Some(quantity), None) => {
-                    StagePicture::on_cpu(&shot, quantity, self.machine.simd).encode(encoding)
+                (Some(quantity), gpu) => {
+                    let picture = match gpu {
+                        None => StagePicture::on_cpu(&shot, quantity, self.machine.simd),
+                        Some(gpu) => StagePicture::on_gpu(&shot, quantity, &gpu)
+                            .context(self.scene.clone())?,
+                    };
+                    stage_file::encode(&picture, quantity, shot.size(), encoding)
                 }
-                (Some(quantity), Some(gpu)) => StagePicture::on_gpu(&shot, quantity, &gpu)
-                    .context(self.scene.clone())?
-                    .encode(encoding),
             };
             output.write(&file?)?;
         }
@@ -93,8 +97,11 @@ impl Render {
     }
 }
 
-fn check_output(path: &Path) -> Result<(Output, Encoding)> {
-    let encoding =
-        Encoding::of(path).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok((Output::check(path)?, encoding))
+fn check_output(path: &Path) -> Result<(OutputFile, FileFormat)> {
+    let encoding = match ImageFormat::from_path(path) {
+        Ok(ImageFormat::Png) => FileFormat::Png,
+        Ok(ImageFormat::OpenExr) => FileFormat::Exr,
+        _ => bail!("cannot write {}: the name must end in .png or .exr", path.display()),
+    };
+    Ok((OutputFile::check(path)?, encoding))
 }

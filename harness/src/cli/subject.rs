@@ -4,28 +4,30 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use harness::{Adapter, Check, Profile};
 
-use super::faults::Injection;
-use super::options::{Machine, View};
-use super::profile::Judging;
+use super::options::{FrameOptions, MachineOptions};
+use super::profile::ProfileOption;
+use crate::check::Check;
+use crate::faults::Fault;
+use crate::probe::{Adapter, Profile};
 
 #[derive(Args)]
-pub struct Subject {
+pub struct SubjectOptions {
     /// Judge this picture of one scene, at its own size, and open no adapter
     #[arg(long, value_name = "FILE", conflicts_with_all = ["size", "adapter", "inject"])]
     pub image: Option<PathBuf>,
+    /// Plant this fault on the GPU side; `harness faults --list` names them
+    #[arg(long, value_name = "NAME", value_parser = Fault::named)]
+    pub inject: Option<&'static Fault>,
     #[command(flatten)]
-    pub injection: Injection,
+    judging: ProfileOption,
     #[command(flatten)]
-    judging: Judging,
+    pub view: FrameOptions,
     #[command(flatten)]
-    pub view: View,
-    #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
-impl Subject {
+impl SubjectOptions {
     /// Starts the threads, and finds the profile, and the adapter unless a picture is judged.
     pub fn open(&self) -> Result<(Option<Adapter>, Profile)> {
         let adapter = self.image.is_none().then(|| self.machine.adapter()).transpose()?;
@@ -36,7 +38,7 @@ impl Subject {
 
     /// The check of one scene, with what [`open`](Self::open) gave.
     pub fn check(&self, scene: &str, adapter: Option<&Adapter>, profile: &Profile) -> Check {
-        let View { size, time, settings } = &self.view;
+        let FrameOptions { size, time, settings } = &self.view;
         let mut check = settings.iter().fold(Check::new(scene), Check::set);
         if let Some(adapter) = adapter {
             check = check.adapter(adapter).size(size.x, size.y);
@@ -44,6 +46,7 @@ impl Subject {
         if let Some(path) = &self.image {
             check = check.image(path);
         }
-        self.injection.apply(check).time(*time).profile(profile).simd(self.machine.simd)
+        let check = self.inject.into_iter().fold(check, Check::inject);
+        check.time(*time).profile(profile).simd(self.machine.simd)
     }
 }

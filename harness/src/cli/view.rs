@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use harness::view::{Desktop, Mode, Options, Rate};
 
-use super::options::{Machine, View};
-use super::profile::Judging;
+use super::options::{FrameOptions, MachineOptions};
+use super::profile::ProfileOption;
+use crate::view::{Desktop, Mode, Options, Rate};
 
 #[derive(Args)]
 pub struct Viewer {
@@ -24,11 +24,11 @@ pub struct Viewer {
     #[arg(long)]
     paused: bool,
     #[command(flatten)]
-    view: View,
+    view: FrameOptions,
     #[command(flatten)]
-    judging: Judging,
+    judging: ProfileOption,
     #[command(flatten)]
-    machine: Machine,
+    machine: MachineOptions,
 }
 
 impl Viewer {

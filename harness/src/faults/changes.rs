@@ -1,28 +1,13 @@
 //! The changes that faults make to a scene's data and to a draw list.
 
 use assets::material::Slot;
-use assets::{Draw, DrawList, Mesh, Primitives, Texture};
+use assets::{Draw, Mesh, Primitives, Texture};
 use texmath::formulas::color::srgb_to_linear;
-use texmath::glam::{Mat3, Mat4, Vec2, Vec3};
+use texmath::glam::{Mat4, Vec3};
 use texmath::raster::{Blend, Cull, State};
 use texmath::{AddressMode, CubeFace, Format, Sampler, Shape};
 
-use super::GpuInputs;
-
-/// Moves all that is drawn by some `pixels`, to the right and down.
-pub fn shift(list: &mut DrawList, pixels: Vec2) {
-    let step = pixels / list.size.as_vec2() * Vec2::new(2.0, -2.0);
-    after_projection(list, Mat4::from_translation(step.extend(0.0)));
-}
-
-/// Applies an affine map of device coordinates to every view.
-pub fn after_projection(list: &mut DrawList, map: Mat4) {
-    let on_screen = Mat3::from_mat4_minor(map, 2, 2);
-    for view in &mut list.views {
-        view.clip_from_world = map * view.clip_from_world;
-        view.ray_from_device *= on_screen.inverse();
-    }
-}
+use super::inputs::GpuInputs;
 
 pub fn states(inputs: &mut GpuInputs, change: impl Fn(&mut State)) {
     inputs.list.draws.iter_mut().for_each(|draw| change(&mut draw.state));
@@ -132,10 +117,10 @@ pub fn normal_maps_as_srgb(inputs: &mut GpuInputs) {
     });
 }
 
-pub fn average_codes(texture: &Texture) -> Option<Texture> {
-    let (codes, size) = (linear_twin(texture.format())?, texture.level_extent(0));
+pub fn average_encoded(texture: &Texture) -> Option<Texture> {
+    let (format, size) = (linear_twin(texture.format())?, texture.level_extent(0));
     let top =
-        Texture::from_levels(texture.shape(), size, codes, &[&texture.level_bytes(0)]).ok()?;
+        Texture::from_levels(texture.shape(), size, format, &[&texture.level_bytes(0)]).ok()?;
     relabel(&top.with_mipmaps(), texture.format()).filter(|_| texture.level_count() > 1)
 }
 
@@ -147,9 +132,9 @@ pub fn srgb_texels(texture: &Texture, change: impl Fn(&mut [u8])) -> Option<Text
 
 pub fn decode_early(texture: &Texture) -> Option<Texture> {
     let linear: [u8; 256] =
-        std::array::from_fn(|code| (srgb_to_linear(code as f32 / 255.0) * 255.0).round() as u8);
+        std::array::from_fn(|value| (srgb_to_linear(value as f32 / 255.0) * 255.0).round() as u8);
     srgb_texels(texture, |texel| {
-        texel[..3].iter_mut().for_each(|code| *code = linear[usize::from(*code)]);
+        texel[..3].iter_mut().for_each(|value| *value = linear[usize::from(*value)]);
     })
 }
 
@@ -159,7 +144,7 @@ pub fn premultiply(texel: &mut [u8]) {
     {
         color
             .iter_mut()
-            .for_each(|code| *code = (u16::from(*code) * u16::from(*alpha) / 255) as u8);
+            .for_each(|value| *value = (u16::from(*value) * u16::from(*alpha) / 255) as u8);
     }
 }
 

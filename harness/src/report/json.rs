@@ -2,9 +2,13 @@
 
 use serde_json::{Value, json};
 
+use super::baseline::Baseline;
+use super::diff::{DiffReport, DiffRow};
 use super::figures::Figures;
-use super::{DiffReport, DiffRow, JSON_VERSION};
-use crate::{Baseline, Cause, Widths};
+use crate::{Cause, Widths};
+
+/// The version of the JSON formats. They gain fields without a new version.
+pub const JSON_VERSION: u32 = 1;
 
 impl DiffReport {
     /// The contents of `report.json`.
@@ -33,7 +37,7 @@ fn scene(row: &DiffRow) -> Value {
         "commands": digest.map_or(&[][..], |it| &it.commands),
         "warnings": digest.map_or(&[][..], |it| &it.warnings),
         "first_stage": digest.map(|it| &it.first_stage),
-        "slip": digest.map(|it| &it.slip),
+        "slip": digest.map(|it| &it.likely_mistake),
         "worst": digest.map(|it| &it.worst),
         "unportable": digest.map_or(&[][..], |it| &it.unportable),
         "baseline": row.baseline().map(baseline),
@@ -58,7 +62,7 @@ fn interval(widths: &Widths) -> Value {
 
 fn histogram(figures: &Figures) -> Value {
     let bars = figures.errors.iter().map(|bar| {
-        let (from, to) = (bar.codes.start(), bar.codes.end());
+        let (from, to) = (bar.steps.start(), bar.steps.end());
         json!({ "from": from, "to": to, "pixels": bar.pixels, "unexplained": bar.unexplained })
     });
     bars.collect()

@@ -2,14 +2,16 @@
 
 use std::fmt;
 
-use super::{DiffReport, DiffRow, Status, in_thousands, printable};
+use super::diff::{DiffReport, DiffRow};
+use super::status::Status;
 use crate::Cause;
+use crate::output::{in_thousands, printable};
 
 /// How the file starts, by which a bot can also find its earlier comment.
 pub const MARK: &str = "<!-- harness summary -->";
 
 /// More would bury the table, and could pass the size that a comment may have.
-const MOST_COMPLAINTS: usize = 10;
+const MAX_COMPLAINTS: usize = 10;
 
 pub struct Summary<'a>(pub &'a DiffReport);
 
@@ -25,7 +27,7 @@ impl fmt::Display for Summary<'_> {
         if !others.is_empty() {
             write_table(f, &others)?;
             let mut complaints = others.iter().filter_map(|row| row.complaint());
-            complaints.by_ref().take(MOST_COMPLAINTS).try_for_each(|text| write_block(f, &text))?;
+            complaints.by_ref().take(MAX_COMPLAINTS).try_for_each(|text| write_block(f, &text))?;
             if let more @ 1.. = complaints.count() {
                 writeln!(f, "\nThe report has {more} more.")?;
             }
@@ -66,7 +68,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, rows: &[&DiffRow]) -> fmt::Result {
 }
 
 /// Inline code. Backticks would not do, as dialects differ on a `|` between them in a table.
-pub(super) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let inert = |letter: char| match letter {
         '-' | '.' | '/' => letter.to_string(),
         _ if letter.is_ascii_punctuation() => format!("&#{};", u32::from(letter)),

@@ -1,0 +1,10 @@
+//! Writing files, pictures and tables.
+
+mod file;
+pub mod picture;
+pub mod table;
+mod text;
+
+pub use self::file::{OutputError, OutputFile};
+pub use self::picture::{FileFormat, PictureError};
+pub use self::text::{in_thousands, printable, printable_lines};

@@ -1,0 +1,122 @@
+//! One frame to be drawn.
+
+use assets::live::Viewpoint;
+use assets::{DrawList, Scene};
+use cpuraster::scene::Shaders;
+use cpuraster::{Frame, FrameFormat, FrameSizeError, Rasterizer, wgsl};
+use gpurender::{Gpu, GpuError, Renderer};
+use texmath::glam::UVec2;
+
+/// Why a [`Shot`] cannot be drawn.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ShotError {
+    /// A WGSL material uses what is not supported, or passed the step limit.
+    #[error(transparent)]
+    Shader(#[from] wgsl::Error),
+    /// No frame has that size.
+    #[error(transparent)]
+    Size(#[from] FrameSizeError),
+}
+
+/// A scene at a size and a time.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot<'a> {
+    scene: &'a Scene,
+    size: UVec2,
+    seconds: f64,
+    viewpoint: Option<Viewpoint>,
+    /// Whether its shaders are known to stay within the step limit.
+    is_known_to_end: bool,
+}
+
+impl<'a> Shot<'a> {
+    /// Fails if a [`Frame`] cannot have that size, or if a WGSL material cannot be run to its end.
+    pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, ShotError> {
+        Frame::check_size(size.x, size.y)?;
+        let shot = Self { scene, size, seconds, viewpoint: None, is_known_to_end: false };
+        shot.check_shaders()?;
+        Ok(Self { is_known_to_end: true, ..shot })
+    }
+
+    /// Compiles the WGSL materials. If any has a loop, only drawing the frame on the CPU shows that the loop ends.
+    fn check_shaders(&self) -> Result<(), wgsl::Error> {
+        let mut has_loops = false;
+        for module in self.scene.materials().iter().filter_map(|material| material.module()) {
+            has_loops |= cpuraster::scene::compiled(self.scene, module)?.has_loops();
+        }
+        if !has_loops || self.is_known_to_end {
+            return Ok(());
+        }
+        draw(&mut Rasterizer::default(), self.scene, &self.draw_list(), &mut self.blank_frame())
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> &'a Scene {
+        self.scene
+    }
+
+    /// The width and height in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.size
+    }
+
+    /// The format of a scene's frames.
+    pub fn format_of(scene: &Scene) -> FrameFormat {
+        if scene.target().float16 { FrameFormat::Float16 } else { FrameFormat::Srgb8 }
+    }
+
+    /// The same view, some `seconds` later.
+    #[must_use]
+    pub fn later(self, seconds: f64) -> Self {
+        Self { seconds: self.seconds + seconds, is_known_to_end: false, ..self }
+    }
+
+    /// The same moment, with a camera moved if there is a `viewpoint`.
+    #[must_use]
+    pub fn seen_from(self, viewpoint: Option<Viewpoint>) -> Self {
+        Self { viewpoint, is_known_to_end: self.is_known_to_end && viewpoint.is_none(), ..self }
+    }
+
+    /// What both renderers are given.
+    pub fn draw_list(&self) -> DrawList {
+        self.scene.seen_from(self.viewpoint.as_ref(), self.seconds, self.size)
+    }
+
+    /// The frame that `gpu` draws.
+    pub fn on_gpu(&self, gpu: &Gpu) -> Result<Frame, GpuError> {
+        self.on_renderer(&mut Renderer::new(gpu, self.scene, self.size)?)
+    }
+
+    /// The frame that `renderer` draws. Panics unless it was made for this size.
+    pub fn on_renderer(&self, renderer: &mut Renderer) -> Result<Frame, GpuError> {
+        self.check_shaders().map_err(|error| GpuError::Withheld(error.to_string()))?;
+        renderer.render(&self.draw_list())?;
+        let mut frame = self.blank_frame();
+        frame.bytes_mut().copy_from_slice(&renderer.read()?);
+        Ok(frame)
+    }
+
+    /// The CPU's shaders for some `list` of its scene.
+    pub(crate) fn shaders(&self, list: &'a DrawList) -> Shaders<'a> {
+        Shaders::new(self.scene, list).expect("they have been compiled")
+    }
+
+    pub(crate) fn blank_frame(&self) -> Frame {
+        Frame::with_format(self.size.x, self.size.y, Self::format_of(self.scene))
+            .expect("the size was checked")
+    }
+}
+
+/// Draws `list`, a moment of `scene`. Fails if a WGSL material cannot be compiled or passes the step limit.
+pub fn draw(
+    rasterizer: &mut Rasterizer,
+    scene: &Scene,
+    list: &DrawList,
+    frame: &mut Frame,
+) -> Result<(), wgsl::Error> {
+    let shaders = Shaders::new(scene, list)?;
+    let pass = shaders.pass();
+    rasterizer.render(&pass, frame);
+    wgsl::finished(&pass)
+}
