@@ -30,6 +30,7 @@ table! {
 
 table! {
     /// A mirror of the sky, with ripples from a volume of noise whose third axis is time.
+    /// It reads only level 0 of its maps.
     pub struct Water {
         /// The colour of the deep, which shows where the sky is not reflected.
         color: Vec3 = Vec3::ZERO,

@@ -186,13 +186,8 @@ impl Scene {
     pub fn bind(&self, material: &Material, slot: Slot) -> Option<BoundMap<'_>> {
         let map = material.map(slot)?;
         let texture = &*self.textures[&map.texture];
-        let mut sampler =
-            map.sampler.as_ref().map_or(self.default_sampler, |name| self.samplers[name]);
-        // A sample at a given level has no footprint, but Mesa 22.3 would make one up.
-        if slot == Slot::Height || matches!(material, Material::Water(_)) {
-            sampler.max_anisotropy = 1;
-        }
-        // Water reads level 0. SwiftShader's texel offsets are wrong in any other.
+        let mut sampler = self.sampler(map.sampler.as_deref());
+        // The water material is defined to read level 0, whatever its samplers allow.
         if matches!(material, Material::Water(_)) {
             sampler.lod_min = 0.0;
         }

@@ -73,14 +73,6 @@ macro_rules! conversions {
 conversions!(D1(Texture1d), D2(Texture2d), D3(Texture3d), Cube(TextureCube));
 
 impl Texture {
-    /// One black texel, to fill a binding that is never read.
-    pub fn blank(shape: Shape) -> Self {
-        let slices = if shape == Shape::Cube { 6 } else { 1 };
-        let texels = &[0; 6][..slices as usize];
-        Self::from_levels(shape, UVec3::new(1, 1, slices), Format::R8, &[texels])
-            .expect("a texel is one byte")
-    }
-
     /// A texture from the bytes of each level. `size` is that of the first, with a cube's depth 6.
     pub fn from_levels(
         shape: Shape,

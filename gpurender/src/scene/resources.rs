@@ -6,8 +6,8 @@ use std::collections::hash_map::Entry;
 use assets::material::{Material, Slot};
 use assets::{BoundMap, Mesh, Scene, Texture};
 use bytemuck::cast_slice;
-use texmath::Sampler;
-use texmath::glam::UVec2;
+use texmath::glam::{UVec2, UVec3};
+use texmath::{Format, Sampler, Shape};
 use wgpu::{BindingResource, TextureView};
 
 use super::interface::ATTRIBUTES;
@@ -162,7 +162,14 @@ pub fn material_group(
     bind: &mut impl FnMut(Slot, &BoundMap) -> Result<(TextureView, wgpu::Sampler), GpuError>,
 ) -> Result<UniformGroup<MaterialUniform>, GpuError> {
     let maps = Slot::ALL.into_iter().map(|slot| match scene.bind(material, slot) {
-        Some(map) => bind(slot, &map),
+        Some(mut map) => {
+            // These are sampled at an explicit level, where anisotropy should have no effect.
+            // Mesa 22.3 would make up a footprint.
+            if slot == Slot::Height || matches!(material, Material::Water(_)) {
+                map.sampler.max_anisotropy = 1;
+            }
+            bind(slot, &map)
+        }
         None => Ok(layouts.blanks[slot as usize].clone()),
     });
     UniformGroup::new(gpu, &layouts.material, &maps.collect::<Result<Vec<_>, GpuError>>()?)
@@ -173,8 +180,15 @@ pub fn blanks(gpu: &Gpu) -> Result<Vec<(TextureView, wgpu::Sampler)>, GpuError> 
     let sampler = gpu.sampler(&Sampler::default());
     Slot::ALL
         .iter()
-        .map(|slot| Ok((upload(gpu, &Texture::blank(slot.shape()))?, sampler.clone())))
+        .map(|slot| Ok((upload(gpu, &black_texel(slot.shape()))?, sampler.clone())))
         .collect()
+}
+
+fn black_texel(shape: Shape) -> Texture {
+    let slices = if shape == Shape::Cube { 6 } else { 1 };
+    let texels = &[0; 6][..slices as usize];
+    Texture::from_levels(shape, UVec3::new(1, 1, slices), Format::R8, &[texels])
+        .expect("a texel is one byte")
 }
 
 pub fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {

@@ -19,6 +19,7 @@ fn height(at: vec3f, texel: vec4f) -> f32 {
 }
 
 // The normal in tangent space, by forward differences of one texel along u and v.
+// Only level 0 is read. SwiftShader's texel offsets are wrong in any other.
 fn ripple(uv: vec2f, distance: f32) -> vec3f {
     var heights = vec3f();
     if HAS_NOISE_MAP {
