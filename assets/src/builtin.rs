@@ -57,6 +57,7 @@ pub(crate) static FILES: &[(&str, &[u8])] = files![
 impl BuiltIn {
     /// What the scene shows, in one line.
     pub fn description(&self) -> String {
-        crate::file::parse(self.text, &[]).expect("built-in scenes are valid").description
+        let table: toml::Table = self.text.parse().expect("built-in scenes are valid");
+        table["description"].as_str().expect("a description is text").to_owned()
     }
 }

@@ -7,17 +7,19 @@ use texmath::glam::{
 };
 use texmath::lanes::{Builtins, Exact};
 
-use crate::error::{Problem, require, require_within};
+use crate::error::{LoadError, find, require, require_within};
+use crate::table::Named;
 
 /// The region that is all of the frame.
 pub const WHOLE_FRAME: Vec4 = vec4(0.0, 0.0, 1.0, 1.0);
 
 /// A camera in a frame of some size.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
+#[non_exhaustive]
 pub struct View {
     /// The view and projection, and then the move into the region.
     pub clip_from_world: Mat4,
-    /// The first of those alone.
+    /// The view matrix alone.
     #[serde(skip)]
     pub view_from_world: Mat4,
     /// Takes (x, y, 1) in normalised device coordinates to the direction that the sky is seen in.
@@ -38,8 +40,12 @@ impl View {
 }
 
 choice! {
+    /// How a camera projects.
+    #[non_exhaustive]
     pub enum Projection {
+        /// With a field of view.
         Perspective,
+        /// With an extent.
         Orthographic,
         /// Orthographic, with a whole number of pixels to a unit and the target on a pixel's centre.
         PixelGrid,
@@ -47,26 +53,68 @@ choice! {
 }
 
 table! {
+    /// A scene file's `[camera]`, or one of its `[views]`.
     #[derive(PartialEq)]
     pub struct Camera {
+        /// Where the eye is, before yaw and pitch.
         position: Vec3 = Vec3::Z * 3.0,
+        /// What it looks at.
         target: Vec3 = Vec3::ZERO,
+        /// The direction of the picture's top.
         up: Vec3 = Vec3::Y,
+        /// How far the eye swings about the target, around `up`.
         yaw_degrees: f32 = 0.0,
+        /// How far it swings toward `up`.
         pitch_degrees: f32 = 0.0,
+        /// How it projects.
         projection: Projection = Projection::Perspective,
+        /// The vertical field of view, in perspective.
         fov_degrees: f32 = 45.0,
+        /// In a region narrower than this, the field of view widens.
         min_aspect: f32 = 0.0,
+        /// The least width and height that an orthographic camera sees.
         extent: Vec2 = Vec2::splat(2.0),
+        /// Whether it ignores the region's aspect ratio.
         stretch: bool = false,
+        /// The distance to the near plane.
         near: f32 = 0.1,
+        /// The distance to the far plane.
         far: f32 = 100.0,
+        /// Its part of the frame: left, top, right and bottom, from 0 to 1.
         region: Vec4 = WHOLE_FRAME,
     }
 }
 
+/// Another pose for one of a scene's cameras, with the picture's top toward +y.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    /// The camera's index in [`Scene::cameras`](crate::Scene::cameras).
+    pub view: usize,
+    /// Where the eye is.
+    pub position: Vec3,
+    /// What it looks at, which is not straight above or below it.
+    pub target: Vec3,
+    /// How far it has zoomed out. It scales an orthographic extent, and brings the near plane in
+    /// or moves the far plane out, so that zooming does not clip the target away.
+    pub scale: f32,
+}
+
+/// The cameras of a scene file.
+#[derive(Clone, Copy)]
+pub struct Cameras<'a> {
+    pub main: &'a Camera,
+    pub views: &'a Named<Camera>,
+}
+
+impl<'a> Cameras<'a> {
+    /// The view that a `view` key names, or with no name the main camera.
+    pub fn get(self, view: &Option<String>) -> Result<&'a Camera, LoadError> {
+        view.as_ref().map_or(Ok(self.main), |name| find(self.views, "views", name, "view"))
+    }
+}
+
 impl Camera {
-    pub fn check(&self) -> Result<(), Problem> {
+    pub(crate) fn check(&self) -> Result<(), LoadError> {
         let forward = (self.target - self.position).normalize_or_zero();
         require(forward != Vec3::ZERO, "target", "away from the camera's position")?;
         let has_side = forward.cross(self.up).try_normalize().is_some();
@@ -100,7 +148,7 @@ impl Camera {
     }
 
     /// The view and projection for a region of this size in pixels.
-    pub fn clip_from_world(&self, pixels: Vec2) -> Mat4 {
+    pub(crate) fn clip_from_world(&self, pixels: Vec2) -> Mat4 {
         let (near, far) = (self.near, self.far);
         let orthographic =
             |low: Vec2, high: Vec2| directx::orthographic(low.x, high.x, low.y, high.y, near, far);
@@ -133,8 +181,34 @@ impl Camera {
         2.0 * Exact.atan2(sin * widening, cos)
     }
 
+    /// Whether it differs from `other` by nothing but its region. Such cameras move together.
+    pub fn moves_with(&self, other: &Self) -> bool {
+        *other == Self { region: other.region, ..*self }
+    }
+
+    /// This camera, after `leader` and all that [move with](Self::moves_with) it go to `viewpoint`.
+    #[must_use]
+    pub fn following(&self, leader: &Self, viewpoint: &Viewpoint) -> Self {
+        let Viewpoint { position, target, scale, .. } = *viewpoint;
+        if !self.moves_with(leader) {
+            return self.clone();
+        }
+        let is_perspective = self.projection == Projection::Perspective;
+        Self {
+            position,
+            target,
+            up: Vec3::Y,
+            yaw_degrees: 0.0,
+            pitch_degrees: 0.0,
+            extent: if is_perspective { self.extent } else { self.extent * scale },
+            near: self.near * scale.min(1.0),
+            far: self.far * scale.max(1.0),
+            ..*self
+        }
+    }
+
     /// This camera, after a rigid `motion`.
-    pub fn moved(&self, motion: Affine3A) -> Self {
+    pub(crate) fn moved(&self, motion: Affine3A) -> Self {
         let [position, target] = [self.position, self.target].map(|at| motion.transform_point3(at));
         Self { position, target, up: motion.transform_vector3(self.up), ..self.clone() }
     }
@@ -143,7 +217,7 @@ impl Camera {
         if self.stretch { 1.0 } else { pixels.x / pixels.y }
     }
 
-    pub fn view(&self, frame: UVec2) -> View {
+    pub(crate) fn view(&self, frame: UVec2) -> View {
         let (frame, (eye, view)) = (frame.as_vec2(), self.pose());
         let region = (self.region * frame.extend(frame.x).extend(frame.y)).round();
         let pixels = (region.zw() - region.xy()).max(Vec2::ONE);

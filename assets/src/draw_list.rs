@@ -1,20 +1,16 @@
-//! A scene at one moment: all that a renderer needs for a frame.
+//! A scene at one moment: all that is needed to draw a frame.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use texmath::glam::{Affine3A, Mat3A, Mat4, UVec2, Vec3, Vec4};
 use texmath::raster::{Cull, State};
 
-use crate::camera::Camera;
-use crate::graph::{Drawable, Side};
-use crate::material::Layer;
-use crate::model::{Pose, Rider};
-use crate::{Light, Mesh, Scene, View};
+use crate::{Light, Mesh, View};
 
 /// The draws of one frame, in order, and what they share.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct DrawList {
     /// The scene's time.
     pub seconds: f64,
@@ -28,7 +24,7 @@ pub struct DrawList {
     pub clear_depth: f32,
     /// The light that comes from everywhere.
     pub ambient: Vec3,
-    /// What a [`Pbr`](crate::material::Pbr) material gets from below, in place of that.
+    /// What a [`Pbr`](crate::material::Pbr) material gets from below, in place of `ambient`.
     pub ground: Vec3,
     /// At most [`MAX_LIGHTS`](crate::MAX_LIGHTS).
     pub lights: Vec<Light>,
@@ -42,10 +38,11 @@ pub struct DrawList {
 
 /// Some instances of one mesh in one material.
 #[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
 pub struct Draw {
-    /// An index into [`Scene::meshes`].
+    /// An index into [`Scene::meshes`](crate::Scene::meshes).
     pub mesh: usize,
-    /// An index into [`Scene::materials`].
+    /// An index into [`Scene::materials`](crate::Scene::materials).
     pub material: usize,
     /// An index into [`DrawList::views`].
     pub view: usize,
@@ -55,7 +52,7 @@ pub struct Draw {
     pub instances: Range<u32>,
 }
 
-/// Where one copy of a mesh is. Laid out as a GPU reads it.
+/// Where one copy of a mesh is. Laid out for a vertex buffer.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Instance {
@@ -67,7 +64,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    fn new(transform: Affine3A, side: Side) -> Self {
+    pub(crate) fn new(transform: Affine3A, side: Side) -> Self {
         // The cofactors are the inverse transpose, times the determinant.
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
         let columns = [y.cross(z), z.cross(x), x.cross(y)];
@@ -83,7 +80,7 @@ impl Instance {
     }
 
     /// Which side to cull, so that a mirror does not turn a mesh inside out.
-    fn cull(&self, unmirrored: Cull) -> Cull {
+    pub(crate) fn cull(&self, unmirrored: Cull) -> Cull {
         match (unmirrored, self.normal_columns[0].w < 0.0) {
             (Cull::Back, true) => Cull::Front,
             (Cull::Front, true) => Cull::Back,
@@ -92,75 +89,9 @@ impl Instance {
     }
 }
 
-impl Scene {
-    /// The scene at `seconds`, for a frame of this `size` in pixels.
-    pub fn at(&self, seconds: f64, size: UVec2) -> DrawList {
-        self.through(&self.cameras, seconds, size)
-    }
-
-    pub(crate) fn through(&self, cameras: &[Camera], seconds: f64, size: UVec2) -> DrawList {
-        let size = size.max(UVec2::ONE);
-        let mut views: Vec<_> = cameras.iter().map(|camera| camera.view(size)).collect();
-        let mut lights: Vec<_> = self.lights.values().map(|light| light.at(seconds)).collect();
-        let poses: Vec<_> = self.models.iter().map(|model| model.rig.pose(seconds)).collect();
-        let mut posed = BTreeMap::new();
-        for (model, pose) in self.models.iter().zip(&poses) {
-            let deformed = model.rig.deformed(pose, &self.meshes()[model.first_mesh..]);
-            posed
-                .extend(deformed.into_iter().map(|(index, mesh)| (model.first_mesh + index, mesh)));
-            for (rider, motion) in model.motions(pose) {
-                match rider {
-                    Rider::Camera => views[0] = cameras[0].moved(motion).view(size),
-                    Rider::Light(index) => lights[index] = lights[index].moved(motion),
-                }
-            }
-        }
-        let (instances, draws) = self.draws(seconds, &poses, &views);
-        DrawList {
-            seconds,
-            size,
-            views,
-            background: self.background,
-            clear_depth: self.clear_depth,
-            ambient: self.ambient,
-            ground: self.ground,
-            lights,
-            instances,
-            draws,
-            posed,
-        }
-    }
-
-    fn draws(&self, seconds: f64, poses: &[Pose], views: &[View]) -> (Vec<Instance>, Vec<Draw>) {
-        let (mut placed, mut sorted) = (Vec::new(), Vec::new());
-        self.graph.visit(seconds, poses, |index, transform| {
-            let Drawable { mesh, view, order, layer, state, side, .. } =
-                self.graph.drawables[index];
-            let instance = Instance::new(transform, side);
-            let centre = self.centres.get(mesh).copied().unwrap_or_default();
-            let distance = || transform.transform_point3(centre).distance(views[view].eye);
-            // The bits of a positive float rise with it. At one distance, back faces come first.
-            let nearness = if layer == Layer::Blended { !distance().to_bits() } else { 0 };
-            let batch = (Reverse(instance.cull(state.cull)), index as u32);
-            // A two-sided surface shows its back first if it blends, and otherwise last.
-            let is_late = (side == Side::Back) != (layer == Layer::Blended);
-            sorted.push(((order, layer, nearness, is_late), batch, placed.len() as u32));
-            placed.push(instance);
-        });
-        sorted.sort_unstable();
-
-        let mut end = 0;
-        let is_instanced = |index: u32| {
-            let material = &self.materials()[self.graph.drawables[index as usize].material];
-            !material.module().is_some_and(|module| module.is_per_object())
-        };
-        let draws = sorted.chunk_by(|a, b| a.1 == b.1 && is_instanced(a.1.1)).map(|run| {
-            let (Reverse(cull), index) = run[0].1;
-            let Drawable { mesh, material, view, state, .. } = self.graph.drawables[index as usize];
-            end += run.len() as u32;
-            let instances = end - run.len() as u32..end;
-            Draw { mesh, material, view, state: State { cull, ..state }, instances }
-        });
-        (sorted.iter().map(|&(.., index)| placed[index as usize]).collect(), draws.collect())
-    }
+/// A two-sided [`Pbr`](crate::material::Pbr) is drawn once for each side, with the other one culled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Front,
+    Back,
 }

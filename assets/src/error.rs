@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use serde_path_to_error::Segment;
 use texmath::glam::Vec3;
 
-use crate::file::Named;
+use crate::table::Named;
 
 /// Why a scene could not be loaded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,14 +18,14 @@ pub struct SceneError {
     pub problem: String,
 }
 
-/// What is wrong, and the parts of the key that it is wrong at.
+/// What is wrong with a file, and at which key. It becomes a [`SceneError`] once the line is known.
 #[derive(Clone, Debug)]
-pub(crate) struct Problem {
+pub(crate) struct LoadError {
     pub key: Vec<String>,
     pub message: String,
 }
 
-impl Problem {
+impl LoadError {
     /// `key` has dots between its parts, and is empty for the table that is being read.
     pub fn new(key: &str, message: impl Display) -> Self {
         Self {
@@ -35,7 +35,7 @@ impl Problem {
     }
 
     /// What serde found wrong, at the key where it was.
-    pub fn of_serde(error: serde_path_to_error::Error<impl Display>) -> Self {
+    pub fn from_serde(error: serde_path_to_error::Error<impl Display>) -> Self {
         let parts = error.path().iter().filter_map(|segment| match segment {
             Segment::Map { key } => Some(key.clone()),
             Segment::Seq { index } => Some(index.to_string()),
@@ -44,14 +44,14 @@ impl Problem {
         Self { key: parts.collect(), message: error.inner().to_string() }
     }
 
-    /// This problem, as seen from outside the table at `outer`.
+    /// This error, with `outer` put in front of its key.
     pub fn inside(mut self, outer: &[&str]) -> Self {
         self.key.splice(..0, outer.iter().map(|&part| part.to_owned()));
         self
     }
 }
 
-impl Display for Problem {
+impl Display for LoadError {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.key.is_empty() {
             true => f.write_str(&self.message),
@@ -61,8 +61,8 @@ impl Display for Problem {
 }
 
 /// Fails with "`key`: must be `rule`" unless `holds`.
-pub(crate) fn require(holds: bool, key: &str, rule: impl Display) -> Result<(), Problem> {
-    if holds { Ok(()) } else { Err(Problem::new(key, format_args!("must be {rule}"))) }
+pub(crate) fn require(holds: bool, key: &str, rule: impl Display) -> Result<(), LoadError> {
+    if holds { Ok(()) } else { Err(LoadError::new(key, format_args!("must be {rule}"))) }
 }
 
 /// Fails unless `value` is in `range`.
@@ -70,30 +70,47 @@ pub(crate) fn require_within<T: PartialOrd + Display>(
     value: T,
     key: &str,
     range: RangeInclusive<T>,
-) -> Result<(), Problem> {
+) -> Result<(), LoadError> {
     let (low, high) = (range.start(), range.end());
     require(range.contains(&value), key, format_args!("from {low} to {high}, not {value}"))
 }
 
 /// Fails unless `vector` can be normalized.
-pub(crate) fn require_direction(vector: Vec3, key: &str) -> Result<(), Problem> {
+pub(crate) fn require_direction(vector: Vec3, key: &str) -> Result<(), LoadError> {
     require(vector.try_normalize().is_some(), key, "a direction, not zero")
 }
 
-/// The entry called `name` in `table`, or a problem at `key` that lists the names.
-pub(crate) fn find<'a, T>(table: &'a Named<T>, name: &str, key: &str) -> Result<&'a T, Problem> {
-    table.get(name).ok_or_else(|| {
-        let names: Vec<_> = table.keys().collect();
-        Problem::new(key, format_args!("{name:?} is not one of {names:?}"))
-    })
+/// The entry called `name` in the scene file's `[table_name]`, or an error at `key` that lists the names.
+pub(crate) fn find<'a, T>(
+    table: &'a Named<T>,
+    table_name: &str,
+    name: &str,
+    key: &str,
+) -> Result<&'a T, LoadError> {
+    let names = table.keys().map(String::as_str);
+    table.get(name).ok_or_else(|| unknown_name(key, &format!("[{table_name}]"), name, names))
+}
+
+/// An error at `key`: `name` was looked for in `place`, which has only `names`.
+pub(crate) fn unknown_name<'a>(
+    key: &str,
+    place: &str,
+    name: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> LoadError {
+    let advice = match Vec::from_iter(names) {
+        names if names.is_empty() => "add it there, or remove this key".to_owned(),
+        names => format!("use one of {names:?}"),
+    };
+    LoadError::new(key, format_args!("{name:?} was not found in {place}: {advice}"))
 }
 
 /// Converts each entry of the table at `key`.
 pub(crate) fn each<A, B>(
     table: &Named<A>,
     key: &str,
-    mut convert: impl FnMut(&A) -> Result<B, Problem>,
-) -> Result<Named<B>, Problem> {
+    mut convert: impl FnMut(&A) -> Result<B, LoadError>,
+) -> Result<Named<B>, LoadError> {
     let entries = table.iter().map(|(name, entry)| {
         Ok((name.clone(), convert(entry).map_err(|problem| problem.inside(&[key, name]))?))
     });

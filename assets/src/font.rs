@@ -2,13 +2,13 @@
 
 use font8x8::legacy::BASIC_LEGACY;
 
-use crate::error::{Problem, require};
+use crate::error::{LoadError, require};
 
 /// The side of a character, in dots.
 pub const SIDE: i32 = 8;
 
 /// Fails unless the font has every character of `text`.
-pub fn check(text: &str, key: &str) -> Result<(), Problem> {
+pub fn check(text: &str, key: &str) -> Result<(), LoadError> {
     let is_printable = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     require(is_printable && text.len() <= 256, key, "at most 256 printable ASCII characters")
 }

@@ -1,7 +1,7 @@
 //! What is drawn: scene files, the meshes and textures that they describe, glTF and OBJ models, and the built-in scenes.
 //!
-//! A [`Scene`] is loaded once, and gives a [`DrawList`] for any time. Both renderers get the same
-//! meshes, mip chains and matrices from here.
+//! A [`Scene`] is loaded once, and gives a [`DrawList`] for any time, with its meshes, mip chains
+//! and matrices ready to draw.
 //!
 //! ```
 //! use texmath_assets::Scene;
@@ -15,30 +15,36 @@
 mod table;
 
 mod builtin;
+mod cache;
 mod camera;
 mod draw_list;
 mod error;
 mod export;
 mod file;
+mod folder;
 mod font;
 mod generate;
 mod graph;
 mod light;
-pub mod live;
+mod limits;
+mod load;
 pub mod material;
 mod mesh;
 mod model;
 mod pose;
+mod procedural;
 mod scene;
 mod texture;
+mod watcher;
 
 pub use builtin::{BUILT_IN, BuiltIn};
-pub use camera::View;
+pub use camera::{Camera, Projection, View, Viewpoint};
 pub use draw_list::{Draw, DrawList, Instance};
 pub use error::SceneError;
 pub use export::Export;
-pub use file::{Setting, scenes_in};
+pub use file::{Setting, Target};
 pub use light::{Light, Lighting, MAX_LIGHTS};
+pub use load::{Document, Loader, scenes_in};
 pub use mesh::{Mesh, Primitives};
-pub use scene::{BoundMap, Parts, Scene, Target};
+pub use scene::{BoundMap, Parts, Scene};
 pub use texture::Texture;

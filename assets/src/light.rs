@@ -4,13 +4,13 @@ use serde::{Deserialize, Serialize};
 use texmath::glam::{Affine3A, Vec3, Vec4};
 use texmath::lanes::{Builtins, Exact};
 
-use crate::error::{Problem, require, require_direction, require_within};
+use crate::error::{LoadError, require, require_direction, require_within};
 use crate::pose::Rotation;
 
 /// The most lights that a scene can have.
 pub const MAX_LIGHTS: usize = 32;
 
-/// A light. Laid out as a GPU reads it.
+/// A light, laid out for a WGSL uniform buffer.
 #[derive(Clone, Copy, Debug, Default, Serialize, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Light {
@@ -40,6 +40,7 @@ impl Light {
 
 /// Which of a scene's lights a material takes, and what they are. Bit `i` stands for light `i`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Lighting {
     /// Those that shine on it.
     pub shining: u32,
@@ -53,7 +54,7 @@ pub struct Lighting {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum LightSource {
+pub enum LightEntry {
     Directional(Directional),
     Point(Point),
     Spot(Spot),
@@ -101,7 +102,7 @@ pub struct MovingLight {
 }
 
 impl MovingLight {
-    pub fn new(source: &LightSource) -> Result<Self, Problem> {
+    pub fn new(source: &LightEntry) -> Result<Self, LoadError> {
         let placed = |position: Vec3, radius, range: Option<f32>, color| {
             require(radius > 0.0, "radius", "above 0")?;
             require(range.is_none_or(|range| range > 0.0), "range", "above 0")?;
@@ -109,15 +110,15 @@ impl MovingLight {
             Ok(Light { position: position.extend(1.0), radius, color, cone, ..Light::default() })
         };
         let (light, orbit) = match *source {
-            LightSource::Directional(Directional { to_light, color, intensity, orbit }) => {
+            LightEntry::Directional(Directional { to_light, color, intensity, orbit }) => {
                 require_direction(to_light, "to_light")?;
                 let position = to_light.normalize().extend(0.0);
                 (Light { position, color: color * intensity, ..Light::default() }, orbit)
             }
-            LightSource::Point(Point { position, radius, range, color, intensity, orbit }) => {
+            LightEntry::Point(Point { position, radius, range, color, intensity, orbit }) => {
                 (placed(position, radius, range, color * intensity)?, orbit)
             }
-            LightSource::Spot(ref spot) => {
+            LightEntry::Spot(ref spot) => {
                 let axis = (spot.target - spot.position).normalize_or_zero().extend(0.0);
                 require(axis != Vec4::ZERO, "target", "away from the light's position")?;
                 require_within(spot.outer_degrees, "outer_degrees", 0.0..=180.0)?;

@@ -4,7 +4,7 @@ use texmath::Quaternion;
 use texmath::glam::{Affine3A, Vec3};
 use texmath::motion::Transform;
 
-use crate::error::{Problem, require_direction, require_within};
+use crate::error::{LoadError, require_direction, require_within};
 
 table! {
     /// A turn about an axis, which may go on with time.
@@ -17,7 +17,7 @@ table! {
 }
 
 impl Rotation {
-    pub fn check(&self, key: &str) -> Result<(), Problem> {
+    pub fn check(&self, key: &str) -> Result<(), LoadError> {
         require_direction(self.axis, &format!("{key}.axis"))
     }
 
@@ -30,7 +30,7 @@ impl Rotation {
 
 table! {
     #[derive(Copy)]
-    pub struct Pose {
+    pub struct RigidTransform {
         translation: Vec3 = Vec3::ZERO,
         rotation: Rotation = Rotation::default(),
     }
@@ -40,14 +40,14 @@ table! {
     /// A pose between two others: a straight line for the place, and slerp for the rotation.
     #[derive(Copy)]
     pub struct Between {
-        from: Pose = Pose::default(),
-        to: Pose = Pose::default(),
+        from: RigidTransform = RigidTransform::default(),
+        to: RigidTransform = RigidTransform::default(),
         weight: f32 = 0.0,
     }
 }
 
 impl Between {
-    pub fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), LoadError> {
         self.from.rotation.check("between.from.rotation")?;
         self.to.rotation.check("between.to.rotation")?;
         require_within(self.weight, "between.weight", 0.0..=1.0)

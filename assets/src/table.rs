@@ -1,5 +1,8 @@
 //! Declaring the tables of a scene file.
 
+/// A table whose keys are names that the file chooses.
+pub type Named<T> = std::collections::BTreeMap<String, T>;
+
 /// A table whose keys all have a default, which follows each type. Any other key is refused.
 macro_rules! table {
     (
@@ -9,6 +12,7 @@ macro_rules! table {
         $(#[$outer])*
         #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         #[serde(default, deny_unknown_fields, expecting = "a table")]
+        #[non_exhaustive]
         pub struct $Name { $($(#[$inner])* pub $key: $Type,)* }
 
         impl Default for $Name {

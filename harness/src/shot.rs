@@ -1,6 +1,6 @@
 //! One frame to be drawn.
 
-use assets::live::Viewpoint;
+use assets::Viewpoint;
 use assets::{DrawList, Scene};
 use cpuraster::scene::Shaders;
 use cpuraster::{Frame, FrameFormat, wgsl};

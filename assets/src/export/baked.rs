@@ -1,14 +1,14 @@
-//! What a renderer is given for one frame, as JSON, raw arrays and pictures.
+//! All that is needed to draw one frame, as JSON, raw arrays and pictures.
 
 use std::io::Cursor;
 
 use bytemuck::{Pod, cast_slice};
 use image::{DynamicImage, ImageFormat};
 use serde_json::{Map, Value, json};
-use texmath::Shape;
 
-use super::Files;
+use super::paths::Files;
 use crate::material::{Material, Slot};
+use crate::texture::shape_name;
 use crate::{DrawList, Mesh, Scene, Texture};
 
 /// The file that names all the others.
@@ -119,12 +119,7 @@ impl Baker {
                 .picture(format!("textures/{index}-{label}/{level}"), &texture.level_image(level));
             json!({ "size": texture.level_extent(level), "file": file })
         });
-        let shape = match texture.shape() {
-            Shape::D1 => "1d",
-            Shape::D2 => "2d",
-            Shape::D3 => "3d",
-            Shape::Cube => "cube",
-        };
+        let shape = shape_name(texture.shape());
         json!({ "shape": shape, "format": texture.format(), "levels": levels.collect::<Value>() })
     }
 

@@ -3,12 +3,12 @@
 use toml::{Table, Value};
 use toml_edit::{DocumentMut, Item};
 
-use crate::error::Problem;
+use crate::error::LoadError;
 use crate::file;
 
 /// `text`, changed only where it must be to read as `wanted`.
-pub fn rewrite(text: &str, wanted: &Table) -> Result<String, Problem> {
-    let mut document: DocumentMut = text.parse().map_err(|error| Problem::new("", error))?;
+pub fn rewrite(text: &str, wanted: &Table) -> Result<String, LoadError> {
+    let mut document: DocumentMut = text.parse().map_err(|error| LoadError::new("", error))?;
     let written = Value::Table(file::document(text, &[])?);
     update(document.as_item_mut(), Some(&written), &Value::Table(wanted.clone()));
     Ok(document.to_string())

@@ -4,18 +4,16 @@ mod baked;
 mod document;
 mod paths;
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use texmath::glam::UVec2;
 
-use crate::error::Problem;
-use crate::file::Source;
+use self::paths::Files;
+use crate::cache::Cache;
+use crate::error::LoadError;
+use crate::load::SceneText;
+use crate::watcher::Watcher;
 use crate::{Scene, SceneError, Setting, file};
-
-/// The contents of each file, by its relative path.
-type Files = BTreeMap<PathBuf, Cow<'static, [u8]>>;
 
 /// A scene file and all that it names, in memory. Written to any folder, it loads to the same scene.
 ///
@@ -36,8 +34,10 @@ impl Export {
     /// Takes the same arguments as [`Scene::load`], and fails where that does.
     pub fn new(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
         let scene = Scene::load(name, settings)?;
-        let Source { text, folder, settings, .. } = file::source(name, settings, None)?;
-        let rewrite = || -> Result<_, Problem> {
+        let watcher = Watcher::default();
+        let SceneText { text, folder, settings, .. } =
+            SceneText::find(name, settings, &watcher, &Cache::new(false))?;
+        let rewrite = || -> Result<_, LoadError> {
             let mut wanted = file::document(&text, &settings)?;
             let files = paths::gather(&mut wanted, folder, &scene.models)?;
             Ok((document::rewrite(&text, &wanted)?, files))
@@ -53,7 +53,7 @@ impl Export {
         Ok(export)
     }
 
-    /// Adds what a renderer is given to draw the frame at `seconds`, of `size` pixels: meshes, mip
+    /// Adds all that is needed to draw the frame at `seconds`, of `size` pixels: meshes, mip
     /// levels, matrices and lights. Returns the path of the JSON file that describes them.
     pub fn bake(&mut self, seconds: f64, size: UVec2) -> PathBuf {
         let folder = PathBuf::from(format!("{}-baked", self.stem));

@@ -6,16 +6,25 @@ use std::path::{Component, Path, PathBuf};
 
 use toml::{Table, Value};
 
-use super::Files;
-use crate::error::Problem;
-use crate::file::{self, Folder};
-use crate::model::{self, ModelSource, Placed};
+use crate::cache::Cache;
+use crate::error::LoadError;
+use crate::file;
+use crate::folder::Folder;
+use crate::model::{self, ModelEntry};
+use crate::scene::SceneModel;
 
-/// Goes wherever a file from beside it goes.
+/// The contents of each file, by its relative path.
+pub type Files = BTreeMap<PathBuf, Cow<'static, [u8]>>;
+
+/// A file of this name is copied along with any file in its folder.
 const CREDITS: &str = "CREDITS.md";
 
 /// Returns the files that `document` names, and changes its paths to theirs.
-pub fn gather(document: &mut Table, source: Folder, models: &[Placed]) -> Result<Files, Problem> {
+pub fn gather(
+    document: &mut Table,
+    source: Folder,
+    models: &[SceneModel],
+) -> Result<Files, LoadError> {
     let mut copier = Copier {
         source,
         models,
@@ -43,7 +52,7 @@ fn holds_paths(key: &str) -> bool {
 
 struct Copier<'a> {
     source: Folder<'a>,
-    models: &'a [Placed],
+    models: &'a [SceneModel],
     /// Where the files of each folder of the source go.
     folders: BTreeMap<PathBuf, String>,
     files: Files,
@@ -52,7 +61,7 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
-    fn visit(&mut self, value: &mut Value, is_path: bool) -> Result<(), Problem> {
+    fn visit(&mut self, value: &mut Value, is_path: bool) -> Result<(), LoadError> {
         if let Some(name) = file::reference(value) {
             self.shared.push((name.to_owned(), is_path));
             return Ok(());
@@ -68,48 +77,48 @@ impl Copier<'_> {
     }
 
     /// Returns the path of the copy.
-    fn copy(&mut self, path: &Path) -> Result<String, Problem> {
+    fn copy(&mut self, path: &Path) -> Result<String, LoadError> {
         let bytes = self.read(path)?;
         let folder = self.folder_for(path.parent().unwrap_or(Path::new("")));
         if let Ok(credits) = self.source.read(&path.with_file_name(CREDITS)) {
             self.files.insert(format!("{folder}{CREDITS}").into(), credits);
         }
-        for companion in self.companions(path)? {
-            if !companion
+        for dependency in self.dependencies(path)? {
+            if !dependency
                 .components()
                 .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
             {
-                let (model, companion) = (path.display(), companion.display());
-                return Err(Problem::new(
+                let (model, dependency) = (path.display(), dependency.display());
+                return Err(LoadError::new(
                     "",
-                    format!("{model} names {companion}, which is outside its folder"),
+                    format!("{model} names {dependency}, which is outside its folder"),
                 ));
             }
-            let bytes = self.read(&path.with_file_name("").join(&companion))?;
-            self.files.insert(Path::new(&folder).join(companion), bytes);
+            let bytes = self.read(&path.with_file_name("").join(&dependency))?;
+            self.files.insert(Path::new(&folder).join(dependency), bytes);
         }
         let copy = format!("{folder}{}", path.file_name().unwrap_or_default().to_string_lossy());
         self.files.insert(copy.clone().into(), bytes);
         Ok(copy)
     }
 
-    fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Problem> {
+    fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, LoadError> {
         self.source
             .read(path)
-            .map_err(|error| Problem::new("", format!("{}: {error}", path.display())))
+            .map_err(|error| LoadError::new("", format!("{}: {error}", path.display())))
     }
 
     /// The other files that the file at `path` names, if it is a model.
-    fn companions(&self, path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    fn dependencies(&self, path: &Path) -> Result<Vec<PathBuf>, LoadError> {
         let placed = self.models.iter().filter(|model| model.files.0 == path);
-        let mut companions: Vec<_> = placed.flat_map(|model| model.files.1.clone()).collect();
-        if companions.is_empty() && model::is_model(path) {
+        let mut dependencies: Vec<_> = placed.flat_map(|model| model.files.1.clone()).collect();
+        if dependencies.is_empty() && model::is_model(path) {
             // It may be a mesh, which needs its buffers.
             let source =
-                ModelSource { file: path.to_owned(), materials: false, ..ModelSource::default() };
-            companions = source.load("", self.source)?.companions;
+                ModelEntry { file: path.to_owned(), materials: false, ..ModelEntry::default() };
+            dependencies = source.load("", self.source, &Cache::new(false))?.dependencies;
         }
-        Ok(companions)
+        Ok(dependencies)
     }
 
     /// The last name in `source` and a slash, so that no path is absolute or leads upward. It gets

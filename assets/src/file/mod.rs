@@ -1,35 +1,41 @@
-//! Reading a scene file. `docs/scene-files.md` is the format's reference.
+//! The scene file format. `docs/scene-files.md` is its reference.
 
-mod folder;
-mod place;
+mod describe;
+mod meshes;
+mod nodes;
+mod parse;
 mod setting;
-mod source;
 mod swap;
-
-use std::collections::BTreeMap;
+mod textures;
 
 use texmath::glam::Vec3;
-use toml::{Table, Value};
+use toml::Table;
 
-pub use self::folder::{Folder, text};
-pub use self::place::describe;
-pub use self::setting::{Setting, reference};
-pub use self::source::{Source, scenes_in, source};
+pub use self::describe::describe;
+pub use self::meshes::{MeshEntry, build_meshes, min_primitive_counts};
+pub use self::nodes::NodeEntry;
+pub use self::parse::{document, parse};
+pub use self::setting::{Setting, reference, reference_in};
+pub use self::textures::{TextureEntry, build_textures};
 use crate::camera::Camera;
-use crate::error::{Problem, require};
-use crate::light::LightSource;
+use crate::light::LightEntry;
 use crate::material::Material;
-use crate::mesh::MeshSource;
-use crate::model::ModelSource;
-use crate::texture::{SamplerSettings, TextureSource};
-use crate::{Target, graph};
+use crate::model::ModelEntry;
+use crate::table::Named;
+use crate::texture::SamplerEntry;
 
-/// The version of the format that is read.
-const VERSION: i64 = 1;
 /// The tables whose entries have a `type`.
 pub const TYPED: [&str; 4] = ["lights", "materials", "meshes", "textures"];
 
-pub type Named<T> = BTreeMap<String, T>;
+/// What a scene is drawn into.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct Target {
+    /// Whether each pixel has four samples, and not one.
+    pub multisample: bool,
+    /// Whether colours are stored as linear f16, and not as 8-bit sRGB.
+    pub float16: bool,
+}
 
 table! {
     pub struct SceneFile {
@@ -44,125 +50,12 @@ table! {
         sky: Option<String> = None,
         camera: Camera = Camera::default(),
         views: Named<Camera> = Named::new(),
-        lights: Named<LightSource> = Named::new(),
-        textures: Named<TextureSource> = Named::new(),
-        samplers: Named<SamplerSettings> = Named::new(),
-        meshes: Named<MeshSource> = Named::new(),
+        lights: Named<LightEntry> = Named::new(),
+        textures: Named<TextureEntry> = Named::new(),
+        samplers: Named<SamplerEntry> = Named::new(),
+        meshes: Named<MeshEntry> = Named::new(),
         materials: Named<Material> = Named::new(),
-        models: Named<ModelSource> = Named::new(),
-        nodes: Named<graph::NodeSource> = Named::new(),
+        models: Named<ModelEntry> = Named::new(),
+        nodes: Named<NodeEntry> = Named::new(),
     }
-}
-
-/// The TOML in `text`, with `settings` applied in order.
-pub fn document(text: &str, settings: &[Setting]) -> Result<Table, Problem> {
-    let mut table: Table = text.parse().map_err(syntax_problem)?;
-    let written = table.clone();
-    settings.iter().try_for_each(|setting| setting.apply(&mut table))?;
-    settings.iter().try_for_each(|setting| setting.check_entry(&written, &table))?;
-    match table.get("version") {
-        Some(Value::Integer(VERSION)) => Ok(table),
-        Some(other) => Err(Problem::new(
-            "version",
-            format!("this release reads version {VERSION}, not {other}"),
-        )),
-        None => Err(Problem::new("", format!("a scene file starts with `version = {VERSION}`"))),
-    }
-}
-
-/// The parser's message. It quotes the line, which is left out if it is too long to read.
-fn syntax_problem(error: toml::de::Error) -> Problem {
-    let whole = error.to_string();
-    match whole.lines().next().filter(|_| whole.len() > 500) {
-        Some(place) => Problem::new("", format_args!("{place}: {}", error.message())),
-        None => Problem::new("", whole.trim_end()),
-    }
-}
-
-/// The scene in `text`, with `settings` applied in order.
-pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, Problem> {
-    let mut table = document(text, settings)?;
-    let named = table.get("settings").and_then(Value::as_table).cloned().unwrap_or_default();
-    for (key, value) in table.iter_mut().filter(|(key, _)| *key != "description") {
-        resolve(value, &named).map_err(|problem| problem.inside(&[key]))?;
-    }
-    inherit_camera(&mut table);
-    for key in TYPED {
-        for (name, entry) in entries(&mut table, key) {
-            lift_type(entry).map_err(|problem| problem.inside(&[key, name]))?;
-        }
-    }
-    serde_path_to_error::deserialize(Value::Table(table)).map_err(|error| {
-        let message = error.inner().message().to_owned();
-        let mut key = Problem::of_serde(error).key;
-        if key.len() == 2 && TYPED.contains(&&*key[0]) && message.starts_with("unknown variant") {
-            key.push("type".into());
-        }
-        Problem { key, message: in_file_terms(&message) }
-    })
-}
-
-/// Serde's message, with the words of a scene file for those of Rust.
-fn in_file_terms(message: &str) -> String {
-    const TERMS: [(&str, &str); 10] = [
-        ("unknown field", "unknown key"),
-        ("missing field", "missing key"),
-        ("unknown variant", "unknown value"),
-        ("type: unit variant", "type: not a string"),
-        ("expected f32", "expected a number"),
-        ("expected f64", "expected a number"),
-        ("expected u32", "expected a whole number from 0"),
-        ("expected usize", "expected a whole number from 0"),
-        ("expected i32", "expected a whole number"),
-        ("f32 values", "numbers"),
-    ];
-    TERMS.iter().fold(message.to_owned(), |message, (rust, file)| message.replacen(rust, file, 1))
-}
-
-/// Replaces each `"$name"` with that setting, and refuses numbers that are not finite as an f32.
-fn resolve(value: &mut Value, settings: &Table) -> Result<(), Problem> {
-    match value {
-        Value::Float(number) => require((*number as f32).is_finite(), "", "a finite number"),
-        Value::Array(items) => items.iter_mut().enumerate().try_for_each(|(index, item)| {
-            resolve(item, settings).map_err(|problem| problem.inside(&[&index.to_string()]))
-        }),
-        Value::Table(table) => table.iter_mut().try_for_each(|(key, item)| {
-            resolve(item, settings).map_err(|problem| problem.inside(&[key]))
-        }),
-        _ => {
-            if let Some(name) = reference(value) {
-                *value = setting::look_up(settings, name)?.clone();
-            }
-            Ok(())
-        }
-    }
-}
-
-/// A view has the camera's value for each key that it lacks.
-fn inherit_camera(table: &mut Table) {
-    let camera = table.get("camera").and_then(Value::as_table).cloned().unwrap_or_default();
-    for view in entries(table, "views").filter_map(|(_, view)| view.as_table_mut()) {
-        for (key, value) in &camera {
-            view.entry(key).or_insert_with(|| value.clone());
-        }
-    }
-}
-
-/// Turns `{ type = "a", … }` into `{ a = { … } }`. Serde could read the first as it is, but
-/// would not say which key was wrong.
-fn lift_type(entry: &mut Value) -> Result<(), Problem> {
-    let Some(Value::String(kind)) = entry.as_table_mut().and_then(|table| table.remove("type"))
-    else {
-        return Err(Problem::new("", "must be a table with a `type`, which is a string"));
-    };
-    let contents = std::mem::replace(entry, Value::Boolean(false));
-    *entry = Value::Table(Table::from_iter([(kind, contents)]));
-    Ok(())
-}
-
-fn entries<'a>(
-    table: &'a mut Table,
-    key: &str,
-) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {
-    table.get_mut(key).and_then(Value::as_table_mut).into_iter().flatten()
 }

@@ -8,7 +8,7 @@ use toml::{Table, Value};
 
 use super::{TYPED, swap};
 use crate::builtin;
-use crate::error::Problem;
+use crate::error::LoadError;
 
 /// No table of a file lies deeper, since the TOML parser has a like limit.
 const MAX_PARTS: usize = 80;
@@ -41,12 +41,13 @@ impl fmt::Display for Setting {
 }
 
 impl Setting {
-    pub(crate) fn new(key: impl IntoIterator<Item: Into<String>>, value: Value) -> Self {
-        Self { key: key.into_iter().map(Into::into).collect(), value }
+    /// Sets `key`, which has dots between its parts, to a boolean, a number, text or a `Vec` of those.
+    pub fn new(key: &str, value: impl Into<Value>) -> Self {
+        Self { key: key.split('.').map(String::from).collect(), value: value.into() }
     }
 
-    pub(super) fn apply(&self, document: &mut Table) -> Result<(), Problem> {
-        let here = |message| Problem { key: self.key.clone(), message };
+    pub(crate) fn apply(&self, document: &mut Table) -> Result<(), LoadError> {
+        let here = |message| LoadError { key: self.key.clone(), message };
         let named = document.get("settings").and_then(Value::as_table).cloned().unwrap_or_default();
         if let [table, name, ..] = &self.key[..]
             && table == "settings"
@@ -84,10 +85,10 @@ impl Setting {
         Ok(())
     }
 
-    /// Fails if it names an entry that is not `written`, and that no setting has given any substance.
-    pub(super) fn check_entry(&self, written: &Table, changed: &Table) -> Result<(), Problem> {
+    /// Fails if it names an entry that is not `written`, and that no setting has given the keys that a new one needs.
+    pub(crate) fn check_entry(&self, written: &Table, changed: &Table) -> Result<(), LoadError> {
         let [table, name, ..] = &self.key[..] else { return Ok(()) };
-        let substance: &[_] = match table.as_str() {
+        let defining_keys: &[_] = match table.as_str() {
             "nodes" => &["mesh", "material", "model", "children"],
             "models" => &["file"],
             table if TYPED.contains(&table) => &["type"],
@@ -97,13 +98,15 @@ impl Setting {
         let (known, entry): (Vec<_>, _) =
             (known.collect(), changed.get(table).and_then(|all| all.get(name)));
         if known.contains(&name)
-            || entry.is_none_or(|it| substance.iter().any(|key| it.get(key).is_some()))
+            || entry.is_none_or(|it| defining_keys.iter().any(|key| it.get(key).is_some()))
         {
             return Ok(());
         }
-        let message =
-            format!("there is no such entry, only {known:?}. A new one needs a `{}`", substance[0]);
-        Err(Problem { key: self.key[..2].to_vec(), message })
+        let message = format!(
+            "there is no such entry, only {known:?}. A new one needs a `{}`",
+            defining_keys[0]
+        );
+        Err(LoadError { key: self.key[..2].to_vec(), message })
     }
 
     /// The texture that it gives a file, as `textures.NAME=PATH` and `textures.NAME.file=PATH` do.
@@ -114,7 +117,7 @@ impl Setting {
         document.get_mut(table).filter(|_| is_swap)?.get_mut(name)?.as_table_mut()
     }
 
-    /// For a built-in scene: this setting, with a user's own file in place of an embedded namesake.
+    /// For a built-in scene: this setting, made to name a file on disk if that has the path of an embedded one.
     pub(crate) fn preferring_disk(&self) -> Self {
         let is_embedded = |path: &&str| builtin::FILES.iter().any(|(name, _)| name == path);
         match self.value.as_str().filter(is_embedded).filter(|path| Path::new(path).exists()) {
@@ -124,22 +127,26 @@ impl Setting {
     }
 
     /// Whether it changes the value at `key`, or a part of that.
-    pub(super) fn touches(&self, key: &[String]) -> bool {
+    pub(crate) fn touches(&self, key: &[String]) -> bool {
         self.key.iter().zip(key).all(|(ours, theirs)| ours == theirs)
     }
 }
 
 /// The name in a value of the form `"$name"`. Other text, such as `"$5 off"`, is just text.
 pub fn reference(value: &Value) -> Option<&str> {
-    let name = value.as_str()?.strip_prefix('$')?;
+    reference_in(value.as_str()?)
+}
+
+pub fn reference_in(text: &str) -> Option<&str> {
+    let name = text.strip_prefix('$')?;
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
     is_name.then_some(name)
 }
 
-pub(super) fn look_up<'a>(settings: &'a Table, name: &str) -> Result<&'a Value, Problem> {
+pub(crate) fn look_up<'a>(settings: &'a Table, name: &str) -> Result<&'a Value, LoadError> {
     settings.get(name).ok_or_else(|| {
         let names: Vec<_> = settings.keys().collect();
-        Problem::new("", format!("unknown setting `{name}`, expected one of {names:?}"))
+        LoadError::new("", format!("unknown setting `{name}`, expected one of {names:?}"))
     })
 }

@@ -3,8 +3,9 @@
 use texmath::glam::{UVec3, Vec2, Vec3, Vec4, vec2, vec3};
 use texmath::{Format, Shape};
 
-use super::{Generator, MAX_SIDE, paint, smoothstep};
-use crate::error::{Problem, require_within};
+use super::{Generator, MAX_SIDE, smoothstep};
+use crate::error::{LoadError, require_within};
+use crate::texture::paint;
 use crate::{Texture, font};
 
 /// The label's width over its height.
@@ -61,7 +62,7 @@ impl Label {
 }
 
 impl Generator for Label {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         font::check(&self.title, "title")?;
         font::check(&self.subtitle, "subtitle")?;
         require_within(self.width, "width", 2..=MAX_SIDE)

@@ -5,9 +5,10 @@ use texmath::lanes::{Builtins, Exact};
 use texmath::{CubeFace, Format, Shape};
 
 use super::noise::turbulence;
-use super::{Generator, paint, smoothstep};
+use super::{Generator, smoothstep};
 use crate::Texture;
-use crate::error::{Problem, require_direction, require_within};
+use crate::error::{LoadError, require_direction, require_within};
+use crate::texture::paint;
 
 table! {
     pub struct Landscape {
@@ -68,7 +69,7 @@ impl Landscape {
 }
 
 impl Generator for Landscape {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_direction(self.to_sun, "to_sun")?;
         require_within(self.cloud_cover, "cloud_cover", 0.0..=1.0)?;
         require_within(self.side, "side", 1..=2048)

@@ -3,10 +3,12 @@
 use texmath::glam::{IVec2, UVec2, UVec3, Vec2, Vec3, vec2, vec3};
 use texmath::{Format, Shape};
 
-use super::noise::{random, turbulence};
-use super::{Generator, MAX_SIDE, paint, smoothstep};
+use super::noise::turbulence;
+use super::{Generator, MAX_SIDE, smoothstep};
 use crate::Texture;
-use crate::error::{Problem, require_within};
+use crate::error::{LoadError, require_within};
+use crate::procedural::random;
+use crate::texture::paint;
 
 /// Noise about 0 that tiles, with this many features across.
 fn grain(uv: Vec2, cells: u32, seed: u32) -> f32 {
@@ -26,7 +28,7 @@ table! {
 }
 
 impl Generator for Bricks {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_within(self.size, "size", 1..=MAX_SIDE)?;
         require_within(self.columns, "columns", 1..=self.size)?;
         require_within(self.rows, "rows", 1..=self.size)
@@ -119,7 +121,7 @@ impl Cobbles {
 }
 
 impl Generator for Cobbles {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_within(self.size, "size", 1..=MAX_SIDE)?;
         require_within(self.stones, "stones", 1..=256)?;
         require_within(self.repeat, "repeat", 1..=256)

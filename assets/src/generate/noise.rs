@@ -1,23 +1,14 @@
-//! Random numbers and smooth noise from a hash, so that they depend on nothing but their arguments.
+//! Smooth noise from a hash, so that it depends on nothing but its arguments.
 
 use texmath::glam::{IVec3, UVec3, Vec3};
 use texmath::{Format, Shape};
 
-use super::{Generator, MAX_SIDE, paint};
+use super::{Generator, MAX_SIDE};
 use crate::Texture;
-use crate::error::{Problem, require, require_within};
+use crate::error::{LoadError, require, require_within};
+use crate::procedural::random;
 use crate::texture::check_format;
-
-/// A number in [0, 1) for each list of keys. The mixing step is the finaliser of SplitMix64.
-pub fn random<const N: usize>(keys: [u32; N]) -> f32 {
-    let step = |state: u64, key| {
-        (state ^ u64::from(key)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31)
-    };
-    let z = keys.into_iter().fold(0, step);
-    let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    (z >> 40) as f32 / (1 << 24) as f32
-}
+use crate::texture::paint;
 
 /// Value noise in [0, 1), with features one unit apart, which repeats after `period`.
 fn noise(point: Vec3, period: IVec3, seed: u32) -> f32 {
@@ -53,7 +44,7 @@ table! {
 }
 
 impl Generator for Noise {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require((1..=3).contains(&self.size.len()), "size", "a list of 1, 2 or 3 sides")?;
         let longest = if self.shape() == Shape::D3 { 256 } else { MAX_SIDE };
         self.size.iter().try_for_each(|&side| require_within(side, "size", 1..=longest))?;

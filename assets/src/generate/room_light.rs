@@ -3,10 +3,11 @@
 use texmath::glam::{UVec2, Vec2, Vec3};
 use texmath::{Format, Shape};
 
-use super::{Generator, paint, smoothstep};
+use super::{Generator, smoothstep};
 use crate::Texture;
-use crate::error::{Problem, require, require_within};
+use crate::error::{LoadError, require, require_within};
 use crate::mesh::{CUBE_FACES, Cube, LIGHT_MAP_GRID, LIGHT_MAP_MARGIN};
+use crate::texture::paint;
 
 table! {
     /// The light of some lamps, with the soft shadows of some balls, and ambient light that fades
@@ -75,7 +76,7 @@ impl RoomLight {
 }
 
 impl Generator for RoomLight {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_within(self.side, "side", 1..=1024)?;
         require(self.room.min_element() > 0.0, "room", "above 0 on each axis")?;
         let are_valid =

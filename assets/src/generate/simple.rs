@@ -3,9 +3,11 @@
 use texmath::glam::{UVec2, UVec3, Vec3, Vec4};
 use texmath::{Format, Shape};
 
-use super::{Generator, MAX_SIDE, hue, paint};
+use super::{Generator, MAX_SIDE};
 use crate::Texture;
-use crate::error::{Problem, require, require_within};
+use crate::error::{LoadError, require, require_within};
+use crate::procedural::hue;
+use crate::texture::paint;
 use crate::texture::{ShapeName, check_format};
 
 table! {
@@ -17,7 +19,7 @@ table! {
 }
 
 impl Generator for Texels {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         let width = self.rows.first().map_or(0, Vec::len);
         let fits = |side| (1..=MAX_SIDE as usize).contains(&side);
         let is_grid =
@@ -49,7 +51,7 @@ table! {
 }
 
 impl Generator for Checker {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_within(self.size, "size", 1..=MAX_SIDE)?;
         require_within(self.squares, "squares", 1..=self.size)
     }
@@ -77,7 +79,7 @@ table! {
 }
 
 impl Generator for Pyramid {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require(matches!(self.shape, Shape::D1 | Shape::D2), "shape", "\"1d\" or \"2d\"")?;
         require_within(self.contrast, "contrast", 0.0..=1.0)?;
         require_within(self.levels, "levels", 1..=MAX_SIDE.ilog2() + 1)

@@ -9,10 +9,12 @@ use texmath::glam::{UVec2, UVec3, Vec2, Vec3, Vec4, vec2, vec3};
 use texmath::lanes::{Builtins, Exact, Int1, IntLanes, Kernel, Lanes, SimdLevel, Vector2, WIDTH};
 use texmath::{AddressMode, Format, Sampler, Shape, Texture2d};
 
-use super::noise::{random, turbulence};
-use super::{Generator, MAX_SIDE, paint, smoothstep};
+use super::noise::turbulence;
+use super::{Generator, MAX_SIDE, smoothstep};
 use crate::Texture;
-use crate::error::{Problem, require_direction, require_within};
+use crate::error::{LoadError, require_direction, require_within};
+use crate::procedural::random;
+use crate::texture::paint;
 
 /// The band is smooth, so it is computed at this size and enlarged.
 const GLOW_SIZE: UVec3 = UVec3::new(1024, 512, 1);
@@ -28,7 +30,7 @@ table! {
 }
 
 impl Generator for Stars {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_direction(self.galactic_pole, "galactic_pole")?;
         require_within(self.width, "width", 2..=MAX_SIDE)?;
         require_within(self.count, "count", 0..=1_000_000)

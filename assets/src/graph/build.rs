@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use texmath::glam::{Affine3A, Vec3};
 use texmath::raster::{Cull, State};
 
-use super::{Drawable, Graph, Node, NodeSource, Placement, Side};
-use crate::error::{Problem, each, find, require, require_within};
-use crate::file::{Named, SceneFile};
+use super::{Drawable, Graph, Node, Placement};
+use crate::draw_list::Side;
+use crate::error::{LoadError, each, find, require, require_within};
+use crate::file::{NodeEntry, SceneFile};
 use crate::material::{Layer, Material};
-use crate::mesh::Form;
+use crate::mesh::MeshVariant;
 use crate::model::Model;
 use crate::pose::Between;
+use crate::table::Named;
 
 /// What a node passes on to its children.
 #[derive(Clone, Copy)]
@@ -32,7 +34,7 @@ struct Builder<'a> {
     /// How many meshes the models have.
     model_meshes: usize,
     drawables: HashMap<Drawable, usize>,
-    meshes: HashMap<Option<(usize, Form)>, usize>,
+    meshes: HashMap<Option<(usize, MeshVariant)>, usize>,
     placement_numbers: HashMap<(usize, Vec<usize>, i32), usize>,
     placements: Vec<Placement>,
 }
@@ -52,7 +54,7 @@ impl Graph {
         file: &SceneFile,
         models: &Named<Model>,
         materials: &[Material],
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, LoadError> {
         let mut builder = Builder::new(file, models, materials);
         let top = Inherited { enabled: true, views: &[0], order: 0 };
         let children = builder.nodes(&file.nodes, "nodes", top)?;
@@ -97,15 +99,15 @@ impl<'a> Builder<'a> {
 
     fn nodes(
         &mut self,
-        nodes: &Named<NodeSource>,
+        nodes: &Named<NodeEntry>,
         key: &str,
         parent: Inherited,
-    ) -> Result<Vec<Node>, Problem> {
+    ) -> Result<Vec<Node>, LoadError> {
         Ok(each(nodes, key, |node| self.node(node, parent))?.into_values().collect())
     }
 
-    fn node(&mut self, node: &NodeSource, parent: Inherited) -> Result<Node, Problem> {
-        let NodeSource { translation, rotation, scale, between, ref fractal, .. } = *node;
+    fn node(&mut self, node: &NodeEntry, parent: Inherited) -> Result<Node, LoadError> {
+        let NodeEntry { translation, rotation, scale, between, ref fractal, .. } = *node;
         rotation.check("rotation")?;
         between.iter().try_for_each(Between::check)?;
         require(scale.cmpne(Vec3::ZERO).all(), "scale", "other than 0 on each axis")?;
@@ -116,7 +118,7 @@ impl<'a> Builder<'a> {
             fractal.cells.iter().map(|&cell| shrink * Affine3A::from_translation(cell)).collect();
 
         // View 0 is the camera's.
-        let view = |name: &String| Ok(find(&self.view_numbers, name, "views")? + 1);
+        let view = |name: &String| Ok(find(&self.view_numbers, "views", name, "views")? + 1);
         let views = node.views.as_ref().map(|names| names.iter().map(view).collect());
         let views: Option<Vec<_>> = views.transpose()?;
         let own = Inherited {
@@ -127,13 +129,13 @@ impl<'a> Builder<'a> {
         let drawables = match (&node.mesh, &node.material) {
             (None, None) => Vec::new(),
             (None, Some(_)) => {
-                return Err(Problem::new("mesh", "a node with a material needs one"));
+                return Err(LoadError::new("mesh", "a node with a material needs one"));
             }
             (Some(_), None) => {
-                return Err(Problem::new("material", "a node with a mesh needs one"));
+                return Err(LoadError::new("material", "a node with a mesh needs one"));
             }
             (Some(mesh), Some(material)) => {
-                let mesh = *find(&self.mesh_numbers, mesh, "mesh")?;
+                let mesh = *find(&self.mesh_numbers, "meshes", mesh, "mesh")?;
                 self.named_drawables(Some(mesh), material, "material", own)?
             }
         };
@@ -160,8 +162,8 @@ impl<'a> Builder<'a> {
         name: &str,
         key: &str,
         own: Inherited,
-    ) -> Result<Vec<usize>, Problem> {
-        let material = *find(&self.material_numbers, name, key)?;
+    ) -> Result<Vec<usize>, LoadError> {
+        let material = *find(&self.material_numbers, "materials", name, key)?;
         let found = &self.materials[material];
         let is_sky = found.layer() == Layer::Sky;
         match mesh {
@@ -171,8 +173,8 @@ impl<'a> Builder<'a> {
         if !own.enabled || own.views.is_empty() {
             return Ok(Vec::new());
         }
-        let mesh =
-            self.model_meshes + number(&mut self.meshes, mesh.map(|mesh| (mesh, found.form())));
+        let mesh = self.model_meshes
+            + number(&mut self.meshes, mesh.map(|mesh| (mesh, found.mesh_variant())));
         Ok(self.drawables(mesh, material, own))
     }
 
@@ -197,9 +199,9 @@ impl<'a> Builder<'a> {
     }
 
     /// The number of the placement of the model called `name`.
-    fn placement(&mut self, name: &str, own: Inherited) -> Result<usize, Problem> {
+    fn placement(&mut self, name: &str, own: Inherited) -> Result<usize, LoadError> {
         let ModelPlace { model, index, first_mesh, first_material } =
-            *find(&self.models, name, "model")?;
+            *find(&self.models, "models", name, "model")?;
         let number = number(&mut self.placement_numbers, (index, own.views.to_vec(), own.order));
         if number == self.placements.len() {
             let mut placement =

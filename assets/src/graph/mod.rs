@@ -5,37 +5,11 @@ mod build;
 use texmath::glam::{Affine3A, Mat3A, Vec3};
 use texmath::raster::State;
 
-use crate::file::Named;
+use crate::draw_list::Side;
 use crate::material::Layer;
-use crate::mesh::Form;
+use crate::mesh::MeshVariant;
 use crate::model::Pose;
 use crate::pose::{Between, Rotation};
-
-table! {
-    pub struct NodeSource {
-        mesh: Option<String> = None,
-        material: Option<String> = None,
-        model: Option<String> = None,
-        enabled: bool = true,
-        views: Option<Vec<String>> = None,
-        order: Option<i32> = None,
-        translation: Vec3 = Vec3::ZERO,
-        rotation: Rotation = Rotation::default(),
-        scale: Vec3 = Vec3::ONE,
-        between: Option<Between> = None,
-        fractal: Fractal = Fractal::default(),
-        children: Named<NodeSource> = Named::new(),
-    }
-}
-
-table! {
-    /// The contents of a node are replaced by a copy in each of `cells`, `level` times over.
-    pub struct Fractal {
-        level: u32 = 0,
-        divisions: u32 = 1,
-        cells: Vec<Vec3> = Vec::new(),
-    }
-}
 
 /// All that the instances of one draw have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,20 +23,13 @@ pub struct Drawable {
     pub side: Side,
 }
 
-/// A two-sided [`Pbr`](crate::material::Pbr) is drawn once for each side, with the other one culled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    Front,
-    Back,
-}
-
 #[derive(Clone, Debug)]
 pub struct Graph {
     root: Node,
     pub drawables: Vec<Drawable>,
     placements: Vec<Placement>,
     /// What each mesh after the models' is made from: the place of one of the file's, or none for the sky's.
-    pub meshes: Vec<Option<(usize, Form)>>,
+    pub meshes: Vec<Option<(usize, MeshVariant)>>,
 }
 
 #[derive(Clone, Debug, Default)]

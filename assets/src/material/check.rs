@@ -2,16 +2,15 @@
 
 use texmath::Shape;
 
-use super::{Interpolation, Map, Material, Shading, Show, Slot, Surface};
-use crate::error::{Problem, find, require, require_within};
-use crate::file::SceneFile;
-use crate::light::LightSource;
+use super::{Declared, Interpolation, Map, Material, Shading, Show, Slot, Surface};
+use crate::error::{LoadError, find, require, require_within};
+use crate::light::LightEntry;
 use crate::texture::shape_name;
 
 impl Material {
-    pub(crate) fn check(&self, file: &SceneFile) -> Result<(), Problem> {
+    pub(crate) fn check(&self, scene: &Declared) -> Result<(), LoadError> {
         for slot in Slot::ALL {
-            self.declared_map(slot).iter().try_for_each(|map| self.check_map(map, slot, file))?;
+            self.declared_map(slot).iter().try_for_each(|map| self.check_map(map, slot, scene))?;
         }
         require_within(self.raster().depth_bits, "raster.depth_bits", 0..=24)?;
         require_within(self.raster().alpha_cutoff, "raster.alpha_cutoff", 0.0..=1.0)?;
@@ -19,7 +18,7 @@ impl Material {
         require(can_show, "show", "other than \"normal-map\", since it has no `normal_map`")?;
 
         match self {
-            Self::Surface(surface) => self.check_surface(surface, file),
+            Self::Surface(surface) => self.check_surface(surface, scene),
             Self::Pbr(pbr) => {
                 require_within(pbr.opacity, "opacity", 0.0..=1.0)?;
                 require_within(pbr.metallic, "metallic", 0.0..=1.0)?;
@@ -40,7 +39,7 @@ impl Material {
             }
             Self::Atmosphere(atmosphere) => {
                 require(atmosphere.thickness > 0.0, "thickness", "above 0")?;
-                check_sun(&atmosphere.light, "light", file)
+                check_sun(&atmosphere.light, "light", scene)
             }
             Self::Sky(sky) => {
                 let rule = "a sky with either a `color_map` or a `sky_map`";
@@ -58,7 +57,7 @@ impl Material {
         }
     }
 
-    fn check_map(&self, map: &Map, slot: Slot, file: &SceneFile) -> Result<(), Problem> {
+    fn check_map(&self, map: &Map, slot: Slot, scene: &Declared) -> Result<(), LoadError> {
         let key = match slot {
             Slot::Height => "displacement.map".to_owned(),
             Slot::Night | Slot::Shadow => format!("daylight.{}_map", slot.name()),
@@ -69,24 +68,24 @@ impl Material {
         let rule = "without `uv_set` and `transform`, which only a \"pbr\" material takes";
         require(is_plain || matches!(self, Self::Pbr(_)), &key, rule)?;
         if let Some(name) = &map.sampler {
-            find(&file.samplers, name, &format!("{key}.sampler"))?;
+            find(scene.samplers, "samplers", name, &format!("{key}.sampler"))?;
         }
         let key = format!("{key}.texture");
-        let shape = find(&file.textures, &map.texture, &key)?.shape();
+        let shape = *find(&scene.textures, "textures", &map.texture, &key)?;
         let fits = shape == slot.shape() || (shape == Shape::D1 && matches!(self, Self::Unlit(_)));
         let (wanted, found) = (shape_name(slot.shape()), shape_name(shape));
         require(fits, &key, format_args!("a {wanted} texture, not a {found} one"))
     }
 
-    fn check_surface(&self, surface: &Surface, file: &SceneFile) -> Result<(), Problem> {
+    fn check_surface(&self, surface: &Surface, scene: &Declared) -> Result<(), LoadError> {
         require_within(surface.opacity, "opacity", 0.0..=1.0)?;
         require(surface.shininess >= 0.0, "shininess", "at least 0")?;
         for name in surface.lights.iter().flatten() {
-            find(&file.lights, name, "lights")?;
+            find(scene.lights, "lights", name, "lights")?;
         }
         if let Some(daylight) = &surface.daylight {
             require(daylight.twilight > 0.0, "daylight.twilight", "above 0")?;
-            check_sun(&daylight.light, "daylight.light", file)?;
+            check_sun(&daylight.light, "daylight.light", scene)?;
         }
         let needs_fragments = self.map(Slot::Normal).is_some() || surface.daylight.is_some();
         let rule = "\"phong\" with a `normal_map` or `daylight`";
@@ -95,12 +94,12 @@ impl Material {
         require(
             !would_crack,
             "shading",
-            "other than \"flat\" with `displacement`, which would part the facets",
+            "other than \"flat\" with `displacement`, which would open cracks between the facets",
         )
     }
 }
 
-fn check_sun(name: &str, key: &str, file: &SceneFile) -> Result<(), Problem> {
-    let light = find(&file.lights, name, key)?;
-    require(matches!(light, LightSource::Directional(_)), key, "a directional light")
+fn check_sun(name: &str, key: &str, scene: &Declared) -> Result<(), LoadError> {
+    let light = find(scene.lights, "lights", name, key)?;
+    require(matches!(light, LightEntry::Directional(_)), key, "a directional light")
 }

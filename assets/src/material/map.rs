@@ -3,6 +3,8 @@
 use texmath::glam::{Vec2, Vec3, vec3};
 use texmath::lanes::{Builtins, Exact};
 
+use crate::Mesh;
+
 table! {
     /// A texture, as one material reads it. [`Scene::bind`](crate::Scene::bind) looks up the names.
     pub struct Map {
@@ -24,6 +26,13 @@ table! {
 impl Map {
     /// How many uv sets a mesh has.
     pub const UV_SETS: usize = 3;
+
+    /// The uv at which it is read at each vertex of `mesh`, before `scale`.
+    pub(crate) fn uvs(&self, mesh: &Mesh) -> Vec<Vec2> {
+        let [u, v] = self.transform.unwrap_or_default().rows();
+        let moved = |uv: &Vec2| Vec2::new(u.dot(uv.extend(1.0)), v.dot(uv.extend(1.0)));
+        mesh.uv_sets()[self.uv_set as usize].iter().map(moved).collect()
+    }
 }
 
 table! {

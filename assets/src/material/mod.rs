@@ -1,11 +1,13 @@
-//! Materials: data for a few shaders, which each renderer has in its own language.
+//! Materials: the parameters of a few shaders, whose formulas are in `docs/scene-files.md`.
 //! Colours are linear.
 
 mod check;
+mod declared;
 mod environment;
 mod map;
 mod pbr;
 mod raster;
+mod show;
 mod surface;
 mod unlit;
 pub mod wgsl;
@@ -15,14 +17,17 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use texmath::raster::{Blend, Compare, Cull, State};
 
+pub(crate) use self::declared::Declared;
 pub use self::environment::{Atmosphere, Sky, Water};
 pub use self::map::{Map, Slot, UvTransform};
 pub use self::pbr::Pbr;
-pub use self::raster::{Layer, Mode, Raster};
+pub use self::raster::{Layer, Raster};
+pub use self::show::Show;
 pub use self::surface::{Daylight, Displacement, Shading, Surface, TangentFrame};
 pub use self::unlit::{Interpolation, Unlit};
 use self::wgsl::Wgsl;
-use crate::mesh::Form;
+use crate::mesh::MeshVariant;
+pub use crate::mesh::Mode;
 
 /// How a mesh, or the sky, is shaded.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -44,20 +49,6 @@ pub enum Material {
     Wgsl(Box<Wgsl>),
 }
 
-choice! {
-    /// What a material puts in the frame. All but the first come out as codes: a half is 128.
-    pub enum Show {
-        /// Its colour.
-        Color,
-        /// u as red and v as green.
-        Uv,
-        /// The depth that it stores, as grey.
-        Depth,
-        /// Its normal map, as it is stored.
-        NormalMap,
-    }
-}
-
 impl Material {
     /// How its primitives are drawn.
     pub fn raster(&self) -> Raster {
@@ -76,7 +67,7 @@ impl Material {
         }
     }
 
-    /// Its fixed-function state, with what the file left open filled in.
+    /// Its fixed-function state, with defaults for what the file leaves out.
     pub fn state(&self) -> State {
         let Raster { cull, depth_compare, depth_write, blend, .. } = self.raster();
         let is_translucent = match self {
@@ -131,8 +122,9 @@ impl Material {
         self.declared_map(slot).filter(|map| map.enabled)
     }
 
+    /// This material, with vertex tangents in place of a derivative frame if it draws lines or points.
     /// Along a line the two derivatives are parallel, and a frame from them would be rounding noise.
-    pub(crate) fn into_drawn(mut self) -> Self {
+    pub(crate) fn with_usable_tangents(mut self) -> Self {
         if let Self::Surface(surface) = &mut self
             && surface.raster.mode != Mode::Fill
             && surface.frame == TangentFrame::Derivative
@@ -194,13 +186,13 @@ impl Material {
         surface.lights.as_ref().is_none_or(|names| names.iter().any(|listed| listed == name))
     }
 
-    /// What its meshes must be made into.
-    pub(crate) fn form(&self) -> Form {
+    /// The variant of a mesh that it needs.
+    pub(crate) fn mesh_variant(&self) -> MeshVariant {
         let is_faceted = match self {
             Self::Surface(surface) => surface.shading == Shading::Flat,
             Self::Unlit(unlit) => unlit.interpolation == Interpolation::Flat,
             _ => false,
         };
-        Form { is_faceted, mode: self.raster().mode }
+        MeshVariant { is_faceted, mode: self.raster().mode }
     }
 }

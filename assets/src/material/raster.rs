@@ -2,6 +2,8 @@
 
 use texmath::raster::{Blend, Compare, Cull};
 
+use crate::mesh::Mode;
+
 table! {
     /// How primitives are drawn.
     #[derive(Copy)]
@@ -12,9 +14,9 @@ table! {
         cull: Cull = Cull::Back,
         /// When a fragment passes the depth test.
         depth_compare: Compare = Compare::Less,
-        /// Whether depth is stored. Left open, it is unless the material blends.
+        /// Whether depth is stored. By default it is, unless the material blends.
         depth_write: Option<bool> = None,
-        /// Left open, the material blends if it has an opacity below 1 or an opacity map.
+        /// By default the material blends if it has an opacity below 1 or an opacity map.
         blend: Option<Blend> = None,
         /// The shader rounds depth down to this many bits, from 1 to 24. With 0 it leaves depth alone.
         depth_bits: u32 = 0,
@@ -27,19 +29,6 @@ impl Raster {
     /// How many depths there are, if the shader rounds them. A power of two keeps that exact.
     pub fn depth_steps(&self) -> Option<f32> {
         (self.depth_bits > 0).then(|| (1_u32 << self.depth_bits) as f32)
-    }
-}
-
-choice! {
-    /// Which parts of a mesh are drawn.
-    #[derive(Hash)]
-    pub enum Mode {
-        /// Its own primitives.
-        Fill,
-        /// Each edge, once, as a line.
-        Wireframe,
-        /// Each vertex, as a point.
-        Points,
     }
 }
 

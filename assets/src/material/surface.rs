@@ -32,7 +32,7 @@ table! {
         shininess: f32 = 32.0,
         /// Whether the highlight is added after the colour map, and so is not tinted by it.
         separate_specular: bool = true,
-        /// The names of the lights that shine on it. Left open, all do.
+        /// The names of the lights that shine on it. By default all do.
         lights: Option<Vec<String>> = None,
         /// Baked light, on the mesh's second uv set. It adds to the diffuse term.
         light_map: Option<Map> = None,
@@ -129,7 +129,7 @@ impl Surface {
         self.specular != Vec3::ZERO
     }
 
-    pub(super) fn map(&self, slot: Slot) -> Option<&Map> {
+    pub(crate) fn map(&self, slot: Slot) -> Option<&Map> {
         match slot {
             Slot::Color => self.color_map.as_ref(),
             Slot::Opacity => self.opacity_map.as_ref(),

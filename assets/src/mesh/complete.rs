@@ -6,17 +6,16 @@ use texmath::glam::{Vec2, Vec3};
 use texmath::tbn::mesh_tangents;
 
 use super::{Mesh, Primitives};
-use crate::error::Problem;
-use crate::material::Map;
+use crate::error::LoadError;
 
-/// The most normals at one position. A face that fits none of them then joins the last.
+/// The most normals at one position. A face that fits none of them then joins the last smoothing group.
 const MAX_CREASES: usize = 16;
 /// MikkTSpace's time grows with the square of the number of triangles that meet at a point.
-const MAX_FAN: u32 = 5_000;
+const MAX_VALENCE: u32 = 5_000;
 const NONE: u32 = u32::MAX;
 
 /// The faces at one position that are smoothed together.
-struct Fan {
+struct SmoothingGroup {
     /// Of their normals, each as long as its area.
     sum: Vec3,
     /// Another at the same position.
@@ -48,55 +47,56 @@ impl Mesh {
     /// between them is below `crease`, they are not smoothed together, and the vertex is split.
     pub(crate) fn add_smooth_normals(&mut self, crease: f32) {
         let (places, mut indices) = (self.places(), self.primitives.indices().to_vec());
-        let (mut fans, mut first_fans) = (Vec::<Fan>::new(), vec![NONE; places.len()]);
-        let (mut own_fans, mut copies, mut copied) =
-            (first_fans.clone(), HashMap::new(), Vec::new());
+        let (mut groups, mut first_groups) =
+            (Vec::<SmoothingGroup>::new(), vec![NONE; places.len()]);
+        let (mut own_groups, mut copies, mut copied) =
+            (first_groups.clone(), HashMap::new(), Vec::new());
         for triangle in indices.as_chunks_mut::<3>().0 {
             let area = self.doubled_area(*triangle);
             for index in triangle {
-                let fan = join(
-                    &mut fans,
-                    &mut first_fans[places[*index as usize] as usize],
+                let group = join(
+                    &mut groups,
+                    &mut first_groups[places[*index as usize] as usize],
                     area,
                     crease,
                 );
-                let own = &mut own_fans[*index as usize];
+                let own = &mut own_groups[*index as usize];
                 if *own == NONE {
-                    *own = fan;
-                } else if *own != fan {
-                    *index = *copies.entry((*index, fan)).or_insert_with(|| {
+                    *own = group;
+                } else if *own != group {
+                    *index = *copies.entry((*index, group)).or_insert_with(|| {
                         copied.push(*index);
-                        own_fans.push(fan);
-                        own_fans.len() as u32 - 1
+                        own_groups.push(group);
+                        own_groups.len() as u32 - 1
                     });
                 }
             }
         }
         self.copy_vertices(&copied, true);
-        let sum = |&fan: &u32| fans.get(fan as usize).map_or(Vec3::ZERO, |fan| fan.sum);
-        self.normals = own_fans.iter().map(|fan| sum(fan).normalize_or(Vec3::Z)).collect();
+        let sum = |&group: &u32| groups.get(group as usize).map_or(Vec3::ZERO, |group| group.sum);
+        self.normals = own_groups.iter().map(|group| sum(group).normalize_or(Vec3::Z)).collect();
         self.primitives = Primitives::new(3, indices);
     }
 
-    /// Adds the MikkTSpace tangents for `map`. Returns the vertex that each new one is a copy of.
-    pub(crate) fn add_tangents(&mut self, map: &Map) -> Result<Vec<u32>, Problem> {
+    /// Adds the MikkTSpace tangents for `uvs`. Returns the vertex that each new one is a copy of.
+    pub(crate) fn add_tangents(&mut self, uvs: &[Vec2]) -> Result<Vec<u32>, LoadError> {
         let Primitives::Triangles(triangles) = &self.primitives else {
             self.tangents =
                 self.normals.iter().map(|n| n.any_orthonormal_vector().extend(1.0)).collect();
             return Ok(Vec::new());
         };
-        let [u, v] = map.transform.unwrap_or_default().rows();
-        let moved = |uv: &Vec2| Vec2::new(u.dot(uv.extend(1.0)), v.dot(uv.extend(1.0)));
-        let uvs: Vec<_> = self.uv_sets()[map.uv_set as usize].iter().map(moved).collect();
         let (places, mut counts) = (self.places(), vec![0; self.positions.len()]);
         triangles.as_flattened().iter().for_each(|&at| counts[places[at as usize] as usize] += 1);
-        if let Some(count) = counts.into_iter().find(|&count| count > MAX_FAN) {
+        if let Some(count) = counts.into_iter().find(|&count| count > MAX_VALENCE) {
             let message =
                 format!("{count} triangles meet at a point, but tangents for a normal map");
-            return Err(Problem::new("", format_args!("{message} are made for at most {MAX_FAN}")));
+            return Err(LoadError::new(
+                "",
+                format_args!("{message} are made for at most {MAX_VALENCE}"),
+            ));
         }
-        let split = mesh_tangents(&self.positions, &self.normals, &uvs, triangles.as_flattened())
-            .map_err(|error| Problem::new("", error))?;
+        let split = mesh_tangents(&self.positions, &self.normals, uvs, triangles.as_flattened())
+            .map_err(|error| LoadError::new("", error))?;
         self.copy_vertices(&split.copied_from, true);
         (self.tangents, self.primitives) = (split.tangents, Primitives::new(3, split.indices));
         Ok(split.copied_from)
@@ -128,19 +128,19 @@ impl Mesh {
     }
 }
 
-/// Adds a face's `area` to the first fan from `first` on that it is smooth with, or else to a new one.
-fn join(fans: &mut Vec<Fan>, first: &mut u32, area: Vec3, crease: f32) -> u32 {
+/// Adds a face's `area` to the first group from `first` on that it is smooth with, or else to a new one.
+fn join(groups: &mut Vec<SmoothingGroup>, first: &mut u32, area: Vec3, crease: f32) -> u32 {
     let mut at = *first;
     for tried in 1.. {
-        let Some(fan) = fans.get_mut(at as usize) else { break };
-        let is_sharp = fan.sum.dot(area) < crease * fan.sum.length() * area.length();
+        let Some(group) = groups.get_mut(at as usize) else { break };
+        let is_sharp = group.sum.dot(area) < crease * group.sum.length() * area.length();
         if !is_sharp || tried == MAX_CREASES {
-            fan.sum += area;
+            group.sum += area;
             return at;
         }
-        at = fan.next;
+        at = group.next;
     }
-    fans.push(Fan { sum: area, next: *first });
-    *first = fans.len() as u32 - 1;
+    groups.push(SmoothingGroup { sum: area, next: *first });
+    *first = groups.len() as u32 - 1;
     *first
 }

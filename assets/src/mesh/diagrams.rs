@@ -3,9 +3,8 @@
 use texmath::glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{Mesh, Patches, Vertex};
-use crate::camera::Camera;
-use crate::error::{Problem, find, require, require_within};
-use crate::file::SceneFile;
+use crate::camera::Cameras;
+use crate::error::{LoadError, require, require_within};
 use crate::font;
 
 table! {
@@ -25,7 +24,7 @@ table! {
 }
 
 impl Text {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require(self.height > 0.0, "height", "above 0")?;
         let labels = || self.labels.iter().map(|label| label.text.as_str());
         labels()
@@ -68,7 +67,7 @@ impl MipLevels {
     /// The share of its place that a level fills.
     const FILL: f32 = 0.92;
 
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require_within(self.shrink, "shrink", 0.1..=1.0)?;
         require_within(self.levels, "levels", 1..=15).map(|()| 2 * self.levels)
     }
@@ -97,11 +96,6 @@ impl MipLevels {
     }
 }
 
-/// The view that is named at the key `view`, or else the camera.
-fn camera<'a>(view: &Option<String>, file: &'a SceneFile) -> Result<&'a Camera, Problem> {
-    view.as_ref().map_or(Ok(&file.camera), |name| find(&file.views, name, "view"))
-}
-
 table! {
     /// The twelve edges of what a view sees in a square frame, in world space.
     pub struct Frustum {
@@ -110,13 +104,13 @@ table! {
 }
 
 impl Frustum {
-    pub fn count(&self, file: &SceneFile) -> Result<u32, Problem> {
-        camera(&self.view, file).map(|_| 12)
+    pub fn count(&self, cameras: Cameras) -> Result<u32, LoadError> {
+        cameras.get(&self.view).map(|_| 12)
     }
 
-    pub fn build(&self, file: &SceneFile) -> Result<Mesh, Problem> {
+    pub fn build(&self, cameras: Cameras) -> Result<Mesh, LoadError> {
         let world_from_clip =
-            camera(&self.view, file)?.clip_from_world(Vec2::ONE).as_dmat4().inverse();
+            cameras.get(&self.view)?.clip_from_world(Vec2::ONE).as_dmat4().inverse();
         let corner = |bits: u32| {
             let unit = vec3((bits & 1) as f32, (bits >> 1 & 1) as f32, (bits >> 2) as f32);
             let device = unit * vec3(2.0, 2.0, 1.0) - vec3(1.0, 1.0, 0.0);
@@ -147,7 +141,7 @@ table! {
 }
 
 impl Segments {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require(self.height >= 0.0, "height", "at least 0")?;
         let has_length = |segment: &Segment| (segment.to - segment.from).try_normalize().is_some();
         let is_valid = !self.segments.is_empty() && self.segments.iter().all(has_length);
@@ -186,12 +180,12 @@ table! {
 }
 
 impl Midpoints {
-    pub fn count(&self, file: &SceneFile) -> Result<u32, Problem> {
-        self.build(file).map(|_| 1)
+    pub fn count(&self, cameras: Cameras) -> Result<u32, LoadError> {
+        self.build(cameras).map(|_| 1)
     }
 
-    pub fn build(&self, file: &SceneFile) -> Result<Mesh, Problem> {
-        let clip_from_world = camera(&self.view, file)?.clip_from_world(Vec2::ONE);
+    pub fn build(&self, cameras: Cameras) -> Result<Mesh, LoadError> {
+        let clip_from_world = cameras.get(&self.view)?.clip_from_world(Vec2::ONE);
         let w = self.corners.map(|corner| match self.after_projection {
             true => clip_from_world.row(3).dot(corner.extend(1.0)),
             false => 1.0,

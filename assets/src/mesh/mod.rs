@@ -2,18 +2,22 @@
 
 mod complete;
 mod diagrams;
-mod form;
-mod model;
+mod list;
 mod patterns;
 mod shapes;
-mod source;
+mod variant;
 
 use texmath::glam::{Vec2, Vec3, Vec4};
 
 pub(crate) use self::complete::facet_normals;
-pub(crate) use self::form::Form;
-pub(crate) use self::shapes::{CUBE_FACES, Cube, LIGHT_MAP_GRID, LIGHT_MAP_MARGIN};
-pub(crate) use self::source::{MeshSource, build_all, least_counts};
+pub(crate) use self::diagrams::{Frustum, Midpoints, MipLevels, Segments, Text};
+pub(crate) use self::list::List;
+pub(crate) use self::patterns::{Fan, Scatter};
+pub(crate) use self::shapes::{
+    CUBE_FACES, Cube, Cylinder, LIGHT_MAP_GRID, LIGHT_MAP_MARGIN, Plane, Sphere, screen,
+};
+pub(crate) use self::variant::MeshVariant;
+pub use self::variant::Mode;
 
 /// Indexed primitives, with an element of each buffer for each vertex. In a mesh from a model, the
 /// buffers that its material does not read are empty.
@@ -137,6 +141,11 @@ impl Mesh {
     #[inline]
     pub fn uv_sets(&self) -> [&[Vec2]; 3] {
         [&self.uvs, &self.second_uvs, &self.height_uvs]
+    }
+
+    /// The least and the greatest corner of its bounding box.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        bounds(&self.positions)
     }
 
     fn new(vertices: &[Vertex], primitives: Primitives) -> Self {

@@ -3,8 +3,8 @@
 use texmath::glam::{Vec2, Vec3, vec2};
 
 use super::{Mesh, Primitives, Vertex};
-use crate::error::{Problem, require_within};
-use crate::generate::{hue, random};
+use crate::error::{LoadError, require_within};
+use crate::procedural::{hue, random};
 
 table! {
     /// Triangles from the origin to every `step` along the rim of a square. With whole numbers
@@ -16,7 +16,7 @@ table! {
 }
 
 impl Fan {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require_within(self.radius, "radius", 1..=16_384)?;
         require_within(self.step, "step", 1..=2 * self.radius)?;
         Ok(4 * (2 * self.radius).div_ceil(self.step))
@@ -55,7 +55,7 @@ table! {
 }
 
 impl Scatter {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require_within(self.count, "count", 1..=1_000_000).map(|()| self.count)
     }
 

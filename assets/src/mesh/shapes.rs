@@ -6,7 +6,7 @@ use texmath::glam::{UVec2, Vec2, Vec3, vec2, vec3};
 use texmath::lanes::Exact;
 
 use super::{Mesh, Patches, Vertex};
-use crate::error::{Problem, require, require_within};
+use crate::error::{LoadError, require, require_within};
 
 const MAX_DIVISIONS: u32 = 2048;
 
@@ -32,7 +32,7 @@ table! {
 }
 
 impl Sphere {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require_within(self.tessellation, "tessellation", 2..=MAX_DIVISIONS)?;
         Ok(4 * self.tessellation * (self.tessellation - 1))
     }
@@ -75,7 +75,7 @@ table! {
 }
 
 impl Plane {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require(self.size.min_element() > 0.0, "size", "above 0 on each axis")?;
         require_within(self.divisions, "divisions", 1..=MAX_DIVISIONS)?;
         Ok(2 * self.divisions * self.divisions)
@@ -109,7 +109,7 @@ table! {
 }
 
 impl Cube {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require(self.size.min_element() > 0.0, "size", "above 0 on each axis")?;
         Ok(12)
     }
@@ -147,7 +147,7 @@ table! {
 }
 
 impl Cylinder {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         require_within(self.segments, "segments", 3..=MAX_DIVISIONS)?;
         Ok(self.segments * if self.caps { 4 } else { 2 })
     }

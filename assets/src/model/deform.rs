@@ -1,9 +1,8 @@
-//! Morphing and skinning. They are done here, once, so that both renderers get the same vertices.
+//! Morphing and skinning. A draw list holds the vertices that result.
 
 use rayon::prelude::*;
 use texmath::glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
-use super::Pose;
 use crate::Mesh;
 use crate::mesh::facet_normals;
 
@@ -25,7 +24,7 @@ pub struct Deformer {
     pub mesh: usize,
     /// The node that has the weights of its targets.
     pub node: usize,
-    pub targets: Vec<Target>,
+    pub targets: Vec<MorphTarget>,
     pub skin: Option<usize>,
     /// Each set has one for each vertex.
     pub influences: Vec<Vec<Influence>>,
@@ -35,16 +34,10 @@ pub struct Deformer {
 
 /// What a weight of 1 adds to each vertex. One that adds nothing is empty.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct MorphTarget {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec3>,
-}
-
-impl Skin {
-    pub fn matrices(&self, pose: &Pose) -> Vec<Affine3A> {
-        self.joints.iter().map(|&(node, unbind)| pose.transform(Some(node)) * unbind).collect()
-    }
 }
 
 impl Deformer {

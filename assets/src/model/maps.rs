@@ -11,7 +11,7 @@ use texmath::{Format, Sampler, Shape};
 
 use super::Model;
 use crate::Texture;
-use crate::error::{Problem, require};
+use crate::error::{LoadError, require};
 use crate::generate::Normals;
 use crate::material::{Map, Slot};
 use crate::texture::{Encoded, texels};
@@ -20,7 +20,7 @@ use crate::texture::{Encoded, texels};
 const MAX_TEXELS: u64 = 2_000_000_000;
 
 /// An image file of a model.
-pub struct Picture<'a> {
+pub struct ImageFile<'a> {
     pub bytes: Cow<'a, [u8]>,
     /// Its path, or nothing if it is embedded.
     pub path: PathBuf,
@@ -50,7 +50,7 @@ impl Usage {
 
 pub struct Maps<'a> {
     model: &'a str,
-    pictures: Vec<(Picture<'a>, Usage)>,
+    images: Vec<(ImageFile<'a>, Usage)>,
     numbers: HashMap<(String, Usage), usize>,
     samplers: Vec<Sampler>,
     texels: u64,
@@ -58,8 +58,8 @@ pub struct Maps<'a> {
 
 impl<'a> Maps<'a> {
     pub fn new(model: &'a str) -> Self {
-        let (pictures, numbers, samplers) = Default::default();
-        Self { model, pictures, numbers, samplers, texels: 0 }
+        let (images, numbers, samplers) = Default::default();
+        Self { model, images, numbers, samplers, texels: 0 }
     }
 
     /// A map of the image that `id` stands for. It is fetched once for each usage.
@@ -68,16 +68,16 @@ impl<'a> Maps<'a> {
         id: String,
         usage: Usage,
         sampler: Sampler,
-        fetch: impl FnOnce() -> Result<Picture<'a>, Problem>,
-    ) -> Result<Map, Problem> {
-        let next = self.pictures.len();
+        fetch: impl FnOnce() -> Result<ImageFile<'a>, LoadError>,
+    ) -> Result<Map, LoadError> {
+        let next = self.images.len();
         let number = *self.numbers.entry((id, usage)).or_insert(next);
         if number == next {
-            let picture = fetch()?;
-            self.texels += picture.open()?.size().as_i64vec2().element_product() as u64;
+            let file = fetch()?;
+            self.texels += file.open()?.size().as_i64vec2().element_product() as u64;
             let rule = format_args!("at most {MAX_TEXELS} texels in all");
             require(self.texels <= MAX_TEXELS, "textures", rule)?;
-            self.pictures.push((picture, usage));
+            self.images.push((file, usage));
         }
         if !self.samplers.contains(&sampler) {
             self.samplers.push(sampler);
@@ -92,9 +92,9 @@ impl<'a> Maps<'a> {
     }
 
     /// Decodes the images, and gives `model` its textures and samplers.
-    pub fn finish(self, model: &mut Model) -> Result<(), Problem> {
-        let pictures = self.pictures.par_iter().with_max_len(1);
-        let built: Vec<_> = pictures.map(|(picture, usage)| picture.texture(*usage)).collect();
+    pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
+        let images = self.images.par_iter().with_max_len(1);
+        let built: Vec<_> = images.map(|(file, usage)| file.texture(*usage)).collect();
         for (number, texture) in built.into_iter().enumerate() {
             model.textures.insert(self.name(number), texture?.into());
         }
@@ -104,20 +104,22 @@ impl<'a> Maps<'a> {
     }
 }
 
-impl Picture<'_> {
-    fn problem(&self, error: impl std::fmt::Display) -> Problem {
+impl ImageFile<'_> {
+    fn problem(&self, error: impl std::fmt::Display) -> LoadError {
         match self.path.as_os_str().is_empty() {
-            true => Problem::new("", format_args!("{}: {error}", self.place)),
-            false => Problem::new("", format!("{}: {}: {error}", self.place, self.path.display())),
+            true => LoadError::new("", format_args!("{}: {error}", self.place)),
+            false => {
+                LoadError::new("", format!("{}: {}: {error}", self.place, self.path.display()))
+            }
         }
     }
 
-    fn open(&self) -> Result<Encoded<'_>, Problem> {
+    fn open(&self) -> Result<Encoded<'_>, LoadError> {
         let encoded = Encoded::open(&self.bytes, &self.path).and_then(Encoded::one_texture);
         encoded.map_err(|error| self.problem(error))
     }
 
-    fn texture(&self, usage: Usage) -> Result<Texture, Problem> {
+    fn texture(&self, usage: Usage) -> Result<Texture, LoadError> {
         let image = self.open()?.decode().map_err(|error| self.problem(error))?;
         let size = UVec3::new(image.width(), image.height(), 1);
         let format = match usage {

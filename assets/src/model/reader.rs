@@ -6,20 +6,20 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::file::Folder;
+use crate::folder::Folder;
 
 pub struct Reader<'a> {
     folder: Folder<'a>,
     /// The model's own folder, within that.
     base: &'a Path,
-    companions: BTreeSet<PathBuf>,
+    dependencies: BTreeSet<PathBuf>,
     warnings: BTreeSet<String>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(folder: Folder<'a>, model: &'a Path) -> Self {
         let base = model.parent().unwrap_or(Path::new(""));
-        Self { folder, base, companions: BTreeSet::new(), warnings: BTreeSet::new() }
+        Self { folder, base, dependencies: BTreeSet::new(), warnings: BTreeSet::new() }
     }
 
     /// The file at `path`, from the model's folder. An error names it.
@@ -27,7 +27,7 @@ impl<'a> Reader<'a> {
         let named =
             |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
         let bytes = self.folder.read(&self.base.join(path)).map_err(named)?;
-        self.companions.insert(path.to_owned());
+        self.dependencies.insert(path.to_owned());
         Ok(bytes)
     }
 
@@ -46,11 +46,17 @@ impl<'a> Reader<'a> {
     }
 
     pub fn warn(&mut self, warning: impl Display) {
-        self.warnings.insert(super::printable(warning));
+        self.warnings.insert(printable(warning));
     }
 
     /// Each warning and each file that was read, once.
     pub fn finish(self) -> (Vec<String>, Vec<PathBuf>) {
-        (self.warnings.into_iter().collect(), self.companions.into_iter().collect())
+        (self.warnings.into_iter().collect(), self.dependencies.into_iter().collect())
     }
+}
+
+/// Escapes control characters, so that text from a file cannot steer a terminal or start a line.
+pub fn printable(text: impl std::fmt::Display) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
+    text.to_string().chars().map(escaped).collect()
 }

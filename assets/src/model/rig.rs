@@ -9,13 +9,13 @@ use crate::Mesh;
 #[derive(Clone, Debug, Default)]
 pub struct Rig {
     pub parts: Vec<Part>,
-    pub(super) nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     /// Every node, after its parent.
-    pub(super) order: Vec<usize>,
+    pub order: Vec<usize>,
     /// The animations that play.
-    pub(super) clips: Vec<Clip>,
-    pub(super) skins: Vec<Skin>,
-    pub(super) deformers: Vec<Deformer>,
+    pub clips: Vec<Clip>,
+    pub skins: Vec<Skin>,
+    pub deformers: Vec<Deformer>,
 }
 
 /// One of the model's meshes, in one of its materials.
@@ -28,7 +28,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub struct Node {
     pub parent: Option<usize>,
     /// Stands for the next three, until one of those is animated.
     pub matrix: Option<Affine3A>,
@@ -88,7 +88,10 @@ impl Rig {
 
     /// Those of the model's `meshes` that are skinned or morphed, in `pose`, with their indices.
     pub fn deformed(&self, pose: &Pose, meshes: &[Mesh]) -> Vec<(usize, Mesh)> {
-        let joints: Vec<_> = self.skins.iter().map(|skin| skin.matrices(pose)).collect();
+        let matrix =
+            |&(node, inverse_bind): &(usize, Affine3A)| pose.transforms[node] * inverse_bind;
+        let joints: Vec<Vec<_>> =
+            self.skins.iter().map(|skin| skin.joints.iter().map(matrix).collect()).collect();
         let deform = |deformer: &Deformer| {
             let joints = deformer.skin.map_or(&[][..], |skin| &joints[skin]);
             let weights = &pose.nodes[deformer.node].weights;
@@ -98,7 +101,7 @@ impl Rig {
     }
 
     /// If nothing is animated, deforms the meshes once and for all.
-    pub(super) fn settle(&mut self, meshes: &mut [Mesh]) {
+    pub fn settle(&mut self, meshes: &mut [Mesh]) {
         if self.clips.is_empty() {
             for (index, mesh) in self.deformed(&self.pose(0.0), meshes) {
                 meshes[index] = mesh;
@@ -108,12 +111,12 @@ impl Rig {
     }
 
     /// The length of its longest animation.
-    pub(super) fn duration(&self) -> f32 {
+    pub fn duration(&self) -> f32 {
         self.clips.iter().map(|clip| clip.duration).fold(0.0, f32::max)
     }
 
     /// For each node, whether an animation moves it or a node above it.
-    pub(super) fn moving(&self) -> Vec<bool> {
+    pub fn moving(&self) -> Vec<bool> {
         let mut moving = vec![false; self.nodes.len()];
         for track in self.clips.iter().flat_map(|clip| &clip.tracks) {
             moving[track.node] |= track.property != Property::Weights;

@@ -18,7 +18,7 @@ pub struct Track {
     pub node: usize,
     pub property: Property,
     pub curve: Curve,
-    /// At least one, and none before the one before it.
+    /// At least one, in order.
     pub times: Arc<[f32]>,
     /// As many for each key. A cubic key has an in-tangent, a value and an out-tangent.
     pub values: Arc<[f32]>,

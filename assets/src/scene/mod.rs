@@ -1,39 +1,40 @@
-//! A loaded scene, and what renderers ask of it.
+//! A loaded scene.
 
-mod load;
+mod draw;
+mod models;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use texmath::Sampler;
 use texmath::glam::{Vec2, Vec3};
 
-pub(crate) use self::load::{MAX_NODES, MAX_PRIMITIVES};
+pub(crate) use self::models::{Attached, SceneModel};
 use crate::camera::Camera;
-use crate::file::Named;
 use crate::graph::Graph;
 use crate::light::MovingLight;
 use crate::material::{Material, Slot};
-use crate::model::Placed;
-use crate::{DrawList, Light, Lighting, Mesh, Texture};
+use crate::table::Named;
+use crate::{DrawList, Light, Lighting, Mesh, Target, Texture};
 
 /// A loaded scene. Every name in it refers to something.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    name: String,
-    description: String,
-    warnings: Vec<String>,
+    pub(crate) name: String,
+    pub(crate) description: String,
+    pub(crate) warnings: Vec<String>,
     /// The files that it was made from.
-    inputs: Vec<PathBuf>,
-    target: Target,
-    meshes: Vec<Mesh>,
-    materials: Vec<Material>,
-    material_names: Vec<String>,
-    textures: Named<Arc<Texture>>,
-    samplers: Named<Sampler>,
+    pub(crate) inputs: Vec<PathBuf>,
+    pub(crate) target: Target,
+    pub(crate) meshes: Vec<Mesh>,
+    /// For each mesh, the name of the entry of `[meshes]` that it was made from.
+    pub(crate) mesh_names: Vec<Option<String>>,
+    pub(crate) materials: Vec<Material>,
+    pub(crate) material_names: Vec<String>,
+    pub(crate) textures: Named<Arc<Texture>>,
+    pub(crate) samplers: Named<Sampler>,
     /// For the maps that name none.
-    default_sampler: Sampler,
+    pub(crate) default_sampler: Sampler,
     pub(crate) background: Vec3,
     pub(crate) clear_depth: f32,
     pub(crate) ambient: Vec3,
@@ -42,23 +43,14 @@ pub struct Scene {
     pub(crate) cameras: Vec<Camera>,
     pub(crate) lights: Named<MovingLight>,
     pub(crate) graph: Graph,
-    pub(crate) models: Vec<Placed>,
+    pub(crate) models: Vec<SceneModel>,
     /// The centre of each of the models' meshes, by which blended ones are sorted.
     pub(crate) centres: Vec<Vec3>,
 }
 
-/// What a scene is drawn into.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a table")]
-pub struct Target {
-    /// Whether each pixel has four samples, and not one.
-    pub multisample: bool,
-    /// Whether colours are stored as linear f16, and not as 8-bit sRGB.
-    pub float16: bool,
-}
-
 /// A loaded scene's data. Changes are not checked, so names and indices must go on referring to something.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Parts<'a> {
     /// What it is drawn into.
     pub target: &'a mut Target,
@@ -137,12 +129,22 @@ impl Scene {
         list.posed.get(&index).unwrap_or(&self.meshes[index])
     }
 
+    /// The name in `[meshes]` of one of the [`meshes`](Self::meshes). A model's and the sky's have none.
+    pub fn mesh_name(&self, index: usize) -> Option<&str> {
+        self.mesh_names[index].as_deref()
+    }
+
+    /// Its `[camera]` and then its `[views]` by name, as in [`DrawList::views`].
+    pub fn cameras(&self) -> &[Camera] {
+        &self.cameras
+    }
+
     /// The materials that [draws](crate::Draw) refer to.
     pub fn materials(&self) -> &[Material] {
         &self.materials
     }
 
-    /// The name of one of those. A model's are numbered.
+    /// The name of one of the [`materials`](Self::materials). A model's are numbered.
     pub fn material_name(&self, index: usize) -> &str {
         &self.material_names[index]
     }

@@ -126,7 +126,7 @@ fn recolor(image: DynamicImage, change: impl Fn(f32) -> f32) -> DynamicImage {
     image.into()
 }
 
-/// Filtering would spread an infinity or a NaN, and no two GPUs alike.
+/// Filtering would spread an infinity or a NaN, in a way that WebGPU leaves undefined.
 pub fn to_finite_f16(value: f32) -> f16 {
     if value.is_nan() { f16::ZERO } else { f16::from_f32(value).clamp(f16::MIN, f16::MAX) }
 }

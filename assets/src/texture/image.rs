@@ -11,31 +11,9 @@ use texmath::lanes::Exact;
 use texmath::{AddressMode, Format, Sampler, Shape, Texture2d};
 
 use super::decode::{Encoded, color_texels, is_float, texels};
-use super::{ShapeName, Texture};
-use crate::error::{Problem, require};
-use crate::file::Folder;
-use crate::generate::paint;
-
-/// Which of red, green, blue and alpha the channels of `format` hold, if every GPU can filter it.
-pub fn channels(format: Format) -> Option<&'static [usize]> {
-    Some(match format {
-        Format::R8 | Format::Gray8 | Format::Gray8Srgb | Format::R16Float => &[0],
-        Format::Rg8 | Format::Rg16Float => &[0, 1],
-        Format::Rgb8 | Format::Rgb8Srgb => &[0, 1, 2],
-        Format::Rgba8 | Format::Rgba8Srgb | Format::Rgba16Float => &[0, 1, 2, 3],
-        Format::GrayAlpha8 | Format::GrayAlpha8Srgb => &[0, 3],
-        Format::Alpha8 => &[3],
-        _ => return None,
-    })
-}
-
-pub fn check_format(format: Format) -> Result<(), Problem> {
-    require(
-        channels(format).is_some(),
-        "format",
-        "one of 8 bits or of 16-bit floats, which every GPU can filter",
-    )
-}
+use super::{ShapeName, Texture, channels, check_format, paint};
+use crate::error::{LoadError, require};
+use crate::folder::Folder;
 
 table! {
     pub struct Image {
@@ -54,7 +32,7 @@ impl Image {
         if self.face_files.is_empty() { self.shape } else { Shape::Cube }
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), LoadError> {
         let rule = "left out unless the shape is \"3d\"";
         require(self.slices.is_none() || self.shape() == Shape::D3, "slices", rule)?;
         require(self.slices != Some(0), "slices", "at least 1")?;
@@ -64,8 +42,8 @@ impl Image {
         self.format.map_or(Ok(()), check_format)
     }
 
-    pub fn build(&self, folder: Folder) -> Result<Texture, Problem> {
-        let mut format = Choice { given: self.format, found: None };
+    pub fn build(&self, folder: Folder) -> Result<Texture, LoadError> {
+        let mut format = FormatChoice { given: self.format, found: None };
         let (size, first) = match self.face_files.is_empty() {
             true => level(&self.file, "file", folder, &mut format, |pixels| self.extent(pixels))?,
             false => self.faces(folder, &mut format)?,
@@ -84,7 +62,7 @@ impl Image {
         let shape = if is_panorama { Shape::D2 } else { self.shape() };
         let texture =
             Texture::from_levels(shape, size, format.found.expect("a level was read"), &levels);
-        Ok(match texture.map_err(|error| Problem::new("file", error))? {
+        Ok(match texture.map_err(|error| LoadError::new("file", error))? {
             Texture::D2(panorama) if is_panorama => cube_of(&panorama),
             texture => texture,
         })
@@ -112,7 +90,11 @@ impl Image {
         size.ok_or_else(|| format!("must be an image of {rule}, not of {width}x{height} pixels"))
     }
 
-    fn faces(&self, folder: Folder, format: &mut Choice) -> Result<(UVec3, Vec<u8>), Problem> {
+    fn faces(
+        &self,
+        folder: Folder,
+        format: &mut FormatChoice,
+    ) -> Result<(UVec3, Vec<u8>), LoadError> {
         let (mut side, mut all) = (None, Vec::new());
         for (index, path) in self.face_files.iter().enumerate() {
             let square = |pixels: UVec2| {
@@ -125,7 +107,7 @@ impl Image {
 }
 
 /// The format that the scene file gives, and the one that the images so far have come out in.
-struct Choice {
+struct FormatChoice {
     given: Option<Format>,
     found: Option<Format>,
 }
@@ -143,9 +125,9 @@ fn level(
     path: &Path,
     key: &str,
     folder: Folder,
-    format: &mut Choice,
+    format: &mut FormatChoice,
     extent: impl FnOnce(UVec2) -> Result<UVec3, String>,
-) -> Result<(UVec3, Vec<u8>), Problem> {
+) -> Result<(UVec3, Vec<u8>), LoadError> {
     folder.load(path, key, |bytes| {
         let mut encoded = Encoded::open(bytes, path)?;
         let size = extent(encoded.size())?;
@@ -217,17 +199,17 @@ table! {
 }
 
 impl Heights {
-    pub fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), LoadError> {
         require((0.0..1.0).contains(&self.sea_level), "sea_level", "at least 0 and below 1")
     }
 
-    pub fn build(&self, folder: Folder) -> Result<Texture, Problem> {
+    pub fn build(&self, folder: Folder) -> Result<Texture, LoadError> {
         let decode = |bytes: &[u8]| Encoded::open(bytes, &self.file)?.one_texture()?.decode();
         let (image, sea) = (folder.load(&self.file, "file", decode)?.into_luma16(), self.sea_level);
         let above_sea = |&code: &u16| (f32::from(code) / 65535.0 - sea).max(0.0) / (1.0 - sea);
         let heights: Vec<_> = image.iter().map(above_sea).collect();
         let size = UVec3::new(image.width(), image.height(), 1);
         Texture::from_linear(Shape::D2, size, Format::R16Float, &heights)
-            .map_err(|error| Problem::new("file", error))
+            .map_err(|error| LoadError::new("file", error))
     }
 }

@@ -1,18 +1,21 @@
 //! A scene's textures and samplers.
 
 mod decode;
+mod format;
 mod image;
+mod paint;
 mod sampler;
-mod source;
 mod volume;
 
 use texmath::glam::UVec3;
 use texmath::{Format, Shape, Texture1d, Texture2d, Texture3d, TextureCube, TextureError};
 
 pub(crate) use self::decode::{Encoded, texels};
-pub(crate) use self::image::{channels, check_format};
-pub(crate) use self::sampler::SamplerSettings;
-pub(crate) use self::source::{TextureSource, build_all};
+pub(crate) use self::format::{channels, check_format};
+pub(crate) use self::image::{Heights, Image};
+pub(crate) use self::paint::paint;
+pub(crate) use self::sampler::SamplerEntry;
+pub(crate) use self::volume::Volume;
 
 /// A texture of any shape.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +76,14 @@ macro_rules! conversions {
 conversions!(D1(Texture1d), D2(Texture2d), D3(Texture3d), Cube(TextureCube));
 
 impl Texture {
+    /// One black texel, to fill a binding that is never read.
+    pub fn blank(shape: Shape) -> Self {
+        let slices = if shape == Shape::Cube { 6 } else { 1 };
+        let texels = &[0; 6][..slices as usize];
+        Self::from_levels(shape, UVec3::new(1, 1, slices), Format::R8, &[texels])
+            .expect("a texel is one byte")
+    }
+
     /// A texture from the bytes of each level. `size` is that of the first, with a cube's depth 6.
     pub fn from_levels(
         shape: Shape,
@@ -122,7 +133,7 @@ impl Texture {
         any_shape!(self, |texture| texture.level_bytes(level))
     }
 
-    /// Where the texture of its own type is in memory, which tells it from others.
+    /// The address of the inner texture, which identifies it for as long as it is borrowed.
     pub fn address(&self) -> usize {
         any_shape!(self, |texture| std::ptr::from_ref(texture).addr())
     }

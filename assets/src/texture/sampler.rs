@@ -2,10 +2,10 @@
 
 use texmath::{AddressMode, Filter, Sampler};
 
-use crate::error::{Problem, require, require_within};
+use crate::error::{LoadError, require, require_within};
 
 table! {
-    pub struct SamplerSettings {
+    pub struct SamplerEntry {
         address: AddressMode = AddressMode::Repeat,
         address_u: Option<AddressMode> = None,
         address_v: Option<AddressMode> = None,
@@ -21,8 +21,8 @@ table! {
     }
 }
 
-impl SamplerSettings {
-    pub fn sampler(&self) -> Result<Sampler, Problem> {
+impl SamplerEntry {
+    pub fn sampler(&self) -> Result<Sampler, LoadError> {
         require((0.0..=self.lod_max).contains(&self.lod_min), "lod_min", "from 0 to lod_max")?;
         require_within(self.anisotropy, "anisotropy", 1..=16)?;
         let [lod_min, lod_max] = if self.mips { [self.lod_min, self.lod_max] } else { [0.0; 2] };

@@ -7,8 +7,8 @@ use texmath::{Format, Shape};
 
 use super::Texture;
 use super::decode::to_finite_f16;
-use crate::error::{Problem, require};
-use crate::file::Folder;
+use crate::error::{LoadError, require};
+use crate::folder::Folder;
 
 const MAX_SIDE: u32 = 2048;
 const MAX_NUMBERS: u64 = 1 << 30;
@@ -40,7 +40,7 @@ impl Volume {
         self.size.as_i64vec3().element_product() as u64 * self.channels as u64
     }
 
-    pub fn check(&self) -> Result<(), Problem> {
+    pub fn check(&self) -> Result<(), LoadError> {
         let fits = self.size.min_element() > 0 && self.size.max_element() <= MAX_SIDE;
         require(fits, "size", format_args!("given, and from 1 to {MAX_SIDE} on each axis"))?;
         require([1, 2, 4].contains(&self.channels), "channels", "1, 2 or 4")?;
@@ -56,7 +56,7 @@ impl Volume {
         )
     }
 
-    pub fn build(&self, folder: Folder) -> Result<Texture, Problem> {
+    pub fn build(&self, folder: Folder) -> Result<Texture, LoadError> {
         let (width, full) = match self.numbers {
             Number::U8 => (1, 255.0),
             Number::U16 => (2, 65535.0),

@@ -103,12 +103,12 @@ fn names_must_refer_to_something_that_fits() {
     assert_refused(
         "",
         &["nodes.thing.mesh=ball"],
-        r#"nodes.thing.mesh: "ball" is not one of ["shape"]"#,
+        r#"nodes.thing.mesh: "ball" was not found in [meshes]: use one of ["shape"]"#,
     );
     assert_refused(
         "",
         &[r#"nodes.thing.views=["side"]"#],
-        "nodes.thing.views: \"side\" is not one of []",
+        "nodes.thing.views: \"side\" was not found in [views]: add it there",
     );
     assert_refused("", &["sky=paint"], "sky: must be a material of type \"sky\"");
     let volume = "textures.fog = { type = 'noise', size = [2, 2, 2] }";

@@ -22,7 +22,7 @@ fn fuzz(load: impl Fn(&mut Rng) -> Result<Scene, SceneError>) {
     assert!(drawn > cases() / 20 && drawn < cases() * 19 / 20, "{drawn} were drawn");
 }
 
-/// What the renderers rely on.
+/// What drawing a scene relies on.
 fn check(scene: &Scene) {
     corners(scene, 0.7);
     let list = scene.at(0.7, [3, 2].into());

@@ -1,4 +1,4 @@
-//! Both renderers get what is prepared here, so no comparison of the two can see a mistake in it.
+//! Known answers. Every way of drawing a scene shares this data, so no comparison of frames can check it.
 
 mod bad_input;
 mod draw_list;
@@ -7,7 +7,7 @@ mod gltf;
 mod gltf_file;
 mod gltf_refused;
 mod images;
-mod live;
+mod loader;
 mod meshes;
 mod motion;
 mod obj;

@@ -4,25 +4,31 @@
 //! ```text
 //! window ─ input ─▶ session ─▶ schedule ─▶ simulation
 //!    ▲                │ ▲
-//!    └── interface ◀──┘ └─ orders and pictures ─▶ stage, on a thread of its own
+//!    └── interface ◀──┘ └─ requests and pictures ─▶ worker, on a thread of its own
 //! ```
 //!
-//! Only `window` reads a clock or a device. The stage loads and draws, so a slow frame holds up
+//! Only `window` reads a clock or a device. The worker loads and draws, so a slow frame holds up
 //! neither the updates nor the panel.
 
+mod camera_group;
 mod interface;
 mod keys;
+mod minimap;
+mod navigation;
 mod painter;
 mod panel;
+mod parameter;
 mod picture;
 mod rate;
 mod schedule;
 mod screen;
 mod session;
 mod simulation;
-mod stage;
+mod slider;
+mod views;
 mod window;
 mod wireframe;
+mod worker;
 
 use std::fmt::Display;
 
@@ -64,6 +70,7 @@ pub struct Options {
 
 /// Why a window could not be opened or kept.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum ViewError {
     /// There is nothing to open a window on, for this reason.
     #[error(

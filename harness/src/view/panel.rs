@@ -1,15 +1,15 @@
-//! The panel: the viewer's own controls, and then a widget for each of the scene's knobs.
+//! The panel: the viewer's own controls, and then a widget for each of the scene's parameters.
 
 use std::time::Duration;
 
-use assets::live::{Kind, Knob};
 use egui::{CollapsingHeader, ComboBox, DragValue, Grid, Slider, SliderClamping, Ui};
 
 use super::keys;
+use super::parameter::{Parameter, ParameterValue};
 use super::picture::Mode;
 use super::rate::Rate;
 use super::session::{Action, Session};
-use super::simulation::Gait;
+use super::simulation::CameraMode;
 
 pub fn show(ui: &mut Ui, session: &mut Session, now: Duration) {
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
@@ -41,28 +41,29 @@ pub fn show(ui: &mut Ui, session: &mut Session, now: Duration) {
                 session.changes.clear();
             }
         });
-        if let Some(knobs) = session.picture.as_ref().map(|picture| picture.knobs.clone()) {
-            tree(ui, session, &knobs, 0);
+        if let Some(parameters) = session.picture.as_ref().map(|picture| picture.parameters.clone())
+        {
+            tree(ui, session, &parameters, 0);
         }
     });
 }
 
 fn camera(ui: &mut Ui, session: &mut Session) {
     let simulation = &mut session.schedule.simulation;
-    let (Some(picture), Some(steered)) = (&session.picture, simulation.rig().cloned()) else {
+    let (Some(picture), Some(steered)) = (&session.picture, simulation.group().cloned()) else {
         return;
     };
     ui.horizontal(|ui| {
-        ComboBox::from_id_salt("rig").selected_text(&steered.name).show_ui(ui, |ui| {
-            for rig in &picture.navigation.rigs {
-                if ui.selectable_label(rig.name == steered.name, &rig.name).clicked() {
-                    simulation.steer(Some(rig));
+        ComboBox::from_id_salt("group").selected_text(&steered.name).show_ui(ui, |ui| {
+            for group in &picture.navigation.groups {
+                if ui.selectable_label(group.name == steered.name, &group.name).clicked() {
+                    simulation.steer(Some(group));
                 }
             }
         });
-        for (gait, label) in [(Gait::Walk, "Walk"), (Gait::Orbit, "Orbit")] {
-            if ui.selectable_label(simulation.gait() == Some(gait), label).clicked() {
-                simulation.set_gait(gait);
+        for (camera_mode, label) in [(CameraMode::Walk, "Walk"), (CameraMode::Orbit, "Orbit")] {
+            if ui.selectable_label(simulation.camera_mode() == Some(camera_mode), label).clicked() {
+                simulation.set_camera_mode(camera_mode);
             }
         }
         if ui.button("Reset").clicked() {
@@ -102,45 +103,46 @@ fn rate_slider(ui: &mut Ui, rate: &mut Rate, label: &str) {
     *rate = if is_uncapped { Rate::Uncapped } else { Rate::PerSecond(count) };
 }
 
-/// `knobs` are in order, and their keys share `depth` parts. Each table gets a header that folds.
-fn tree(ui: &mut Ui, session: &mut Session, knobs: &[Knob], depth: usize) {
-    let part = |knob: &Knob, depth| knob.key.split('.').nth(depth).map(String::from);
-    for group in knobs.chunk_by(|a, b| part(a, depth) == part(b, depth)) {
-        let name = part(&group[0], depth).unwrap_or_default();
-        if part(&group[0], depth + 1).is_some() {
+/// `parameters` are in order, and their keys share `depth` parts. Each table gets a header that folds.
+fn tree(ui: &mut Ui, session: &mut Session, parameters: &[Parameter], depth: usize) {
+    let part = |parameter: &Parameter, depth| parameter.key.split('.').nth(depth).map(String::from);
+    for table in parameters.chunk_by(|a, b| part(a, depth) == part(b, depth)) {
+        let name = part(&table[0], depth).unwrap_or_default();
+        if part(&table[0], depth + 1).is_some() {
             let is_open = depth == 0 && matches!(&*name, "settings" | "camera");
             let header = CollapsingHeader::new(name).default_open(is_open);
-            header.show(ui, |ui| tree(ui, session, group, depth + 1));
+            header.show(ui, |ui| tree(ui, session, table, depth + 1));
         } else {
-            let mut knob = session.changes.get(&group[0].key).unwrap_or(&group[0]).clone();
-            let before = knob.kind.clone();
-            ui.horizontal(|ui| widget(ui, &mut knob.kind, &name));
-            if knob.kind != before {
-                session.change(knob);
+            let mut parameter = session.changes.get(&table[0].key).unwrap_or(&table[0]).clone();
+            let before = parameter.value.clone();
+            ui.horizontal(|ui| widget(ui, &mut parameter.value, &name));
+            if parameter.value != before {
+                session.change(parameter);
             }
         }
     }
 }
 
-fn widget(ui: &mut Ui, kind: &mut Kind, name: &str) {
-    match kind {
-        Kind::Switch(is_on) => {
+fn widget(ui: &mut Ui, value: &mut ParameterValue, name: &str) {
+    match value {
+        ParameterValue::Switch(is_on) => {
             ui.checkbox(is_on, name);
         }
-        Kind::Choice(word, words) => {
+        ParameterValue::Choice(word, words) => {
             ComboBox::from_label(name).selected_text(&*word).show_ui(ui, |ui| {
                 for option in words.iter() {
                     ui.selectable_value(word, option.clone(), option);
                 }
             });
         }
-        Kind::Number(number, span) => {
-            let slider = Slider::new(number, span.range.clone()).logarithmic(span.is_logarithmic);
-            let slider = if span.is_whole { slider.integer() } else { slider };
-            // A typed number may lie outside the span.
+        ParameterValue::Number(number, slider_range) => {
+            let slider = Slider::new(number, slider_range.range.clone())
+                .logarithmic(slider_range.is_logarithmic);
+            let slider = if slider_range.is_whole { slider.integer() } else { slider };
+            // A typed number may lie outside the range.
             ui.add(slider.clamping(SliderClamping::Never).text(name));
         }
-        Kind::Vector(values) => {
+        ParameterValue::Vector(values) => {
             let length = values.iter().fold(0.5, |length: f32, &value| length.hypot(value));
             for value in values {
                 ui.add(DragValue::new(value).speed(length / 200.0));

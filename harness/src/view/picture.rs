@@ -1,14 +1,15 @@
-//! What the stage is asked for, and what it gives back.
+//! What the worker is asked for, and what it gives back.
 
 use std::sync::Arc;
 
-use assets::live::{Knob, Navigation};
 use assets::{Setting, View};
 use cpuraster::Frame;
 use rayon::prelude::*;
 use texmath::glam::UVec2;
 
-use super::simulation::Moment;
+use super::navigation::Navigation;
+use super::parameter::Parameter;
+use super::simulation::Snapshot;
 use crate::{Cause, Check};
 
 /// What the window shows.
@@ -27,7 +28,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub(super) const LABELS: [(Self, &str); 5] = [
+    pub(crate) const LABELS: [(Self, &str); 5] = [
         (Self::Gpu, "GPU"),
         (Self::Cpu, "CPU"),
         (Self::Split, "Split"),
@@ -38,33 +39,33 @@ impl Mode {
 
 /// All that decides the two renderers' frames.
 #[derive(Clone, Debug)]
-pub struct Take {
+pub struct FrameInputs {
     pub settings: Vec<Setting>,
     pub size: UVec2,
-    pub moment: Moment,
+    pub snapshot: Snapshot,
 }
 
-/// How a take is shown.
+/// How the frames are shown.
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
     pub mode: Mode,
     /// What a difference is multiplied by.
     pub gain: u16,
     /// The last two updates, if they are to be drawn as wireframes.
-    pub poses: Option<[Moment; 2]>,
+    pub poses: Option<[Snapshot; 2]>,
 }
 
 pub struct Picture {
     /// What was drawn, which has the last good settings if those that were asked for failed.
-    pub take: Take,
+    pub inputs: FrameInputs,
     /// The same frame, for the command line.
     pub check: Check,
-    /// Only if the scene has a plan, which needs them.
+    /// The frame's views, if the scene has a minimap, which needs them to place a click.
     pub views: Vec<View>,
     pub content: Content,
     pub wireframes: Option<Frame>,
     pub navigation: Arc<Navigation>,
-    pub knobs: Arc<[Knob]>,
+    pub parameters: Arc<[Parameter]>,
     pub warnings: Vec<String>,
     /// Why the scene is not the one that was asked for.
     pub problem: Option<String>,

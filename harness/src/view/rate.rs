@@ -14,9 +14,9 @@ pub enum Rate {
 }
 
 impl Rate {
-    pub(super) const RANGE: RangeInclusive<f64> = 1.0..=1000.0;
+    pub(crate) const RANGE: RangeInclusive<f64> = 1.0..=1000.0;
 
-    pub(super) fn period(self) -> Option<Duration> {
+    pub(crate) fn period(self) -> Option<Duration> {
         let Self::PerSecond(count) = self else { return None };
         Some(Duration::try_from_secs_f64(count.recip()).unwrap_or(Duration::MAX))
     }

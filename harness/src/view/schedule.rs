@@ -5,7 +5,7 @@ use std::time::Duration;
 use texmath::motion::FixedStep;
 
 use super::rate::{Meter, Rate};
-use super::simulation::{Input, Moment, Simulation};
+use super::simulation::{Input, Simulation, Snapshot};
 
 /// The most of a stall that is made up for. The rest is skipped.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
@@ -13,24 +13,24 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 #[derive(Debug)]
 pub struct Schedule {
     pub simulation: Simulation,
-    updates: Pace,
-    frames: Pace,
+    updates: Ticker,
+    frames: Ticker,
     last_update: Duration,
 }
 
 #[derive(Debug)]
-struct Pace {
+struct Ticker {
     rate: Rate,
     /// None if it is uncapped.
     clock: Option<FixedStep>,
     meter: Meter,
 }
 
-impl Pace {
+impl Ticker {
     fn new(rate: Rate, now: Duration) -> Self {
         let clock = rate.period().map(|period| {
-            let most = MAX_CATCH_UP.div_duration_f64(period) as u32;
-            let mut clock = FixedStep::new(period).with_max_catch_up(most);
+            let max_steps = MAX_CATCH_UP.div_duration_f64(period) as u32;
+            let mut clock = FixedStep::new(period).with_max_catch_up(max_steps);
             clock.advance(now);
             clock
         });
@@ -41,7 +41,7 @@ impl Pace {
 impl Schedule {
     /// `now` is the time since some start, here and below, and never goes back.
     pub fn new(simulation: Simulation, [updates, frames]: [Rate; 2], now: Duration) -> Self {
-        let [updates, frames] = [updates, frames].map(|rate| Pace::new(rate, now));
+        let [updates, frames] = [updates, frames].map(|rate| Ticker::new(rate, now));
         Self { simulation, updates, frames, last_update: now }
     }
 
@@ -51,9 +51,9 @@ impl Schedule {
     }
 
     pub fn set_rates(&mut self, rates: [Rate; 2], now: Duration) {
-        for (pace, rate) in [&mut self.updates, &mut self.frames].into_iter().zip(rates) {
-            if pace.rate != rate {
-                *pace = Pace::new(rate, now);
+        for (ticker, rate) in [&mut self.updates, &mut self.frames].into_iter().zip(rates) {
+            if ticker.rate != rate {
+                *ticker = Ticker::new(rate, now);
             }
         }
     }
@@ -77,7 +77,7 @@ impl Schedule {
     }
 
     /// What to draw, if a frame is due. Ask only when one can be drawn: missed frames are not made up.
-    pub fn frame(&mut self, now: Duration) -> Option<Moment> {
+    pub fn frame(&mut self, now: Duration) -> Option<Snapshot> {
         if self.frames.clock.as_mut().is_some_and(|clock| clock.advance(now) == 0) {
             return None;
         }
@@ -87,7 +87,7 @@ impl Schedule {
         if self.updates.clock.is_none() {
             self.update(1, (now - self.last_update).min(MAX_CATCH_UP), now);
         }
-        Some(self.simulation.moment(self.updates.clock.map_or(1.0, |clock| clock.weight(now))))
+        Some(self.simulation.snapshot(self.updates.clock.map_or(1.0, |clock| clock.weight(now))))
     }
 
     /// How long there is nothing to do, or `None` for as long as no frame can be drawn.

@@ -7,14 +7,15 @@ use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use assets::Setting;
-use assets::live::{Knob, Plan};
 use texmath::glam::UVec2;
 
 use super::Options;
-use super::picture::{Mode, Picture, Style, Take};
+use super::minimap::Minimap;
+use super::parameter::Parameter;
+use super::picture::{FrameInputs, Mode, Picture, Style};
 use super::schedule::Schedule;
-use super::simulation::{Gait, Simulation};
-use super::stage::{Delivery, Order};
+use super::simulation::{CameraMode, Simulation};
+use super::worker::{Reply, Request};
 use crate::Error;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +25,7 @@ pub enum Action {
     ResetCamera,
     FreePointer,
     ToggleCapture,
-    ToggleGait,
+    ToggleCameraMode,
     TogglePause,
     ToggleWireframes,
     ToggleInterface,
@@ -39,18 +40,18 @@ pub struct Session {
     pub shows_wireframes: bool,
     pub shows_interface: bool,
     pub is_captured: bool,
-    /// The knobs that have been turned, by key.
-    pub changes: BTreeMap<String, Knob>,
+    /// The parameters that the user has changed, by key.
+    pub changes: BTreeMap<String, Parameter>,
     /// The room for the picture, in pixels.
     pub size: UVec2,
     pub picture: Option<Box<Picture>>,
     settings: Vec<Setting>,
-    stage: Sender<Order>,
+    worker: Sender<Request>,
     is_drawing: bool,
 }
 
 impl Session {
-    pub fn new(options: &Options, stage: Sender<Order>, now: Duration) -> Self {
+    pub fn new(options: &Options, worker: Sender<Request>, now: Duration) -> Self {
         let simulation = Simulation::new(options.seconds, options.is_paused);
         Self {
             schedule: Schedule::new(simulation, [options.updates, options.frames], now),
@@ -64,7 +65,7 @@ impl Session {
             size: UVec2::ZERO,
             picture: None,
             settings: options.settings.clone(),
-            stage,
+            worker,
             is_drawing: false,
         }
     }
@@ -73,28 +74,28 @@ impl Session {
     pub fn tick(&mut self, is_seen: bool, now: Duration) -> Option<Duration> {
         self.schedule.catch_up(now);
         let can_draw = is_seen && !self.is_drawing && self.size.min_element() > 0;
-        if can_draw && let Some(moment) = self.schedule.frame(now) {
+        if can_draw && let Some(snapshot) = self.schedule.frame(now) {
             let settings =
-                self.settings.iter().cloned().chain(self.changes.values().map(Knob::setting));
-            let take = Take { settings: settings.collect(), size: self.size, moment };
-            let poses = [0.0, 1.0].map(|weight| self.schedule.simulation.moment(weight));
+                self.settings.iter().cloned().chain(self.changes.values().map(Parameter::setting));
+            let inputs = FrameInputs { settings: settings.collect(), size: self.size, snapshot };
+            let poses = [0.0, 1.0].map(|weight| self.schedule.simulation.snapshot(weight));
             let poses = self.shows_wireframes.then_some(poses);
-            self.order(Order::Draw(take, Style { mode: self.mode, gain: self.gain, poses }));
+            self.send(Request::Draw(inputs, Style { mode: self.mode, gain: self.gain, poses }));
             self.is_drawing = true;
         }
         self.schedule.sleep(can_draw && !self.is_drawing, now)
     }
 
     /// Fails if not even the first picture could be drawn.
-    pub fn receive(&mut self, delivery: Delivery) -> Result<(), Error> {
-        self.is_drawing &= !matches!(delivery, Delivery::Picture(_));
-        match delivery {
-            Delivery::Explanation(Ok(text)) => print(&text),
-            Delivery::Explanation(Err(error)) => complain("error", &error.message()),
-            Delivery::Picture(Ok(picture)) => self.show(picture),
-            Delivery::Picture(Err(error)) => {
+    pub fn receive(&mut self, reply: Reply) -> Result<(), Error> {
+        self.is_drawing &= !matches!(reply, Reply::Picture(_));
+        match reply {
+            Reply::Explanation(Ok(text)) => print(&text),
+            Reply::Explanation(Err(error)) => print_error("error", &error.message()),
+            Reply::Picture(Ok(picture)) => self.show(picture),
+            Reply::Picture(Err(error)) => {
                 let Some(shown) = &mut self.picture else { return Err(error) };
-                announce(&shown.problem.replace(error.message()), &shown.problem);
+                report_if_new(&shown.problem.replace(error.message()), &shown.problem);
             }
         }
         Ok(())
@@ -103,12 +104,12 @@ impl Session {
     fn show(&mut self, picture: Box<Picture>) {
         let before = self.picture.take();
         if !before.as_ref().is_some_and(|it| Arc::ptr_eq(&it.navigation, &picture.navigation)) {
-            self.schedule.simulation.follow(&picture.navigation.rigs);
+            self.schedule.simulation.follow(&picture.navigation.groups);
         }
         if before.as_ref().is_none_or(|before| before.warnings != picture.warnings) {
-            picture.warnings.iter().for_each(|warning| complain("warning", warning));
+            picture.warnings.iter().for_each(|warning| print_error("warning", warning));
         }
-        announce(&before.and_then(|before| before.problem), &picture.problem);
+        report_if_new(&before.and_then(|before| before.problem), &picture.problem);
         self.picture = Some(picture);
     }
 
@@ -117,12 +118,16 @@ impl Session {
         match action {
             Action::Show(mode) => self.mode = mode,
             Action::PrintCommand => self.print_command(),
-            Action::ResetCamera => simulation.steer(simulation.rig().cloned().as_ref()),
+            Action::ResetCamera => simulation.steer(simulation.group().cloned().as_ref()),
             Action::FreePointer => self.is_captured = false,
             Action::ToggleCapture => self.is_captured ^= true,
-            Action::ToggleGait => {
-                let is_walking = simulation.gait() == Some(Gait::Walk);
-                simulation.set_gait(if is_walking { Gait::Orbit } else { Gait::Walk });
+            Action::ToggleCameraMode => {
+                let is_walking = simulation.camera_mode() == Some(CameraMode::Walk);
+                simulation.set_camera_mode(if is_walking {
+                    CameraMode::Orbit
+                } else {
+                    CameraMode::Walk
+                });
             }
             Action::TogglePause => simulation.is_paused ^= true,
             Action::ToggleWireframes => self.shows_wireframes ^= true,
@@ -130,23 +135,23 @@ impl Session {
         }
     }
 
-    /// In a plan, it places the target or the camera. Elsewhere, or with Shift, it explains the pixel.
+    /// In a minimap, it places the target or the camera. Elsewhere, or with Shift, it explains the pixel.
     pub fn click(&mut self, pixel: UVec2, held: egui::Modifiers) {
-        let Some(picture) = self.picture.as_ref().filter(|it| pixel.cmplt(it.take.size).all())
+        let Some(picture) = self.picture.as_ref().filter(|it| pixel.cmplt(it.inputs.size).all())
         else {
             return;
         };
-        let Picture { take, views, navigation, .. } = &**picture;
-        let place = if held.ctrl { Plan::place_position } else { Plan::place_target };
-        let plan = navigation.plan.as_ref().filter(|_| !held.shift);
-        match plan.and_then(|plan| place(plan, pixel, take.size, views)) {
-            Some(knob) => self.change(knob),
-            None => self.order(Order::Explain(take.clone(), pixel)),
+        let Picture { inputs, views, navigation, .. } = &**picture;
+        let place = if held.ctrl { Minimap::place_position } else { Minimap::place_target };
+        let minimap = navigation.minimap.as_ref().filter(|_| !held.shift);
+        match minimap.and_then(|minimap| place(minimap, pixel, inputs.size, views)) {
+            Some(parameter) => self.change(parameter),
+            None => self.send(Request::Explain(inputs.clone(), pixel)),
         }
     }
 
-    pub fn change(&mut self, knob: Knob) {
-        self.changes.insert(knob.key.clone(), knob);
+    pub fn change(&mut self, parameter: Parameter) {
+        self.changes.insert(parameter.key.clone(), parameter);
     }
 
     pub fn measured_rates(&self) -> String {
@@ -158,18 +163,18 @@ impl Session {
         let Some(picture) = &self.picture else { return };
         print(&picture.check.command("diff", &[]));
         if let Some(problem) = &picture.problem {
-            complain("warning", &format!("that command is for the last good scene: {problem}"));
+            print_error("warning", &format!("that command is for the last good scene: {problem}"));
         }
     }
 
-    fn order(&self, order: Order) {
-        self.stage.send(order).expect("the stage outlives the session");
+    fn send(&self, request: Request) {
+        self.worker.send(request).expect("the worker outlives the session");
     }
 }
 
 /// Reports a problem when it first appears.
-fn announce(before: &Option<String>, now: &Option<String>) {
-    now.iter().filter(|_| now != before).for_each(|problem| complain("error", problem));
+fn report_if_new(before: &Option<String>, now: &Option<String>) {
+    now.iter().filter(|_| now != before).for_each(|problem| print_error("error", problem));
 }
 
 // A window is still of use when its terminal has gone, so these two ignore a failure to write.
@@ -178,6 +183,6 @@ fn print(text: &str) {
     let _ = writeln!(std::io::stdout(), "{text}");
 }
 
-fn complain(kind: &str, text: &str) {
+fn print_error(kind: &str, text: &str) {
     let _ = writeln!(std::io::stderr(), "{kind}: {text}");
 }

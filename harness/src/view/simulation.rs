@@ -3,9 +3,11 @@
 use std::f32::consts::PI;
 use std::time::Duration;
 
-use assets::live::{Rig, Viewpoint};
+use assets::Viewpoint;
 use texmath::glam::{Vec2, Vec3};
 use texmath::motion::{FirstPerson, Orbit};
+
+use super::camera_group::CameraGroup;
 
 // Lengths are in half heights of what is seen at the target, so they suit a scene of any size.
 const WALK_SPEED: f32 = 1.0;
@@ -42,7 +44,7 @@ pub enum Input {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gait {
+pub enum CameraMode {
     /// The mouse turns the eye where it stands.
     Walk,
     /// The mouse swings the eye about its target.
@@ -51,7 +53,7 @@ pub enum Gait {
 
 /// All that an update decides of a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Moment {
+pub struct Snapshot {
     pub seconds: f64,
     /// None until the camera has moved.
     pub viewpoint: Option<Viewpoint>,
@@ -78,8 +80,8 @@ struct Controls {
 
 #[derive(Debug)]
 struct Player {
-    rig: Rig,
-    gait: Gait,
+    group: CameraGroup,
+    camera_mode: CameraMode,
     /// At the update before last, and at the last. On foot, the centre is the eye.
     orbits: [Orbit; 2],
     standing_y: f32,
@@ -99,45 +101,54 @@ impl Simulation {
         self.seconds = [seconds; 2];
     }
 
-    pub fn rig(&self) -> Option<&Rig> {
-        Some(&self.player.as_ref()?.rig)
+    pub fn group(&self) -> Option<&CameraGroup> {
+        Some(&self.player.as_ref()?.group)
     }
 
-    pub fn gait(&self) -> Option<Gait> {
-        Some(self.player.as_ref()?.gait)
+    pub fn camera_mode(&self) -> Option<CameraMode> {
+        Some(self.player.as_ref()?.camera_mode)
     }
 
-    /// Starts from where the scene puts `rig`. The same rig as before keeps its gait.
-    pub fn steer(&mut self, rig: Option<&Rig>) {
-        let before =
-            self.player.take().filter(|player| Some(&player.rig.name) == rig.map(|it| &it.name));
-        self.player = rig.map(|rig| Player::new(rig.clone()));
-        let natural = if rig.is_some_and(|rig| rig.is_outside) { Gait::Orbit } else { Gait::Walk };
-        self.set_gait(before.map_or(natural, |player| player.gait));
+    /// Starts from where the scene puts `group`. The same group as before keeps its mode.
+    pub fn steer(&mut self, group: Option<&CameraGroup>) {
+        let before = self
+            .player
+            .take()
+            .filter(|player| Some(&player.group.name) == group.map(|it| &it.name));
+        self.player = group.map(|group| Player::new(group.clone()));
+        let natural = if group.is_some_and(|group| group.is_outside) {
+            CameraMode::Orbit
+        } else {
+            CameraMode::Walk
+        };
+        self.set_camera_mode(before.map_or(natural, |player| player.camera_mode));
     }
 
-    /// Takes up the rig of the same name in a scene that was loaded again, or else the first. The
+    /// Takes up the group of the same name in a scene that was loaded again, or else the first. The
     /// camera stays where it is, unless the scene has moved it.
-    pub fn follow(&mut self, rigs: &[Rig]) {
-        let same = self.rig().and_then(|own| rigs.iter().find(|rig| rig.name == own.name));
-        let pose = |rig: &Rig| (rig.position, rig.target, rig.up);
+    pub fn follow(&mut self, groups: &[CameraGroup]) {
+        let same = self.group().and_then(|own| groups.iter().find(|group| group.name == own.name));
+        let pose = |group: &CameraGroup| (group.position, group.target, group.up);
         match (same, &mut self.player) {
-            (Some(rig), Some(player)) if pose(rig) == pose(&player.rig) => player.rig = rig.clone(),
-            _ => self.steer(same.or(rigs.first())),
+            (Some(group), Some(player)) if pose(group) == pose(&player.group) => {
+                player.group = group.clone()
+            }
+            _ => self.steer(same.or(groups.first())),
         }
     }
 
-    pub fn set_gait(&mut self, gait: Gait) {
-        let Some(player) = self.player.as_mut().filter(|player| player.gait != gait) else {
+    pub fn set_camera_mode(&mut self, camera_mode: CameraMode) {
+        let Some(player) = self.player.as_mut().filter(|player| player.camera_mode != camera_mode)
+        else {
             return;
         };
         let orbit @ Orbit { centre, distance } = player.orbits[1];
-        let orbit = match gait {
-            Gait::Walk => Orbit { centre: orbit.eye(), distance },
-            Gait::Orbit => Orbit::ahead_of(centre, distance),
+        let orbit = match camera_mode {
+            CameraMode::Walk => Orbit { centre: orbit.eye(), distance },
+            CameraMode::Orbit => Orbit::ahead_of(centre, distance),
         };
         player.standing_y = orbit.centre.position.y + (player.standing_y - centre.position.y);
-        (player.gait, player.orbits) = (gait, [orbit; 2]);
+        (player.camera_mode, player.orbits) = (camera_mode, [orbit; 2]);
     }
 
     pub fn apply(&mut self, input: Input) {
@@ -164,9 +175,9 @@ impl Simulation {
     }
 
     /// From the update before last, at a `weight` of 0, to the last, at 1.
-    pub fn moment(&self, weight: f32) -> Moment {
+    pub fn snapshot(&self, weight: f32) -> Snapshot {
         let ([last, current], player) = (self.seconds, self.player.as_ref());
-        Moment {
+        Snapshot {
             seconds: last + (current - last) * f64::from(weight),
             viewpoint: player.filter(|it| it.has_moved).map(|player| player.viewpoint(weight)),
         }
@@ -184,21 +195,29 @@ impl Controls {
 }
 
 impl Player {
-    fn new(rig: Rig) -> Self {
-        let centre = FirstPerson::new(rig.position).look_along(rig.target - rig.position, rig.up);
-        let orbits = [Orbit { centre, distance: rig.position.distance(rig.target) }; 2];
-        Self { gait: Gait::Walk, orbits, standing_y: rig.position.y, has_moved: false, rig }
+    fn new(group: CameraGroup) -> Self {
+        let centre =
+            FirstPerson::new(group.position).look_along(group.target - group.position, group.up);
+        let orbits = [Orbit { centre, distance: group.position.distance(group.target) }; 2];
+        Self {
+            camera_mode: CameraMode::Walk,
+            orbits,
+            standing_y: group.position.y,
+            has_moved: false,
+            group,
+        }
     }
 
     fn update(&mut self, controls: Controls, seconds: f32) {
         let last = self.orbits[1];
-        let Orbit { mut centre, distance } = match self.gait {
-            Gait::Orbit => last.zoom(self.zoom_within_limits(controls.zoom_log2.exp2())),
-            Gait::Walk => last,
+        let Orbit { mut centre, distance } = match self.camera_mode {
+            CameraMode::Orbit => last.zoom(self.zoom_within_limits(controls.zoom_log2.exp2())),
+            CameraMode::Walk => last,
         };
-        let unit = self.rig.half_height * self.scale(last);
+        let unit = self.group.half_height * self.scale(last);
         // On foot, what is seen keeps pace with the pointer. In orbit, one height is half a turn.
-        let per_height = if self.gait == Gait::Walk { 2.0 * unit / distance } else { PI };
+        let per_height =
+            if self.camera_mode == CameraMode::Walk { 2.0 * unit / distance } else { PI };
         let turn = -controls.turn * per_height;
         if turn != Vec2::ZERO {
             let pitch = (centre.pitch + turn.y).clamp(-MAX_PITCH, MAX_PITCH);
@@ -228,19 +247,19 @@ impl Player {
     }
 
     fn scale(&self, orbit: Orbit) -> f32 {
-        orbit.distance / self.rig.position.distance(self.rig.target)
+        orbit.distance / self.group.position.distance(self.group.target)
     }
 
     fn viewpoint(&self, weight: f32) -> Viewpoint {
         let mut orbit = self.orbits[0].interpolate(self.orbits[1], weight);
         orbit.centre.pitch = orbit.centre.pitch.clamp(-MAX_PITCH, MAX_PITCH);
         let centre = orbit.centre.position;
-        let (position, target) = match self.gait {
-            Gait::Walk => {
+        let (position, target) = match self.camera_mode {
+            CameraMode::Walk => {
                 (centre, orbit.centre.transform().transform_point(Vec3::NEG_Z * orbit.distance))
             }
-            Gait::Orbit => (orbit.eye().position, centre),
+            CameraMode::Orbit => (orbit.eye().position, centre),
         };
-        Viewpoint { view: self.rig.view, position, target, scale: self.scale(orbit) }
+        Viewpoint { view: self.group.view, position, target, scale: self.scale(orbit) }
     }
 }

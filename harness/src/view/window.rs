@@ -16,7 +16,7 @@ use winit::window::{CursorGrabMode, Window, WindowId};
 use super::painter::Painter;
 use super::session::{Action, Session};
 use super::simulation::Input;
-use super::stage::{Delivery, Stage};
+use super::worker::{Reply, Worker};
 use super::{Options, ViewError, interface, keys, screen};
 
 /// The least time between two paints that only the interface needs.
@@ -27,18 +27,18 @@ const HIDDEN_AFTER: Duration = Duration::from_secs(1);
 const MOUSE_UNITS: f32 = 500.0;
 
 /// A connection to the display.
-pub struct Desktop(EventLoop<Delivery>);
+pub struct Desktop(EventLoop<Reply>);
 
 struct App<'a> {
     options: &'a Options,
     start: Instant,
     session: Session,
-    pane: Option<Pane>,
+    shown: Option<OpenWindow>,
     failure: Option<ViewError>,
 }
 
 /// An open window.
-struct Pane {
+struct OpenWindow {
     window: Rc<Window>,
     surface: softbuffer::Surface<Rc<Window>, Rc<Window>>,
     egui: egui_winit::State,
@@ -61,15 +61,15 @@ impl Desktop {
 
     /// Shows a scene until its window is closed. Commands and explanations go to standard output.
     pub fn view(self, options: &Options) -> Result<(), ViewError> {
-        let (mut stage, proxy) = (Stage::new(options)?, self.0.create_proxy());
-        let (orders, inbox) = mpsc::channel();
+        let (mut worker, proxy) = (Worker::new(options)?, self.0.create_proxy());
+        let (requests, inbox) = mpsc::channel();
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                inbox.iter().all(|order| proxy.send_event(stage.carry_out(order)).is_ok())
+                inbox.iter().all(|request| proxy.send_event(worker.handle(request)).is_ok())
             });
-            let session = Session::new(options, orders, Duration::ZERO);
+            let session = Session::new(options, requests, Duration::ZERO);
             let mut app =
-                App { options, start: Instant::now(), session, pane: None, failure: None };
+                App { options, start: Instant::now(), session, shown: None, failure: None };
             self.0.run_app(&mut app).map_err(ViewError::window)?;
             app.failure.map_or(Ok(()), Err)
         })
@@ -96,34 +96,35 @@ impl App<'_> {
     }
 }
 
-impl ApplicationHandler<Delivery> for App<'_> {
+impl ApplicationHandler<Reply> for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let opened = Pane::open(events, self.options).map(|pane| self.pane = Some(pane));
+        let opened = OpenWindow::open(events, self.options).map(|shown| self.shown = Some(shown));
         self.stop_on_failure(events, opened);
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let (Some(pane), now) = (&mut self.pane, self.start.elapsed()) else { return };
-        let is_typing = pane.egui.egui_ctx().wants_keyboard_input();
+        let (Some(shown), now) = (&mut self.shown, self.start.elapsed()) else { return };
+        let is_typing = shown.egui.egui_ctx().wants_keyboard_input();
         let is_for_interface = match event {
             WindowEvent::RedrawRequested => false,
             WindowEvent::KeyboardInput { .. } => is_typing,
-            WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. } => !pane.is_captured,
+            WindowEvent::CursorMoved { .. } | WindowEvent::MouseInput { .. } => !shown.is_captured,
             _ => true,
         };
-        if is_for_interface && pane.egui.on_window_event(&pane.window, &event).repaint {
-            pane.paint_by(pane.painted_at + INTERFACE_PERIOD, now);
+        if is_for_interface && shown.egui.on_window_event(&shown.window, &event).repaint {
+            shown.paint_by(shown.painted_at + INTERFACE_PERIOD, now);
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::Occluded(is_occluded) => pane.is_occluded = is_occluded,
+            WindowEvent::Occluded(is_occluded) => shown.is_occluded = is_occluded,
             WindowEvent::Focused(false) => {
                 self.session.act(Action::FreePointer);
                 self.session.schedule.input(Input::ReleaseAll, now);
             }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                pane.paint_by(now, now);
-                if pane.egui.egui_input().modifiers.command && event.physical_key == KeyCode::KeyQ {
+                shown.paint_by(now, now);
+                if shown.egui.egui_input().modifiers.command && event.physical_key == KeyCode::KeyQ
+                {
                     events.exit();
                 } else if !(is_typing && event.state.is_pressed()) {
                     self.key(&event, now);
@@ -131,7 +132,7 @@ impl ApplicationHandler<Delivery> for App<'_> {
             }
             // A slider would miss a press that came in the same pass as its release.
             WindowEvent::RedrawRequested | WindowEvent::MouseInput { .. } => {
-                let painted = pane.paint(&mut self.session, self.options, now);
+                let painted = shown.paint(&mut self.session, self.options, now);
                 self.stop_on_failure(events, painted);
             }
             _ => {}
@@ -145,26 +146,26 @@ impl ApplicationHandler<Delivery> for App<'_> {
         }
     }
 
-    fn user_event(&mut self, events: &ActiveEventLoop, delivery: Delivery) {
-        let (received, now) = (self.session.receive(delivery), self.start.elapsed());
+    fn user_event(&mut self, events: &ActiveEventLoop, reply: Reply) {
+        let (received, now) = (self.session.receive(reply), self.start.elapsed());
         self.stop_on_failure(events, received.map_err(ViewError::from));
-        self.pane.iter_mut().for_each(|pane| pane.paint_by(now, now));
+        self.shown.iter_mut().for_each(|shown| shown.paint_by(now, now));
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let (Some(pane), now) = (&mut self.pane, self.start.elapsed()) else { return };
-        pane.capture(&mut self.session.is_captured);
-        let sleep = self.session.tick(pane.is_seen(now), now);
-        if pane.paint_due.is_some_and(|due| due <= now) {
-            pane.window.request_redraw();
+        let (Some(shown), now) = (&mut self.shown, self.start.elapsed()) else { return };
+        shown.capture(&mut self.session.is_captured);
+        let sleep = self.session.tick(shown.is_seen(now), now);
+        if shown.paint_due.is_some_and(|due| due <= now) {
+            shown.window.request_redraw();
         }
-        let alarms = [sleep.map(|sleep| now + sleep), pane.paint_due.filter(|&due| due > now)];
+        let alarms = [sleep.map(|sleep| now + sleep), shown.paint_due.filter(|&due| due > now)];
         let alarm = alarms.into_iter().flatten().min().and_then(|at| self.start.checked_add(at));
         events.set_control_flow(alarm.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }
 
-impl Pane {
+impl OpenWindow {
     fn open(events: &ActiveEventLoop, options: &Options) -> Result<Self, ViewError> {
         let size = options.size.as_vec2() + interface::MARGINS;
         let attributes = Window::default_attributes()

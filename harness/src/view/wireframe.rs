@@ -8,7 +8,8 @@ use cpuraster::{
 use texmath::glam::{Mat4, UVec2, Vec3, Vec4, vec4};
 use texmath::lanes::{Lanes, SimdLevel, Vector4};
 
-use super::simulation::Moment;
+use super::camera_group::box_corners;
+use super::simulation::Snapshot;
 
 /// Of the update before last, and of the last.
 const COLORS: [Vec4; 2] = [vec4(1.0, 0.02, 0.02, 1.0), vec4(0.02, 1.0, 0.02, 1.0)];
@@ -22,7 +23,7 @@ struct Outline {
     lines: Vec<[u32; 2]>,
 }
 
-struct Ink<'a> {
+struct LineShader<'a> {
     positions: &'a [Vec3],
     instances: &'a [Instance],
     clip_from_world: Mat4,
@@ -35,7 +36,7 @@ impl Wireframes {
     }
 
     /// A frame that is clear but for the lines.
-    pub fn draw(&mut self, scene: &Scene, size: UVec2, poses: [Moment; 2]) -> Frame {
+    pub fn draw(&mut self, scene: &Scene, size: UVec2, poses: [Snapshot; 2]) -> Frame {
         let lists = poses.map(|pose| scene.seen_from(pose.viewpoint.as_ref(), pose.seconds, size));
         let outlines = lists.each_ref().map(|list| {
             let meshes = (0..scene.meshes().len()).map(|index| scene.mesh(list, index));
@@ -43,21 +44,25 @@ impl Wireframes {
         });
         let is_solid =
             |draw: &&assets::Draw| scene.materials()[draw.material].layer() != Layer::Sky;
-        let mut inks = Vec::new();
+        let mut shaders = Vec::new();
         for ((list, outlines), color) in lists.iter().zip(&outlines).zip(COLORS) {
             for draw in list.draws.iter().filter(is_solid) {
                 let (Outline { positions, lines }, view) =
                     (&outlines[draw.mesh], &list.views[draw.view]);
                 let instances =
                     &list.instances[draw.instances.start as usize..][..draw.instances.len()];
-                let ink =
-                    Ink { positions, instances, clip_from_world: view.clip_from_world, color };
-                inks.push((ink, lines, view.scissor(size)));
+                let shader = LineShader {
+                    positions,
+                    instances,
+                    clip_from_world: view.clip_from_world,
+                    color,
+                };
+                shaders.push((shader, lines, view.scissor(size)));
             }
         }
         let state = State { depth_compare: Compare::Always, ..State::default() };
-        let draws = inks.iter().map(|(ink, lines, [start, end])| {
-            let draw = Draw::lines(ink, lines).with_instances(ink.instances.len() as u32);
+        let draws = shaders.iter().map(|(shader, lines, [start, end])| {
+            let draw = Draw::lines(shader, lines).with_instances(shader.instances.len() as u32);
             draw.with_state(state).with_scissor(*start, *end)
         });
         let mut frame = Frame::new(size.x, size.y).expect("the size is a frame's");
@@ -77,14 +82,14 @@ impl Outline {
             _ => {
                 let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis]));
                 let lines = edges.filter(|[start, end]| start != end).collect();
-                return Self { positions: mesh.box_corners().into(), lines };
+                return Self { positions: box_corners(mesh).into(), lines };
             }
         };
         Self { positions: mesh.positions.clone(), lines }
     }
 }
 
-impl Shader for Ink<'_> {
+impl Shader for LineShader<'_> {
     fn needs(&self) -> Needs {
         Needs::default()
     }

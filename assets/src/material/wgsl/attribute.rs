@@ -37,7 +37,7 @@ const OF_INSTANCES: [&str; 7] =
     ["world_x", "world_y", "world_z", "world_w", "normal_x", "normal_y", "normal_z"];
 
 impl Attribute {
-    pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
         OF_MESHES.iter().map(|(name, ..)| *name).chain(OF_INSTANCES)
     }
 

@@ -7,7 +7,8 @@ use naga::{ArraySize, Handle, Scalar, Type, TypeInner};
 use texmath::glam::{Mat4, Vec4};
 use toml::Value;
 
-use crate::error::{Problem, require};
+use super::names::require_declared;
+use crate::error::{LoadError, require, unknown_name};
 use crate::{Draw, DrawList};
 
 /// WebGPU's least limit on a storage buffer.
@@ -18,12 +19,12 @@ const MAX_BYTES: usize = 128 << 20;
 pub struct Buffer {
     fixed: Vec<u8>,
     /// What changes: its byte offset, and how many columns and rows of it are taken.
-    supplied: Vec<(usize, &'static Supply, [usize; 2])>,
+    supplied: Vec<(usize, &'static SceneUniform, [usize; 2])>,
 }
 
 /// A value that the scene supplies.
 #[derive(Debug)]
-struct Supply {
+struct SceneUniform {
     name: &'static str,
     /// The columns and rows of the types that it fits.
     shapes: &'static [[usize; 2]],
@@ -34,47 +35,47 @@ struct Supply {
 const MATRIX: &[[usize; 2]] = &[[4, 4]];
 
 /// Those whose name ends in `_object` differ for each instance.
-const SUPPLIES: [Supply; 10] = [
-    Supply {
+const SCENE_UNIFORMS: [SceneUniform; 10] = [
+    SceneUniform {
         name: "time",
         shapes: &[[1, 1]],
         value: |list, _| column(Vec4::splat(list.seconds as f32)),
     },
-    Supply {
+    SceneUniform {
         name: "resolution",
         shapes: &[[1, 2]],
         value: |list, _| column(list.size.as_vec2().extend(0.0).extend(0.0)),
     },
-    Supply {
+    SceneUniform {
         name: "eye",
         shapes: &[[1, 3], [1, 4]],
         value: |list, draw| column(list.views[draw.view].eye.extend(1.0)),
     },
-    Supply { name: "clip_from_world", shapes: MATRIX, value: clip_from_world },
-    Supply {
+    SceneUniform { name: "clip_from_world", shapes: MATRIX, value: clip_from_world },
+    SceneUniform {
         name: "world_from_clip",
         shapes: MATRIX,
         value: |list, draw| inverse(clip_from_world(list, draw)),
     },
-    Supply {
+    SceneUniform {
         name: "view_from_world",
         shapes: MATRIX,
         value: |list, draw| list.views[draw.view].view_from_world,
     },
-    Supply {
+    SceneUniform {
         name: "clip_from_view",
         shapes: MATRIX,
         value: |list, draw| {
             clip_from_world(list, draw) * inverse(list.views[draw.view].view_from_world)
         },
     },
-    Supply { name: "world_from_object", shapes: MATRIX, value: world_from_object },
-    Supply {
+    SceneUniform { name: "world_from_object", shapes: MATRIX, value: world_from_object },
+    SceneUniform {
         name: "clip_from_object",
         shapes: MATRIX,
         value: |list, draw| clip_from_world(list, draw) * world_from_object(list, draw),
     },
-    Supply {
+    SceneUniform {
         name: "normal_from_object",
         shapes: &[[3, 3], [4, 4]],
         value: |list, draw| {
@@ -120,17 +121,17 @@ impl Buffer {
         self.supplied.is_empty()
     }
 
-    pub(super) fn is_per_object(&self) -> bool {
+    pub(crate) fn is_per_object(&self) -> bool {
         self.supplied.iter().any(|(_, supply, _)| supply.name.ends_with("_object"))
     }
 
     /// The variable called `name`, with the `value` that the material gives it.
-    pub(super) fn new(
+    pub(crate) fn new(
         module: &naga::Module,
         name: &str,
         ty: Handle<Type>,
         value: Option<&Value>,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, LoadError> {
         let mut writer = Writer { module, buffer: Self::default() };
         writer.grow(module.types[ty].inner.size(module.to_ctx()) as usize)?;
         writer.named(0, name, ty, value)?;
@@ -144,7 +145,7 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn grow(&mut self, size: usize) -> Result<(), Problem> {
+    fn grow(&mut self, size: usize) -> Result<(), LoadError> {
         require(size <= MAX_BYTES, "", format_args!("at most {MAX_BYTES} bytes"))?;
         self.buffer.fixed.resize(size.max(self.buffer.fixed.len()), 0);
         Ok(())
@@ -157,7 +158,7 @@ impl Writer<'_> {
         name: &str,
         ty: Handle<Type>,
         value: Option<&Value>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), LoadError> {
         let inner = &self.module.types[ty].inner;
         let written = match (value, inner) {
             (Some(value), _) => self.write(offset, inner, value),
@@ -171,16 +172,16 @@ impl Writer<'_> {
             {
                 Ok(())
             }
-            (None, _) if SUPPLIES.iter().any(|supply| supply.name == name) => {
+            (None, _) if SCENE_UNIFORMS.iter().any(|supply| supply.name == name) => {
                 self.supply(offset, inner, name)
             }
             (None, _) => {
                 let ty = self.module.to_ctx().type_to_string(ty);
-                Err(Problem::new(
+                Err(LoadError::new(
                     "",
                     format_args!(
-                        "the shader needs a value for this `{ty}`, or the name of one of {}",
-                        supplies()
+                        "the shader needs a value for this `{ty}`, or the name of one that a scene supplies: {}",
+                        supplied_names().join(", ")
                     ),
                 ))
             }
@@ -188,9 +189,14 @@ impl Writer<'_> {
         written.map_err(|problem| problem.inside(&[name]))
     }
 
-    fn supply(&mut self, offset: usize, ty: &TypeInner, name: &str) -> Result<(), Problem> {
-        let Some(supply) = SUPPLIES.iter().find(|supply| supply.name == name) else {
-            return Err(Problem::new("", format_args!("{name:?} is not one of {}", supplies())));
+    fn supply(&mut self, offset: usize, ty: &TypeInner, name: &str) -> Result<(), LoadError> {
+        let Some(supply) = SCENE_UNIFORMS.iter().find(|supply| supply.name == name) else {
+            return Err(unknown_name(
+                "",
+                "the values that a scene supplies",
+                name,
+                supplied_names(),
+            ));
         };
         let shape = match *ty {
             TypeInner::Scalar(Scalar::F32) => [1, 1],
@@ -206,7 +212,7 @@ impl Writer<'_> {
                 [1, rows] => format!("vec{rows}f"),
                 [columns, rows] => format!("mat{columns}x{rows}f"),
             };
-            return Err(Problem::new(
+            return Err(LoadError::new(
                 "",
                 format_args!("the scene's `{name}` is a `{wanted}`, and the shader's is not"),
             ));
@@ -215,7 +221,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn write(&mut self, offset: usize, ty: &TypeInner, value: &Value) -> Result<(), Problem> {
+    fn write(&mut self, offset: usize, ty: &TypeInner, value: &Value) -> Result<(), LoadError> {
         let (element, length, stride) = match (ty, value) {
             (_, Value::String(name)) => return self.supply(offset, ty, name),
             (&TypeInner::Scalar(scalar), _) => {
@@ -240,7 +246,7 @@ impl Writer<'_> {
                 (&self.module.types[base].inner, length, stride as usize)
             }
             _ => {
-                return Err(Problem::new(
+                return Err(LoadError::new(
                     "",
                     "must be made of `f32`, `i32` and `u32` in the shader",
                 ));
@@ -267,24 +273,24 @@ impl Writer<'_> {
         offset: usize,
         members: &[naga::StructMember],
         value: &Value,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), LoadError> {
         let names: Vec<_> =
             members.iter().map(|member| member.name.as_deref().unwrap_or_default()).collect();
         let table = value
             .as_table()
-            .ok_or_else(|| Problem::new("", format_args!("must be a table of {names:?}")))?;
-        super::reflect::only(table.keys(), &names, "")?;
+            .ok_or_else(|| LoadError::new("", format_args!("must be a table of {names:?}")))?;
+        require_declared(table.keys(), &names, "")?;
         members.iter().zip(names).try_for_each(|(member, name)| {
             self.named(offset + member.offset as usize, name, member.ty, table.get(name))
         })
     }
 }
 
-fn supplies() -> String {
-    format!("the scene's: {}", SUPPLIES.map(|supply| supply.name).join(", "))
+fn supplied_names() -> [&'static str; SCENE_UNIFORMS.len()] {
+    SCENE_UNIFORMS.map(|uniform| uniform.name)
 }
 
-fn word(scalar: Scalar, value: &Value) -> Result<[u8; 4], Problem> {
+fn word(scalar: Scalar, value: &Value) -> Result<[u8; 4], LoadError> {
     let whole = value.as_integer().or(value.as_bool().map(i64::from));
     let (bytes, rule) = match scalar {
         Scalar::F32 => (
@@ -301,5 +307,5 @@ fn word(scalar: Scalar, value: &Value) -> Result<[u8; 4], Problem> {
         ),
         _ => (None, "an `f32`, an `i32` or a `u32` in the shader"),
     };
-    bytes.ok_or_else(|| Problem::new("", format_args!("must be {rule}")))
+    bytes.ok_or_else(|| LoadError::new("", format_args!("must be {rule}")))
 }

@@ -2,6 +2,7 @@
 
 mod attribute;
 mod buffer;
+mod names;
 mod reflect;
 mod vertex;
 
@@ -16,7 +17,7 @@ pub use self::attribute::{Attribute, AttributeData};
 pub use self::buffer::Buffer;
 use super::Raster;
 use crate::Primitives;
-use crate::file::Named;
+use crate::table::Named;
 
 table! {
     /// The user's own shader. Everything is given by its name in the file.
@@ -41,7 +42,7 @@ table! {
         whole_frame: bool = false,
         /// How its primitives are drawn on a mesh.
         raster: Raster = Raster::default(),
-        /// What loading the scene made of all that.
+        /// The checked shader, once the scene has been loaded.
         #[serde(skip)]
         loaded: Option<Arc<Module>> = None,
     }
@@ -49,6 +50,7 @@ table! {
 
 /// A WGSL file that has been read and checked against its material.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Module {
     /// The file, followed by `texmath`'s functions if it uses any, and a vertex stage if it needs one.
     pub parsed: Arc<Parsed>,
@@ -68,12 +70,13 @@ pub struct Module {
     pub attributes: Vec<(u32, Attribute)>,
     /// What is drawn in place of a mesh, if it covers the frame.
     pub primitives: Option<Primitives>,
-    /// For a renderer to keep what it compiles from this, for as long as the scene is loaded.
+    /// A place for what is compiled from this, for as long as the scene is loaded.
     pub compiled: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// A variable with a `@binding`.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Binding {
     /// Its name in the file.
     pub name: String,
@@ -99,7 +102,7 @@ pub enum Contents {
 }
 
 impl Wgsl {
-    pub(super) fn raster(&self) -> Raster {
+    pub(crate) fn raster(&self) -> Raster {
         let behind_all = Raster {
             cull: Cull::None,
             depth_compare: Compare::LessEqual,
@@ -118,12 +121,4 @@ impl Module {
             _ => false,
         })
     }
-}
-
-/// The text of a scene that draws the shader called `file` over the whole frame.
-pub(crate) fn whole_frame_scene(file: &str) -> String {
-    let file = toml::Value::from(file);
-    format!(
-        "version = 1\nsky = \"effect\"\n\n[materials.effect]\ntype = \"wgsl\"\nfile = {file}\nwhole_frame = true\n"
-    )
 }

@@ -10,30 +10,18 @@ use naga::{
 use texmath::Shape;
 use texmath_wgsl::Parsed;
 
+use super::names::{Input, inputs, require_declared};
 use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
-use crate::error::{Problem, find, require};
-use crate::file::{Folder, SceneFile};
-use crate::material::Material;
+use crate::error::{LoadError, find, require, unknown_name};
+use crate::folder::Folder;
+use crate::material::Declared;
 use crate::texture::shape_name;
 
 impl Wgsl {
-    /// Loads the shader of each material of `file` that has one.
-    pub(crate) fn load_all(file: &mut SceneFile, folder: Folder) -> Result<(), Problem> {
-        let loaded = crate::error::each(&file.materials, "materials", |material| match material {
-            Material::Wgsl(wgsl) => Ok(Some(Arc::new(wgsl.load(file, folder)?))),
-            _ => Ok(None),
-        })?;
-        for (material, loaded) in file.materials.values_mut().zip(loaded.into_values()) {
-            if let Material::Wgsl(wgsl) = material {
-                wgsl.loaded = loaded;
-            }
-        }
-        Ok(())
-    }
-
-    fn load(&self, scene: &SceneFile, folder: Folder) -> Result<Module, Problem> {
+    /// Reads the shader, and checks it against this material and the `scene`.
+    pub(crate) fn load(&self, scene: &Declared, folder: Folder) -> Result<Module, LoadError> {
         let text =
-            folder.load(&self.file, "file", |bytes| Ok(crate::file::text(bytes).into_owned()))?;
+            folder.load(&self.file, "file", |bytes| Ok(crate::folder::text(bytes).into_owned()))?;
         let path = folder.on_disk(&self.file).display().to_string();
 
         // A file that has texmath's functions pasted in needs no second copy.
@@ -46,7 +34,7 @@ impl Wgsl {
         let fragment =
             choose(&parsed, ShaderStage::Fragment, self.fragment.as_deref(), "fragment")?;
         let fragment = fragment.ok_or_else(|| {
-            Problem::new("file", format_args!("{path} has no `@fragment` function"))
+            LoadError::new("file", format_args!("{path} has no `@fragment` function"))
         })?;
         let own = choose(&parsed, ShaderStage::Vertex, self.vertex.as_deref(), "vertex")?;
         let vertex = match own.filter(|&own| !self.whole_frame || inputs(&parsed, own).is_empty()) {
@@ -79,13 +67,13 @@ impl Wgsl {
         })
     }
 
-    fn override_values(&self, module: &naga::Module) -> Result<Vec<(String, f64)>, Problem> {
+    fn override_values(&self, module: &naga::Module) -> Result<Vec<(String, f64)>, LoadError> {
         let declared: Vec<_> = module
             .overrides
             .iter()
             .filter_map(|(_, each)| Some((each.name.as_deref()?, each.id)))
             .collect();
-        only(
+        require_declared(
             self.overrides.keys(),
             &declared.iter().map(|(name, _)| *name).collect::<Vec<_>>(),
             "overrides",
@@ -97,7 +85,7 @@ impl Wgsl {
             let whole = value.as_integer().or(value.as_bool().map(i64::from));
             let number = value.as_float().or(whole.map(|whole| whole as f64));
             let number = number.ok_or_else(|| {
-                Problem::new("", "must be a number, true or false").inside(&["overrides", name])
+                LoadError::new("", "must be a number, true or false").inside(&["overrides", name])
             })?;
             Ok((id.map_or(name.to_owned(), |id| id.to_string()), number))
         };
@@ -108,16 +96,16 @@ impl Wgsl {
         &self,
         parsed: &Parsed,
         entry_points: [usize; 2],
-        scene: &SceneFile,
-    ) -> Result<Vec<Binding>, Problem> {
+        scene: &Declared,
+    ) -> Result<Vec<Binding>, LoadError> {
         let globals = &parsed.module.global_variables;
         let names: Vec<_> = globals
             .iter()
             .filter_map(|(_, global)| global.binding.and(global.name.as_deref()))
             .collect();
-        only(self.uniforms.keys(), &names, "uniforms")?;
-        only(self.textures.keys(), &names, "textures")?;
-        only(self.samplers.keys(), &names, "samplers")?;
+        require_declared(self.uniforms.keys(), &names, "uniforms")?;
+        require_declared(self.textures.keys(), &names, "textures")?;
+        require_declared(self.samplers.keys(), &names, "samplers")?;
         let mut bindings = Vec::new();
         for (handle, global) in globals.iter() {
             let is_used = entry_points
@@ -135,21 +123,21 @@ impl Wgsl {
                         AddressSpace::Storage { .. } => "var<storage, read_write>".to_owned(),
                         _ => parsed.module.to_ctx().type_to_string(global.ty),
                     };
-                    Problem::new("file", parsed.unsupported(line, format_args!("`{what}`")))
+                    LoadError::new("file", parsed.unsupported(line, format_args!("`{what}`")))
                 })?;
             bindings.push(Binding { name: name.clone(), group, binding, contents });
         }
         Ok(bindings)
     }
 
-    /// Nothing if no scene can have such a thing.
+    /// What the variable is bound to, or `None` if its type is not supported.
     fn contents(
         &self,
         module: &naga::Module,
         name: &str,
         global: &GlobalVariable,
-        scene: &SceneFile,
-    ) -> Result<Option<Contents>, Problem> {
+        scene: &Declared,
+    ) -> Result<Option<Contents>, LoadError> {
         let buffer = || {
             Buffer::new(module, name, global.ty, self.uniforms.get(name))
                 .map_err(|problem| problem.inside(&["uniforms"]))
@@ -161,8 +149,10 @@ impl Wgsl {
             }
             (_, TypeInner::Sampler { comparison: false }) => {
                 Contents::Sampler(match self.samplers.get(name) {
-                    Some(given) => find(&scene.samplers, given, &format!("samplers.{name}"))
-                        .map(|_| Some(given.clone()))?,
+                    Some(given) => {
+                        find(scene.samplers, "samplers", given, &format!("samplers.{name}"))
+                            .map(|_| Some(given.clone()))?
+                    }
                     None => scene.samplers.contains_key(name).then(|| name.to_owned()),
                 })
             }
@@ -186,16 +176,16 @@ impl Wgsl {
                 );
                 let missing = || {
                     let names: Vec<_> = scene.textures.keys().collect();
-                    Problem::new(
+                    LoadError::new(
                         &key,
                         format_args!(
-                            "the shader needs a texture, and {given:?} is not one of the scene's: {names:?}. In a scene file, add \
+                            "the shader needs a texture, and {given:?} was not found in [textures], which has {names:?}. In a scene file, add \
  `textures.{name} = \"NAME\"` to the material, or `textures.{given} = {{ type = \"image\", file = \"FILE\" }}` \
  at the top, which `--set` can do too"
                         ),
                     )
                 };
-                let shape = scene.textures.get(given).ok_or_else(missing)?.shape();
+                let shape = *scene.textures.get(given).ok_or_else(missing)?;
                 let rule = format_args!(
                     "a {} texture, not a {} one",
                     shape_name(wanted),
@@ -212,12 +202,12 @@ impl Wgsl {
         &self,
         parsed: &Parsed,
         entry_point: usize,
-    ) -> Result<Vec<(u32, Attribute)>, Problem> {
+    ) -> Result<Vec<(u32, Attribute)>, LoadError> {
         let is_own = parsed.module.entry_points[entry_point].name != vertex::NAME;
         let input = |Input { name, location, .. }| {
             let given = self.attributes.get(name).filter(|_| is_own).map_or(name, String::as_str);
             let unknown = || {
-                not_one_of(given, &Attribute::names().collect::<Vec<_>>())
+                unknown_name("", "the attributes of a mesh", given, Attribute::names())
                     .inside(&["attributes", name])
             };
             Ok((location, Attribute::named(given).ok_or_else(unknown)?))
@@ -226,18 +216,10 @@ impl Wgsl {
     }
 }
 
-/// An input of a stage that has a `@location`.
-pub(super) struct Input<'a> {
-    pub name: &'a str,
-    pub location: u32,
-    pub ty: naga::Handle<naga::Type>,
-    pub binding: &'a naga::Binding,
-}
-
-fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, Problem> {
+fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, LoadError> {
     Parsed::new(path, text, library).map_err(|error| match &error.diagnostic {
-        Some(diagnostic) => Problem::new("", diagnostic.trim_end().trim_start_matches("error: ")),
-        None => Problem::new("file", error),
+        Some(diagnostic) => LoadError::new("", diagnostic.trim_end().trim_start_matches("error: ")),
+        None => LoadError::new("file", error),
     })
 }
 
@@ -247,7 +229,7 @@ fn choose(
     stage: ShaderStage,
     wanted: Option<&str>,
     key: &str,
-) -> Result<Option<usize>, Problem> {
+) -> Result<Option<usize>, LoadError> {
     let all = parsed.module.entry_points.iter().enumerate().filter(|(_, each)| each.stage == stage);
     let (indices, names): (Vec<_>, Vec<_>) =
         all.map(|(index, each)| (index, each.name.as_str())).unzip();
@@ -256,43 +238,5 @@ fn choose(
             .map(|()| indices.first().copied());
     };
     let found = names.iter().position(|&name| name == wanted).map(|place| Some(indices[place]));
-    found.ok_or_else(|| not_one_of(wanted, &names).inside(&[key]))
-}
-
-pub(super) fn inputs(parsed: &Parsed, entry_point: usize) -> Vec<Input<'_>> {
-    let mut fields = Vec::new();
-    for each in &parsed.module.entry_points[entry_point].function.arguments {
-        match &parsed.module.types[each.ty].inner {
-            TypeInner::Struct { members, .. } => {
-                fields.extend(members.iter().map(|each| (&each.name, each.ty, &each.binding)))
-            }
-            _ => fields.push((&each.name, each.ty, &each.binding)),
-        }
-    }
-    let inputs = fields.into_iter().filter_map(|(name, ty, binding)| match binding.as_ref()? {
-        binding @ &naga::Binding::Location { location, .. } => {
-            Some(Input { name: name.as_deref()?, location, ty, binding })
-        }
-        naga::Binding::BuiltIn(_) => None,
-    });
-    inputs.collect()
-}
-
-pub(super) fn not_one_of(name: &str, names: &[&str]) -> Problem {
-    Problem::new("", format_args!("{name:?} is not one of {names:?}"))
-}
-
-/// Fails if the table at `key` has `keys` that are not among the shader's `names`.
-pub(super) fn only<'a>(
-    mut keys: impl Iterator<Item = &'a String>,
-    names: &[&str],
-    key: &str,
-) -> Result<(), Problem> {
-    match keys.find(|given| !names.contains(&given.as_str())) {
-        Some(given) => Err(Problem::new(
-            key,
-            format_args!("{given:?} is not one of the shader's, which are {names:?}"),
-        )),
-        None => Ok(()),
-    }
+    found.ok_or_else(|| unknown_name(key, "the shader's entry points", wanted, names))
 }

@@ -5,8 +5,8 @@ use naga::{ArraySize, Expression, Interpolation, TypeInner};
 use texmath_wgsl::Parsed;
 
 use super::Wgsl;
-use super::reflect::{Input, inputs, not_one_of};
-use crate::error::{Problem, require};
+use super::names::{Input, inputs};
+use crate::error::{LoadError, require, unknown_name};
 
 pub const NAME: &str = "tm_vertex";
 
@@ -31,7 +31,7 @@ const VARYINGS: [[&str; 4]; 6] = [
 ];
 
 /// The WGSL of a stage that sends each input of the `fragment` entry point what its name stands for.
-pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String, Problem> {
+pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String, LoadError> {
     let (module, inputs) = (&parsed.module, inputs(parsed, fragment));
     let (mut fields, mut values, mut read) =
         (String::new(), String::new(), [false; VARYINGS.len()]);
@@ -47,7 +47,13 @@ pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String
         });
         let index = VARYINGS.iter().position(|[known, ..]| *known == given);
         let index = index.ok_or_else(|| {
-            not_one_of(given, &VARYINGS.map(|[name, ..]| name)).inside(&["attributes", name])
+            unknown_name(
+                "",
+                "the outputs of the default vertex stage",
+                given,
+                VARYINGS.map(|[name, ..]| name),
+            )
+            .inside(&["attributes", name])
         })?;
         require(inner.scalar() == Some(naga::Scalar::F32), "", "of floats in the shader")
             .map_err(|problem| problem.inside(&["attributes", name]))?;

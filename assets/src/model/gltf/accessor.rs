@@ -8,8 +8,8 @@ use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::buffer::View;
 use gltf::json::{self, Index, Root};
 
-use super::{get, inside, known};
-use crate::error::{Problem, require};
+use super::lookup::{get, inside, known};
+use crate::error::{LoadError, require};
 
 /// The indices of as many triangles as a frame may have.
 const MAX_COUNT: u64 = 300_000_000;
@@ -20,8 +20,8 @@ const MAX_MOTION: u64 = 500_000_000;
 pub struct Data<'a> {
     pub root: &'a Root,
     buffers: &'a [Cow<'a, [u8]>],
-    /// One that is broken matters only if it is used.
-    accessors: Vec<Result<Accessor<'a>, Problem>>,
+    /// A broken one is an error only if it is used.
+    accessors: Vec<Result<Accessor<'a>, LoadError>>,
     motion: AtomicU64,
 }
 
@@ -51,10 +51,10 @@ impl<'a> Data<'a> {
         index: Index<json::Accessor>,
         key: &str,
         shapes: &[Type],
-    ) -> Result<&Accessor<'a>, Problem> {
+    ) -> Result<&Accessor<'a>, LoadError> {
         get(&self.root.accessors, index, key)?;
         let accessor = self.accessors[index.value()].as_ref().map_err(|problem| {
-            Problem::new(key, problem.clone().inside(&["accessors", &index.to_string()]))
+            LoadError::new(key, problem.clone().inside(&["accessors", &index.to_string()]))
         })?;
         let (wanted, found) = (shapes[0], accessor.shape);
         let rule = format_args!("an accessor of {wanted:?}, but accessor {index} is of {found:?}");
@@ -62,24 +62,25 @@ impl<'a> Data<'a> {
     }
 
     /// Counts `numbers` toward the limit on motion, before they are read.
-    pub fn spend(&self, numbers: usize, key: &str) -> Result<(), Problem> {
+    pub fn spend(&self, numbers: usize, key: &str) -> Result<(), LoadError> {
         let spent = self.motion.fetch_add(numbers as u64, Ordering::Relaxed) + numbers as u64;
         let rule = format_args!("within {MAX_MOTION} numbers of keys, targets and joints in all");
         require(spent <= MAX_MOTION, key, rule)
     }
 
     /// The bytes of the view that `key` refers to.
-    pub fn view(&self, index: Index<View>, key: &str) -> Result<&'a [u8], Problem> {
+    pub fn view(&self, index: Index<View>, key: &str) -> Result<&'a [u8], LoadError> {
         let view = get(&self.root.buffer_views, index, key)?;
         let bytes = || {
             get(&self.root.buffers, view.buffer, "buffer")?;
             let (offset, buffer) = (view.byte_offset.unwrap_or_default().0, view.buffer.value());
             span(&self.buffers[buffer], offset, view.byte_length.0, "its buffer")
         };
-        bytes().map_err(|problem| Problem::new(key, inside("bufferViews", index.value())(problem)))
+        bytes()
+            .map_err(|problem| LoadError::new(key, inside("bufferViews", index.value())(problem)))
     }
 
-    fn open(&self, index: usize, json: &json::Accessor) -> Result<Accessor<'a>, Problem> {
+    fn open(&self, index: usize, json: &json::Accessor) -> Result<Accessor<'a>, LoadError> {
         let (kind, shape) =
             (known(json.component_type, "componentType")?.0, known(json.type_, "type")?);
         let (count, size) = (json.count.0, kind.size() * shape.multiplicity());
@@ -110,7 +111,7 @@ impl<'a> Data<'a> {
         sparse: &Sparse,
         count: u64,
         size: usize,
-    ) -> Result<(Vec<u32>, &'a [u8]), Problem> {
+    ) -> Result<(Vec<u32>, &'a [u8]), LoadError> {
         let Sparse { indices, values, .. } = sparse;
         require(sparse.count.0 <= count, "count", format_args!("at most the accessor's {count}"))?;
         self.spend(sparse.count.0 as usize, "count")?;
@@ -133,11 +134,11 @@ impl<'a> Data<'a> {
     }
 }
 
-fn span<'a>(bytes: &'a [u8], offset: u64, length: u64, whole: &str) -> Result<&'a [u8], Problem> {
+fn span<'a>(bytes: &'a [u8], offset: u64, length: u64, whole: &str) -> Result<&'a [u8], LoadError> {
     let end = offset.saturating_add(length);
     if end > bytes.len() as u64 {
         let message = format_args!("it ends at byte {end}, past the {} of {whole}", bytes.len());
-        return Err(Problem::new("", message));
+        return Err(LoadError::new("", message));
     }
     Ok(&bytes[offset as usize..end as usize])
 }
@@ -169,14 +170,14 @@ impl Accessor<'_> {
         }
     }
 
-    /// What `make` makes of each of these `elements`, which are below its count. A component that
-    /// it lacks is 1.
+    /// Converts each of these `elements`, which are below its count, with `make`. A component that
+    /// an element lacks is 1.
     pub fn gather<const N: usize, T>(
         &self,
         elements: impl ExactSizeIterator<Item = u32>,
         key: &str,
         make: impl Fn([f32; N]) -> T,
-    ) -> Result<Vec<T>, Problem> {
+    ) -> Result<Vec<T>, LoadError> {
         let (divisor, least) = match (self.is_normalized, self.kind) {
             (true, ComponentType::I8) => (127.0, -1.0),
             (true, ComponentType::U8) => (255.0, 0.0),
@@ -193,7 +194,7 @@ impl Accessor<'_> {
                     bytes.map_or(0.0, |bytes| number(self.kind, &bytes[index * size..]) as f32);
                 if !raw.is_finite() {
                     let message = format!("element {element} of accessor {} is {raw}", self.index);
-                    return Err(Problem::new(key, message + ", which is not a finite number"));
+                    return Err(LoadError::new(key, message + ", which is not a finite number"));
                 }
                 *value = (raw / divisor).max(least);
             }
@@ -203,7 +204,7 @@ impl Accessor<'_> {
     }
 
     /// Its elements, as indices of `vertices`.
-    pub fn indices(&self, vertices: usize, key: &str) -> Result<Vec<u32>, Problem> {
+    pub fn indices(&self, vertices: usize, key: &str) -> Result<Vec<u32>, LoadError> {
         use ComponentType::{U8, U16, U32};
         let rule =
             format_args!("unsigned integers, but accessor {} has {:?}", self.index, self.kind);
@@ -212,7 +213,7 @@ impl Accessor<'_> {
         let indices: Vec<_> = (0..self.count as u32).map(read).collect();
         match indices.iter().position(|&index| index as usize >= vertices) {
             None => Ok(indices),
-            Some(at) => Err(Problem::new(
+            Some(at) => Err(LoadError::new(
                 key,
                 format_args!(
                     "index {} (element {at} of accessor {}) is out of range: there are {vertices} vertices",

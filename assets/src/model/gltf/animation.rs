@@ -10,15 +10,15 @@ use texmath::glam::{Affine3A, Mat4};
 use toml::Value;
 
 use super::accessor::Data;
-use super::{choose, get, inside, known};
-use crate::error::{Problem, require};
+use super::lookup::{choose, get, inside, known};
+use crate::error::{LoadError, require};
 use crate::model::Rig;
 use crate::model::deform::Skin;
 use crate::model::track::{Clip, Curve, Property, Track};
 
 /// The chosen animation. With no choice, the first plays, and so does each later one that moves
 /// nothing that is moving already: exporters write one for each object, or one for each action.
-pub fn clips(data: &Data, rig: &Rig, choice: Option<&Value>) -> Result<Vec<Clip>, Problem> {
+pub fn clips(data: &Data, rig: &Rig, choice: Option<&Value>) -> Result<Vec<Clip>, LoadError> {
     let animations = &data.root.animations;
     let names: Vec<_> = animations.iter().map(|animation| animation.name.as_deref()).collect();
     let chosen = choice.map(|choice| choose(choice, &names, "animation")).transpose()?;
@@ -43,7 +43,7 @@ struct Keys<'a> {
 }
 
 impl Keys<'_> {
-    fn clip(&mut self, animation: &Animation) -> Result<Clip, Problem> {
+    fn clip(&mut self, animation: &Animation) -> Result<Clip, LoadError> {
         let mut tracks = Vec::new();
         for (index, channel) in animation.channels.iter().enumerate() {
             let target = self.target(animation, channel).map_err(inside("channels", index))?;
@@ -55,7 +55,7 @@ impl Keys<'_> {
         Ok(Clip { duration: ends.fold(0.0, f32::max), tracks })
     }
 
-    fn target(&self, animation: &Animation, channel: &Channel) -> Result<Property, Problem> {
+    fn target(&self, animation: &Animation, channel: &Channel) -> Result<Property, LoadError> {
         get(&animation.samplers, channel.sampler, "sampler")?;
         get(&self.data.root.nodes, channel.target.node, "target.node")?;
         Ok(match known(channel.target.path, "target.path")? {
@@ -71,7 +71,7 @@ impl Keys<'_> {
         sampler: &json::Sampler,
         node: usize,
         property: Property,
-    ) -> Result<Track, Problem> {
+    ) -> Result<Track, LoadError> {
         let (curve, rows) = match known(sampler.interpolation, "interpolation")? {
             Interpolation::Step => (Curve::Step, 1),
             Interpolation::Linear => (Curve::Linear, 1),
@@ -97,7 +97,7 @@ impl Keys<'_> {
         index: Index<Accessor>,
         key: &str,
         shape: Type,
-    ) -> Result<Arc<[f32]>, Problem> {
+    ) -> Result<Arc<[f32]>, LoadError> {
         let accessor = self.data.accessor(index, key, &[shape])?;
         if let Some(numbers) = self.read.get(&index.value()) {
             return Ok(numbers.clone());
@@ -110,12 +110,12 @@ impl Keys<'_> {
     }
 }
 
-pub fn skins(data: &Data) -> Result<Vec<Skin>, Problem> {
+pub fn skins(data: &Data) -> Result<Vec<Skin>, LoadError> {
     let skins = data.root.skins.iter().enumerate();
     skins.map(|(index, json)| skin(data, json).map_err(inside("skins", index))).collect()
 }
 
-fn skin(data: &Data, json: &gltf::json::Skin) -> Result<Skin, Problem> {
+fn skin(data: &Data, json: &gltf::json::Skin) -> Result<Skin, LoadError> {
     const KEY: &str = "inverseBindMatrices";
     let count = json.joints.len();
     let matrices = match json.inverse_bind_matrices {

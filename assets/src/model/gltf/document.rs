@@ -10,10 +10,10 @@ use gltf::json::Root;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-use super::inside;
-use crate::error::{Problem, require};
-use crate::file::text;
-use crate::model::Reader;
+use super::lookup::inside;
+use crate::error::{LoadError, require};
+use crate::folder::text;
+use crate::model::reader::Reader;
 
 const SUPPORTED: [&str; 5] = [
     "KHR_lights_punctual",
@@ -34,12 +34,12 @@ type Bytes<'a> = Cow<'a, [u8]>;
 pub fn parse<'a>(
     bytes: &'a [u8],
     reader: &mut Reader,
-) -> Result<(Root, Option<Bytes<'a>>), Problem> {
+) -> Result<(Root, Option<Bytes<'a>>), LoadError> {
     let (json, blob) =
         if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes.into(), None) };
     let mut json: Value = serde_json::from_str(&text(&json)).map_err(|error| {
         let cause = if error.is_eof() { "it is truncated" } else { "it is not valid JSON" };
-        Problem::new("", format_args!("{cause}: {error}"))
+        LoadError::new("", format_args!("{cause}: {error}"))
     })?;
     check_version(&json)?;
 
@@ -51,33 +51,37 @@ pub fn parse<'a>(
     if !lacking.is_empty() {
         let (lacking, supported) = (lacking.join(", "), SUPPORTED.join(", "));
         let message = format_args!("not supported: {lacking}. These are: {supported}");
-        return Err(Problem::new("extensionsRequired", message));
+        return Err(LoadError::new("extensionsRequired", message));
     }
     for name in used.into_iter().filter(is_unsupported) {
         reader.warn(format_args!("the extension {name} is ignored"));
     }
 
     fill_in(&mut json);
-    let root = serde_path_to_error::deserialize(json).map_err(Problem::of_serde)?;
+    let root = serde_path_to_error::deserialize(json).map_err(LoadError::from_serde)?;
     Ok((root, blob))
 }
 
-fn chunks(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>), Problem> {
+fn chunks(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>), LoadError> {
     const HEADER: usize = 12;
     let stated = bytes.as_chunks().0.get(2).map_or(0, |&word| u32::from_le_bytes(word) as usize);
     let Some(whole) = bytes.get(..stated.max(HEADER)) else {
         let (found, wanted) = (bytes.len(), stated.max(HEADER));
-        return Err(Problem::new("", format!("it is truncated: it has {found} bytes of {wanted}")));
+        return Err(LoadError::new(
+            "",
+            format!("it is truncated: it has {found} bytes of {wanted}"),
+        ));
     };
     require(stated >= HEADER, "the header's length", format_args!("at least 12, not {stated}"))?;
-    let glb = gltf::Glb::from_slice(whole)
-        .map_err(|error| Problem::new("", format_args!("it is not a valid GLB 2 file: {error}")))?;
+    let glb = gltf::Glb::from_slice(whole).map_err(|error| {
+        LoadError::new("", format_args!("it is not a valid GLB 2 file: {error}"))
+    })?;
     Ok((glb.json, glb.bin))
 }
 
-fn check_version(json: &Value) -> Result<(), Problem> {
+fn check_version(json: &Value) -> Result<(), LoadError> {
     let Some(version) = json["asset"]["version"].as_str() else {
-        return Err(Problem::new("asset.version", "it has none, so this is not a glTF file"));
+        return Err(LoadError::new("asset.version", "it has none, so this is not a glTF file"));
     };
     require(version.starts_with('2'), "asset.version", format_args!("2.0, not {version}"))?;
     let least = json["asset"]["minVersion"].as_str().unwrap_or("2.0");
@@ -89,7 +93,7 @@ fn names(list: &Value) -> BTreeSet<String> {
 }
 
 /// Drops what is never read, takes 3.0 for 3 as the specification asks, and notes each extension.
-fn tidy(value: &mut Value, used: &mut BTreeSet<String>) -> Result<(), Problem> {
+fn tidy(value: &mut Value, used: &mut BTreeSet<String>) -> Result<(), LoadError> {
     match value {
         Value::Number(number) if number.is_f64() => {
             let number = number.as_f64().unwrap_or_default();
@@ -138,18 +142,20 @@ pub fn buffers<'a>(
     root: &Root,
     blob: Option<&'a [u8]>,
     reader: &mut Reader,
-) -> Result<Vec<Bytes<'a>>, Problem> {
+) -> Result<Vec<Bytes<'a>>, LoadError> {
     let mut buffer = |index, buffer: &gltf::json::Buffer| {
         let (bytes, path) = match (&buffer.uri, blob) {
             (Some(uri), _) => fetch(uri, reader)?,
             (None, Some(blob)) if index == 0 => (blob.into(), PathBuf::new()),
-            _ => return Err(Problem::new("", "it has no `uri`, and is not a GLB's binary chunk")),
+            _ => {
+                return Err(LoadError::new("", "it has no `uri`, and is not a GLB's binary chunk"));
+            }
         };
         let (found, wanted) = (bytes.len() as u64, buffer.byte_length.0);
         if found < wanted {
             let name = path.to_str().filter(|name| !name.is_empty()).unwrap_or("it");
             let message = format_args!("{name} is truncated: it has {found} bytes of {wanted}");
-            return Err(Problem::new("", message));
+            return Err(LoadError::new("", message));
         }
         Ok(bytes)
     };
@@ -158,25 +164,26 @@ pub fn buffers<'a>(
 }
 
 /// What `uri` holds or names, and the path if it is a file.
-pub fn fetch(uri: &str, reader: &mut Reader) -> Result<(Bytes<'static>, PathBuf), Problem> {
+pub fn fetch(uri: &str, reader: &mut Reader) -> Result<(Bytes<'static>, PathBuf), LoadError> {
     let scheme = uri.split_once(':').filter(|(scheme, _)| {
         scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
     });
     match scheme {
         Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => {
             let Some((_, encoded)) = rest.split_once(";base64,") else {
-                return Err(Problem::new("uri", "a data URI must be in base64"));
+                return Err(LoadError::new("uri", "a data URI must be in base64"));
             };
-            let broken = |error| Problem::new("uri", format_args!("its base64 is broken: {error}"));
+            let broken =
+                |error| LoadError::new("uri", format_args!("its base64 is broken: {error}"));
             Ok((BASE64.decode(encoded).map_err(broken)?.into(), PathBuf::new()))
         }
         Some(_) => {
-            Err(Problem::new("uri", format!("{uri:.200}: only local files are read, by path")))
+            Err(LoadError::new("uri", format!("{uri:.200}: only local files are read, by path")))
         }
         None => {
             let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
             let bytes =
-                reader.read(Path::new(&path)).map_err(|error| Problem::new("uri", error))?;
+                reader.read(Path::new(&path)).map_err(|error| LoadError::new("uri", error))?;
             Ok((bytes, path.into()))
         }
     }

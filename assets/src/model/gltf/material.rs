@@ -14,11 +14,12 @@ use texmath::{AddressMode, Filter, Sampler};
 
 use super::accessor::Data;
 use super::document::fetch;
-use super::{get, inside, known};
-use crate::error::{Problem, require};
+use super::lookup::{get, inside, known};
+use crate::error::{LoadError, require};
 use crate::material::{Map, Pbr, Raster, Slot, UvTransform};
-use crate::model::maps::{Maps, Picture, Usage};
-use crate::model::{Model, Reader, clay};
+use crate::model::maps::{ImageFile, Maps, Usage};
+use crate::model::reader::Reader;
+use crate::model::{Model, default_material};
 
 /// All about a primitive that its material depends on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,12 +28,12 @@ pub struct Request {
     pub has_colors: bool,
     /// Points and lines with no normals take no light.
     pub is_lit: bool,
-    /// Nor have they a back.
+    /// Points and lines have no back either.
     pub has_sides: bool,
 }
 
 /// A material, and the n of the `TEXCOORD_n` that goes in each of its mesh's uv sets.
-pub struct Finish {
+pub struct BuiltMaterial {
     pub pbr: Pbr,
     pub uv_sets: Vec<u32>,
 }
@@ -40,10 +41,10 @@ pub struct Finish {
 pub struct Materials<'a> {
     data: &'a Data<'a>,
     maps: Maps<'a>,
-    /// If not, everything is clay.
+    /// If not, every primitive gets the default material.
     are_read: bool,
     numbers: HashMap<Request, usize>,
-    pub made: Vec<Finish>,
+    pub made: Vec<BuiltMaterial>,
 }
 
 /// What the three kinds of reference to a texture share.
@@ -79,12 +80,12 @@ impl<'a> Materials<'a> {
     }
 
     /// The place in [`made`](Self::made) of the material for `request`, whose index has been checked.
-    pub fn number(&mut self, request: Request, reader: &mut Reader) -> Result<usize, Problem> {
+    pub fn number(&mut self, request: Request, reader: &mut Reader) -> Result<usize, LoadError> {
         if let Some(&number) = self.numbers.get(&request) {
             return Ok(number);
         }
         let mut finish = match request.material {
-            _ if !self.are_read => Finish { pbr: clay(), uv_sets: Vec::new() },
+            _ if !self.are_read => BuiltMaterial { pbr: default_material(), uv_sets: Vec::new() },
             Some(index) => {
                 let json = &self.data.root.materials[index];
                 self.convert(json, request.is_lit, reader).map_err(inside("materials", index))?
@@ -104,7 +105,7 @@ impl<'a> Materials<'a> {
         self.are_read
     }
 
-    pub fn finish(self, model: &mut Model) -> Result<(), Problem> {
+    pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
         model.materials = self.made.into_iter().map(|finish| finish.pbr).collect();
         self.maps.finish(model)
     }
@@ -114,7 +115,7 @@ impl<'a> Materials<'a> {
         json: &json::Material,
         is_lit: bool,
         reader: &mut Reader,
-    ) -> Result<Finish, Problem> {
+    ) -> Result<BuiltMaterial, LoadError> {
         let (base, extensions) = (&json.pbr_metallic_roughness, json.extensions.as_ref());
         let unlit = extensions.is_some_and(|extensions| extensions.unlit.is_some());
         let strength = extensions.and_then(|extensions| extensions.emissive_strength.as_ref());
@@ -172,7 +173,7 @@ impl<'a> Materials<'a> {
         };
         require(pbr.emissive.is_finite(), "emissiveFactor", "finite, times its strength")?;
         let rule = format_args!("one that reads at most {} uv sets", Map::UV_SETS);
-        require(uv_sets.len() <= Map::UV_SETS, "", rule).map(|()| Finish { pbr, uv_sets })
+        require(uv_sets.len() <= Map::UV_SETS, "", rule).map(|()| BuiltMaterial { pbr, uv_sets })
     }
 
     fn map(
@@ -181,17 +182,18 @@ impl<'a> Materials<'a> {
         reference: Reference,
         uv_sets: &mut Vec<u32>,
         reader: &mut Reader,
-    ) -> Result<Map, Problem> {
+    ) -> Result<Map, LoadError> {
         let transform = reference.extensions.and_then(|all| all.get("KHR_texture_transform"));
         let transform = transform.map(Transform::deserialize).transpose();
-        let transform = transform.map_err(|error| Problem::new("KHR_texture_transform", error))?;
+        let transform =
+            transform.map_err(|error| LoadError::new("KHR_texture_transform", error))?;
         let wanted = transform.as_ref().and_then(|it| it.tex_coord).unwrap_or(reference.uv_set);
         if !uv_sets.contains(&wanted) {
             uv_sets.push(wanted);
         }
         let texture = get(&self.data.root.textures, reference.texture, "index")?;
         let map = self.texture(texture, slot, reader).map_err(|problem| {
-            Problem::new("", inside("textures", reference.texture.value())(problem))
+            LoadError::new("", inside("textures", reference.texture.value())(problem))
         })?;
         Ok(Map {
             uv_set: uv_sets.iter().take_while(|&&set| set != wanted).count() as u32,
@@ -209,7 +211,7 @@ impl<'a> Materials<'a> {
         json: &json::Texture,
         slot: Slot,
         reader: &mut Reader,
-    ) -> Result<Map, Problem> {
+    ) -> Result<Map, LoadError> {
         let (data, index) = (self.data, json.source.value());
         // The `gltf` crate's mark for a `source` that is left out.
         require(index != u32::MAX as usize, "source", "given")?;
@@ -217,7 +219,7 @@ impl<'a> Materials<'a> {
         let sampler = match json.sampler {
             None => Sampler::TRILINEAR_REPEAT,
             Some(at) => sampler(get(&data.root.samplers, at, "sampler")?)
-                .map_err(|problem| Problem::new("", inside("samplers", at.value())(problem)))?,
+                .map_err(|problem| LoadError::new("", inside("samplers", at.value())(problem)))?,
         };
         self.maps.map(index.to_string(), Usage::of(slot), sampler, || {
             let found = match (&image.uri, image.buffer_view) {
@@ -225,16 +227,16 @@ impl<'a> Materials<'a> {
                 (_, Some(view)) => {
                     data.view(view, "bufferView").map(|it| (it.into(), PathBuf::new()))
                 }
-                _ => Err(Problem::new("", "it has neither a `uri` nor a `bufferView`")),
+                _ => Err(LoadError::new("", "it has neither a `uri` nor a `bufferView`")),
             };
             let (bytes, path) =
-                found.map_err(|it| Problem::new("", inside("images", index)(it)))?;
-            Ok(Picture { bytes, path, place: format!("images.{index}") })
+                found.map_err(|it| LoadError::new("", inside("images", index)(it)))?;
+            Ok(ImageFile { bytes, path, place: format!("images.{index}") })
         })
     }
 }
 
-fn raster(json: &json::Material) -> Result<Raster, Problem> {
+fn raster(json: &json::Material) -> Result<Raster, LoadError> {
     let mode = known(json.alpha_mode, "alphaMode")?;
     let cutoff = json.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
     Ok(Raster {
@@ -245,7 +247,7 @@ fn raster(json: &json::Material) -> Result<Raster, Problem> {
     })
 }
 
-fn sampler(json: &json::texture::Sampler) -> Result<Sampler, Problem> {
+fn sampler(json: &json::texture::Sampler) -> Result<Sampler, LoadError> {
     use Filter::{Linear, Nearest};
     let address = |mode, key| {
         known(mode, key).map(|mode| match mode {

@@ -5,14 +5,14 @@ use gltf::json::{self, Index, Root};
 use texmath::glam::{Affine3A, Mat4};
 use toml::Value;
 
-use super::{choose, get, inside, known};
-use crate::error::{Problem, require};
+use super::lookup::{choose, get, inside, known};
+use crate::error::{LoadError, require};
+use crate::limits::MAX_NODES;
 use crate::model::rig::Node;
-use crate::model::{Beam, Lamp, Lens, Rig};
-use crate::scene::MAX_NODES;
+use crate::model::{LightKind, ModelCamera, PunctualLight, Rig};
 
 /// The nodes, at rest. Nothing here recurses, so they may nest to any depth.
-pub fn rig(root: &Root) -> Result<Rig, Problem> {
+pub fn rig(root: &Root) -> Result<Rig, LoadError> {
     require(root.nodes.len() as f64 <= MAX_NODES, "nodes", format_args!("at most {MAX_NODES}"))?;
     let targets: Vec<_> = root.meshes.iter().map(target_count).collect();
     let at_rest = |(index, json)| node(root, json, &targets).map_err(inside("nodes", index));
@@ -25,7 +25,7 @@ pub fn rig(root: &Root) -> Result<Rig, Problem> {
                 let message = format!(
                     "node {child} is a child of node {other} already: nodes form trees, with no cycle"
                 );
-                return Err(inside("nodes", index)(Problem::new("children", message)));
+                return Err(inside("nodes", index)(LoadError::new("children", message)));
             }
         }
     }
@@ -37,9 +37,12 @@ pub fn rig(root: &Root) -> Result<Rig, Problem> {
         (is_reached[index], next) = (true, next + 1);
     }
     if let Some(stray) = is_reached.iter().position(|&is_reached| !is_reached) {
-        // After as many steps up as there are nodes, one is on the cycle itself.
+        // Going up as many steps as there are nodes ends on the cycle itself.
         let index = nodes.iter().fold(stray, |at, _| nodes[at].parent.unwrap_or(at));
-        return Err(inside("nodes", index)(Problem::new("", "it is its own descendant: a cycle")));
+        return Err(inside("nodes", index)(LoadError::new(
+            "",
+            "it is its own descendant: a cycle",
+        )));
     }
     Ok(Rig { nodes, order, ..Rig::default() })
 }
@@ -49,7 +52,7 @@ fn target_count(mesh: &json::Mesh) -> usize {
 }
 
 /// `targets` has the number of each mesh's morph targets.
-fn node(root: &Root, json: &json::Node, targets: &[usize]) -> Result<Node, Problem> {
+fn node(root: &Root, json: &json::Node, targets: &[usize]) -> Result<Node, LoadError> {
     let mut weights = Vec::new();
     if let Some(index) = json.mesh {
         let mesh = get(&root.meshes, index, "mesh")?;
@@ -70,7 +73,7 @@ fn node(root: &Root, json: &json::Node, targets: &[usize]) -> Result<Node, Probl
 
 /// The nodes of the `wanted` scene, or else of the file's own choice or its first. A file with no
 /// scenes shows all.
-pub fn shown(root: &Root, rig: &Rig, wanted: Option<usize>) -> Result<Vec<usize>, Problem> {
+pub fn shown(root: &Root, rig: &Rig, wanted: Option<usize>) -> Result<Vec<usize>, LoadError> {
     let wanted =
         wanted.map(|index| Index::new(index.try_into().unwrap_or(u32::MAX))).or(root.scene);
     let mut is_shown = vec![wanted.is_none() && root.scenes.is_empty(); rig.nodes.len()];
@@ -91,7 +94,7 @@ pub fn camera(
     root: &Root,
     shown: &[usize],
     choice: Option<&Value>,
-) -> Result<Option<(usize, Lens)>, Problem> {
+) -> Result<Option<(usize, ModelCamera)>, LoadError> {
     let (mut cameras, mut names) = (Vec::new(), Vec::new());
     for &node in shown {
         let Some(index) = root.nodes[node].camera else { continue };
@@ -106,7 +109,7 @@ pub fn camera(
     Ok(Some((node, lens(camera).map_err(inside("cameras", index))?)))
 }
 
-fn lens(camera: &json::Camera) -> Result<Lens, Problem> {
+fn lens(camera: &json::Camera) -> Result<ModelCamera, LoadError> {
     match (known(camera.type_, "type")?, &camera.perspective, &camera.orthographic) {
         (json::camera::Type::Perspective, Some(lens), _) => {
             let (fov_degrees, near, far) = (lens.yfov.to_degrees(), lens.znear, lens.zfar);
@@ -118,46 +121,48 @@ fn lens(camera: &json::Camera) -> Result<Lens, Problem> {
             require(near > 0.0, "perspective.znear", "above 0")?;
             require(far.is_none_or(|far| far > near), "perspective.zfar", "beyond znear")?;
             let aspect = lens.aspect_ratio.filter(|&aspect| aspect > 0.0);
-            Ok(Lens::Perspective { fov_degrees, aspect, near, far })
+            Ok(ModelCamera::Perspective { fov_degrees, aspect, near, far })
         }
         (json::camera::Type::Orthographic, _, Some(lens)) => {
             let extent = [lens.xmag, lens.ymag].map(|half| 2.0 * half.abs());
             require(!extent.contains(&0.0), "orthographic", "of an xmag and a ymag other than 0")?;
             require(lens.zfar > lens.znear.max(0.0), "orthographic.zfar", "beyond znear")?;
-            Ok(Lens::Orthographic { extent, near: lens.znear, far: lens.zfar })
+            Ok(ModelCamera::Orthographic { extent, near: lens.znear, far: lens.zfar })
         }
-        _ => Err(Problem::new("", "it lacks the object that its `type` names")),
+        _ => Err(LoadError::new("", "it lacks the object that its `type` names")),
     }
 }
 
 /// The lights of `KHR_lights_punctual` on the nodes that are `shown`.
-pub fn lamps(root: &Root, shown: &[usize]) -> Result<Vec<Lamp>, Problem> {
+pub fn lights(root: &Root, shown: &[usize]) -> Result<Vec<PunctualLight>, LoadError> {
     let extension = root.extensions.as_ref().and_then(|all| all.khr_lights_punctual.as_ref());
     let lights = extension.map_or(&[][..], |extension| &extension.lights);
-    let lamps = shown.iter().filter_map(|&node| {
+    let placed = shown.iter().filter_map(|&node| {
         let index = root.nodes[node].extensions.as_ref()?.khr_lights_punctual.as_ref()?.light;
         let light = get(lights, index, "extensions.KHR_lights_punctual.light");
         let place = inside("extensions.KHR_lights_punctual.lights", index.value());
         Some(
-            light.map_err(inside("nodes", node)).and_then(|light| lamp(node, light).map_err(place)),
+            light
+                .map_err(inside("nodes", node))
+                .and_then(|light| punctual_light(node, light).map_err(place)),
         )
     });
-    lamps.collect()
+    placed.collect()
 }
 
-fn lamp(node: usize, light: &Light) -> Result<Lamp, Problem> {
+fn punctual_light(node: usize, light: &Light) -> Result<PunctualLight, LoadError> {
     require(light.intensity >= 0.0, "intensity", "at least 0")?;
-    let beam = match known(light.type_, "type")? {
-        LightType::Directional => Beam::Directional,
-        LightType::Point => Beam::Point,
+    let kind = match known(light.type_, "type")? {
+        LightType::Directional => LightKind::Directional,
+        LightType::Point => LightKind::Point,
         LightType::Spot => {
             let angles =
                 light.spot.as_ref().map(|spot| [spot.inner_cone_angle, spot.outer_cone_angle]);
             let [inner, outer] = angles.map_or([0.0, 45.0], |angles| angles.map(f32::to_degrees));
             let outer = outer.clamp(0.0, 180.0);
-            Beam::Spot([inner.clamp(0.0, outer), outer])
+            LightKind::Spot([inner.clamp(0.0, outer), outer])
         }
     };
-    let range = light.range.filter(|&range| range > 0.0 && beam != Beam::Directional);
-    Ok(Lamp { node, color: light.color.into(), intensity: light.intensity, range, beam })
+    let range = light.range.filter(|&range| range > 0.0 && kind != LightKind::Directional);
+    Ok(PunctualLight { node, color: light.color.into(), intensity: light.intensity, range, kind })
 }

@@ -6,19 +6,20 @@ use std::collections::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::accessor::Data;
+use super::lookup::{get, inside};
 use super::material::Materials;
 use super::primitive::Primitive;
-use super::{get, inside};
-use crate::error::{Problem, require};
+use crate::error::{LoadError, require};
+use crate::limits::{MAX_NODES, MAX_PRIMITIVES};
 use crate::model::deform::Deformer;
+use crate::model::reader::Reader;
 use crate::model::track::Property;
-use crate::model::{MAX_VERTICES, Model, Part, Reader};
-use crate::scene::{MAX_NODES, MAX_PRIMITIVES};
+use crate::model::{MAX_VERTICES, Model, Part};
 
 /// A primitive, to be read into one of the model's meshes.
 struct Job<'a> {
     primitive: Primitive<'a>,
-    /// Its mesh's index, and its own in that.
+    /// The index of its glTF mesh, and its index among the primitives of that mesh.
     place: [usize; 2],
     material: usize,
     node: usize,
@@ -32,13 +33,13 @@ pub fn build(
     materials: &mut Materials,
     reader: &mut Reader,
     model: &mut Model,
-) -> Result<(), Problem> {
+) -> Result<(), LoadError> {
     let jobs = plan(data, shown, materials, reader, model)?;
     let drawn: u64 =
         model.rig.parts.iter().map(|part| jobs[part.mesh].primitive.count() as u64).sum();
     let rule = format_args!("at most {MAX_PRIMITIVES} triangles, lines and points, not {drawn}");
     require(drawn as f64 <= MAX_PRIMITIVES, "meshes", rule)?;
-    let vertices: u64 = jobs.iter().map(|job| job.primitive.most_vertices() as u64).sum();
+    let vertices: u64 = jobs.iter().map(|job| job.primitive.max_vertices() as u64).sum();
     let rule = format_args!("at most {MAX_VERTICES} vertices, not {vertices}");
     require(vertices <= MAX_VERTICES, "meshes", rule)?;
 
@@ -59,7 +60,7 @@ pub fn build(
     Ok(())
 }
 
-fn within([mesh, primitive]: [usize; 2]) -> impl FnOnce(Problem) -> Problem {
+fn within([mesh, primitive]: [usize; 2]) -> impl FnOnce(LoadError) -> LoadError {
     move |problem| inside("meshes", mesh)(inside("primitives", primitive)(problem))
 }
 
@@ -70,7 +71,7 @@ fn plan<'a>(
     materials: &mut Materials,
     reader: &mut Reader,
     model: &mut Model,
-) -> Result<Vec<Job<'a>>, Problem> {
+) -> Result<Vec<Job<'a>>, LoadError> {
     let root = data.root;
     let drawing = shown.iter().filter_map(|&node| Some((node, root.nodes[node].mesh?.value())));
     let count: usize = drawing.clone().map(|(_, mesh)| root.meshes[mesh].primitives.len()).sum();

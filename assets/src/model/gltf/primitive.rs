@@ -7,12 +7,12 @@ use gltf::json::{self, Index};
 use texmath::glam::{Vec2, Vec3, Vec4};
 
 use super::accessor::{Accessor, Data};
-use super::material::{Finish, Request};
-use super::{get, inside, known};
-use crate::error::{Problem, require};
+use super::lookup::{get, inside, known};
+use super::material::{BuiltMaterial, Request};
+use crate::error::{LoadError, require};
 use crate::mesh::facet_normals;
-use crate::model::Reader;
-use crate::model::deform::{Deformer, Influence, Target};
+use crate::model::deform::{Deformer, Influence, MorphTarget};
+use crate::model::reader::Reader;
 use crate::{Mesh, Primitives};
 
 /// A primitive whose counts are known, and whose vertices have not been read.
@@ -25,8 +25,11 @@ pub struct Primitive<'a> {
 }
 
 impl<'a> Primitive<'a> {
-    /// One with no positions, or with too few to draw, is none.
-    pub fn open(data: &'a Data, json: &'a json::mesh::Primitive) -> Result<Option<Self>, Problem> {
+    /// Returns `None` if it has no positions, or too few to draw.
+    pub fn open(
+        data: &'a Data,
+        json: &'a json::mesh::Primitive,
+    ) -> Result<Option<Self>, LoadError> {
         let Some(&positions) = json.attributes.get(&Checked::Valid(Semantic::Positions)) else {
             return Ok(None);
         };
@@ -66,7 +69,7 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    pub fn most_vertices(&self) -> usize {
+    pub fn max_vertices(&self) -> usize {
         let corners = self.count() * self.corners();
         if self.has(Semantic::Normals) { corners.min(self.vertex_count) } else { corners }
     }
@@ -92,20 +95,20 @@ impl<'a> Primitive<'a> {
         }
     }
 
-    pub fn warn(&self, finish: &Finish, mesh: usize, reader: &mut Reader) {
+    pub fn warn(&self, finish: &BuiltMaterial, mesh: usize, reader: &mut Reader) {
         for set in finish.uv_sets.iter().filter(|&&set| !self.has(Semantic::TexCoords(set))) {
             reader.warn(format_args!("meshes.{mesh} lacks TEXCOORD_{set}, so (0, 0) is used"));
         }
     }
 
-    /// Its mesh, and what moves that. `joints` is how many its skin has. With `keeps_uvs`, the mesh
+    /// Its mesh, and its deformer if it is skinned or morphed. `joints` is how many its skin has. With `keeps_uvs`, the mesh
     /// has the first uv set even if no map is read on it.
     pub fn read(
         &self,
-        finish: &Finish,
+        finish: &BuiltMaterial,
         keeps_uvs: bool,
         joints: Option<usize>,
-    ) -> Result<(Mesh, Option<Deformer>), Problem> {
+    ) -> Result<(Mesh, Option<Deformer>), LoadError> {
         let (pbr, has_normals) = (&finish.pbr, self.has(Semantic::Normals));
         let is_faceted = !pbr.unlit && !has_normals;
         let (mut vertices, indices) = self.vertices(is_faceted)?;
@@ -138,7 +141,7 @@ impl<'a> Primitive<'a> {
                 mesh.tangents = self.gather(Semantic::Tangents, &[Four], &vertices, tangent)?;
             }
             Some(map) => {
-                for copied in mesh.add_tangents(map)? {
+                for copied in mesh.add_tangents(&map.uvs(&mesh))? {
                     vertices.push(vertices[copied as usize]);
                 }
             }
@@ -155,7 +158,7 @@ impl<'a> Primitive<'a> {
     }
 
     /// The element of the attributes for each of the mesh's vertices, and the mesh's list of indices.
-    fn vertices(&self, is_faceted: bool) -> Result<(Vec<u32>, Vec<u32>), Problem> {
+    fn vertices(&self, is_faceted: bool) -> Result<(Vec<u32>, Vec<u32>), LoadError> {
         let all = |count: usize| (0..count as u32).collect::<Vec<_>>();
         let mut list = self.listed(match self.indices {
             Some(indices) => indices.indices(self.vertex_count, "indices")?,
@@ -198,7 +201,7 @@ impl<'a> Primitive<'a> {
         shapes: &[Type],
         vertices: &[u32],
         make: impl Fn([f32; N]) -> T,
-    ) -> Result<Vec<T>, Problem> {
+    ) -> Result<Vec<T>, LoadError> {
         let key = format!("attributes.{}", semantic.to_string());
         self.gather_from(self.attribute(semantic), &key, shapes, vertices, make)
     }
@@ -210,7 +213,7 @@ impl<'a> Primitive<'a> {
         shapes: &[Type],
         vertices: &[u32],
         make: impl Fn([f32; N]) -> T,
-    ) -> Result<Vec<T>, Problem> {
+    ) -> Result<Vec<T>, LoadError> {
         let Some(index) = index else { return Ok(Vec::new()) };
         let accessor = self.data.accessor(index, key, shapes)?;
         let (wanted, found) = (self.vertex_count, accessor.count);
@@ -222,13 +225,13 @@ impl<'a> Primitive<'a> {
         accessor.gather(vertices.iter().copied(), key, make)
     }
 
-    fn targets(&self, vertices: &[u32], has_normals: bool) -> Result<Vec<Target>, Problem> {
+    fn targets(&self, vertices: &[u32], has_normals: bool) -> Result<Vec<MorphTarget>, LoadError> {
         let deltas = |index: Option<_>, key| {
             self.data.spend(if index.is_some() { 3 * vertices.len() } else { 0 }, key)?;
             self.gather_from(index, key, &[Three], vertices, Vec3::from)
         };
         let target = |json: &json::mesh::MorphTarget| {
-            Ok(Target {
+            Ok(MorphTarget {
                 positions: deltas(json.positions, "POSITION")?,
                 normals: deltas(json.normals.filter(|_| has_normals), "NORMAL")?,
                 tangents: deltas(json.tangents.filter(|_| has_normals), "TANGENT")?,
@@ -238,7 +241,11 @@ impl<'a> Primitive<'a> {
         targets.map(|(index, json)| target(json).map_err(inside("targets", index))).collect()
     }
 
-    fn influences(&self, vertices: &[u32], joints: usize) -> Result<Vec<Vec<Influence>>, Problem> {
+    fn influences(
+        &self,
+        vertices: &[u32],
+        joints: usize,
+    ) -> Result<Vec<Vec<Influence>>, LoadError> {
         let set = |set| {
             let key = format!("attributes.JOINTS_{set}");
             require(
@@ -256,7 +263,7 @@ impl<'a> Primitive<'a> {
                 |&&(joint, weight): &&(u16, f32)| weight > 0.0 && usize::from(joint) >= joints;
             match pairs.as_flattened().iter().find(is_stray) {
                 None => Ok(pairs),
-                Some((joint, _)) => Err(Problem::new(
+                Some((joint, _)) => Err(LoadError::new(
                     &key,
                     format!("joint {joint} is out of range: there are {joints}"),
                 )),

@@ -8,45 +8,49 @@ use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 
 use super::statements::{Statement, statements};
-use crate::error::Problem;
-use crate::model::{MAX_VERTICES, Reader};
+use crate::error::LoadError;
+use crate::model::MAX_VERTICES;
+use crate::model::reader::Reader;
 
 const BATCH_FACES: usize = 1 << 14;
 const MAX_CORNERS: usize = 100_000;
 
 /// What the faces of one mesh have in common.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kind {
+pub struct FaceKind {
     pub material: Option<Arc<str>>,
     /// 1 for points, 2 for lines, and 3 for polygons.
     pub corners: usize,
     pub has_uvs: bool,
     pub has_normals: bool,
     pub has_colors: bool,
-    /// Unsaid where there are normals.
+    /// Unspecified where there are normals.
     pub smoothing: Smoothing,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Smoothing {
     #[default]
-    Unsaid,
+    Unspecified,
     Off,
     Group(u32),
 }
 
 /// Some faces of one kind, from this line on.
 pub struct Batch {
-    pub kind: Kind,
+    pub kind: FaceKind,
     pub line: usize,
     pub parsed: tobj::Mesh,
 }
 
 /// The faces of a file, and its `mtllib` statements' names.
-pub fn parse(text: &str, reader: &mut Reader) -> Result<(Vec<Batch>, Vec<String>), Problem> {
+pub fn parse(text: &str, reader: &mut Reader) -> Result<(Vec<Batch>, Vec<String>), LoadError> {
     let mut has_colors = false;
     loop {
-        let state = State { kind: Kind { has_colors, ..Kind::default() }, ..State::default() };
+        let state = FeedState {
+            kind: FaceKind { has_colors, ..FaceKind::default() },
+            ..FeedState::default()
+        };
         let mut feed =
             Feed { statements: statements(text), current: None, state, sent: 0, problem: None };
         let options = tobj::LoadOptions { single_index: true, ..Default::default() };
@@ -60,10 +64,10 @@ pub fn parse(text: &str, reader: &mut Reader) -> Result<(Vec<Batch>, Vec<String>
         }
         let (models, _) = loaded.map_err(|error| match current {
             Some(statement) => statement.problem(format_args!("a number cannot be read ({error})")),
-            None => Problem::new("", error),
+            None => LoadError::new("", error),
         })?;
         if state.starts.is_empty() {
-            return Err(Problem::new("", "there is nothing to draw: it has no faces"));
+            return Err(LoadError::new("", "there is nothing to draw: it has no faces"));
         }
         if state.has_free_forms {
             reader.warn("free-form curves and surfaces are ignored");
@@ -77,30 +81,30 @@ pub fn parse(text: &str, reader: &mut Reader) -> Result<(Vec<Batch>, Vec<String>
 struct Feed<'a, I> {
     statements: I,
     current: Option<Statement<'a>>,
-    state: State,
+    state: FeedState,
     /// How much of the state's output has been read.
     sent: usize,
-    problem: Option<Problem>,
+    problem: Option<LoadError>,
 }
 
 #[derive(Default)]
-struct State {
+struct FeedState {
     output: String,
     /// How many positions, uvs and normals there have been.
     counts: [usize; 3],
     corner_count: u64,
     /// As the last statements left it.
-    kind: Kind,
+    kind: FaceKind,
     /// The kind and the first line of each batch.
-    starts: Vec<(Kind, usize)>,
+    starts: Vec<(FaceKind, usize)>,
     faces_in_batch: usize,
     libraries: Vec<String>,
     has_free_forms: bool,
 }
 
-impl State {
+impl FeedState {
     /// Puts what `tobj` should see of `statement` in the output.
-    fn tidy(&mut self, statement: &Statement) -> Result<(), Problem> {
+    fn tidy(&mut self, statement: &Statement) -> Result<(), LoadError> {
         let words = statement.words();
         match statement.keyword() {
             "v" => return self.position(statement),
@@ -135,7 +139,7 @@ impl State {
     }
 
     /// A fourth number is a weight for curves. Three more are a colour.
-    fn position(&mut self, statement: &Statement) -> Result<(), Problem> {
+    fn position(&mut self, statement: &Statement) -> Result<(), LoadError> {
         let words = statement.words();
         if words.clone().any(|word| word.contains(['n', 'N']) && word.parse::<f32>().is_ok()) {
             return Err(statement.problem("a position is not a finite number"));
@@ -151,7 +155,7 @@ impl State {
     }
 
     /// A polygon, a run of lines or some points, of at least this many `corners`.
-    fn face(&mut self, statement: &Statement, corners: usize) -> Result<(), Problem> {
+    fn face(&mut self, statement: &Statement, corners: usize) -> Result<(), LoadError> {
         let (mut present, mut count) = ([true; 3], 0);
         for word in statement.words() {
             let found = self.corner(word).map_err(|cause| statement.problem(cause))?;
@@ -171,8 +175,8 @@ impl State {
         }
 
         let [_, has_uvs, has_normals] = present.map(|is_there| is_there && corners == 3);
-        let smoothing = if has_normals { Smoothing::Unsaid } else { self.kind.smoothing };
-        let kind = Kind { corners, has_uvs, has_normals, smoothing, ..self.kind.clone() };
+        let smoothing = if has_normals { Smoothing::Unspecified } else { self.kind.smoothing };
+        let kind = FaceKind { corners, has_uvs, has_normals, smoothing, ..self.kind.clone() };
         if self.faces_in_batch == BATCH_FACES
             || self.starts.last().is_none_or(|(last, _)| *last != kind)
         {

@@ -14,24 +14,25 @@ use texmath::glam::{Vec2, Vec3, vec2};
 use texmath::lanes::{Builtins, Exact};
 use texmath::raster::Cull;
 
-use self::feed::{Batch, Kind, Smoothing};
+use self::feed::{Batch, FaceKind, Smoothing};
 use self::mtl::Library;
 use super::maps::Maps;
-use super::{Model, ModelSource, Part, Reader, clay};
-use crate::error::Problem;
-use crate::file::text;
+use super::reader::Reader;
+use super::{Model, ModelEntry, Part, default_material};
+use crate::error::LoadError;
+use crate::folder::text;
 use crate::material::Pbr;
 use crate::{Mesh, Primitives};
 
 pub fn read(
     bytes: Cow<[u8]>,
-    source: &ModelSource,
+    source: &ModelEntry,
     name: &str,
     reader: &mut Reader,
-) -> Result<Model, Problem> {
+) -> Result<Model, LoadError> {
     let (batches, libraries) = feed::parse(&text(&bytes), reader)?;
     drop(bytes);
-    let mut groups = BTreeMap::<Kind, Vec<Batch>>::new();
+    let mut groups = BTreeMap::<FaceKind, Vec<Batch>>::new();
     for batch in batches {
         groups.entry(batch.kind.clone()).or_default().push(batch);
     }
@@ -42,8 +43,10 @@ pub fn read(
     for (index, kind) in groups.keys().enumerate() {
         let named = kind.material.as_ref().filter(|_| source.materials);
         let found = named.map(|name| library.material(name, kind.has_uvs, &mut maps, reader));
-        let plain =
-            || Pbr { color: if kind.has_colors { Vec3::ONE } else { clay().color }, ..clay() };
+        let plain = || Pbr {
+            color: if kind.has_colors { Vec3::ONE } else { default_material().color },
+            ..default_material()
+        };
         let mut pbr = found.transpose()?.flatten().unwrap_or_else(plain);
         let unlit = kind.corners < 3;
         pbr.raster.cull = if unlit { Cull::Back } else { Cull::None };
@@ -62,7 +65,7 @@ pub fn read(
 }
 
 /// `crease` is the cosine of the sharpest edge that is smoothed where the file does not say.
-fn mesh(kind: &Kind, batches: Vec<Batch>, pbr: &Pbr, crease: f32) -> Result<Mesh, Problem> {
+fn mesh(kind: &FaceKind, batches: Vec<Batch>, pbr: &Pbr, crease: f32) -> Result<Mesh, LoadError> {
     let (mut mesh, mut indices) = (Mesh::default(), Vec::new());
     for Batch { parsed, line, .. } in batches {
         let first = mesh.positions.len();
@@ -70,7 +73,7 @@ fn mesh(kind: &Kind, batches: Vec<Batch>, pbr: &Pbr, crease: f32) -> Result<Mesh
         if !mesh.positions[first..].iter().all(|position| position.is_finite()) {
             let message =
                 format!("line {line}: a face from here on has a position that is not finite");
-            return Err(Problem::new("", message));
+            return Err(LoadError::new("", message));
         }
         mesh.normals.extend(vectors(&parsed.normals).map(|normal| normal.normalize_or(Vec3::Y)));
         // OBJ's v runs up the image.
@@ -96,11 +99,11 @@ fn mesh(kind: &Kind, batches: Vec<Batch>, pbr: &Pbr, crease: f32) -> Result<Mesh
     match kind.smoothing {
         _ if pbr.unlit || kind.has_normals => {}
         Smoothing::Off => mesh.add_facet_normals(),
-        Smoothing::Unsaid => mesh.add_smooth_normals(crease),
+        Smoothing::Unspecified => mesh.add_smooth_normals(crease),
         Smoothing::Group(_) => mesh.add_smooth_normals(f32::NEG_INFINITY),
     }
     if let Some(map) = pbr.normal_map.as_ref().filter(|_| !pbr.unlit) {
-        mesh.add_tangents(map)?;
+        mesh.add_tangents(&map.uvs(&mesh))?;
     }
     Ok(mesh)
 }

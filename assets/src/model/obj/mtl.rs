@@ -7,13 +7,14 @@ use texmath::glam::{Vec2, Vec3, vec2};
 use texmath::{AddressMode, Sampler};
 
 use super::statements::{Statement, statements};
-use crate::error::Problem;
-use crate::file::text;
+use crate::error::LoadError;
+use crate::folder::text;
 use crate::material::{Map, Pbr, UvTransform};
-use crate::model::maps::{Maps, Picture, Usage};
-use crate::model::{Reader, clay};
+use crate::model::default_material;
+use crate::model::maps::{ImageFile, Maps, Usage};
+use crate::model::reader::Reader;
 
-/// The way out, where a model has come without its materials.
+/// The advice for a model whose material files are missing.
 const WITHOUT: &str = "to draw it without, set the model's `materials` to false";
 
 /// Goes before the keyword of a map that is not drawn, which `tobj` then keeps as unknown.
@@ -24,27 +25,27 @@ pub struct Library(HashMap<String, (tobj::Material, PathBuf)>);
 
 impl Library {
     /// `names` are those of `mtllib` statements: each is one path that may hold spaces, or several.
-    pub fn read(names: &[String], reader: &mut Reader) -> Result<Self, Problem> {
+    pub fn read(names: &[String], reader: &mut Reader) -> Result<Self, LoadError> {
         let mut paths = Vec::new();
         for name in names {
             let locate = |name: &str| reader.locate(Path::new(""), name.trim_matches('"'));
             let several = || name.split_whitespace().map(locate).collect();
             let missing =
-                || Problem::new("mtllib", format_args!("{name}: no such file; {WITHOUT}"));
+                || LoadError::new("mtllib", format_args!("{name}: no such file; {WITHOUT}"));
             paths.extend(locate(name).map(|path| vec![path]).or_else(several).ok_or_else(missing)?);
         }
         paths.sort();
         paths.dedup();
         let mut materials = HashMap::new();
         for path in paths {
-            let bytes = reader.read(&path).map_err(|error| Problem::new("mtllib", error))?;
-            let named = |problem| Problem::new("", format_args!("{}: {problem}", path.display()));
+            let bytes = reader.read(&path).map_err(|error| LoadError::new("mtllib", error))?;
+            let named = |problem| LoadError::new("", format_args!("{}: {problem}", path.display()));
             for material in parse(&text(&bytes)).map_err(named)? {
                 materials.insert(material.name.clone(), (material, path.clone()));
             }
         }
         if let Some(name) = names.first().filter(|_| materials.is_empty()) {
-            return Err(Problem::new(
+            return Err(LoadError::new(
                 "mtllib",
                 format_args!("{name}: it defines no material; {WITHOUT}"),
             ));
@@ -59,7 +60,7 @@ impl Library {
         has_uvs: bool,
         maps: &mut Maps,
         reader: &mut Reader,
-    ) -> Result<Option<Pbr>, Problem> {
+    ) -> Result<Option<Pbr>, LoadError> {
         let Some((mtl, file)) = self.0.get(name) else {
             reader.warn(format_args!("the material {name:?} is not defined, so it is plain grey"));
             return Ok(None);
@@ -82,7 +83,7 @@ impl Library {
             emissive_map: map(other("map_Ke"), Usage::Color)?,
             normal_map: map(bump, Usage::Bump)?,
             normal_scale: bump.map_or(1.0, |statement| MapLine::parse(statement).strength),
-            ..clay()
+            ..default_material()
         };
         Ok(Some(with_factors(pbr, mtl)))
     }
@@ -116,16 +117,16 @@ fn with_factors(pbr: Pbr, mtl: &tobj::Material) -> Pbr {
     }
 }
 
-fn parse(text: &str) -> Result<Vec<tobj::Material>, Problem> {
+fn parse(text: &str) -> Result<Vec<tobj::Material>, LoadError> {
     let tidied =
         statements(text).map(|statement| tidy(&statement)).collect::<Result<String, _>>()?;
     let (materials, _) =
-        tobj::load_mtl_buf(&mut tidied.as_bytes()).map_err(|error| Problem::new("", error))?;
+        tobj::load_mtl_buf(&mut tidied.as_bytes()).map_err(|error| LoadError::new("", error))?;
     Ok(materials)
 }
 
 /// The line that `tobj` should see, in its spelling and with the numbers that it expects.
-fn tidy(statement: &Statement) -> Result<String, Problem> {
+fn tidy(statement: &Statement) -> Result<String, LoadError> {
     const COLORS: [&str; 3] = ["Kd", "Ks", "Ke"];
     const NUMBERS: [&str; 5] = ["Ns", "d", "Tr", "Pr", "Pm"];
     const NAMES: [&str; 5] = ["newmtl", "map_Kd", "map_d", "map_Ke", "bump"];
@@ -213,9 +214,9 @@ impl<'a> MapLine<'a> {
         place: String,
         maps: &mut Maps,
         reader: &mut Reader,
-    ) -> Result<Map, Problem> {
+    ) -> Result<Map, LoadError> {
         let missing =
-            || Problem::new("", format!("{place}: {}: no such file; {WITHOUT}", self.path));
+            || LoadError::new("", format!("{place}: {}: no such file; {WITHOUT}", self.path));
         let beside = library.parent().unwrap_or(Path::new(""));
         let path = reader.locate(beside, self.path).ok_or_else(missing)?;
         let address = if self.clamps { AddressMode::Clamp } else { AddressMode::Repeat };
@@ -223,8 +224,8 @@ impl<'a> MapLine<'a> {
             Sampler { address_u: address, address_v: address, ..Sampler::TRILINEAR_REPEAT };
         let map = maps.map(path.display().to_string(), usage, sampler, || {
             let bytes =
-                reader.read(&path).map_err(|it| Problem::new("", format!("{place}: {it}")))?;
-            Ok(Picture { bytes, path, place })
+                reader.read(&path).map_err(|it| LoadError::new("", format!("{place}: {it}")))?;
+            Ok(ImageFile { bytes, path, place })
         })?;
         // Our v runs down the image.
         let (scale, offset) = (self.scale, self.offset.with_y(1.0 - self.scale.y - self.offset.y));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use crate::error::Problem;
+use crate::error::LoadError;
 
 /// A keyword and what follows it, with continued lines joined.
 pub struct Statement<'a> {
@@ -29,9 +29,9 @@ impl Statement<'_> {
         self.text[self.split..].split(" # ").next().unwrap_or_default().trim()
     }
 
-    pub fn problem(&self, cause: impl Display) -> Problem {
+    pub fn problem(&self, cause: impl Display) -> LoadError {
         let text: String = self.text.chars().take(80).filter(|c| !c.is_control()).collect();
-        Problem::new("", format_args!("line {}: {cause}: `{text}`", self.line))
+        LoadError::new("", format_args!("line {}: {cause}: `{text}`", self.line))
     }
 }
 

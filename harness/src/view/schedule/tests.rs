@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use assets::live::{Loader, Viewpoint};
+use assets::{Loader, Viewpoint};
 use texmath::glam::{Vec2, Vec3Swizzles, vec2};
 
-use super::super::simulation::{Gait, Motion};
+use super::super::navigation::Navigation;
+use super::super::simulation::{CameraMode, Motion};
 use super::Rate::{PerSecond, Uncapped};
 use super::*;
 
@@ -19,14 +20,15 @@ struct Run {
     now: Duration,
     frame_cost: Duration,
     busy_until: Duration,
-    frames: Vec<Moment>,
+    frames: Vec<Snapshot>,
     wakes: usize,
 }
 
 impl Run {
     fn new(scene: &str, updates: Rate, frames: Rate) -> Self {
         let mut simulation = Simulation::new(0.0, false);
-        simulation.follow(&Loader::new(scene).load(&[]).unwrap().1.rigs);
+        let (scene, document) = Loader::new(scene).load(&[]).unwrap();
+        simulation.follow(&Navigation::new(&scene, &document).groups);
         let (now, frame_cost) = (Duration::ZERO, ms(2));
         let schedule = Schedule::new(simulation, [updates, frames], now);
         Self { schedule, now, frame_cost, busy_until: now, frames: Vec::new(), wakes: 0 }
@@ -41,9 +43,9 @@ impl Run {
             self.wakes += 1;
             self.schedule.catch_up(self.now);
             if self.now >= self.busy_until
-                && let Some(moment) = self.schedule.frame(self.now)
+                && let Some(snapshot) = self.schedule.frame(self.now)
             {
-                self.frames.push(moment);
+                self.frames.push(snapshot);
                 self.busy_until = self.now + self.frame_cost;
             }
         }
@@ -63,7 +65,7 @@ impl Run {
     }
 
     fn viewpoint(&self) -> Viewpoint {
-        self.schedule.simulation.moment(1.0).viewpoint.unwrap()
+        self.schedule.simulation.snapshot(1.0).viewpoint.unwrap()
     }
 }
 
@@ -80,9 +82,9 @@ fn the_simulation_is_the_same_at_any_frame_rate() {
         run.until(33).input(Input::Press(Motion::Forward));
         run.until(410).input(Input::Turn(vec2(0.3, -0.1))).input(Input::Press(Motion::Left));
         run.until(777).input(Input::Press(Motion::Jump)).until(778).input(Input::ReleaseAll);
-        [1001, 1203, 3000].map(|end| run.until(end).schedule.simulation.moment(1.0))
+        [1001, 1203, 3000].map(|end| run.until(end).schedule.simulation.snapshot(1.0))
     });
-    let [rising, higher, landed] = states[0].map(|moment| moment.viewpoint.unwrap().position.y);
+    let [rising, higher, landed] = states[0].map(|snapshot| snapshot.viewpoint.unwrap().position.y);
     assert!(landed < rising && rising < higher, "{landed} {rising} {higher}");
     assert_eq!(states, [states[0]; 4]);
 }
@@ -121,7 +123,7 @@ fn uncapped_updates_come_with_the_frames() {
 fn five_updates_a_second_move_evenly_at_sixty_frames() {
     let mut run = Run::new("checker", PerSecond(5.0), PerSecond(60.0));
     run.input(Input::Press(Motion::Forward)).until(2000);
-    let speed = run.schedule.simulation.rig().unwrap().half_height;
+    let speed = run.schedule.simulation.group().unwrap().half_height;
     for pair in run.frames[12..].windows(2) {
         let [from, to] = [pair[0], pair[1]].map(|frame| frame.viewpoint.unwrap().position);
         assert_near(from.distance(to), speed / 60.0, 1e-3);
@@ -151,7 +153,7 @@ fn a_new_rate_starts_with_nothing_to_make_up() {
 #[test]
 fn on_foot_it_stays_level_and_never_turns_over() {
     let mut run = Run::new("checker", PerSecond(5.0), PerSecond(5.0));
-    let start = run.schedule.simulation.rig().unwrap().position;
+    let start = run.schedule.simulation.group().unwrap().position;
     assert_eq!(run.input(Input::Press(Motion::Run)).until(500).frames[1].viewpoint, None);
     // A tap that is over before the next update still counts.
     run.input(Input::Turn(Vec2::NEG_Y * 100.0)).input(Input::Press(Motion::Forward));
@@ -163,7 +165,7 @@ fn on_foot_it_stays_level_and_never_turns_over() {
 #[test]
 fn a_model_is_orbited_and_a_change_of_gait_keeps_the_view() {
     let mut run = Run::new("koch", PerSecond(5.0), PerSecond(60.0));
-    assert_eq!(run.schedule.simulation.gait(), Some(Gait::Orbit));
+    assert_eq!(run.schedule.simulation.camera_mode(), Some(CameraMode::Orbit));
     run.input(Input::Turn(Vec2::X * 0.5)).until(1000);
     for viewpoint in run.frames.iter().filter_map(|frame| frame.viewpoint) {
         assert_near(viewpoint.position.length(), 12.0, 1e-5);
@@ -172,7 +174,7 @@ fn a_model_is_orbited_and_a_change_of_gait_keeps_the_view() {
     assert!(orbiting.position.xz().normalize().abs_diff_eq(Vec2::NEG_X, 1e-5), "{orbiting:?}");
     assert_eq!(orbiting.scale, 0.5);
 
-    run.schedule.simulation.set_gait(Gait::Walk);
+    run.schedule.simulation.set_camera_mode(CameraMode::Walk);
     let walking = run.until(3000).viewpoint();
     assert!(walking.position.abs_diff_eq(orbiting.position, 1e-5), "{walking:?}");
     assert!(walking.target.abs_diff_eq(orbiting.target, 1e-5), "{walking:?}");

@@ -155,9 +155,12 @@ fn errors_have_the_users_own_lines() {
     );
     for (change, expected) in [
         ("uniforms.u.tint=[1, 2]", "uniforms.u.tint: must be an array of 3"),
-        ("uniforms.u.tnit=[1, 2, 3]", r#""tnit" is not one of the shader's, which are ["tint"]"#),
-        ("uniforms.u.tint=clock", r#""clock" is not one of the scene's: time, "#),
-        ("overrides.N=1", r#""N" is not one of the shader's"#),
+        ("uniforms.u.tnit=[1, 2, 3]", r#""tnit" was not found in the shader: use one of ["tint"]"#),
+        (
+            "uniforms.u.tint=clock",
+            r#""clock" was not found in the values that a scene supplies: use one of ["time", "#,
+        ),
+        ("overrides.N=1", r#""N" was not found in the shader"#),
     ] {
         let message = refusal(&text, &[&format!("materials.effect.{change}")]);
         assert!(message.contains(expected), "{message}");

@@ -8,18 +8,18 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::builtin;
-use crate::error::Problem;
-use crate::live::Memory;
+use crate::error::LoadError;
+use crate::watcher::Watcher;
 
 const MAX_FILE_BYTES: u64 = 1 << 32;
 
 /// What a scene's paths are relative to.
 #[derive(Clone, Copy)]
 pub struct Folder<'a> {
-    /// With none, the embedded files, and then the working directory, for paths that come from a setting.
+    /// None for a built-in scene, whose paths name embedded files, or else ones in the working directory.
     pub disk: Option<&'a Path>,
-    /// Notes the files that are read, and may keep what is made of them.
-    pub memory: Option<&'a Memory>,
+    /// Notes the files that are read.
+    pub watcher: &'a Watcher,
 }
 
 impl Folder<'_> {
@@ -46,9 +46,7 @@ impl Folder<'_> {
     }
 
     fn watch(self, path: &Path) {
-        if let Some(memory) = self.memory {
-            memory.watch(&self.on_disk(path));
-        }
+        self.watcher.watch(&self.on_disk(path));
     }
 
     /// What `name` is really called in the folder at `path`, where its case may differ.
@@ -62,15 +60,15 @@ impl Folder<'_> {
         names.filter(|found| found.eq_ignore_ascii_case(name)).min()
     }
 
-    /// What `decode` makes of the file at `path`, or a problem at `key` that names the file.
+    /// What `decode` makes of the file at `path`, or an error at `key` that names the file.
     pub fn load<T>(
         self,
         path: &Path,
         key: &str,
         decode: impl FnOnce(&[u8]) -> Result<T, Box<dyn Error>>,
-    ) -> Result<T, Problem> {
+    ) -> Result<T, LoadError> {
         let decoded = self.read(path).map_err(Box::from).and_then(|bytes| decode(&bytes));
-        decoded.map_err(|error| Problem::new(key, format!("{}: {error}", path.display())))
+        decoded.map_err(|error| LoadError::new(key, format!("{}: {error}", path.display())))
     }
 }
 
@@ -97,4 +95,10 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is only a Git LFS pointer: run `git lfs pull`"));
     }
     Ok(bytes)
+}
+
+/// Whether `path` ends in one of these `extensions`, in any case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let found = path.extension().unwrap_or_default();
+    extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
 }

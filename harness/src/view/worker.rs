@@ -1,42 +1,43 @@
-//! Loading and drawing the scene. It keeps the last one that could be drawn.
+//! The thread that loads and draws the scene. It keeps the last scene that could be drawn.
 
 use std::sync::Arc;
 
-use assets::live::{Knob, Loader, Navigation};
-use assets::{Scene, Setting};
+use assets::{Loader, Scene, Setting};
 use cpuraster::{Frame, FrameFormat};
 use gpurender::{GpuError, Renderer};
 use texmath::glam::UVec2;
 
 use super::Options;
-use super::picture::{Content, Mode, Picture, Style, Take};
+use super::navigation::Navigation;
+use super::parameter::{self, Parameter};
+use super::picture::{Content, FrameInputs, Mode, Picture, Style};
 use super::wireframe::Wireframes;
 use crate::report::cause_map;
 use crate::{Cause, Check, Cpu, Error, Shot};
 
-pub enum Order {
-    Draw(Take, Style),
-    Explain(Take, UVec2),
+pub enum Request {
+    Draw(FrameInputs, Style),
+    Explain(FrameInputs, UVec2),
 }
 
-pub enum Delivery {
+pub enum Reply {
     Picture(Result<Box<Picture>, Error>),
     Explanation(Result<String, Error>),
 }
 
-pub struct Stage {
+pub struct Worker {
     loader: Loader,
-    set: Set,
+    loaded: LoadedScene,
     /// The settings of the last load, whether it worked or not.
     tried: Vec<Setting>,
     problem: Option<String>,
-    /// Made without the panel's changes, so that a slider's span does not move with it.
-    knobs: Arc<[Knob]>,
-    tools: Tools,
+    /// Made without the panel's changes, so that a slider's range does not move with it.
+    parameters: Arc<[Parameter]>,
+    renderers: Renderers,
 }
 
-/// A loaded scene.
-struct Set {
+/// A scene that has been loaded and uploaded, with the settings that it was loaded with.
+struct LoadedScene {
     settings: Vec<Setting>,
     navigation: Arc<Navigation>,
     scene: Uploaded,
@@ -50,111 +51,131 @@ self_cell::self_cell!(
     }
 );
 
-struct Tools {
+struct Renderers {
     options: Options,
     cpu: Cpu,
     wireframes: Wireframes,
 }
 
-impl Stage {
+impl Worker {
     pub fn new(options: &Options) -> Result<Self, Error> {
         let (mut loader, tried) = (Loader::new(&options.scene), options.settings.clone());
         let gpu = options.adapter.gpu();
-        let set = Set::load(&mut loader, &tried, |scene| Renderer::new(gpu, scene, options.size))?;
+        let loaded = LoadedScene::load(&mut loader, &tried, |scene| {
+            Renderer::new(gpu, scene, options.size)
+        })?;
         let (cpu, wireframes) = (Cpu::new(options.simd), Wireframes::new(options.simd));
-        let tools = Tools { options: options.clone(), cpu, wireframes };
-        Ok(Self { knobs: loader.knobs(&tried)?.into(), loader, set, tried, problem: None, tools })
+        let renderers = Renderers { options: options.clone(), cpu, wireframes };
+        let parameters = parameter::all(&loader.document(&tried)?).into();
+        Ok(Self { parameters, loader, loaded, tried, problem: None, renderers })
     }
 
-    pub fn carry_out(&mut self, order: Order) -> Delivery {
-        match order {
-            Order::Draw(take, style) => Delivery::Picture(self.draw(&take, style).map(Box::new)),
-            Order::Explain(take, pixel) => Delivery::Explanation(
-                self.with_set(&take.settings, |tools, set| tools.explain(set, &take, pixel)),
-            ),
+    pub fn handle(&mut self, request: Request) -> Reply {
+        match request {
+            Request::Draw(inputs, style) => Reply::Picture(self.draw(&inputs, style).map(Box::new)),
+            Request::Explain(inputs, pixel) => {
+                Reply::Explanation(self.with_scene(&inputs.settings, |renderers, loaded| {
+                    renderers.explain(loaded, &inputs, pixel)
+                }))
+            }
         }
     }
 
-    fn draw(&mut self, take: &Take, style: Style) -> Result<Picture, Error> {
-        let picture = self.with_set(&take.settings, |tools, set| tools.draw(set, take, style))?;
-        Ok(Picture { knobs: self.knobs.clone(), problem: self.problem.clone(), ..picture })
+    fn draw(&mut self, inputs: &FrameInputs, style: Style) -> Result<Picture, Error> {
+        let picture = self.with_scene(&inputs.settings, |renderers, loaded| {
+            renderers.draw(loaded, inputs, style)
+        })?;
+        Ok(Picture {
+            parameters: self.parameters.clone(),
+            problem: self.problem.clone(),
+            ..picture
+        })
     }
 
     /// Does `work` on the scene that the files now give with `settings`, or else on the last good one.
-    fn with_set<T>(
+    fn with_scene<T>(
         &mut self,
         settings: &[Setting],
-        work: impl Fn(&mut Tools, &mut Set) -> Result<T, Error>,
+        work: impl Fn(&mut Renderers, &mut LoadedScene) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let is_edited = self.loader.files_changed();
-        if is_edited && let Ok(knobs) = self.loader.knobs(&self.tools.options.settings) {
-            self.knobs = knobs.into();
+        if is_edited && let Ok(document) = self.loader.document(&self.renderers.options.settings) {
+            self.parameters = parameter::all(&document).into();
         }
         if is_edited || settings != self.tried {
             self.tried = settings.to_vec();
-            let fresh = self.set.scene.with_dependent(|_, renderer| {
-                Set::load(&mut self.loader, settings, |scene| renderer.for_scene(scene))
+            let fresh = self.loaded.scene.with_dependent(|_, renderer| {
+                LoadedScene::load(&mut self.loader, settings, |scene| renderer.for_scene(scene))
             });
-            match fresh.and_then(|mut set| Ok((work(&mut self.tools, &mut set)?, set))) {
-                Ok((result, set)) => {
-                    (self.set, self.problem) = (set, None);
+            match fresh.and_then(|mut loaded| Ok((work(&mut self.renderers, &mut loaded)?, loaded)))
+            {
+                Ok((result, loaded)) => {
+                    (self.loaded, self.problem) = (loaded, None);
                     return Ok(result);
                 }
                 Err(error) => self.problem = Some(error.message()),
             }
         }
-        work(&mut self.tools, &mut self.set)
+        work(&mut self.renderers, &mut self.loaded)
     }
 }
 
-impl Set {
+impl LoadedScene {
     fn load(
         loader: &mut Loader,
         settings: &[Setting],
         upload: impl FnOnce(&Scene) -> Result<Renderer, GpuError>,
     ) -> Result<Self, Error> {
-        let (scene, navigation) = loader.load(settings)?;
+        let (scene, document) = loader.load(settings)?;
+        let navigation = Navigation::new(&scene, &document);
         let scene = Uploaded::try_new(scene, upload)?;
         Ok(Self { settings: settings.to_vec(), navigation: navigation.into(), scene })
     }
 
-    /// `take` as this set can draw it, and all the settings that give the same frame afresh.
-    fn adapt(&self, take: &Take) -> (Take, Vec<Setting>) {
-        let steered = take.moment.viewpoint.and_then(|viewpoint| {
-            let rig = self.navigation.rigs.iter().find(|rig| rig.view == viewpoint.view)?;
-            Some((viewpoint, rig.settings(&viewpoint)))
+    /// `inputs` as this scene can draw them, and all the settings that give the same frame afresh.
+    fn adapt(&self, inputs: &FrameInputs) -> (FrameInputs, Vec<Setting>) {
+        let steered = inputs.snapshot.viewpoint.and_then(|viewpoint| {
+            let group = self.navigation.groups.iter().find(|group| group.view == viewpoint.view)?;
+            Some((viewpoint, group.settings(&viewpoint)))
         });
-        let (mut take, (viewpoint, pose)) = (take.clone(), steered.unzip());
-        (take.settings, take.moment.viewpoint) = (self.settings.clone(), viewpoint);
-        (take, [self.settings.clone(), pose.unwrap_or_default()].concat())
+        let (mut inputs, (viewpoint, pose)) = (inputs.clone(), steered.unzip());
+        (inputs.settings, inputs.snapshot.viewpoint) = (self.settings.clone(), viewpoint);
+        (inputs, [self.settings.clone(), pose.unwrap_or_default()].concat())
     }
 
     fn shoot<T>(
         &mut self,
-        take: &Take,
+        inputs: &FrameInputs,
         work: impl FnOnce(&Shot, &mut Renderer) -> Result<T, GpuError>,
     ) -> Result<T, Error> {
         self.scene.with_dependent_mut(|scene, renderer| {
-            let shot = Shot::new(scene, take.size, take.moment.seconds)?;
-            renderer.resize(take.size)?;
-            Ok(work(&shot.seen_from(take.moment.viewpoint), renderer)?)
+            let shot = Shot::new(scene, inputs.size, inputs.snapshot.seconds)?;
+            renderer.resize(inputs.size)?;
+            Ok(work(&shot.seen_from(inputs.snapshot.viewpoint), renderer)?)
         })
     }
 }
 
-impl Tools {
-    fn draw(&mut self, set: &mut Set, take: &Take, style: Style) -> Result<Picture, Error> {
-        let ((take, settings), navigation) = (set.adapt(take), set.navigation.clone());
-        set.shoot(&take, |shot, renderer| {
+impl Renderers {
+    fn draw(
+        &mut self,
+        loaded: &mut LoadedScene,
+        inputs: &FrameInputs,
+        style: Style,
+    ) -> Result<Picture, Error> {
+        let ((inputs, settings), navigation) = (loaded.adapt(inputs), loaded.navigation.clone());
+        loaded.shoot(&inputs, |shot, renderer| {
             Ok(Picture {
                 content: self.content(shot, renderer, style)?,
-                wireframes: style.poses.map(|it| self.wireframes.draw(shot.scene(), take.size, it)),
-                views: navigation.plan.iter().flat_map(|_| shot.draw_list().views).collect(),
-                check: self.check(&take, &settings),
-                take: take.clone(),
+                wireframes: style
+                    .poses
+                    .map(|it| self.wireframes.draw(shot.scene(), inputs.size, it)),
+                views: navigation.minimap.iter().flat_map(|_| shot.draw_list().views).collect(),
+                check: self.check(&inputs, &settings),
+                inputs: inputs.clone(),
                 navigation,
                 warnings: shot.scene().warnings().to_vec(),
-                knobs: Arc::default(),
+                parameters: Arc::default(),
                 problem: None,
             })
         })
@@ -183,18 +204,24 @@ impl Tools {
         })
     }
 
-    fn explain(&mut self, set: &mut Set, take: &Take, pixel: UVec2) -> Result<String, Error> {
-        let ((take, _), profile) = (set.adapt(take), &self.options.profile);
-        set.shoot(&take, |shot, renderer| {
+    fn explain(
+        &mut self,
+        loaded: &mut LoadedScene,
+        inputs: &FrameInputs,
+        pixel: UVec2,
+    ) -> Result<String, Error> {
+        let ((inputs, _), profile) = (loaded.adapt(inputs), &self.options.profile);
+        loaded.shoot(&inputs, |shot, renderer| {
             let verdict = self.cpu.judge(shot, shot.on_renderer(renderer)?, profile);
             let traced = Some(renderer.trace(&shot.draw_list(), pixel)?);
             Ok(self.cpu.explain(shot, profile, &verdict, pixel, traced).to_string())
         })
     }
 
-    fn check(&self, take: &Take, settings: &[Setting]) -> Check {
+    fn check(&self, inputs: &FrameInputs, settings: &[Setting]) -> Check {
         let Options { scene, adapter, profile, .. } = &self.options;
-        let check = Check::new(scene).size(take.size.x, take.size.y).time(take.moment.seconds);
+        let check =
+            Check::new(scene).size(inputs.size.x, inputs.size.y).time(inputs.snapshot.seconds);
         settings.iter().fold(check.adapter(adapter).profile(profile), Check::set)
     }
 }
@@ -206,7 +233,7 @@ fn into_srgb8(frame: Frame) -> Frame {
 #[cfg(test)]
 mod tests {
     use super::super::Rate;
-    use super::super::simulation::Moment;
+    use super::super::simulation::Snapshot;
     use super::*;
     use crate::{Adapter, Profile};
 
@@ -226,15 +253,15 @@ mod tests {
             profile: Profile::common(),
             simd: Default::default(),
         };
-        let mut stage = Stage::new(&options).unwrap();
+        let mut worker = Worker::new(&options).unwrap();
         let (texture, bad) = ("textures.board.squares=2", "settings.angle=up");
         for (asked, drawn) in
             [("settings.angle=40", "settings.angle=40"), (texture, texture), (bad, texture)]
         {
-            let moment = Moment { seconds: 0.0, viewpoint: None };
-            let take = Take { settings: vec![asked.parse().unwrap()], size, moment };
+            let snapshot = Snapshot { seconds: 0.0, viewpoint: None };
+            let inputs = FrameInputs { settings: vec![asked.parse().unwrap()], size, snapshot };
             let picture =
-                stage.draw(&take, Style { mode: Mode::Gpu, gain: 1, poses: None }).unwrap();
+                worker.draw(&inputs, Style { mode: Mode::Gpu, gain: 1, poses: None }).unwrap();
             let afresh = Scene::load("checker", &[drawn.parse().unwrap()]).unwrap();
             let expected = Shot::new(&afresh, size, 0.0).unwrap().on_gpu(adapter.gpu()).unwrap();
             assert_eq!(picture.content.sides()[0], &expected, "{asked}");

@@ -1,15 +1,16 @@
-//! Saying where a problem is: its key, the setting that the value came from, and its line.
+//! Saying where an error is: its key, the setting that the value came from, and its line.
 
 use toml::de::DeTable;
 use toml::{Table, Value};
 
-use super::{Setting, document, setting};
-use crate::error::Problem;
+use super::parse::document;
+use super::setting::{self, Setting};
+use crate::error::LoadError;
 
 /// "line 3: key.path: message", for a problem of the file `text` with `settings` applied.
 /// A value that came from one of those has no line.
-pub fn describe(problem: &Problem, text: &str, settings: &[Setting]) -> String {
-    let Problem { key, message } = problem;
+pub fn describe(problem: &LoadError, text: &str, settings: &[Setting]) -> String {
+    let LoadError { key, message } = problem;
     if key.is_empty() {
         return message.clone();
     }

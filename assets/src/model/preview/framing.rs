@@ -4,21 +4,20 @@ use texmath::Quaternion;
 use texmath::glam::{Mat3, Mat3A, Vec2, Vec3, Vec3Swizzles};
 use texmath::lanes::{Builtins, Exact};
 
-use super::array;
-use crate::error::Problem;
+use crate::error::LoadError;
 use crate::mesh::bounds;
-use crate::model::{Lens, Model};
+use crate::model::{Model, ModelCamera};
 use crate::{Mesh, Primitives};
 
 /// About the most points that a model's outline is taken from.
-const MOST_POINTS: usize = 2_000_000;
-const MOST_MOMENTS: usize = 16;
+const MAX_POINTS: usize = 2_000_000;
+const MAX_POSES: usize = 16;
 /// The camera's distance, in half diagonals of the bounds: a long lens, which distorts little.
 const DISTANCE: f32 = 3.5;
 const MARGIN: f32 = 1.12;
 
-/// A model's extent, over the whole of its animation.
-pub struct Survey {
+/// Where a model is, over the whole of its animation.
+pub struct Extent {
     pub points: Vec<Vec3>,
     pub centre: Vec3,
     size: Vec3,
@@ -33,18 +32,17 @@ pub struct Framing {
     pub axes: Mat3,
 }
 
-impl Survey {
-    pub fn of(model: &Model) -> Result<Self, Problem> {
+impl Extent {
+    pub fn of(model: &Model) -> Result<Self, LoadError> {
         let (rig, meshes) = (&model.rig, &model.meshes);
         let vertices: usize = rig.parts.iter().map(|part| meshes[part.mesh].positions.len()).sum();
-        let moments =
-            if rig.duration() > 0.0 { (MOST_POINTS / vertices).clamp(1, MOST_MOMENTS) } else { 1 };
-        let step = vertices.div_ceil(MOST_POINTS);
+        let poses =
+            if rig.duration() > 0.0 { (MAX_POINTS / vertices).clamp(1, MAX_POSES) } else { 1 };
+        let step = vertices.div_ceil(MAX_POINTS);
         let mut outlines: Vec<_> = meshes.iter().map(|mesh| outline(mesh, step)).collect();
         let mut points = Vec::new();
-        for moment in 0..moments {
-            let pose =
-                rig.pose(f64::from(rig.duration()) * moment as f64 / (moments - 1).max(1) as f64);
+        for nth in 0..poses {
+            let pose = rig.pose(f64::from(rig.duration()) * nth as f64 / (poses - 1).max(1) as f64);
             for (index, mesh) in rig.deformed(&pose, meshes) {
                 outlines[index] = outline(&mesh, step);
             }
@@ -61,13 +59,16 @@ impl Survey {
         Self::around(points)
     }
 
-    fn around(points: Vec<Vec3>) -> Result<Self, Problem> {
+    fn around(points: Vec<Vec3>) -> Result<Self, LoadError> {
         if points.is_empty() {
-            return Err(Problem::new("", "there is nothing to draw: every node has a scale of 0"));
+            return Err(LoadError::new(
+                "",
+                "there is nothing to draw: every node has a scale of 0",
+            ));
         }
-        // The renderers square distances in f32.
+        // Shading squares distances in f32.
         if !points.iter().all(|point| point.abs().cmplt(Vec3::splat(1e15)).all()) {
-            return Err(Problem::new("", "a vertex is placed more than 1e15 from the origin"));
+            return Err(LoadError::new("", "a vertex is placed more than 1e15 from the origin"));
         }
         let [low, high] = bounds(&points);
         let (centre, size) = (low.midpoint(high), high - low);
@@ -92,14 +93,14 @@ fn outline(mesh: &Mesh, step: usize) -> Vec<Vec3> {
     points
 }
 
-pub fn camera(model: &Model, survey: &Survey) -> Framing {
+pub fn camera(model: &Model, extent: &Extent) -> Framing {
     model
         .camera
-        .map_or_else(|| fitted(model, survey), |(node, lens)| own(model, survey, node, lens))
+        .map_or_else(|| fitted(model, extent), |(node, lens)| own(model, extent, node, lens))
 }
 
 /// The file's camera, with its target as far away as the model.
-fn own(model: &Model, survey: &Survey, node: usize, lens: Lens) -> Framing {
+fn own(model: &Model, extent: &Extent, node: usize, lens: ModelCamera) -> Framing {
     let transform = model.rig.pose(0.0).transform(Some(node));
     let position = Vec3::from(transform.translation);
     let back = transform.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
@@ -107,16 +108,16 @@ fn own(model: &Model, survey: &Survey, node: usize, lens: Lens) -> Framing {
         .transform_vector3(Vec3::Y)
         .cross(back)
         .normalize_or(back.any_orthonormal_vector());
-    let (up, reach) = (back.cross(right), position.distance(survey.centre) + survey.radius);
-    let target = position - back * (position - survey.centre).dot(back).max(survey.radius);
+    let (up, reach) = (back.cross(right), position.distance(extent.centre) + extent.radius);
+    let target = position - back * (position - extent.centre).dot(back).max(extent.radius);
     let lens = match lens {
-        Lens::Perspective { fov_degrees, aspect, near, far } => {
+        ModelCamera::Perspective { fov_degrees, aspect, near, far } => {
             let (aspect, far) = (aspect.unwrap_or(0.0), far.unwrap_or((near + reach) * 100.0));
             format!(
                 "fov_degrees = {fov_degrees:?}\nmin_aspect = {aspect:?}\nnear = {near:?}\nfar = {far:?}"
             )
         }
-        Lens::Orthographic { extent, near, far } => {
+        ModelCamera::Orthographic { extent, near, far } => {
             let near = if near > 0.0 { near } else { far * 1e-9 };
             format!(
                 "projection = \"orthographic\"\nextent = {extent:?}\nnear = {near:?}\nfar = {far:?}"
@@ -129,20 +130,20 @@ fn own(model: &Model, survey: &Survey, node: usize, lens: Lens) -> Framing {
 }
 
 /// A camera whose frame, whatever its shape, just holds the model.
-fn fitted(model: &Model, survey: &Survey) -> Framing {
-    let [yaw, pitch] = best_side(model, survey);
+fn fitted(model: &Model, extent: &Extent) -> Framing {
+    let [yaw, pitch] = best_side(model, extent);
     let turn = |axis, degrees: f32| Quaternion::from_axis_angle(axis, degrees.to_radians());
     let axes = (turn(Vec3::Y, yaw) * turn(Vec3::NEG_X, pitch)).to_mat3();
-    let (distance, inverse) = (survey.radius * DISTANCE, axes.transpose());
+    let (distance, inverse) = (extent.radius * DISTANCE, axes.transpose());
     let slopes = |target: Vec3| {
-        let seen = survey.points.iter().map(|&point| inverse * (point - target));
+        let seen = extent.points.iter().map(|&point| inverse * (point - target));
         let slopes = seen.map(|point| point.xy() / (distance - point.z));
         slopes.fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[low, high], at| {
             [low.min(at), high.max(at)]
         })
     };
-    let [low, high] = slopes(survey.centre);
-    let target = survey.centre + axes * (low.midpoint(high) * distance).extend(0.0);
+    let [low, high] = slopes(extent.centre);
+    let target = extent.centre + axes * (low.midpoint(high) * distance).extend(0.0);
     let [low, high] = slopes(target);
     let half = (high.max(-low) * MARGIN).max(Vec2::splat(0.02));
     let fov = 2.0 * Exact.atan2(half.y, 1.0_f32).to_degrees();
@@ -159,8 +160,8 @@ fn fitted(model: &Model, survey: &Survey) -> Framing {
 }
 
 /// A yaw and a pitch: from the front, right and above, unless the model's shape suggests otherwise.
-fn best_side(model: &Model, survey: &Survey) -> [f32; 2] {
-    let size = survey.size;
+fn best_side(model: &Model, extent: &Extent) -> [f32; 2] {
+    let size = extent.size;
     let (others, across) = (size.yzx().min(size.zxy()), size.yzx() * size.zxy());
     let is_thin = size.cmplt(others * 0.15);
     // A closed shape's areas cancel. What is left points out of a sheet, or of a room that lacks a wall.
@@ -190,4 +191,9 @@ fn facing(model: &Model) -> Vec3 {
         matrix.inverse().transpose() * areas[part.mesh] * matrix.determinant().abs()
     });
     turned.filter(|area| area.is_finite()).sum()
+}
+
+/// In TOML, with as few digits as give the same numbers back.
+pub fn array(vector: Vec3) -> String {
+    format!("{:?}", vector.to_array())
 }

@@ -6,20 +6,19 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use texmath::Shape;
 
-use super::Texture;
-use super::image::{Heights, Image};
-use super::volume::Volume;
-use crate::error::{Problem, find, require};
-use crate::file::{Folder, Named};
+use crate::cache::Cache;
+use crate::error::{LoadError, find, require};
+use crate::folder::Folder;
 use crate::generate::{
     Bricks, Checker, Cobbles, Generator, Label, Landscape, Noise, Normals, Pyramid, RoomLight,
     Stars, Texels,
 };
-use crate::live::Memory;
+use crate::table::Named;
+use crate::texture::{Heights, Image, Texture, Volume};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum TextureSource {
+pub enum TextureEntry {
     Image(Image),
     Heights(Heights),
     Volume(Volume),
@@ -45,7 +44,7 @@ enum Origin<'a> {
     Generated(&'a dyn Generator),
 }
 
-impl TextureSource {
+impl TextureEntry {
     fn origin(&self) -> Origin<'_> {
         Origin::Generated(match self {
             Self::Image(image) => return Origin::Image(image),
@@ -78,13 +77,13 @@ impl TextureSource {
         matches!(self, Self::Normals(_))
     }
 
-    pub fn check(&self, all: &Named<Self>) -> Result<(), Problem> {
+    pub fn check(&self, all: &Named<Self>) -> Result<(), LoadError> {
         match self.origin() {
             Origin::Image(image) => image.check(),
             Origin::Heights(heights) => heights.check(),
             Origin::Volume(volume) => volume.check(),
             Origin::Normals(normals) => {
-                let heights = find(all, &normals.heights, "heights")?;
+                let heights = find(all, "textures", &normals.heights, "heights")?;
                 let fits = heights.shape() == Shape::D2 && !heights.is_derived();
                 require(fits, "heights", "a 2d texture of another type than \"normals\"")
             }
@@ -93,14 +92,14 @@ impl TextureSource {
     }
 
     /// Text that differs if the texture could, while the files stay the same.
-    fn recipe(&self, all: &Named<Self>) -> String {
+    fn cache_key(&self, all: &Named<Self>) -> String {
         match self {
             Self::Normals(normals) => format!("{self:?} of {:?}", all[&normals.heights]),
             _ => format!("{self:?}"),
         }
     }
 
-    fn build(&self, folder: Folder, built: &Named<Arc<Texture>>) -> Result<Texture, Problem> {
+    fn build(&self, folder: Folder, built: &Named<Arc<Texture>>) -> Result<Texture, LoadError> {
         Ok(match self.origin() {
             Origin::Image(image) => image.build(folder)?,
             Origin::Heights(heights) => heights.build(folder)?,
@@ -113,20 +112,18 @@ impl TextureSource {
 }
 
 /// Makes the checked `textures` in parallel, each with all of its mip levels.
-pub fn build_all(
-    textures: &Named<TextureSource>,
+pub fn build_textures(
+    textures: &Named<TextureEntry>,
     folder: Folder,
-) -> Result<Named<Arc<Texture>>, Problem> {
+    cache: &Cache<Arc<Texture>>,
+) -> Result<Named<Arc<Texture>>, LoadError> {
     let mut built = Named::new();
     for derived in [false, true] {
         let round: Vec<_> =
-            textures.iter().filter(|(_, source)| source.is_derived() == derived).collect();
-        let build = |(name, source): (&String, &TextureSource)| {
-            let make = || Ok(Arc::new(source.build(folder, &built)?.with_mipmaps()));
-            let texture = match folder.memory.and_then(Memory::shelves) {
-                Some(memory) => memory.textures.get_or_make(source.recipe(textures), make),
-                None => make(),
-            };
+            textures.iter().filter(|(_, entry)| entry.is_derived() == derived).collect();
+        let build = |(name, entry): (&String, &TextureEntry)| {
+            let make = || Ok(Arc::new(entry.build(folder, &built)?.with_mipmaps()));
+            let texture = cache.get_or_make(|| entry.cache_key(textures), make);
             Ok((name.clone(), texture.map_err(|problem| problem.inside(&["textures", name]))?))
         };
         let made: Vec<_> = round.into_par_iter().with_max_len(1).map(build).collect();

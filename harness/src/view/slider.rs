@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 /// The values of a number that are worth trying. The format may allow more, or fewer.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Span {
+pub struct SliderRange {
     /// It holds the scene's own value.
     pub range: RangeInclusive<f64>,
     /// Whether the number must be whole.
@@ -13,9 +13,9 @@ pub struct Span {
     pub is_logarithmic: bool,
 }
 
-impl Span {
+impl SliderRange {
     /// By what the format means at `place`, or else by the size of `value`.
-    pub(super) fn new(place: &[String], value: f64, is_whole: bool) -> Self {
+    pub fn new(place: &[String], value: f64, is_whole: bool) -> Self {
         let key = place.last().map_or("", String::as_str);
         let (low, high, is_logarithmic) = match key {
             "depth_bits" => (0.0, 24.0, false),

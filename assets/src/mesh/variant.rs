@@ -1,22 +1,34 @@
-//! What a material needs a mesh to be made into.
+//! The variants of a mesh that materials need: its edges, its points, or separate facets.
 
 use super::{Mesh, Primitives, Vertex};
-use crate::error::{Problem, require};
-use crate::material::Mode;
+use crate::error::{LoadError, require};
 
 /// Facets share no vertices, so they take about six times the memory.
 const MAX_FACETS: usize = 2_000_000;
 
+choice! {
+    /// Which parts of a mesh are drawn.
+    #[derive(Hash)]
+    pub enum Mode {
+        /// Its own primitives.
+        Fill,
+        /// Each edge, once, as a line.
+        Wireframe,
+        /// Each vertex, as a point.
+        Points,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Form {
-    /// Whether all corners of a primitive must agree on what is interpolated flat. GPUs differ in
-    /// which corner they take.
+pub struct MeshVariant {
+    /// Whether all corners of a primitive must agree on what is interpolated flat. WGSL's
+    /// `@interpolate(flat, either)` may take the first or the last.
     pub is_faceted: bool,
     pub mode: Mode,
 }
 
-impl Form {
-    pub fn apply(self, mut mesh: Mesh) -> Result<Mesh, Problem> {
+impl MeshVariant {
+    pub fn apply(self, mut mesh: Mesh) -> Result<Mesh, LoadError> {
         match self.mode {
             Mode::Fill => {}
             Mode::Wireframe => mesh.primitives = edges(&mesh.primitives),

@@ -1,6 +1,4 @@
-//! Meshes that are written out: in the scene file, or in a model.
-
-use std::path::PathBuf;
+//! Meshes that are given vertex by vertex.
 
 use texmath::formulas::spherical::direction_to_uv;
 use texmath::glam::{Affine3A, Vec2, Vec3};
@@ -8,9 +6,7 @@ use texmath::lanes::Exact;
 use texmath::tbn::mesh_tangents;
 
 use super::{Mesh, Primitives, Vertex};
-use crate::error::{Problem, require};
-use crate::file::Folder;
-use crate::model::ModelSource;
+use crate::error::{LoadError, require};
 
 table! {
     /// Vertices, and one list of primitives.
@@ -27,7 +23,7 @@ table! {
 }
 
 impl List {
-    pub fn count(&self) -> Result<u32, Problem> {
+    pub fn count(&self) -> Result<u32, LoadError> {
         let count = self.positions.len();
         let lengths = [
             ("normals", self.normals.len()),
@@ -101,43 +97,9 @@ fn with_tangents(mut vertices: Vec<Vertex>, indices: &[u32]) -> Mesh {
     Mesh::new(&vertices, Primitives::new(3, split.indices))
 }
 
-table! {
-    /// The triangles of a model at time 0, as one mesh.
-    pub struct Model {
-        file: PathBuf = PathBuf::new(),
-    }
-}
-
-impl Model {
-    pub fn build(&self, folder: Folder) -> Result<Mesh, Problem> {
-        let (file, crease_degrees) = (self.file.clone(), 180.0);
-        let source =
-            ModelSource { file, materials: false, crease_degrees, ..ModelSource::default() };
-        let mut model = source.load("", folder)?;
-        let (pose, mut list) = (model.rig.pose(0.0), List::default());
-        for (index, mesh) in model.rig.deformed(&pose, &model.meshes) {
-            model.meshes[index] = mesh;
-        }
-        let has_uvs = model.meshes.iter().any(|mesh| !mesh.uvs.is_empty());
-        for part in &model.rig.parts {
-            list.append(&model.meshes[part.mesh], pose.transform(part.node), has_uvs);
-        }
-        let problem =
-            |cause| Problem::new("file", format_args!("{}: {cause}", self.file.display()));
-        match (
-            list.triangles.is_empty(),
-            list.positions.iter().all(|position| position.is_finite()),
-        ) {
-            (true, _) => Err(problem("it has no triangles")),
-            (_, false) => Err(problem("a node's transform is not finite")),
-            _ => Ok(list.build()),
-        }
-    }
-}
-
 impl List {
     /// Adds a model's `mesh`, if it is of triangles.
-    fn append(&mut self, mesh: &Mesh, transform: Affine3A, has_uvs: bool) {
+    pub fn append(&mut self, mesh: &Mesh, transform: Affine3A, has_uvs: bool) {
         let Primitives::Triangles(triangles) = &mesh.primitives else { return };
         let (first, is_mirrored) =
             (self.positions.len() as u32, transform.matrix3.determinant() < 0.0);

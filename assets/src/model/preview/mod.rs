@@ -1,21 +1,20 @@
-//! The scene file that shows a model by itself. It is written out as text, so that settings, export and
-//! the viewer treat it as they do any other.
+//! The scene file that shows a model by itself. It is written out as text, so that settings and
+//! export treat it as they do any other.
 
 mod framing;
 mod lighting;
 
-use texmath::glam::Vec3;
 use toml::Value;
 
-use self::framing::Survey;
-use super::{Model, ModelSource};
-use crate::error::Problem;
+use self::framing::Extent;
+use super::{Model, ModelEntry};
+use crate::error::LoadError;
 
 /// A scene that has `model` as its entry `name`, with the file's camera and lights or else ours.
-pub fn scene_text(name: &str, source: &ModelSource, model: &mut Model) -> Result<String, Problem> {
-    let survey = Survey::of(model)?;
-    let camera = framing::camera(model, &survey);
-    let (moving, lighting) = (model.rig.moving(), lighting::choose(model, &survey, &camera));
+pub fn scene_text(name: &str, source: &ModelEntry, model: &mut Model) -> Result<String, LoadError> {
+    let extent = Extent::of(model)?;
+    let camera = framing::camera(model, &extent);
+    let (moving, lighting) = (model.rig.moving(), lighting::choose(model, &extent, &camera));
     let camera_node = model.camera.map(|(node, _)| node).filter(|&node| moving[node]);
     let camera_node = camera_node.map_or(String::new(), |node| format!("camera_node = {node}\n"));
     let carried = lighting.nodes.iter().filter(|&&(_, node)| moving[node]);
@@ -33,9 +32,4 @@ pub fn scene_text(name: &str, source: &ModelSource, model: &mut Model) -> Result
          [nodes.{name}]\nmodel = \"{name}\"\n",
         lighting.text, camera.text
     ))
-}
-
-/// In TOML, with as few digits as give the same numbers back.
-fn array(vector: Vec3) -> String {
-    format!("{:?}", vector.to_array())
 }

@@ -1,0 +1,129 @@
+//! What a scene's name stands for: a built-in scene, a scene file, a model or a shader.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use toml::Value;
+
+use super::search::scenes_in;
+use crate::cache::Cache;
+use crate::error::LoadError;
+use crate::file::{Setting, describe, parse};
+use crate::folder::{Folder, has_extension, read_file, text};
+use crate::model::{self, Model};
+use crate::table::Named;
+use crate::watcher::Watcher;
+use crate::{BUILT_IN, SceneError};
+
+/// What a model is called in the scene that shows it.
+const MODEL: &str = "model";
+
+/// The text of a scene file, which was read from disk, is built in, or was written to show a model or a shader.
+pub struct SceneText<'a> {
+    pub text: Cow<'a, str>,
+    pub folder: Folder<'a>,
+    /// What is to be applied to the text.
+    pub settings: Vec<Setting>,
+    /// If the text was written to show a model: that model, which has been read already.
+    pub models: Named<Model>,
+}
+
+impl<'a> SceneText<'a> {
+    /// The built-in scene of this name, or else the file at this path.
+    pub fn find(
+        name: &'a str,
+        settings: &[Setting],
+        watcher: &'a Watcher,
+        cache: &Cache<Model>,
+    ) -> Result<Self, SceneError> {
+        if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {
+            let (text, models) = (built_in.text.into(), Named::new());
+            let settings = settings.iter().map(Setting::preferring_disk).collect();
+            return Ok(Self { text, folder: Folder { disk: None, watcher }, settings, models });
+        }
+        let path = Path::new(name);
+        watcher.watch(path);
+        let folder = Folder { disk: Some(path.parent().unwrap_or(Path::new(""))), watcher };
+        let found = if path.is_dir() {
+            Err(folder_problem(path))
+        } else if model::is_model(path) {
+            around_model(path, folder, settings, cache)
+        } else if has_extension(path, &["wgsl"]) {
+            let file = path.file_name().unwrap_or_default().to_string_lossy();
+            Ok((around_shader(&file), Named::new()))
+        } else {
+            scene_file(path).map(|text| (text, Named::new()))
+        };
+        let (text, models) =
+            found.map_err(|problem| SceneError { scene: name.to_owned(), problem })?;
+        let settings = if models.is_empty() { settings.to_vec() } else { without_swing(settings) };
+        Ok(Self { text: text.into(), folder, settings, models })
+    }
+}
+
+/// The text of a scene that draws the shader called `file` over the whole frame.
+fn around_shader(file: &str) -> String {
+    let file = Value::from(file);
+    format!(
+        "version = 1\nsky = \"effect\"\n\n[materials.effect]\ntype = \"wgsl\"\nfile = {file}\nwhole_frame = true\n"
+    )
+}
+
+/// The camera that frames a model has a yaw and a pitch. They are reset if a setting gives its position.
+fn without_swing(settings: &[Setting]) -> Vec<Setting> {
+    let position = ["camera", "position"].map(String::from);
+    let is_placed = settings.iter().any(|setting| setting.touches(&position));
+    let resets =
+        ["camera.yaw_degrees=0", "camera.pitch_degrees=0"].into_iter().filter(|_| is_placed);
+    resets
+        .map(|text| text.parse().expect("it has a key and a value"))
+        .chain(settings.to_vec())
+        .collect()
+}
+
+fn folder_problem(path: &Path) -> String {
+    match (path.read_dir(), &scenes_in(path)[..]) {
+        (Err(error), _) => error.to_string(),
+        (_, []) => "there is nothing to draw: this folder holds no model and no scene file".into(),
+        (_, [first, ..]) => format!("this is a folder: name one file, such as {}", first.display()),
+    }
+}
+
+fn scene_file(path: &Path) -> Result<String, String> {
+    let bytes = read_file(path).map_err(|error| {
+        let names: Vec<_> = BUILT_IN.iter().map(|scene| scene.name).collect();
+        match path.extension() {
+            Some(_) => error.to_string(),
+            None => format!("{error}; the built-in scenes are {}", names.join(", ")),
+        }
+    })?;
+    let text = text(&bytes);
+    // The parser's message would quote a line of something else altogether.
+    if text.contains('\0') || !has_extension(path, &["toml"]) && !text.contains("version") {
+        let kinds =
+            "it is neither a scene file (.toml), a model (.gltf, .glb, .obj) nor a shader (.wgsl)";
+        return Err(kinds.into());
+    }
+    Ok(text.into_owned())
+}
+
+/// The camera and the lights depend on the model's own settings, so those are applied first.
+fn around_model(
+    path: &Path,
+    folder: Folder,
+    settings: &[Setting],
+    cache: &Cache<Model>,
+) -> Result<(String, Named<Model>), String> {
+    let file = Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
+    let entry = ["models".to_owned(), MODEL.to_owned()];
+    let own: Vec<_> = settings.iter().filter(|setting| setting.touches(&entry)).cloned().collect();
+    let least = format!("version = 1\nmodels.{MODEL}.file = {file}");
+    let parsed = parse(&least, &own).map_err(|problem| describe(&problem, "", &own))?;
+    let source = parsed.models.get(MODEL).ok_or("models: a setting has removed the model")?;
+    let show = || -> Result<_, LoadError> {
+        let mut model = source.read(MODEL, folder, cache)?;
+        let text = model::scene_text(MODEL, source, &mut model)?;
+        Ok((text, Named::from([(MODEL.to_owned(), model)])))
+    };
+    show().map_err(|problem| problem.to_string())
+}
