@@ -1,10 +1,10 @@
-//! Small shaders that ask the adapter a question.
+//! Small shaders that measure how the adapter behaves.
 
 use texmath::glam::{UVec2, Vec4};
 use wgpu::CompareFunction::{Always, Less};
 use wgpu::TextureFormat;
 
-use crate::scene::{Attachments, DEPTH_FORMAT};
+use crate::target::{Attachments, DEPTH_FORMAT};
 use crate::{Gpu, GpuError};
 
 /// One draw into a cleared target, for probes and tests.
@@ -46,7 +46,7 @@ impl Experiment<'_> {
 
     fn draw(&self, gpu: &Gpu, format: TextureFormat, samples: u32) -> Result<Vec<u8>, GpuError> {
         gpu.checked(|| {
-            let attachments = Attachments::with_format(gpu, self.size, format, samples)?;
+            let attachments = Attachments::new(gpu, self.size, format, samples)?;
             let pipeline = self.pipeline(gpu, format, samples);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let mut pass = attachments.begin(&mut encoder, wgpu::Color::TRANSPARENT, 0.5);

@@ -1,13 +1,13 @@
 //! Choosing an adapter and opening it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use pollster::block_on;
 use wgpu::{AdapterInfo, Backend, DeviceType};
 
 use crate::GpuError;
-use crate::span::Span;
+use crate::suballocation::Suballocator;
 
 /// What lets 16-bit and `f32` textures be filtered, where the adapter has it.
 const WIDE_FORMATS: wgpu::Features =
@@ -24,8 +24,7 @@ pub struct Gpu {
     pub info: AdapterInfo,
     /// Why the device was lost, once it has been.
     loss: Arc<OnceLock<String>>,
-    /// What is left of the buffer that small spans are being packed into.
-    pub(crate) spare: Arc<Mutex<Option<Span>>>,
+    pub(crate) suballocator: Arc<Suballocator>,
 }
 
 impl Gpu {
@@ -72,7 +71,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             _ = noted.set(if message.is_empty() { format!("{reason:?}") } else { message });
         });
-        Ok(Self { device, queue, info: adapter.get_info(), loss, spare: Arc::default() })
+        Ok(Self { device, queue, info: adapter.get_info(), loss, suballocator: Arc::default() })
     }
 
     /// The adapter's name, backend and driver, on one line.
@@ -110,7 +109,7 @@ impl Gpu {
         self.loss.get().map_or(Ok(()), |why| Err(GpuError::Lost(why.clone())))
     }
 
-    /// Runs `work`, and returns wgpu's complaints about it as an error, where they would be a panic.
+    /// Runs `work`, and returns the errors that wgpu reports meanwhile, which would otherwise panic.
     pub fn checked<T>(&self, work: impl FnOnce() -> Result<T, GpuError>) -> Result<T, GpuError> {
         use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
         self.check_loss()?;
@@ -122,7 +121,7 @@ impl Gpu {
                 result = Err(GpuError::device(error));
             }
         }
-        // A loss is the cause of any other error, and only a wait brings word of it.
+        // A loss is the cause of any other error, and only a wait reports it.
         if result.is_err() {
             self.wait()?;
         }

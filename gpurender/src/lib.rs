@@ -5,7 +5,7 @@ mod experiment;
 mod gpu;
 mod readback;
 mod scene;
-mod span;
+mod suballocation;
 mod target;
 mod upload;
 
@@ -14,4 +14,4 @@ pub use wgpu;
 pub use error::GpuError;
 pub use experiment::Experiment;
 pub use gpu::Gpu;
-pub use scene::{Recipe, Renderer, TracedFragment, TracedSample, shader_text};
+pub use scene::{MaterialShader, Renderer, TracedFragment, TracedSample, shader_text};

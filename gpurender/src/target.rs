@@ -1,16 +1,18 @@
-//! A texture to draw into and read back.
+//! Textures to draw into and read back.
 
 use texmath::glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{Gpu, GpuError};
 
-pub(crate) struct Target {
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+pub(crate) struct RenderTarget {
     texture: wgpu::Texture,
     pub view: wgpu::TextureView,
 }
 
-impl Target {
+impl RenderTarget {
     pub fn new(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self, GpuError> {
         Self::with_samples(gpu, size, format, 1)
     }
@@ -96,6 +98,56 @@ impl Target {
         gpu.read_back(buffer_size, copy, |bytes| {
             let rows = bytes.chunks(padded_row as usize).map(|row| &row[..row_bytes as usize]);
             rows.collect::<Vec<_>>().concat()
+        })
+    }
+}
+
+/// What a frame is drawn into.
+pub(crate) struct Attachments {
+    /// The finished frame.
+    pub color: RenderTarget,
+    samples: Option<RenderTarget>,
+    depth: RenderTarget,
+}
+
+impl Attachments {
+    pub fn new(
+        gpu: &Gpu,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        count: u32,
+    ) -> Result<Self, GpuError> {
+        Ok(Self {
+            color: RenderTarget::new(gpu, size, format)?,
+            samples: (count > 1)
+                .then(|| RenderTarget::with_samples(gpu, size, format, count))
+                .transpose()?,
+            depth: RenderTarget::with_samples(gpu, size, DEPTH_FORMAT, count)?,
+        })
+    }
+
+    /// A pass that starts with this colour and depth.
+    pub fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        color: wgpu::Color,
+        depth: f32,
+    ) -> wgpu::RenderPass<'a> {
+        let attachment = match &self.samples {
+            Some(samples) => wgpu::RenderPassColorAttachment {
+                resolve_target: Some(&self.color.view),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(color),
+                    store: wgpu::StoreOp::Discard,
+                },
+                ..samples.attachment(color)
+            },
+            None => self.color.attachment(color),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            depth_stencil_attachment: Some(self.depth.depth_attachment(depth)),
+            ..Default::default()
         })
     }
 }

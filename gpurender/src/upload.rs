@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use texmath::{Dimension, Format, Sampler, Shape, Texture};
 use wgpu::util::DeviceExt;
 
+use crate::suballocation::Suballocation;
 use crate::{Gpu, GpuError};
 
 impl Gpu {
@@ -75,6 +76,12 @@ impl Gpu {
             buffer.unmap();
         }
         Ok(buffer)
+    }
+
+    /// Part of a shared buffer that starts with `bytes`, whose length is a multiple of 4.
+    pub(crate) fn suballocate(&self, bytes: &[u8]) -> Result<Suballocation, GpuError> {
+        let create = |contents: &[u8], usage| self.buffer(contents, usage);
+        self.suballocator.upload(&self.device, &self.queue, bytes, create)
     }
 
     /// Binds `resources` in order, from binding 0.

@@ -9,7 +9,7 @@ use assets::material::wgsl::Attribute;
 use assets::{Draw, DrawList, Scene, Texture};
 use cpuraster::Frame;
 use cpuraster::wgsl::{self, Compiled, Interpreter, Resource, Source, VertexBuffer};
-use gpurender::Recipe;
+use gpurender::MaterialShader;
 use texmath::{Sampler, Shape};
 
 use crate::{Cpu, Shot};
@@ -24,12 +24,14 @@ impl Cpu {
             if scene.materials()[draw.material].module().is_some() {
                 continue;
             }
-            let Recipe { text, overrides, uniforms } = Recipe::new(text, scene, list, draw);
+            let MaterialShader { text, overrides, uniforms, .. } =
+                MaterialShader::new(text, scene, list, draw);
             // Thousands of materials share a few variants, which differ only at the end of the text.
             let values: Vec<_> = overrides.iter().map(|(_, value)| value.to_bits()).collect();
             let key = (text[text.rfind("struct Passed").unwrap_or(0)..].to_owned(), values);
             if let Entry::Vacant(place) = compiled.entry(key.clone()) {
-                let source = Source::new("the built-in materials", &text, Recipe::ENTRY_POINTS);
+                let source =
+                    Source::new("the built-in materials", &text, MaterialShader::ENTRY_POINTS);
                 place.insert(Compiled::new(&Source { overrides: &overrides, ..source })?);
             }
             recipes.push((index, key, uniforms));

@@ -22,13 +22,12 @@ type Varying = (&'static str, u64, Interpolation);
 /// What entry points are for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Build {
-    Timed,
-    /// The same, for lines that are [trimmed](super::trim).
-    Trimmed,
+    /// Drawing a frame.
+    Plain,
+    /// The same, for lines that are [clipped](super::line_clipping) by the vertex stage.
+    ClippedLines,
     /// They also tell trace.wgsl where each fragment is from, and what it ends as.
-    Traced {
-        has_masks: bool,
-    },
+    Traced { has_masks: bool },
 }
 
 /// What goes into a material's stages.
@@ -124,7 +123,7 @@ impl Interface {
         }
     }
 
-    /// The WGSL of `vertex_ID` for lines that are trimmed. `shade_ID` is the usual vertex stage.
+    /// The WGSL of `vertex_ID` for lines that the vertex stage clips. `shade_ID` is the usual vertex stage.
     fn trimming_stage(&self, id: usize) -> String {
         let fields = self.varyings.iter().map(|varying| varying.0).chain(["clip"]);
         let mixes: String = fields
@@ -169,8 +168,8 @@ impl Interface {
         let (mut inputs, mut begin) = ("", String::new());
         // A stage that may write depth loses the early depth test.
         let (output, result) = match (build, self.writes_depth) {
-            (Build::Timed | Build::Trimmed, false) => ("@location(0) vec4f", "end.color"),
-            (Build::Timed | Build::Trimmed, true) => ("Finished", "end"),
+            (Build::Plain | Build::ClippedLines, false) => ("@location(0) vec4f", "end.color"),
+            (Build::Plain | Build::ClippedLines, true) => ("Finished", "end"),
             (Build::Traced { .. }, false) => {
                 ("TmTraced", "TmTraced(tm_trace_end(end.color, end.depth))")
             }
@@ -197,7 +196,7 @@ impl Interface {
             "let varyings = {name}_vertex(vertex, instance); return Passed{id}(varyings.clip{sends});"
         );
         let vertex_stage = match build {
-            Build::Trimmed => format!(
+            Build::ClippedLines => format!(
                 "fn shade_{id}(vertex: Vertex, instance: Instance) -> Passed{id} {{ {shade} }} {}",
                 self.trimming_stage(id)
             ),

@@ -2,18 +2,18 @@
 
 use assets::material::Slot;
 use assets::{Draw, DrawList, Instance, Primitives, Scene, Target};
+use texmath::raster::State;
 use wgpu::{
     BindGroupLayout, BindingType, PrimitiveTopology, TextureFormat, VertexAttribute,
     VertexBufferLayout, VertexStepMode, vertex_attr_array,
 };
 
 use super::interface::{ATTRIBUTES, Build, Interface};
-use super::trace::Names;
+use super::names::Names;
 use super::uniforms::{FrameUniform, MaterialUniform};
-use super::{PipelineKey, resources, shader, trim};
+use super::{line_clipping, shader, textures};
+use crate::target::DEPTH_FORMAT;
 use crate::{Gpu, GpuError};
-
-pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 /// WGSL's `Instance`.
 const INSTANCE: [VertexAttribute; 7] = vertex_attr_array![
@@ -26,6 +26,21 @@ pub fn color_format(target: Target) -> TextureFormat {
 
 pub fn sample_count(target: Target) -> u32 {
     if target.multisample { 4 } else { 1 }
+}
+
+/// All of a draw that its pipeline depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PipelineKey {
+    material: usize,
+    state: State,
+    corners: usize,
+}
+
+impl PipelineKey {
+    pub fn new(scene: &Scene, draw: &Draw) -> Self {
+        let corners = scene.meshes()[draw.mesh].primitives.corners();
+        Self { material: draw.material, state: draw.state, corners }
+    }
 }
 
 /// What all of a scene's pipelines share.
@@ -41,8 +56,8 @@ pub struct Layouts {
     /// The materials' functions.
     pub wgsl: String,
     program: Program,
-    /// For lines, where they are [trimmed](trim).
-    trimming: Option<Program>,
+    /// For lines, where the vertex stage [clips](line_clipping) them.
+    line_clipping: Option<Program>,
 }
 
 /// A pipeline's key, with the first material of its interface, and the bits of its overrides.
@@ -56,12 +71,12 @@ pub struct Program {
 }
 
 impl Program {
-    /// The materials' functions with their entry points.
+    /// The materials' functions with their entry points. A traced build lacks the WGSL of the log.
     pub fn source(wgsl: &str, interfaces: &[Interface], ids: &[usize], build: Build) -> String {
         let names = Names::new(wgsl);
         let naming = match build {
-            Build::Timed => names.untraced(),
-            Build::Trimmed => names.untraced() + &trim::reader(),
+            Build::Plain => names.untraced(),
+            Build::ClippedLines => names.untraced() + &line_clipping::reader(),
             Build::Traced { .. } => names.traced(),
         };
         let distinct = ids.iter().enumerate().filter(|(index, id)| index == *id);
@@ -103,17 +118,17 @@ impl Layouts {
             distinct.extend(first.is_none().then_some(index));
             entry_ids.push(first.unwrap_or(index));
         }
-        let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Timed);
+        let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Plain);
         let has_lines = scene.meshes().iter().any(|mesh| mesh.primitives.corners() == 2);
-        let trimming = trim::layout(gpu).filter(|_| has_lines).map(|ends| {
-            let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Trimmed);
+        let line_clipping = line_clipping::layout(gpu).filter(|_| has_lines).map(|ends| {
+            let source = Program::source(wgsl, &interfaces, &entry_ids, Build::ClippedLines);
             Program {
                 takes_attributes: false,
                 ..Program::new(gpu, &[&frame, &material, &ends], source)
             }
         });
         let (program, blanks) =
-            (Program::new(gpu, &[&frame, &material], source), resources::blanks(gpu)?);
+            (Program::new(gpu, &[&frame, &material], source), textures::blanks(gpu)?);
         Ok(Self {
             frame,
             material,
@@ -122,7 +137,7 @@ impl Layouts {
             blanks,
             wgsl: wgsl.to_owned(),
             program,
-            trimming,
+            line_clipping,
         })
     }
 
@@ -141,15 +156,15 @@ impl Layouts {
         list: &DrawList,
         draw: &Draw,
     ) -> wgpu::RenderPipeline {
-        let program = match (&self.trimming, &scene.meshes()[draw.mesh].primitives) {
-            (Some(trimming), Primitives::Lines(_)) => trimming,
+        let program = match (&self.line_clipping, &scene.meshes()[draw.mesh].primitives) {
+            (Some(line_clipping), Primitives::Lines(_)) => line_clipping,
             _ => &self.program,
         };
         let output = (program, &[color_target(scene, draw)][..], sample_count(scene.target()));
         self.pipeline_of(gpu, scene, list, draw, output)
     }
 
-    /// The same of any program, for any colour targets and number of samples.
+    /// The pipeline of `draw` with any program, for any colour targets and number of samples.
     pub fn pipeline_of(
         &self,
         gpu: &Gpu,

@@ -7,10 +7,10 @@ use assets::material::wgsl::{Buffer, Contents, Module};
 use assets::{Draw, DrawList, Instance, Scene};
 use wgpu::{BufferUsages, VertexAttribute, VertexFormat};
 
-use super::PipelineKey;
 use super::interface::ATTRIBUTES;
-use super::pipeline::{Stages, assemble, color_target, sample_count};
-use super::resources::{MeshBuffers, upload};
+use super::mesh::MeshBuffers;
+use super::pipeline::{PipelineKey, Stages, assemble, color_target, sample_count};
+use super::textures::upload;
 use crate::{Gpu, GpuError};
 
 /// The WGSL materials of one scene.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use texmath::glam::{Vec3, Vec4};
 
-/// Values of [`Question::shown`] that are no name.
+/// Values of [`Request::shown`] that are no name.
 pub const LOG: u32 = u32::MAX;
 pub const DEPTH: u32 = u32::MAX - 1;
 
@@ -32,7 +32,7 @@ pub fn wgsl() -> String {
 /// WGSL's `TmTraceQuestion`, padded to the alignment that any device has for dynamic offsets.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub struct Question {
+pub struct Request {
     pub corners: [u32; 3],
     pub part: u32,
     pub pixel: [u32; 2],
@@ -48,7 +48,7 @@ pub const HEADER_BYTES: usize = 16;
 #[repr(C)]
 pub struct Entry {
     value: [u32; 4],
-    owner: u32,
+    fragment_id: u32,
     kind: u32,
     name: u32,
     padding: u32,
@@ -56,6 +56,7 @@ pub struct Entry {
 
 /// One run of the fragment stage on a GPU.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct TracedFragment {
     /// An index into the list's draws.
     pub draw: usize,
@@ -81,6 +82,7 @@ pub struct TracedFragment {
 
 /// One sample of a texture on a GPU.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct TracedSample {
     /// The coordinates, or a cube's direction.
     pub point: Vec4,
@@ -92,7 +94,7 @@ pub struct TracedSample {
     pub color: Vec4,
 }
 
-/// A fragment, of which it is not yet known what primitive made it.
+/// A logged fragment whose primitive is not known yet.
 pub struct Logged {
     pub part: usize,
     /// One of the primitive's vertices.
@@ -109,8 +111,9 @@ pub fn read<'a>(entries: &[Entry], names: impl Fn(usize) -> &'a [String]) -> Vec
         if entry.kind == BEGIN {
             let [part, instance, vertex, mask] = entry.value;
             let fragment = TracedFragment { instance, ..Default::default() };
-            fragments.insert(entry.owner, Logged { part: part as usize, vertex, mask, fragment });
-        } else if let Some(logged) = fragments.get_mut(&entry.owner) {
+            fragments
+                .insert(entry.fragment_id, Logged { part: part as usize, vertex, mask, fragment });
+        } else if let Some(logged) = fragments.get_mut(&entry.fragment_id) {
             logged.fragment.take(entry, names(logged.part));
         }
     }

@@ -5,7 +5,6 @@
 //! whether it is blended, hidden or on one sample of four.
 
 mod log;
-mod names;
 mod passes;
 mod pipelines;
 mod user;
@@ -13,71 +12,38 @@ mod user;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use assets::material::Slot;
-use assets::{BoundMap, DrawList, Texture};
+use assets::{BoundMap, Texture};
 use half::f16;
 use texmath::Format;
 use texmath::glam::{UVec2, Vec4};
 
 use self::log::Logged;
 pub use self::log::{TracedFragment, TracedSample};
-pub(super) use self::names::Names;
-use self::passes::{Part, Passes};
+use self::passes::Part;
+pub use self::passes::Passes;
 use self::pipelines::PICTURE_FORMAT;
-pub(super) use self::pipelines::Tracer;
+pub use self::pipelines::Tracer;
+use super::resources::Resources;
 use super::uniforms::MaterialUniform;
-use super::{Renderer, resources};
+use super::{materials, textures};
 use crate::GpuError;
-use crate::target::Target;
+use crate::target::RenderTarget;
 
-impl Renderer<'_> {
-    /// Each fragment that `list` makes at `pixel`, in draw order. Panics outside the frame.
-    pub fn trace(
-        &mut self,
-        list: &DrawList,
-        pixel: UVec2,
-    ) -> Result<Vec<TracedFragment>, GpuError> {
-        assert!(pixel.cmplt(list.size).all(), "{pixel} is outside the frame");
-        self.with_passes(list, |passes| {
-            let parts = passes.primitives_at(pixel)?;
-            let mut fragments = passes.fragments(&parts, pixel)?;
-            passes.measure_levels(&parts, pixel, &mut fragments)?;
-            Ok(fragments.into_values().collect())
-        })
-    }
+/// Each fragment at `pixel`, in draw order.
+pub fn fragments_at(passes: &mut Passes, pixel: UVec2) -> Result<Vec<TracedFragment>, GpuError> {
+    let parts = passes.primitives_at(pixel)?;
+    let mut fragments = passes.fragments(&parts, pixel)?;
+    passes.measure_levels(&parts, pixel, &mut fragments)?;
+    Ok(fragments.into_values().collect())
+}
 
-    /// The value of this `name`, or with none the depth, at each pixel's centre, row by row. Nothing
-    /// is blended. It is 0 where the material has no such value, and NaN where nothing is drawn.
-    pub fn picture(&mut self, list: &DrawList, name: Option<&str>) -> Result<Vec<Vec4>, GpuError> {
-        self.with_passes(list, |passes| {
-            let gpu = &passes.renderer.gpu;
-            let target = Target::new(gpu, list.size, PICTURE_FORMAT)?;
-            passes.picture(name, &target)?;
-            let inverted = target.read(gpu)?.into_iter().map(|byte| !byte);
-            Ok(bytemuck::pod_collect_to_vec(&inverted.collect::<Vec<_>>()))
-        })
-    }
-
-    fn with_passes<T>(
-        &mut self,
-        list: &DrawList,
-        work: impl FnOnce(&mut Passes) -> Result<T, GpuError>,
-    ) -> Result<T, GpuError> {
-        let gpu = self.gpu.clone();
-        gpu.checked(|| {
-            let instances = self.upload(list)?;
-            let mut tracer = self.tracer.take().unwrap_or_else(|| Tracer::new(&gpu, &self.layouts));
-            let substitutes = HashMap::new();
-            let result = work(&mut Passes {
-                tracer: &mut tracer,
-                renderer: self,
-                list,
-                instances,
-                substitutes,
-            });
-            self.tracer = Some(tracer);
-            result
-        })
-    }
+/// The value of this `name`, or with none the depth, at each pixel.
+pub fn picture(passes: &mut Passes, name: Option<&str>) -> Result<Vec<Vec4>, GpuError> {
+    let gpu = &passes.resources.gpu;
+    let target = RenderTarget::new(gpu, passes.list.size, PICTURE_FORMAT)?;
+    passes.picture(name, &target)?;
+    let inverted = target.read(gpu)?.into_iter().map(|byte| !byte);
+    Ok(bytemuck::pod_collect_to_vec(&inverted.collect::<Vec<_>>()))
 }
 
 impl Passes<'_> {
@@ -116,13 +82,13 @@ impl Passes<'_> {
         parts: &[Part],
         pixel: UVec2,
     ) -> Result<BTreeMap<usize, TracedFragment>, GpuError> {
-        let gpu = &self.renderer.gpu;
+        let gpu = &self.resources.gpu;
         let queries = gpu.occlusion_queries(parts.len().max(1))?;
         let logged = self.log(parts, pixel, Some(&queries))?;
         let passed = gpu.read_queries(&queries, parts.len())?;
 
         let (mut fragments, is_multisampled) =
-            (BTreeMap::new(), self.renderer.scene.target().multisample);
+            (BTreeMap::new(), self.resources.scene.target().multisample);
         for Logged { part, mask, fragment, .. } in logged {
             let (draw, primitive) = (parts[part].draw, parts[part].primitives.start);
             let whole = TracedFragment { draw, primitive, is_drawn: passed[part] > 0, ..fragment };
@@ -145,16 +111,16 @@ impl Passes<'_> {
         pixel: UVec2,
         fragments: &mut BTreeMap<usize, TracedFragment>,
     ) -> Result<(), GpuError> {
-        let Renderer { gpu, scene, layouts, .. } = self.renderer;
+        let Resources { gpu, scene, layouts, .. } = self.resources;
         let mut views = HashMap::new();
         let mut view = |slot, texture: &Texture| {
             // The vertex stage must read what it read before.
             if slot == Slot::Height {
-                return resources::upload(gpu, texture);
+                return textures::upload(gpu, texture);
             }
             let key = (texture.shape(), texture.level_extent(0), texture.level_count());
             let known = views.get(&key).cloned();
-            let view = known.map_or_else(|| resources::upload(gpu, &level_numbers(texture)), Ok)?;
+            let view = known.map_or_else(|| textures::upload(gpu, &level_numbers(texture)), Ok)?;
             Ok(views.entry(key).or_insert(view).clone())
         };
         let mut bind =
@@ -162,7 +128,7 @@ impl Passes<'_> {
         let sampling = fragments.values().filter(|fragment| !fragment.sampled.is_empty());
         for index in BTreeSet::from_iter(sampling.map(|each| self.list.draws[each.draw].material)) {
             let material = &scene.materials()[index];
-            let mut group = resources::material_group(gpu, scene, material, layouts, &mut bind)?;
+            let mut group = materials::material_group(gpu, scene, material, layouts, &mut bind)?;
             group.update(gpu, MaterialUniform::new(scene, self.list, material));
             self.substitutes.insert(index, group.group);
         }

@@ -7,16 +7,15 @@ use assets::{DrawList, Primitives};
 use texmath::glam::UVec2;
 use wgpu::{BindingResource, BufferUsages};
 
-use super::log::{self, Entry, Logged, Question};
-use super::pipelines::{Traced, Tracer, Wanted};
+use super::log::{self, Entry, Logged, Request};
+use super::pipelines::{TraceOutput, Traced, Tracer};
 use super::user;
 use crate::GpuError;
-use crate::scene::Renderer;
-use crate::scene::pipeline::DEPTH_FORMAT;
-use crate::target::Target;
+use crate::scene::resources::Resources;
+use crate::target::{DEPTH_FORMAT, RenderTarget};
 
-/// The entries that a log first has room for: those of about a hundred fragments.
-const FIRST_ROOM: usize = 4096;
+/// The entries that a log holds at first: those of about a hundred fragments.
+const INITIAL_CAPACITY: usize = 4096;
 
 /// Some primitives of some instances of a draw.
 #[derive(Clone)]
@@ -29,29 +28,29 @@ pub struct Part {
 /// A frame to trace.
 pub struct Passes<'a> {
     pub tracer: &'a mut Tracer,
-    pub renderer: &'a Renderer<'a>,
+    pub resources: &'a Resources<'a>,
     pub list: &'a DrawList,
     pub instances: wgpu::Buffer,
     /// Bind groups that stand in for those of some materials.
     pub substitutes: HashMap<usize, wgpu::BindGroup>,
 }
 
-/// One pass.
-struct Plan<'a> {
+/// What one render pass of a trace draws, and where to.
+struct TracePass<'a> {
     parts: &'a [Part],
     /// For each part.
     traced: Vec<Traced>,
     samples: u32,
-    /// The one that is logged, if any is.
+    /// The pixel that is logged, if any is.
     pixel: Option<UVec2>,
-    target: Option<&'a Target>,
+    target: Option<&'a RenderTarget>,
     /// One for each part, which tells whether it is drawn.
     queries: Option<&'a wgpu::QuerySet>,
 }
 
 /// What a pass reads and writes.
 struct Buffers {
-    questions: wgpu::Buffer,
+    requests: wgpu::Buffer,
     log: wgpu::Buffer,
 }
 
@@ -63,28 +62,29 @@ impl<'a> Passes<'a> {
         pixel: UVec2,
         queries: Option<&wgpu::QuerySet>,
     ) -> Result<Vec<Logged>, GpuError> {
-        let plan = Plan { pixel: Some(pixel), queries, ..self.plan(parts, &Wanted::Log)? };
-        let mut room = FIRST_ROOM;
+        let trace =
+            TracePass { pixel: Some(pixel), queries, ..self.prepare(parts, &TraceOutput::Log)? };
+        let mut capacity = INITIAL_CAPACITY;
         loop {
-            let bytes = self.renderer.gpu.read_buffer(&self.draw(&plan, room)?)?;
+            let bytes = self.resources.gpu.read_buffer(&self.draw(&trace, capacity)?)?;
             let used = bytemuck::pod_read_unaligned::<u32>(&bytes[..4]) as usize;
-            if used <= room {
+            if used <= capacity {
                 let entries: Vec<Entry> = bytemuck::pod_collect_to_vec(&bytes[log::HEADER_BYTES..]);
-                let mut logged = log::read(&entries[..used], |part| &plan.traced[part].names);
+                let mut logged = log::read(&entries[..used], |part| &trace.traced[part].names);
                 for Logged { part, fragment, .. } in &mut logged {
                     fragment.instance += self.first_instance(&parts[*part]);
                 }
                 return Ok(logged);
             }
-            room = used;
+            capacity = used;
         }
     }
 
     /// Draws the value of this name, or else the depth.
-    pub fn picture(&mut self, name: Option<&str>, target: &Target) -> Result<(), GpuError> {
-        let (parts, wanted) = (self.whole_draws(), Wanted::Picture(name.map(String::from)));
-        let plan = Plan { target: Some(target), ..self.plan(&parts, &wanted)? };
-        self.draw(&plan, 1).map(drop)
+    pub fn picture(&mut self, name: Option<&str>, target: &RenderTarget) -> Result<(), GpuError> {
+        let (parts, output) = (self.whole_draws(), TraceOutput::Picture(name.map(String::from)));
+        let trace = TracePass { target: Some(target), ..self.prepare(&parts, &output)? };
+        self.draw(&trace, 1).map(drop)
     }
 
     pub fn whole_draws(&self) -> Vec<Part> {
@@ -96,9 +96,9 @@ impl<'a> Passes<'a> {
         self.list.draws.iter().enumerate().map(whole).collect()
     }
 
-    /// Those of a draw: its mesh's, unless its shader makes its own.
+    /// The primitives of a draw: its mesh's, unless its shader makes its own.
     pub fn primitives(&self, draw: usize) -> &'a Primitives {
-        let (scene, draw) = (self.renderer.scene, &self.list.draws[draw]);
+        let (scene, draw) = (self.resources.scene, &self.list.draws[draw]);
         let own = scene.materials()[draw.material].module().and_then(|it| it.primitives.as_ref());
         own.unwrap_or(&scene.meshes()[draw.mesh].primitives)
     }
@@ -106,37 +106,41 @@ impl<'a> Passes<'a> {
     /// The instance that is number 0 to a part's shader.
     fn first_instance(&self, part: &Part) -> u32 {
         let draw = &self.list.draws[part.draw];
-        self.renderer.scene.materials()[draw.material].module().map_or(0, |_| draw.instances.start)
+        self.resources.scene.materials()[draw.material].module().map_or(0, |_| draw.instances.start)
     }
 
-    fn plan<'b>(&mut self, parts: &'b [Part], wanted: &Wanted) -> Result<Plan<'b>, GpuError> {
-        let (renderer, list) = (self.renderer, self.list);
+    fn prepare<'b>(
+        &mut self,
+        parts: &'b [Part],
+        output: &TraceOutput,
+    ) -> Result<TracePass<'b>, GpuError> {
+        let (resources, list) = (self.resources, self.list);
         let traced =
-            |part: &Part| self.tracer.traced(renderer, list, &list.draws[part.draw], wanted);
+            |part: &Part| self.tracer.traced(resources, list, &list.draws[part.draw], output);
         let (traced, (_, samples)) =
-            (parts.iter().map(traced).collect::<Result<_, _>>()?, wanted.outputs(renderer));
-        Ok(Plan { parts, traced, samples, pixel: None, target: None, queries: None })
+            (parts.iter().map(traced).collect::<Result<_, _>>()?, output.outputs(resources));
+        Ok(TracePass { parts, traced, samples, pixel: None, target: None, queries: None })
     }
 
-    /// Returns the log, which has `room` for so many entries.
-    fn draw(&self, plan: &Plan, room: usize) -> Result<wgpu::Buffer, GpuError> {
-        let (gpu, buffers) = (&self.renderer.gpu, self.buffers(plan, room)?);
+    /// Returns the log, which holds `capacity` entries.
+    fn draw(&self, trace: &TracePass, capacity: usize) -> Result<wgpu::Buffer, GpuError> {
+        let (gpu, buffers) = (&self.resources.gpu, self.buffers(trace, capacity)?);
         let group = gpu.bind_group(&self.tracer.layout, buffers.of_part(0));
-        let depth = Target::with_samples(gpu, self.list.size, DEPTH_FORMAT, plan.samples)?;
-        let color = plan.target.map(|target| target.attachment(wgpu::Color::TRANSPARENT));
+        let depth = RenderTarget::with_samples(gpu, self.list.size, DEPTH_FORMAT, trace.samples)?;
+        let color = trace.target.map(|target| target.attachment(wgpu::Color::TRANSPARENT));
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &Vec::from_iter(color.map(Some)),
             depth_stencil_attachment: Some(depth.depth_attachment(self.list.clear_depth)),
-            occlusion_query_set: plan.queries,
+            occlusion_query_set: trace.queries,
             ..Default::default()
         });
-        for (index, (part, traced)) in (0..).zip(plan.parts.iter().zip(&plan.traced)) {
+        for (index, (part, traced)) in (0..).zip(trace.parts.iter().zip(&trace.traced)) {
             self.bind(&mut pass, (index, part), &traced.pipeline, &buffers, &group);
-            plan.queries.inspect(|_| pass.begin_occlusion_query(index));
-            self.draw_part(&mut pass, part, plan.pixel);
-            plan.queries.inspect(|_| pass.end_occlusion_query());
+            trace.queries.inspect(|_| pass.begin_occlusion_query(index));
+            self.draw_part(&mut pass, part, trace.pixel);
+            trace.queries.inspect(|_| pass.end_occlusion_query());
         }
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
@@ -152,8 +156,8 @@ impl<'a> Passes<'a> {
         buffers: &Buffers,
         group: &wgpu::BindGroup,
     ) {
-        let Renderer { gpu, scene, layouts, meshes, views, materials, user_shaders, .. } =
-            self.renderer;
+        let Resources { gpu, scene, layouts, meshes, views, materials, user_shaders, .. } =
+            self.resources;
         let draw = &self.list.draws[part.draw];
         pass.set_pipeline(pipeline);
         if let Some(module) = scene.materials()[draw.material].module() {
@@ -169,7 +173,7 @@ impl<'a> Passes<'a> {
         let material = self.substitutes.get(&draw.material);
         pass.set_bind_group(0, &views[draw.view].group, &[]);
         pass.set_bind_group(1, material.unwrap_or(&materials[draw.material].group), &[]);
-        pass.set_bind_group(2, group, &[index * size_of::<Question>() as u32]);
+        pass.set_bind_group(2, group, &[index * size_of::<Request>() as u32]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         meshes[draw.mesh].bind(pass, &layouts.interfaces[draw.material].attributes);
     }
@@ -188,35 +192,35 @@ impl<'a> Passes<'a> {
         pass.draw_indexed(indices[0]..indices[1], 0, instances);
     }
 
-    /// A question for each part, and an empty log.
-    fn buffers(&self, plan: &Plan, room: usize) -> Result<Buffers, GpuError> {
-        let gpu = &self.renderer.gpu;
-        let mut questions: Vec<Question> = bytemuck::zeroed_vec(plan.parts.len().max(1));
-        for (index, (question, part)) in questions.iter_mut().zip(plan.parts).enumerate() {
+    /// A request for each part, and an empty log.
+    fn buffers(&self, trace: &TracePass, capacity: usize) -> Result<Buffers, GpuError> {
+        let gpu = &self.resources.gpu;
+        let mut requests: Vec<Request> = bytemuck::zeroed_vec(trace.parts.len().max(1));
+        for (index, (request, part)) in requests.iter_mut().zip(trace.parts).enumerate() {
             let primitives = self.primitives(part.draw);
             let first =
                 primitives.indices().chunks(primitives.corners()).nth(part.primitives.start);
             let corner = |index| first.and_then(|first| first.get(index)).map_or(u32::MAX, |&i| i);
-            (question.corners, question.part) = ([0, 1, 2].map(corner), index as u32);
-            question.pixel = plan.pixel.unwrap_or_default().into();
-            question.shown = plan.traced[index].shown;
+            (request.corners, request.part) = ([0, 1, 2].map(corner), index as u32);
+            request.pixel = trace.pixel.unwrap_or_default().into();
+            request.shown = trace.traced[index].shown;
         }
-        let bytes = log::HEADER_BYTES + room * size_of::<Entry>();
+        let bytes = log::HEADER_BYTES + capacity * size_of::<Entry>();
         let limit = gpu.device.limits().max_storage_buffer_binding_size;
         GpuError::check_limit("a pixel's trace in bytes", bytes as u64, limit)?;
         Ok(Buffers {
-            questions: gpu.buffer(&questions, BufferUsages::UNIFORM)?,
+            requests: gpu.buffer(&requests, BufferUsages::UNIFORM)?,
             log: gpu.buffer(&vec![0_u8; bytes], BufferUsages::STORAGE | BufferUsages::COPY_SRC)?,
         })
     }
 }
 
 impl Buffers {
-    /// One part's question, and the log.
+    /// One part's request, and the log.
     fn of_part(&self, index: u32) -> [BindingResource<'_>; 2] {
-        let bytes = size_of::<Question>() as u64;
+        let bytes = size_of::<Request>() as u64;
         let (offset, size) = (u64::from(index) * bytes, wgpu::BufferSize::new(bytes));
-        let question = wgpu::BufferBinding { buffer: &self.questions, offset, size };
-        [BindingResource::Buffer(question), self.log.as_entire_binding()]
+        let request = wgpu::BufferBinding { buffer: &self.requests, offset, size };
+        [BindingResource::Buffer(request), self.log.as_entire_binding()]
     }
 }

@@ -1,4 +1,4 @@
-//! The traced twins of a renderer's pipelines, which are compiled when first drawn with.
+//! The traced variants of a renderer's pipelines, which are compiled when first drawn with.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -9,24 +9,24 @@ use assets::material::wgsl::Module;
 use assets::{Draw, DrawList};
 use wgpu::{BindingType, BufferBindingType, ShaderStages};
 
-use super::names::Names;
 use super::{log, user};
 use crate::scene::interface::Build;
-use crate::scene::pipeline::{Layouts, Program, Variant, sample_count};
-use crate::scene::{PipelineKey, Renderer};
+use crate::scene::names::Names;
+use crate::scene::pipeline::{Layouts, PipelineKey, Program, Variant, sample_count};
+use crate::scene::resources::Resources;
 use crate::{Gpu, GpuError};
 
 /// GL has no f32 targets, so values are drawn as their bits.
 pub const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// A user's shader that would log more values than this, with its calls inlined, logs none by name.
-const MOST_LOGS: u64 = 4000;
+const MAX_LOGS: u64 = 4000;
 /// SwiftShader takes 20 seconds to compile 45 of them around a loop, and minutes for more.
-const MOST_LOGS_ON_SWIFTSHADER: u64 = 32;
+const MAX_LOGS_ON_SWIFTSHADER: u64 = 32;
 
-/// What fragments give.
+/// What traced fragments write.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Wanted {
+pub enum TraceOutput {
     /// Every value, in the log.
     Log,
     /// The value of this name, or with none the depth, as their colour.
@@ -39,7 +39,7 @@ pub struct Traced {
     pub pipeline: wgpu::RenderPipeline,
     /// By their numbers.
     pub names: Arc<[String]>,
-    /// For [`Question::shown`](log::Question::shown).
+    /// For [`Request::shown`](log::Request::shown).
     pub shown: u32,
 }
 
@@ -51,7 +51,7 @@ pub struct Tracer {
     names: Names,
     program: Program,
     built_in: HashMap<(Variant, bool), wgpu::RenderPipeline>,
-    of_users: HashMap<(PipelineKey, Wanted), Traced>,
+    of_users: HashMap<(PipelineKey, TraceOutput), Traced>,
 }
 
 impl Tracer {
@@ -75,7 +75,8 @@ impl Tracer {
         });
         let has_masks = gpu.info.backend != wgpu::Backend::Gl;
         let build = Build::Traced { has_masks };
-        let source = Program::source(&layouts.wgsl, &layouts.interfaces, &layouts.entry_ids, build);
+        let source = Program::source(&layouts.wgsl, &layouts.interfaces, &layouts.entry_ids, build)
+            + &log::wgsl();
         Self {
             has_masks,
             names: Names::new(&layouts.wgsl),
@@ -88,61 +89,61 @@ impl Tracer {
 
     pub fn traced(
         &mut self,
-        renderer: &Renderer,
+        resources: &Resources,
         list: &DrawList,
         draw: &Draw,
-        wanted: &Wanted,
+        output: &TraceOutput,
     ) -> Result<Traced, GpuError> {
-        let Renderer { gpu, scene, layouts, .. } = renderer;
+        let Resources { gpu, scene, layouts, .. } = resources;
         if let Some(module) = scene.materials()[draw.material].module() {
-            return match self.of_users.entry((PipelineKey::new(scene, draw), wanted.clone())) {
+            return match self.of_users.entry((PipelineKey::new(scene, draw), output.clone())) {
                 Entry::Occupied(compiled) => Ok(compiled.get().clone()),
                 Entry::Vacant(place) => Ok(place
-                    .insert(of_user(renderer, draw, module, wanted, self.has_masks)?)
+                    .insert(of_user(resources, draw, module, output, self.has_masks)?)
                     .clone()),
             };
         }
-        let key = (layouts.variant(scene, list, draw), *wanted == Wanted::Log);
+        let key = (layouts.variant(scene, list, draw), *output == TraceOutput::Log);
         let pipeline = self.built_in.entry(key).or_insert_with(|| {
-            let (targets, samples) = wanted.outputs(renderer);
+            let (targets, samples) = output.outputs(resources);
             layouts.pipeline_of(gpu, scene, list, draw, (&self.program, &targets, samples))
         });
-        let shown = wanted.shown(|name| self.names.number(name));
+        let shown = output.shown(|name| self.names.number(name));
         Ok(Traced { pipeline: pipeline.clone(), names: self.names.all(), shown })
     }
 }
 
 fn of_user(
-    renderer: &Renderer,
+    resources: &Resources,
     draw: &Draw,
     module: &Module,
-    wanted: &Wanted,
+    output: &TraceOutput,
     has_masks: bool,
 ) -> Result<Traced, GpuError> {
-    let Renderer { gpu, scene, user_shaders, .. } = renderer;
-    let only = match wanted {
-        Wanted::Log => None,
-        Wanted::Picture(name) => Some(name.as_deref().unwrap_or_default()),
+    let Resources { gpu, scene, user_shaders, .. } = resources;
+    let only = match output {
+        TraceOutput::Log => None,
+        TraceOutput::Picture(name) => Some(name.as_deref().unwrap_or_default()),
     };
     let (mut traced, mut names) = user::build(module, only, has_masks)?;
-    let most = if gpu.is_swiftshader() { MOST_LOGS_ON_SWIFTSHADER } else { MOST_LOGS };
-    if only.is_none() && user::inlined_logs(&traced) > most {
+    let limit = if gpu.is_swiftshader() { MAX_LOGS_ON_SWIFTSHADER } else { MAX_LOGS };
+    if only.is_none() && user::inlined_logs(&traced) > limit {
         (traced, names) = user::build(module, Some(""), has_masks)?;
     }
     let source = wgpu::ShaderSource::Naga(Cow::Owned(traced));
     let (descriptor, (targets, samples)) =
-        (wgpu::ShaderModuleDescriptor { label: Some("trace"), source }, wanted.outputs(renderer));
+        (wgpu::ShaderModuleDescriptor { label: Some("trace"), source }, output.outputs(resources));
     let shader = gpu.checked(|| Ok(gpu.device.create_shader_module(descriptor)))?;
     let build = (&shader, user::ENTRY_POINTS, &targets[..], samples);
     let pipeline = gpu.checked(|| Ok(user_shaders.pipeline(gpu, scene, draw, module, build)))?;
-    Ok(Traced { pipeline, names: names.into(), shown: wanted.shown(|_| 0) })
+    Ok(Traced { pipeline, names: names.into(), shown: output.shown(|_| 0) })
 }
 
-impl Wanted {
+impl TraceOutput {
     /// The colour targets, and the number of samples.
-    pub fn outputs(&self, renderer: &Renderer) -> (Vec<Option<wgpu::ColorTargetState>>, u32) {
+    pub fn outputs(&self, resources: &Resources) -> (Vec<Option<wgpu::ColorTargetState>>, u32) {
         match self {
-            Self::Log => (Vec::new(), sample_count(renderer.scene.target())),
+            Self::Log => (Vec::new(), sample_count(resources.scene.target())),
             Self::Picture(_) => (vec![Some(PICTURE_FORMAT.into())], 1),
         }
     }

@@ -11,7 +11,7 @@ use naga::{
 };
 
 /// Of a longer array, only so many elements are logged.
-const MOST_ELEMENTS: u32 = 16;
+const MAX_ELEMENTS: u32 = 16;
 
 /// A WGSL function for each type that a shader names, which logs a value's scalars and vectors.
 pub struct Loggers {
@@ -73,7 +73,7 @@ fn parts(module: &Module, ty: &TypeInner) -> Vec<(String, usize)> {
             (0..columns as usize).map(|column| (format!("[{column}]"), rows as usize)).collect()
         }
         TypeInner::Array { base, size: ArraySize::Constant(length), .. } => {
-            let indices = 0..length.get().min(MOST_ELEMENTS);
+            let indices = 0..length.get().min(MAX_ELEMENTS);
             indices.flat_map(|index| within(format!("[{index}]"), base)).collect()
         }
         TypeInner::Struct { ref members, .. } => members

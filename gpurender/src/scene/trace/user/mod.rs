@@ -18,7 +18,7 @@ pub use self::entry_points::OUTER as ENTRY_POINTS;
 use super::log;
 use crate::GpuError;
 
-/// The bindings of the question and the log, in group 0: the last two that every device has.
+/// The bindings of the request and the log, in group 0: the last two that every device has.
 pub const BINDINGS: [u32; 2] = [998, 999];
 
 /// A traced module, and what the numbers of its values stand for.
@@ -43,7 +43,7 @@ pub fn build(
     module.functions = functions;
     module.entry_points.retain(|entry| ENTRY_POINTS.contains(&&*entry.name));
     module.entry_points.iter_mut().for_each(|entry| redirect(&mut entry.function, &outer_calls));
-    for (name, binding) in ["tm_trace_question", "tm_trace_log"].into_iter().zip(BINDINGS) {
+    for (name, binding) in ["tm_trace_request", "tm_trace_log"].into_iter().zip(BINDINGS) {
         let globals = module.global_variables.iter_mut().map(|(_, global)| global);
         for global in globals.filter(|global| global.name.as_deref() == Some(name)) {
             global.binding = Some(ResourceBinding { group: 0, binding });

@@ -12,7 +12,8 @@ use super::uniforms::{FrameUniform, MaterialUniform};
 /// Its maps and their samplers are named after their [slots](assets::material::Slot::name), as
 /// `color_map` and `color_sampler` are, and its vertex inputs after their
 /// [attributes](assets::material::wgsl::Attribute).
-pub struct Recipe {
+#[non_exhaustive]
+pub struct MaterialShader {
     /// The WGSL.
     pub text: String,
     /// The value of each override.
@@ -21,7 +22,7 @@ pub struct Recipe {
     pub uniforms: [(&'static str, Vec<u8>); 2],
 }
 
-impl Recipe {
+impl MaterialShader {
     /// The names of the vertex and the fragment entry point.
     pub const ENTRY_POINTS: [&str; 2] = ["vertex_0", "fragment_0"];
 
@@ -34,7 +35,7 @@ impl Recipe {
             MaterialUniform::new(scene, list, material),
         );
         Self {
-            text: Program::source(wgsl, &[Interface::new(material)], &[0], Build::Timed),
+            text: Program::source(wgsl, &[Interface::new(material)], &[0], Build::Plain),
             overrides: shader::overrides(scene, list, draw),
             uniforms: [
                 ("frame", bytemuck::bytes_of(&frame).into()),

@@ -5,8 +5,6 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::log;
-
 /// The names in some WGSL. The constant of each is its index.
 pub struct Names(Arc<[String]>);
 
@@ -22,9 +20,9 @@ impl Names {
         self.constants() + include_str!("untraced.wgsl")
     }
 
-    /// What completes it for tracing.
+    /// What completes it for tracing, along with the WGSL that writes the log.
     pub fn traced(&self) -> String {
-        self.constants() + &log::wgsl() + include_str!("named.wgsl")
+        self.constants() + include_str!("named.wgsl")
     }
 
     /// The constant of a name. One that the shader lacks gets a number that nothing has.
