@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use serde_path_to_error::Segment;
 use texmath::glam::Vec3;
 
 use crate::table::Named;
@@ -32,16 +31,6 @@ impl LoadError {
             key: key.split_terminator('.').map(String::from).collect(),
             message: message.to_string(),
         }
-    }
-
-    /// What serde found wrong, at the key where it was.
-    pub fn from_serde(error: serde_path_to_error::Error<impl Display>) -> Self {
-        let parts = error.path().iter().filter_map(|segment| match segment {
-            Segment::Map { key } => Some(key.clone()),
-            Segment::Seq { index } => Some(index.to_string()),
-            Segment::Enum { .. } | Segment::Unknown => None,
-        });
-        Self { key: parts.collect(), message: error.inner().to_string() }
     }
 
     /// This error, with `outer` put in front of its key.
@@ -111,8 +100,10 @@ pub(crate) fn each<A, B>(
     key: &str,
     mut convert: impl FnMut(&A) -> Result<B, LoadError>,
 ) -> Result<Named<B>, LoadError> {
-    let entries = table.iter().map(|(name, entry)| {
-        Ok((name.clone(), convert(entry).map_err(|problem| problem.inside(&[key, name]))?))
-    });
-    entries.collect()
+    // `collect` would compile a sort for each type.
+    let mut converted = Named::new();
+    for (name, entry) in table {
+        converted.insert(name.clone(), convert(entry).map_err(|error| error.inside(&[key, name]))?);
+    }
+    Ok(converted)
 }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Cache;
@@ -14,6 +13,7 @@ use crate::mesh::{
     Segments, Sphere, Text, screen,
 };
 use crate::model::{Model, ModelEntry};
+use crate::parallel;
 use crate::table::Named;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -105,8 +105,7 @@ pub fn build_meshes(
         let built = entry.build(cameras, folder, cache).and_then(|mesh| variant.apply(mesh));
         built.map_err(|problem| problem.inside(&["meshes", name]))
     };
-    // Collected twice, so that the problem that is reported is always the first.
-    wanted.par_iter().map(build).collect::<Vec<_>>().into_iter().collect()
+    parallel::map(wanted, build).into_iter().collect()
 }
 
 table! {

@@ -4,6 +4,7 @@ use toml::{Table, Value};
 
 use super::setting::{self, Setting, reference};
 use super::{SceneFile, TYPED};
+use crate::deserialize;
 use crate::error::{LoadError, require};
 
 /// The version of the format that is read.
@@ -47,9 +48,8 @@ pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, LoadError> {
             lift_type(entry).map_err(|problem| problem.inside(&[key, name]))?;
         }
     }
-    serde_path_to_error::deserialize(Value::Table(table)).map_err(|error| {
-        let message = error.inner().message().to_owned();
-        let mut key = LoadError::from_serde(error).key;
+    let values = serde_json::to_value(table).expect("keys are text");
+    deserialize::from_value(&values).map_err(|LoadError { mut key, message }| {
         if key.len() == 2 && TYPED.contains(&&*key[0]) && message.starts_with("unknown variant") {
             key.push("type".into());
         }
@@ -59,11 +59,10 @@ pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, LoadError> {
 
 /// Serde's message, with the words of a scene file for those of Rust.
 fn in_file_terms(message: &str) -> String {
-    const TERMS: [(&str, &str); 10] = [
+    const TERMS: [(&str, &str); 9] = [
         ("unknown field", "unknown key"),
         ("missing field", "missing key"),
         ("unknown variant", "unknown value"),
-        ("type: unit variant", "type: not a string"),
         ("expected f32", "expected a number"),
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number from 0"),

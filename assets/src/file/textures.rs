@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use texmath::Shape;
 
@@ -13,6 +12,7 @@ use crate::generate::{
     Bricks, Checker, Cobbles, Generator, Label, Landscape, Noise, Normals, Pyramid, RoomLight,
     Stars, Texels,
 };
+use crate::parallel;
 use crate::table::Named;
 use crate::texture::{Heights, Image, Texture, Volume};
 
@@ -119,14 +119,13 @@ pub fn build_textures(
 ) -> Result<Named<Arc<Texture>>, LoadError> {
     let mut built = Named::new();
     for derived in [false, true] {
-        let round: Vec<_> =
-            textures.iter().filter(|(_, entry)| entry.is_derived() == derived).collect();
+        let round = textures.iter().filter(|(_, entry)| entry.is_derived() == derived);
         let build = |(name, entry): (&String, &TextureEntry)| {
             let make = || Ok(Arc::new(entry.build(folder, &built)?.with_mipmaps()));
             let texture = cache.get_or_make(|| entry.cache_key(textures), make);
             Ok((name.clone(), texture.map_err(|problem| problem.inside(&["textures", name]))?))
         };
-        let made: Vec<_> = round.into_par_iter().with_max_len(1).map(build).collect();
+        let made = parallel::map(round, build);
         built.extend(made.into_iter().collect::<Result<Vec<_>, _>>()?);
     }
     Ok(built)

@@ -1,6 +1,5 @@
 //! A normal map from a height map.
 
-use rayon::prelude::*;
 use texmath::formulas::color::to_unorm;
 use texmath::formulas::tbn::{encode_normal, normal_from_heights};
 use texmath::glam::Vec2;
@@ -8,6 +7,7 @@ use texmath::lanes::{Builtins, Exact, IntLanes, Kernel, Lanes, SimdLevel, Vector
 use texmath::{Format, Texture2d};
 
 use crate::Texture;
+use crate::parallel;
 
 table! {
     /// The normals of the first channel of `heights`, where a height of 1 is `height_scale` times the
@@ -37,7 +37,7 @@ impl Normals {
         };
 
         let mut pixels = vec![0; width * size.y as usize];
-        pixels.par_chunks_mut(width).zip(0..size.y).for_each(|(pixels, y)| {
+        parallel::for_each_row(&mut pixels, width, &|pixels, y| {
             let (mut spacing, mut step, mut below) =
                 (Vec2::splat((size.x as f32).recip()), 1, (y + 1) % size.y);
             if spherical {

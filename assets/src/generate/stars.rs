@@ -2,7 +2,6 @@
 
 use std::f32::consts::PI;
 
-use rayon::prelude::*;
 use texmath::formulas::color::{pack_srgba8, unpack_srgba8};
 use texmath::formulas::spherical::{direction_to_uv, uv_to_direction};
 use texmath::glam::{UVec2, UVec3, Vec2, Vec3, Vec4, vec2, vec3};
@@ -13,6 +12,7 @@ use super::noise::turbulence;
 use super::{Generator, MAX_SIDE, smoothstep};
 use crate::Texture;
 use crate::error::{LoadError, require_direction, require_within};
+use crate::parallel;
 use crate::procedural::random;
 use crate::texture::paint;
 
@@ -45,7 +45,7 @@ impl Generator for Stars {
         });
         let glow = (&glow).try_into().expect("it was painted in 2D");
         let mut pixels = vec![0; size.element_product() as usize];
-        pixels.par_chunks_mut(size.x as usize).zip(0..size.y).for_each(|(pixels, y)| {
+        parallel::for_each_row(&mut pixels, size.x as usize, &|pixels, y| {
             simd.run(Enlarge { glow, v: (y as f32 + 0.5) / size.y as f32, pixels });
         });
 

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use image::DynamicImage;
-use rayon::prelude::*;
 use texmath::glam::UVec3;
 use texmath::{Format, Sampler, Shape};
 
@@ -14,6 +13,7 @@ use crate::Texture;
 use crate::error::{LoadError, require};
 use crate::generate::Normals;
 use crate::material::{Map, Slot};
+use crate::parallel;
 use crate::texture::{Encoded, texels};
 
 /// The most texels in the first levels of one model's textures.
@@ -93,13 +93,12 @@ impl<'a> Maps<'a> {
 
     /// Decodes the images, and gives `model` its textures and samplers.
     pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
-        let images = self.images.par_iter().with_max_len(1);
-        let built: Vec<_> = images.map(|(file, usage)| file.texture(*usage)).collect();
+        let built = parallel::map(&self.images, |(file, usage)| file.texture(*usage));
         for (number, texture) in built.into_iter().enumerate() {
             model.textures.insert(self.name(number), texture?.into());
         }
         let samplers = self.samplers.iter().enumerate();
-        model.samplers = samplers.map(|(number, &sampler)| (self.name(number), sampler)).collect();
+        model.samplers.extend(samplers.map(|(number, &sampler)| (self.name(number), sampler)));
         Ok(())
     }
 }

@@ -1,10 +1,10 @@
 //! Computing a texture texel by texel.
 
-use rayon::prelude::*;
 use texmath::glam::{UVec3, Vec3, Vec4};
 use texmath::{Format, Shape};
 
 use super::{Texture, channels};
+use crate::parallel;
 
 /// A texture with a linear `color` for the centre of each texel, from 0 to 1 on each axis.
 /// The size and the format have been checked.
@@ -16,16 +16,13 @@ pub fn paint(
 ) -> Texture {
     let picked = channels(format).expect("the format was checked");
     let mut values = vec![0.0; size.element_product() as usize * picked.len()];
-    values.par_chunks_mut(size.x as usize * picked.len()).zip(0..size.y * size.z).for_each(
-        |(row, index)| {
-            for (x, texel) in (0..).zip(row.chunks_exact_mut(picked.len())) {
-                let color = color(
-                    (UVec3::new(x, index % size.y, index / size.y).as_vec3() + 0.5)
-                        / size.as_vec3(),
-                );
-                texel.iter_mut().zip(picked).for_each(|(value, &channel)| *value = color[channel]);
-            }
-        },
-    );
+    parallel::for_each_row(&mut values, size.x as usize * picked.len(), &|row, index| {
+        for (x, texel) in (0..).zip(row.chunks_exact_mut(picked.len())) {
+            let color = color(
+                (UVec3::new(x, index % size.y, index / size.y).as_vec3() + 0.5) / size.as_vec3(),
+            );
+            texel.iter_mut().zip(picked).for_each(|(value, &channel)| *value = color[channel]);
+        }
+    });
     Texture::from_linear(shape, size, format, &values).expect("the size was checked")
 }

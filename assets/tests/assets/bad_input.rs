@@ -69,6 +69,14 @@ fn a_wrong_type_or_word_gives_its_place_and_what_is_expected() {
         &["materials.paint.shading=blinn"],
         "materials.paint.shading: unknown value `blinn`, expected one of `flat`, `gouraud`, `phong`",
     );
+    let shading = "materials.paint.shading: invalid type: integer `3`, expected a string";
+    assert_refused("", &["materials.paint.shading=3"], shading);
+    assert_refused("", &["ambient=[1, 2, 3, 4]"], "ambient: invalid length 4, expected fewer");
+    assert_refused(
+        "",
+        &["camera=-1.5"],
+        "camera: invalid type: floating point `-1.5`, expected a table",
+    );
     assert_refused("", &["camera.near=nan"], "camera.near: must be a finite number");
     assert_refused("", &["camera.far=1e300"], "camera.far: must be a finite number");
     assert_refused("camera = {", &[], "TOML parse error at line 5");

@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
 use super::lookup::inside;
+use crate::deserialize;
 use crate::error::{LoadError, require};
 use crate::folder::text;
 use crate::model::reader::Reader;
@@ -58,8 +59,7 @@ pub fn parse<'a>(
     }
 
     fill_in(&mut json);
-    let root = serde_path_to_error::deserialize(json).map_err(LoadError::from_serde)?;
-    Ok((root, blob))
+    Ok((deserialize::from_value(&json)?, blob))
 }
 
 fn chunks(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>), LoadError> {

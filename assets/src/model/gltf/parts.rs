@@ -3,8 +3,6 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use rayon::prelude::*;
-
 use super::accessor::Data;
 use super::lookup::{get, inside};
 use super::material::Materials;
@@ -15,6 +13,7 @@ use crate::model::deform::Deformer;
 use crate::model::reader::Reader;
 use crate::model::track::Property;
 use crate::model::{MAX_VERTICES, Model, Part};
+use crate::parallel;
 
 /// A primitive, to be read into one of the model's meshes.
 struct Job<'a> {
@@ -48,8 +47,7 @@ pub fn build(
         let joints = job.skin.map(|skin| skins[skin].joints.len());
         job.primitive.read(&made[job.material], keeps_uvs, joints).map_err(within(job.place))
     };
-    // Collected first, so that the problem that is reported is always the first.
-    let results: Vec<_> = jobs.par_iter().map(read).collect();
+    let results = parallel::map(&jobs, read);
     for (job, result) in jobs.iter().zip(results) {
         let (mesh, deformer) = result?;
         let placed =

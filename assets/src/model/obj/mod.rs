@@ -8,7 +8,6 @@ mod statements;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use texmath::formulas::color::srgb_to_linear;
 use texmath::glam::{Vec2, Vec3, vec2};
 use texmath::lanes::{Builtins, Exact};
@@ -22,6 +21,7 @@ use super::{Model, ModelEntry, Part, default_material};
 use crate::error::LoadError;
 use crate::folder::text;
 use crate::material::Pbr;
+use crate::parallel;
 use crate::{Mesh, Primitives};
 
 pub fn read(
@@ -54,11 +54,8 @@ pub fn read(
         model.rig.parts.push(Part { node: None, mesh: index, material: index });
     }
     let crease = Exact.sin_cos(source.crease_degrees.clamp(0.0, 180.0).to_radians()).1;
-    let groups: Vec<_> = groups.into_iter().zip(&model.materials).collect();
-    let meshes: Vec<_> = groups
-        .into_par_iter()
-        .map(|((kind, batches), pbr)| mesh(&kind, batches, pbr, crease))
-        .collect();
+    let groups = groups.into_iter().zip(&model.materials);
+    let meshes = parallel::map(groups, |((kind, batches), pbr)| mesh(&kind, batches, pbr, crease));
     model.meshes = meshes.into_iter().collect::<Result<_, _>>()?;
     maps.finish(&mut model)?;
     Ok(model)
