@@ -2,17 +2,19 @@
 
 use std::f32::consts::PI;
 
-use rayon::prelude::*;
 use texmath::formulas::color::{pack_srgba8, unpack_srgba8};
 use texmath::formulas::spherical::{direction_to_uv, uv_to_direction};
 use texmath::glam::{UVec2, UVec3, Vec2, Vec3, Vec4, vec2, vec3};
 use texmath::lanes::{Builtins, Exact, Int1, IntLanes, Kernel, Lanes, SimdLevel, Vector2, WIDTH};
 use texmath::{AddressMode, Format, Sampler, Shape, Texture2d};
 
-use super::noise::{random, turbulence};
-use super::{Generator, MAX_SIDE, paint, smoothstep};
+use super::noise::turbulence;
+use super::{Generator, MAX_SIDE, smoothstep};
 use crate::Texture;
-use crate::error::{Problem, require_direction, require_within};
+use crate::error::{LoadError, require_direction, require_within};
+use crate::parallel;
+use crate::procedural::random;
+use crate::texture::paint;
 
 /// The band is smooth, so it is computed at this size and enlarged.
 const GLOW_SIZE: UVec3 = UVec3::new(1024, 512, 1);
@@ -28,7 +30,7 @@ table! {
 }
 
 impl Generator for Stars {
-    fn check(&self) -> Result<(), Problem> {
+    fn check(&self) -> Result<(), LoadError> {
         require_direction(self.galactic_pole, "galactic_pole")?;
         require_within(self.width, "width", 2..=MAX_SIDE)?;
         require_within(self.count, "count", 0..=1_000_000)
@@ -43,7 +45,7 @@ impl Generator for Stars {
         });
         let glow = (&glow).try_into().expect("it was painted in 2D");
         let mut pixels = vec![0; size.element_product() as usize];
-        pixels.par_chunks_mut(size.x as usize).zip(0..size.y).for_each(|(pixels, y)| {
+        parallel::for_each_row(&mut pixels, size.x as usize, &|pixels, y| {
             simd.run(Enlarge { glow, v: (y as f32 + 0.5) / size.y as f32, pixels });
         });
 

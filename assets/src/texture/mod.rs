@@ -1,18 +1,21 @@
 //! A scene's textures and samplers.
 
 mod decode;
+mod format;
 mod image;
+mod paint;
 mod sampler;
-mod source;
 mod volume;
 
 use texmath::glam::UVec3;
 use texmath::{Format, Shape, Texture1d, Texture2d, Texture3d, TextureCube, TextureError};
 
 pub(crate) use self::decode::{Encoded, texels};
-pub(crate) use self::image::{channels, check_format};
-pub(crate) use self::sampler::SamplerSettings;
-pub(crate) use self::source::{TextureSource, build_all};
+pub(crate) use self::format::{channels, check_format};
+pub(crate) use self::image::{Heights, Image};
+pub(crate) use self::paint::paint;
+pub(crate) use self::sampler::SamplerEntry;
+pub(crate) use self::volume::Volume;
 
 /// A texture of any shape.
 #[derive(Clone, Debug, PartialEq)]
@@ -130,7 +133,7 @@ impl Texture {
         any_shape!(self, |texture| texture.level_bytes(level))
     }
 
-    /// Where the texture of its own type is in memory, which tells it from others.
+    /// The address of the inner texture, which identifies it for as long as it is borrowed.
     pub fn address(&self) -> usize {
         any_shape!(self, |texture| std::ptr::from_ref(texture).addr())
     }

@@ -1,0 +1,132 @@
+//! The `textures` table of a scene file.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use texmath::Shape;
+
+use crate::cache::Cache;
+use crate::error::{LoadError, find, require};
+use crate::folder::Folder;
+use crate::generate::{
+    Bricks, Checker, Cobbles, Generator, Label, Landscape, Noise, Normals, Pyramid, RoomLight,
+    Stars, Texels,
+};
+use crate::parallel;
+use crate::table::Named;
+use crate::texture::{Heights, Image, Texture, Volume};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TextureEntry {
+    Image(Image),
+    Heights(Heights),
+    Volume(Volume),
+    Normals(Normals),
+    Texels(Texels),
+    Checker(Checker),
+    Pyramid(Pyramid),
+    Noise(Noise),
+    Bricks(Bricks),
+    Cobbles(Cobbles),
+    Label(Label),
+    RoomLight(RoomLight),
+    Landscape(Landscape),
+    Stars(Stars),
+}
+
+/// Where a texture's texels come from.
+enum Origin<'a> {
+    Image(&'a Image),
+    Heights(&'a Heights),
+    Volume(&'a Volume),
+    Normals(&'a Normals),
+    Generated(&'a dyn Generator),
+}
+
+impl TextureEntry {
+    fn origin(&self) -> Origin<'_> {
+        Origin::Generated(match self {
+            Self::Image(image) => return Origin::Image(image),
+            Self::Heights(heights) => return Origin::Heights(heights),
+            Self::Volume(volume) => return Origin::Volume(volume),
+            Self::Normals(normals) => return Origin::Normals(normals),
+            Self::Texels(generator) => generator,
+            Self::Checker(generator) => generator,
+            Self::Pyramid(generator) => generator,
+            Self::Noise(generator) => generator,
+            Self::Bricks(generator) => generator,
+            Self::Cobbles(generator) => generator,
+            Self::Label(generator) => generator,
+            Self::RoomLight(generator) => generator,
+            Self::Landscape(generator) => generator,
+            Self::Stars(generator) => generator,
+        })
+    }
+
+    pub fn shape(&self) -> Shape {
+        match self.origin() {
+            Origin::Image(image) => image.shape(),
+            Origin::Volume(_) => Shape::D3,
+            Origin::Heights(_) | Origin::Normals(_) => Shape::D2,
+            Origin::Generated(generator) => generator.shape(),
+        }
+    }
+
+    fn is_derived(&self) -> bool {
+        matches!(self, Self::Normals(_))
+    }
+
+    pub fn check(&self, all: &Named<Self>) -> Result<(), LoadError> {
+        match self.origin() {
+            Origin::Image(image) => image.check(),
+            Origin::Heights(heights) => heights.check(),
+            Origin::Volume(volume) => volume.check(),
+            Origin::Normals(normals) => {
+                let heights = find(all, "textures", &normals.heights, "heights")?;
+                let fits = heights.shape() == Shape::D2 && !heights.is_derived();
+                require(fits, "heights", "a 2d texture of another type than \"normals\"")
+            }
+            Origin::Generated(generator) => generator.check(),
+        }
+    }
+
+    /// Text that differs if the texture could, while the files stay the same.
+    fn cache_key(&self, all: &Named<Self>) -> String {
+        match self {
+            Self::Normals(normals) => format!("{self:?} of {:?}", all[&normals.heights]),
+            _ => format!("{self:?}"),
+        }
+    }
+
+    fn build(&self, folder: Folder, built: &Named<Arc<Texture>>) -> Result<Texture, LoadError> {
+        Ok(match self.origin() {
+            Origin::Image(image) => image.build(folder)?,
+            Origin::Heights(heights) => heights.build(folder)?,
+            Origin::Volume(volume) => volume.build(folder)?,
+            Origin::Normals(normals) => normals
+                .build((&*built[&normals.heights]).try_into().expect("the shape was checked")),
+            Origin::Generated(generator) => generator.build(),
+        })
+    }
+}
+
+/// Makes the checked `textures` in parallel, each with all of its mip levels.
+pub fn build_textures(
+    textures: &Named<TextureEntry>,
+    folder: Folder,
+    cache: &Cache<Arc<Texture>>,
+) -> Result<Named<Arc<Texture>>, LoadError> {
+    let mut built = Named::new();
+    for derived in [false, true] {
+        let round = textures.iter().filter(|(_, entry)| entry.is_derived() == derived);
+        let build = |(name, entry): (&String, &TextureEntry)| {
+            let make = || Ok(Arc::new(entry.build(folder, &built)?.with_mipmaps()));
+            let texture = cache.get_or_make(|| entry.cache_key(textures), make);
+            Ok((name.clone(), texture.map_err(|problem| problem.inside(&["textures", name]))?))
+        };
+        let made = parallel::map(round, build);
+        built.extend(made.into_iter().collect::<Result<Vec<_>, _>>()?);
+    }
+    Ok(built)
+}
