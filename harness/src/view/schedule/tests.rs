@@ -163,7 +163,7 @@ fn on_foot_it_stays_level_and_never_turns_over() {
 }
 
 #[test]
-fn a_model_is_orbited_and_a_change_of_gait_keeps_the_view() {
+fn a_model_is_orbited_and_a_change_of_camera_mode_keeps_the_view() {
     let mut run = Run::new("koch", PerSecond(5.0), PerSecond(60.0));
     assert_eq!(run.schedule.simulation.camera_mode(), Some(CameraMode::Orbit));
     run.input(Input::Turn(Vec2::X * 0.5)).until(1000);
