@@ -70,7 +70,7 @@ class Crate:
 
     def arrows(self) -> Iterator[tuple[Module, Module]]:
         for module, text in self.texts.items():
-            body = USE.sub("", text)
+            body = USE.sub("", text).replace("pub(super)", "")
             used = {tuple(path.split("::")) for path in re.findall(r"\w+(?:::\w+)*", body)}
             for is_public, tree in USE.findall(text):
                 used |= {path for _, path in paths(tree) if not is_public}

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::builtin;
 use crate::error::LoadError;
-use crate::watcher::Watcher;
+use crate::watcher::FileWatcher;
 
 const MAX_FILE_BYTES: u64 = 1 << 32;
 
@@ -19,7 +19,7 @@ pub struct Folder<'a> {
     /// None for a built-in scene, whose paths name embedded files, or else ones in the working directory.
     pub disk: Option<&'a Path>,
     /// Notes the files that are read.
-    pub watcher: &'a Watcher,
+    pub watcher: &'a FileWatcher,
 }
 
 impl Folder<'_> {

@@ -9,9 +9,9 @@ use std::time::SystemTime;
 type Stamp = Option<(SystemTime, u64)>;
 
 #[derive(Default)]
-pub struct Watcher(Mutex<HashMap<PathBuf, Stamp>>);
+pub struct FileWatcher(Mutex<HashMap<PathBuf, Stamp>>);
 
-impl Watcher {
+impl FileWatcher {
     /// Call it before the file is read, so that a write during the read counts as a change.
     pub fn watch(&self, path: &Path) {
         self.files().entry(path.to_owned()).or_insert_with(|| stamp(path));

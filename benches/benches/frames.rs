@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let scene = Scene::load(built_in.name, &[])?;
         let shot = Shot::new(&scene, SIZE, 0.0)?;
         let lists: Vec<_> =
-            (0..MOMENTS).map(|index| shot.later(f64::from(index) / 60.0).draw_list()).collect();
+            (0..MOMENTS).map(|index| shot.draw_list_after(f64::from(index) / 60.0)).collect();
         let (mut cpu_lists, mut gpu_lists) = (lists.iter().cycle(), lists.iter().cycle());
 
         // The first frame allocates, and compiles pipelines.

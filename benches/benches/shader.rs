@@ -23,7 +23,7 @@ const GOAL: f64 = 10.0;
 const TEXTURE_SIDE: usize = 512;
 const TO_LIGHT: Vec3 = vec3(-0.48, 0.8, 0.36);
 const AMBIENT: f32 = 0.08;
-/// The steps of the table that encodes sRGB, which are each under one code.
+/// The steps of the table that encodes sRGB, which are each under one 8-bit step.
 const LINEAR_STEPS: usize = 4096;
 
 struct Torus {
@@ -214,7 +214,7 @@ fn check(name: &str, size: UVec2, ours: &[u8], theirs: &[u8]) {
     }
     let pixels = ours.chunks(4).zip(theirs.chunks(4));
     let apart = pixels.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 2)).count();
-    eprintln!("{name}: {apart} pixels are more than 2 codes apart");
+    eprintln!("{name}: {apart} pixels are more than 2 steps apart");
     assert!(apart * 1000 < size.element_product() as usize, "the pictures differ");
 }
 

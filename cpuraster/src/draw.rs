@@ -2,8 +2,8 @@
 
 use texmath::glam::{IVec2, UVec2, Vec4};
 
-use crate::program::Program;
-use crate::{Needs, Shader, State};
+use crate::program::Topology;
+use crate::{Needs, Program, State};
 
 /// The draws of one frame, in order. The default starts from opaque black at depth 1.
 #[derive(Clone)]
@@ -37,34 +37,26 @@ pub struct Draw<'a> {
     pub(crate) scissor: Option<[UVec2; 2]>,
 }
 
-/// The number is that of the indices in each primitive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Topology {
-    Points = 1,
-    Lines = 2,
-    Triangles = 3,
-}
-
 impl<'a> Draw<'a> {
     /// One instance of `triangles`, with the default [`State`].
-    pub fn new(shader: &'a impl Shader, triangles: &'a [[u32; 3]]) -> Self {
+    pub fn new(shader: &'a impl Program, triangles: &'a [[u32; 3]]) -> Self {
         Self::of(shader, Topology::Triangles, triangles.as_flattened())
     }
 
     /// As [`new`](Self::new), for lines one pixel wide. They are never culled.
-    pub fn lines(shader: &'a impl Shader, lines: &'a [[u32; 2]]) -> Self {
+    pub fn lines(shader: &'a impl Program, lines: &'a [[u32; 2]]) -> Self {
         Self::of(shader, Topology::Lines, lines.as_flattened())
     }
 
     /// As [`new`](Self::new), for points one pixel across. They are never culled.
-    pub fn points(shader: &'a impl Shader, points: &'a [u32]) -> Self {
+    pub fn points(shader: &'a impl Program, points: &'a [u32]) -> Self {
         Self::of(shader, Topology::Points, points)
     }
 
-    fn of(shader: &'a impl Shader, topology: Topology, indices: &'a [u32]) -> Self {
+    fn of(shader: &'a impl Program, topology: Topology, indices: &'a [u32]) -> Self {
         Self {
             program: shader,
-            needs: shader.needs(),
+            needs: shader.pipeline_needs(),
             topology,
             indices,
             first_instance: 0,
@@ -82,8 +74,8 @@ impl<'a> Draw<'a> {
 
     /// This draw with another shader.
     #[must_use]
-    pub fn with_shader(self, shader: &'a impl Shader) -> Self {
-        Self { program: shader, needs: shader.needs(), ..self }
+    pub fn with_shader(self, shader: &'a impl Program) -> Self {
+        Self { program: shader, needs: shader.pipeline_needs(), ..self }
     }
 
     /// This draw with other state.
@@ -99,7 +91,8 @@ impl<'a> Draw<'a> {
     }
 
     /// The first and the last pixel that it may cover in a frame of `size`.
-    pub(crate) fn window(&self, size: UVec2) -> [IVec2; 2] {
+    #[doc(hidden)]
+    pub fn window(&self, size: UVec2) -> [IVec2; 2] {
         let [start, end] = self.scissor.unwrap_or([UVec2::ZERO, size]);
         [start.min(size).as_ivec2(), end.min(size).as_ivec2() - 1]
     }

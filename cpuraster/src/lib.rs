@@ -2,7 +2,6 @@
 //!
 //! Implement [`Shader`], list some [`Draw`]s in a [`Pass`], and give it to a [`Rasterizer`].
 //! A frame is the same bytes at every SIMD level and on any number of threads.
-//! [`replay`] says which other values a correct GPU could have drawn.
 //!
 //! ```
 //! use cpuraster::texmath::glam::{Vec4, vec4};
@@ -57,32 +56,58 @@
 //! opt-level = 3
 //! debug-assertions = false
 //! ```
-//!
-//! While your crate is at `opt-level = 0`, leave debug assertions on for its dependencies too.
-//! They choose code that fits in a thread's stack.
 
 mod draw;
-mod format;
-mod fragment;
 mod frame;
-mod needs;
-mod nudge;
+#[cfg(feature = "wgsl")]
+#[doc(hidden)]
+pub mod inspect;
 mod pipeline;
 mod program;
-pub mod replay;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod shader;
-#[cfg(feature = "wgsl")]
-pub mod wgsl;
+mod stack;
 
+/// Shaders in WGSL. A bound file is drawn as a shader in Rust is.
+///
+/// ```
+/// use cpuraster::wgsl::{Compiled, Resource, Source};
+/// use cpuraster::{Draw, Frame, Pass, Rasterizer};
+///
+/// let text = "
+///     @group(0) @binding(0) var<uniform> green: f32;
+///
+///     @vertex fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+///         return vec4f(vec2f(vec2(index & 1, index >> 1)) * 4.0 - 1.0, 0.0, 1.0);
+///     }
+///
+///     @fragment fn color() -> @location(0) vec4f {
+///         return vec4f(0.0, green, 0.0, 1.0);
+///     }";
+/// let compiled = Compiled::new(&Source::new("green.wgsl", text, ["corner", "color"]))?;
+/// let shader = compiled.bind(|_| Some(Resource::Buffer(1f32.to_le_bytes().to_vec().into())), |_, _| None)?;
+///
+/// let pass = Pass { draws: vec![Draw::new(&shader, &[[0, 1, 2]])], ..Pass::default() };
+/// let mut frame = Frame::new(16, 16)?;
+/// Rasterizer::default().try_render(&pass, &mut frame)?;
+/// assert_eq!(frame.codes([8, 8].into()), [0, 255, 0, 255]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[cfg(feature = "wgsl")]
+#[doc(inline)]
+pub use cpuraster_shader as wgsl;
 pub use texmath;
-pub use texmath::raster::{Blend, Compare, Cull, State};
+pub use texmath::raster::{Blend, Compare, Cull, Interpolation, MAX_VARYINGS, State};
 
 pub use draw::{Draw, Pass};
-pub use format::FrameFormat;
-pub use fragment::{Fragment, Gradient};
-pub use frame::{Frame, FrameSizeError};
-pub use needs::{Interpolation, MAX_VARYINGS, Needs, Varying, Varyings};
-pub use pipeline::{DrawStatistics, FragmentBatch, Rasterizer};
-pub use shader::{Attribute, Context, Shader, Vertex};
+pub use frame::{Frame, FrameFormat, FrameSizeError};
+pub use pipeline::{DrawStatistics, Rasterizer};
+pub use program::Program;
+pub use shader::batch::FragmentBatch;
+pub use shader::context::Context;
+pub use shader::fragment::Fragment;
+pub use shader::inputs::Gradient;
+pub use shader::needs::{Needs, Varying, Varyings};
+pub use shader::traits::Shader;
+pub use shader::vertex::{Attribute, Vertex};

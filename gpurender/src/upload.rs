@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use texmath::{Dimension, Format, Sampler, Shape, Texture};
+use texmath::{Dimension, Format, Sampler, Texture, ViewDimension};
 use wgpu::util::DeviceExt;
 
 use crate::suballocation::Suballocation;
@@ -16,8 +16,8 @@ impl Gpu {
         texture: &Texture<D>,
     ) -> Result<wgpu::TextureView, GpuError> {
         let limits = self.device.limits();
-        let (side, limit) = match (D::SHAPE, texture.level_extent(0)) {
-            (Shape::D3, size) => (size.max_element(), limits.max_texture_dimension_3d),
+        let (side, limit) = match (D::VIEW_DIMENSION, texture.level_extent(0)) {
+            (ViewDimension::D3, size) => (size.max_element(), limits.max_texture_dimension_3d),
             (_, size) => (size.x.max(size.y), limits.max_texture_dimension_2d),
         };
         GpuError::check_limit("a texture's side in texels", side.into(), limit.into())?;
@@ -32,7 +32,7 @@ impl Gpu {
         let order = wgpu::util::TextureDataOrder::MipMajor;
         let uploaded =
             self.device.create_texture_with_data(&self.queue, &descriptor, order, &bytes);
-        let dimension = Some(D::SHAPE.into());
+        let dimension = Some(D::VIEW_DIMENSION.into());
         Ok(uploaded.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }))
     }
 

@@ -26,17 +26,14 @@ mod output;
 mod probe;
 mod render;
 pub mod report;
-mod verdict;
 #[cfg(feature = "view")]
 mod view;
-mod widths;
 
-pub use {assets, cpuraster, gpurender, texmath};
+pub use harness_judge::{Cause, Miss, Tightness, Verdict, Widths};
+pub use {assets, cpuraster, gpurender, harness_judge as judge, texmath};
 
 pub use check::{Check, Error};
 pub use output::{OutputError, PictureError};
 pub use probe::{Adapter, Profile, ProfileError, ProfileSource};
 pub use render::{Cpu, Shot, ShotError, Timing, metrics};
 pub use report::{Baseline, BaselineChange, Finding};
-pub use verdict::{Cause, Miss, Verdict};
-pub use widths::{Tightness, Widths};

@@ -127,3 +127,18 @@ mod conversions {
         }
     }
 }
+
+/// The most varyings that a shader can have, as in WebGPU.
+pub const MAX_VARYINGS: usize = 16;
+
+/// How a varying varies between vertices.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Interpolation {
+    /// Linearly on the surface.
+    #[default]
+    Perspective,
+    /// Linearly on the screen: WGSL's `linear`.
+    Affine,
+    /// Not at all: it is as the primitive's first vertex left it.
+    Flat,
+}

@@ -3,7 +3,6 @@
 use bytemuck::Pod;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
-use crate::Quaternion;
 use crate::lanes::{Kernel, Lanes, SimdLevel, WIDTH};
 
 /// An item of a slice form: `N` floats with nothing between them, such as [`Vec3`] or `[f32; 3]`.
@@ -19,7 +18,6 @@ impl Packed<2> for Vec2 {}
 impl Packed<3> for Vec3 {}
 impl Packed<4> for Vec4 {}
 impl Packed<4> for Quat {}
-impl Packed<4> for Quaternion {}
 
 /// The slices given to a slice form differ in length. Nothing was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

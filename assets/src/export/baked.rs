@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::paths::Files;
 use crate::material::{Material, Slot};
-use crate::texture::shape_name;
+use crate::texture::dimension_name;
 use crate::{DrawList, Mesh, Scene, Texture};
 
 /// The file that names all the others.
@@ -119,7 +119,7 @@ impl Baker {
                 .picture(format!("textures/{index}-{label}/{level}"), &texture.level_image(level));
             json!({ "size": texture.level_extent(level), "file": file })
         });
-        let shape = shape_name(texture.shape());
+        let shape = dimension_name(texture.dimension());
         json!({ "shape": shape, "format": texture.format(), "levels": levels.collect::<Value>() })
     }
 

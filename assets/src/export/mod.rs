@@ -12,7 +12,7 @@ use self::paths::Files;
 use crate::cache::Cache;
 use crate::error::LoadError;
 use crate::load::SceneText;
-use crate::watcher::Watcher;
+use crate::watcher::FileWatcher;
 use crate::{Scene, SceneError, Setting, file};
 
 /// A scene file and all that it names, in memory. Written to any folder, it loads to the same scene.
@@ -34,7 +34,7 @@ impl Export {
     /// Takes the same arguments as [`Scene::load`], and fails where that does.
     pub fn new(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
         let scene = Scene::load(name, settings)?;
-        let watcher = Watcher::default();
+        let watcher = FileWatcher::default();
         let SceneText { text, folder, settings, .. } =
             SceneText::find(name, settings, &watcher, &Cache::new(false))?;
         let rewrite = || -> Result<_, LoadError> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use texmath::Shape;
+use texmath::ViewDimension;
 
 use crate::cache::Cache;
 use crate::error::{LoadError, find, require};
@@ -64,12 +64,12 @@ impl TextureEntry {
         })
     }
 
-    pub fn shape(&self) -> Shape {
+    pub fn dimension(&self) -> ViewDimension {
         match self.origin() {
-            Origin::Image(image) => image.shape(),
-            Origin::Volume(_) => Shape::D3,
-            Origin::Heights(_) | Origin::Normals(_) => Shape::D2,
-            Origin::Generated(generator) => generator.shape(),
+            Origin::Image(image) => image.dimension(),
+            Origin::Volume(_) => ViewDimension::D3,
+            Origin::Heights(_) | Origin::Normals(_) => ViewDimension::D2,
+            Origin::Generated(generator) => generator.dimension(),
         }
     }
 
@@ -84,7 +84,7 @@ impl TextureEntry {
             Origin::Volume(volume) => volume.check(),
             Origin::Normals(normals) => {
                 let heights = find(all, "textures", &normals.heights, "heights")?;
-                let fits = heights.shape() == Shape::D2 && !heights.is_derived();
+                let fits = heights.dimension() == ViewDimension::D2 && !heights.is_derived();
                 require(fits, "heights", "a 2d texture of another type than \"normals\"")
             }
             Origin::Generated(generator) => generator.check(),

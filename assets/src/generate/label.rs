@@ -1,7 +1,7 @@
 //! The label of a can.
 
 use texmath::glam::{UVec3, Vec2, Vec3, Vec4, vec2, vec3};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::{Generator, MAX_SIDE, smoothstep};
 use crate::error::{LoadError, require_within};
@@ -69,8 +69,11 @@ impl Generator for Label {
     }
 
     fn build(&self) -> Texture {
-        paint(Shape::D2, UVec3::new(self.width, self.width / 2, 1), Format::Rgba8Srgb, |point| {
-            self.color_at((point.truncate() - 0.5) * vec2(ASPECT, 1.0))
-        })
+        paint(
+            ViewDimension::D2,
+            UVec3::new(self.width, self.width / 2, 1),
+            Format::Rgba8Srgb,
+            |point| self.color_at((point.truncate() - 0.5) * vec2(ASPECT, 1.0)),
+        )
     }
 }

@@ -2,7 +2,7 @@
 
 use texmath::glam::{UVec3, Vec3, Vec3Swizzles, vec3};
 use texmath::lanes::{Builtins, Exact};
-use texmath::{CubeFace, Format, Shape};
+use texmath::{CubeFace, Format, ViewDimension};
 
 use super::noise::turbulence;
 use super::{Generator, smoothstep};
@@ -76,13 +76,18 @@ impl Generator for Landscape {
     }
 
     fn build(&self) -> Texture {
-        paint(Shape::Cube, UVec3::new(self.side, self.side, 6), Format::Rgba8Srgb, |point| {
-            let in_cube = CubeFace::ALL[(point.z * 6.0) as usize].direction(point.truncate());
-            self.color(in_cube.with_z(-in_cube.z).normalize()).extend(1.0)
-        })
+        paint(
+            ViewDimension::Cube,
+            UVec3::new(self.side, self.side, 6),
+            Format::Rgba8Srgb,
+            |point| {
+                let in_cube = CubeFace::ALL[(point.z * 6.0) as usize].direction(point.truncate());
+                self.color(in_cube.with_z(-in_cube.z).normalize()).extend(1.0)
+            },
+        )
     }
 
-    fn shape(&self) -> Shape {
-        Shape::Cube
+    fn dimension(&self) -> ViewDimension {
+        ViewDimension::Cube
     }
 }

@@ -1,7 +1,7 @@
 //! Bricks and cobblestones. Both tile.
 
 use texmath::glam::{IVec2, UVec2, UVec3, Vec2, Vec3, vec2, vec3};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::noise::turbulence;
 use super::{Generator, MAX_SIDE, smoothstep};
@@ -36,7 +36,7 @@ impl Generator for Bricks {
 
     fn build(&self) -> Texture {
         let counts = vec2(self.columns as f32, self.rows as f32);
-        paint(Shape::D2, UVec2::splat(self.size).extend(1), Format::Rgba8Srgb, |point| {
+        paint(ViewDimension::D2, UVec2::splat(self.size).extend(1), Format::Rgba8Srgb, |point| {
             let uv = point.truncate();
             let at = uv * counts + Vec2::X * (0.5 * (uv.y * counts.y).floor());
             // In heights of a brick.
@@ -129,7 +129,7 @@ impl Generator for Cobbles {
 
     fn build(&self) -> Texture {
         let format = if self.heights { Format::R16Float } else { Format::Rgba8Srgb };
-        paint(Shape::D2, UVec2::splat(self.size).extend(1), format, |point| {
+        paint(ViewDimension::D2, UVec2::splat(self.size).extend(1), format, |point| {
             let (uv, repeat) = (point.truncate(), self.repeat as f32);
             let stone = self.stone(uv * repeat * self.stones as f32);
             let color = if self.heights {

@@ -9,7 +9,7 @@ mod room_light;
 mod simple;
 mod stars;
 
-use texmath::{Format, Shape, Texture2d};
+use texmath::{Format, Texture2d, ViewDimension};
 
 pub use self::label::Label;
 pub use self::landscape::Landscape;
@@ -32,8 +32,8 @@ pub trait Generator {
     /// The texture of a checked table. Mip levels that it lacks are added later.
     fn build(&self) -> Texture;
 
-    fn shape(&self) -> Shape {
-        Shape::D2
+    fn dimension(&self) -> ViewDimension {
+        ViewDimension::D2
     }
 }
 

@@ -1,7 +1,7 @@
 //! Smooth noise from a hash, so that it depends on nothing but its arguments.
 
 use texmath::glam::{IVec3, UVec3, Vec3};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::{Generator, MAX_SIDE};
 use crate::Texture;
@@ -46,7 +46,7 @@ table! {
 impl Generator for Noise {
     fn check(&self) -> Result<(), LoadError> {
         require((1..=3).contains(&self.size.len()), "size", "a list of 1, 2 or 3 sides")?;
-        let longest = if self.shape() == Shape::D3 { 256 } else { MAX_SIDE };
+        let longest = if self.dimension() == ViewDimension::D3 { 256 } else { MAX_SIDE };
         self.size.iter().try_for_each(|&side| require_within(side, "size", 1..=longest))?;
         require(self.cell > 0, "cell", "at least 1")?;
         require_within(self.octaves, "octaves", 1..=8)?;
@@ -57,16 +57,16 @@ impl Generator for Noise {
         let size =
             UVec3::from_array(std::array::from_fn(|axis| *self.size.get(axis).unwrap_or(&1)));
         let cells = (size / self.cell).max(UVec3::ONE);
-        paint(self.shape(), size, self.format, |point| {
+        paint(self.dimension(), size, self.format, |point| {
             Vec3::splat(turbulence(point, cells, self.octaves, self.seed)).extend(1.0)
         })
     }
 
-    fn shape(&self) -> Shape {
+    fn dimension(&self) -> ViewDimension {
         match self.size.len() {
-            1 => Shape::D1,
-            2 => Shape::D2,
-            _ => Shape::D3,
+            1 => ViewDimension::D1,
+            2 => ViewDimension::D2,
+            _ => ViewDimension::D3,
         }
     }
 }

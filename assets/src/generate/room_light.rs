@@ -1,7 +1,7 @@
 //! A light map for the inside of a box, on a cube mesh's second uv set.
 
 use texmath::glam::{UVec2, Vec2, Vec3};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::{Generator, smoothstep};
 use crate::Texture;
@@ -88,11 +88,17 @@ impl Generator for RoomLight {
 
     fn build(&self) -> Texture {
         let room = Cube { size: self.room, inside: true };
-        paint(Shape::D2, (LIGHT_MAP_GRID * self.side).extend(1), Format::Rgba16Float, |point| {
-            let at = point.truncate() * LIGHT_MAP_GRID.as_vec2();
-            let face = CUBE_FACES[at.as_uvec2().dot(UVec2::new(1, LIGHT_MAP_GRID.x)) as usize];
-            let place = (at.fract() - LIGHT_MAP_MARGIN) / (1.0 - 2.0 * LIGHT_MAP_MARGIN);
-            self.light(room.point(face, place.clamp(Vec2::ZERO, Vec2::ONE)), face[0]).extend(1.0)
-        })
+        paint(
+            ViewDimension::D2,
+            (LIGHT_MAP_GRID * self.side).extend(1),
+            Format::Rgba16Float,
+            |point| {
+                let at = point.truncate() * LIGHT_MAP_GRID.as_vec2();
+                let face = CUBE_FACES[at.as_uvec2().dot(UVec2::new(1, LIGHT_MAP_GRID.x)) as usize];
+                let place = (at.fract() - LIGHT_MAP_MARGIN) / (1.0 - 2.0 * LIGHT_MAP_MARGIN);
+                self.light(room.point(face, place.clamp(Vec2::ZERO, Vec2::ONE)), face[0])
+                    .extend(1.0)
+            },
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! Textures whose every texel can be told from its table.
 
 use texmath::glam::{UVec2, UVec3, Vec3, Vec4};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::{Generator, MAX_SIDE};
 use crate::Texture;
@@ -34,7 +34,7 @@ impl Generator for Texels {
 
     fn build(&self) -> Texture {
         let size = UVec3::new(self.rows[0].len() as u32, self.rows.len() as u32, 1);
-        paint(Shape::D2, size, self.format, |point| {
+        paint(ViewDimension::D2, size, self.format, |point| {
             let texel = point * size.as_vec3();
             self.rows[texel.y as usize][texel.x as usize]
         })
@@ -57,7 +57,7 @@ impl Generator for Checker {
     }
 
     fn build(&self) -> Texture {
-        paint(Shape::D2, UVec2::splat(self.size).extend(1), Format::Rgba8Srgb, |point| {
+        paint(ViewDimension::D2, UVec2::splat(self.size).extend(1), Format::Rgba8Srgb, |point| {
             self.colors[parity(point, UVec2::splat(self.squares))].extend(1.0)
         })
     }
@@ -73,14 +73,18 @@ table! {
     pub struct Pyramid {
         levels: u32 = 8,
         #[serde(with = "ShapeName")]
-        shape: Shape = Shape::D2,
+        shape: ViewDimension = ViewDimension::D2,
         contrast: f32 = 0.5,
     }
 }
 
 impl Generator for Pyramid {
     fn check(&self) -> Result<(), LoadError> {
-        require(matches!(self.shape, Shape::D1 | Shape::D2), "shape", "\"1d\" or \"2d\"")?;
+        require(
+            matches!(self.shape, ViewDimension::D1 | ViewDimension::D2),
+            "shape",
+            "\"1d\" or \"2d\"",
+        )?;
         require_within(self.contrast, "contrast", 0.0..=1.0)?;
         require_within(self.levels, "levels", 1..=MAX_SIDE.ilog2() + 1)
     }
@@ -88,7 +92,7 @@ impl Generator for Pyramid {
     fn build(&self) -> Texture {
         let size = |level: u32| {
             let side = 1 << (self.levels - 1 - level);
-            UVec3::new(side, if self.shape == Shape::D1 { 1 } else { side }, 1)
+            UVec3::new(side, if self.shape == ViewDimension::D1 { 1 } else { side }, 1)
         };
         let level = |level| {
             let (color, size) = (hue(level as f32 / 8.5), size(level));
@@ -103,7 +107,7 @@ impl Generator for Pyramid {
             .expect("the levels halve")
     }
 
-    fn shape(&self) -> Shape {
+    fn dimension(&self) -> ViewDimension {
         self.shape
     }
 }

@@ -6,7 +6,7 @@ use texmath::formulas::color::{pack_srgba8, unpack_srgba8};
 use texmath::formulas::spherical::{direction_to_uv, uv_to_direction};
 use texmath::glam::{UVec2, UVec3, Vec2, Vec3, Vec4, vec2, vec3};
 use texmath::lanes::{Builtins, Exact, Int1, IntLanes, Kernel, Lanes, SimdLevel, Vector2, WIDTH};
-use texmath::{AddressMode, Format, Sampler, Shape, Texture2d};
+use texmath::{AddressMode, Format, Sampler, Texture2d, ViewDimension};
 
 use super::noise::turbulence;
 use super::{Generator, MAX_SIDE, smoothstep};
@@ -40,7 +40,7 @@ impl Generator for Stars {
         // A panorama is seen from inside, which mirrors z.
         let pole = self.galactic_pole.normalize() * vec3(1.0, 1.0, -1.0);
         let (size, simd) = (UVec2::new(self.width, self.width / 2), SimdLevel::best());
-        let glow = paint(Shape::D2, GLOW_SIZE, Format::Rgba16Float, |point| {
+        let glow = paint(ViewDimension::D2, GLOW_SIZE, Format::Rgba16Float, |point| {
             self.glow(uv_to_direction(&mut Exact, point.truncate().into()).into(), pole).extend(1.0)
         });
         let glow = (&glow).try_into().expect("it was painted in 2D");

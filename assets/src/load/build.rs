@@ -134,7 +134,7 @@ fn load_materials(
     samplers: &Named<Sampler>,
     folder: Folder,
 ) -> Result<(), LoadError> {
-    let textures = each(&file.textures, "textures", |texture| Ok(texture.shape()))?;
+    let textures = each(&file.textures, "textures", |texture| Ok(texture.dimension()))?;
     let declared = Declared { textures, samplers, lights: &file.lights };
     each(&file.materials, "materials", |material| material.check(&declared))?;
     for (name, material) in &mut file.materials {

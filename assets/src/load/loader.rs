@@ -6,14 +6,14 @@ use super::build::{Caches, build};
 use super::{Document, SceneText};
 use crate::folder::Folder;
 use crate::table::Named;
-use crate::watcher::Watcher;
+use crate::watcher::FileWatcher;
 use crate::{Scene, SceneError, Setting};
 
 impl Scene {
     /// Loads the [built-in](crate::BUILT_IN) scene of this name, or else the scene file, the model
     /// (glTF or OBJ) or the WGSL file at this path.
     pub fn load(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
-        let (watcher, caches) = (Watcher::default(), Caches::new(false));
+        let (watcher, caches) = (FileWatcher::default(), Caches::new(false));
         build(name, SceneText::find(name, settings, &watcher, &caches.models)?, &caches)
     }
 
@@ -24,7 +24,7 @@ impl Scene {
         folder: &Path,
         settings: &[Setting],
     ) -> Result<Self, SceneError> {
-        let (watcher, settings) = (Watcher::default(), settings.to_vec());
+        let (watcher, settings) = (FileWatcher::default(), settings.to_vec());
         let folder = Folder { disk: Some(folder), watcher: &watcher };
         let text = SceneText { text: text.into(), folder, settings, models: Named::new() };
         build(name, text, &Caches::new(false))
@@ -45,14 +45,14 @@ impl Scene {
 /// ```
 pub struct Loader {
     name: String,
-    watcher: Watcher,
+    watcher: FileWatcher,
     caches: Caches,
 }
 
 impl Loader {
     /// For a name or a path, as [`Scene::load`] takes.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), watcher: Watcher::default(), caches: Caches::new(true) }
+        Self { name: name.to_owned(), watcher: FileWatcher::default(), caches: Caches::new(true) }
     }
 
     /// The scene that [`Scene::load`] would give, and the document that it was built from.

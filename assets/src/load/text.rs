@@ -12,7 +12,7 @@ use crate::file::{Setting, describe, parse};
 use crate::folder::{Folder, has_extension, read_file, text};
 use crate::model::{self, Model};
 use crate::table::Named;
-use crate::watcher::Watcher;
+use crate::watcher::FileWatcher;
 use crate::{BUILT_IN, SceneError};
 
 /// What a model is called in the scene that shows it.
@@ -33,7 +33,7 @@ impl<'a> SceneText<'a> {
     pub fn find(
         name: &'a str,
         settings: &[Setting],
-        watcher: &'a Watcher,
+        watcher: &'a FileWatcher,
         cache: &Cache<Model>,
     ) -> Result<Self, SceneError> {
         if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {

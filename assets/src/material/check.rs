@@ -1,11 +1,11 @@
 //! Refusing materials that name nothing, or whose keys do not go together.
 
-use texmath::Shape;
+use texmath::ViewDimension;
 
 use super::{Declared, Interpolation, Map, Material, Shading, Show, Slot, Surface};
 use crate::error::{LoadError, find, require, require_within};
 use crate::light::LightEntry;
-use crate::texture::shape_name;
+use crate::texture::dimension_name;
 
 impl Material {
     pub(crate) fn check(&self, scene: &Declared) -> Result<(), LoadError> {
@@ -72,8 +72,9 @@ impl Material {
         }
         let key = format!("{key}.texture");
         let shape = *find(&scene.textures, "textures", &map.texture, &key)?;
-        let fits = shape == slot.shape() || (shape == Shape::D1 && matches!(self, Self::Unlit(_)));
-        let (wanted, found) = (shape_name(slot.shape()), shape_name(shape));
+        let fits = shape == slot.dimension()
+            || (shape == ViewDimension::D1 && matches!(self, Self::Unlit(_)));
+        let (wanted, found) = (dimension_name(slot.dimension()), dimension_name(shape));
         require(fits, &key, format_args!("a {wanted} texture, not a {found} one"))
     }
 

@@ -103,11 +103,11 @@ impl Slot {
     }
 
     /// The shape of its textures. An unlit material's colour map may also be 1D.
-    pub fn shape(self) -> texmath::Shape {
+    pub fn dimension(self) -> texmath::ViewDimension {
         match self {
-            Self::Noise => texmath::Shape::D3,
-            Self::Sky => texmath::Shape::Cube,
-            _ => texmath::Shape::D2,
+            Self::Noise => texmath::ViewDimension::D3,
+            Self::Sky => texmath::ViewDimension::Cube,
+            _ => texmath::ViewDimension::D2,
         }
     }
 }

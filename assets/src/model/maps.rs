@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use image::DynamicImage;
 use texmath::glam::UVec3;
-use texmath::{Format, Sampler, Shape};
+use texmath::{Format, Sampler, ViewDimension};
 
 use super::Model;
 use crate::Texture;
@@ -127,7 +127,8 @@ impl ImageFile<'_> {
             Usage::Bump if is_grey(&image) => Format::R8,
             Usage::Data | Usage::Bump => Format::Rgba8,
         };
-        let texture = Texture::from_levels(Shape::D2, size, format, &[&texels(image, format)]);
+        let texture =
+            Texture::from_levels(ViewDimension::D2, size, format, &[&texels(image, format)]);
         Ok(match texture.map_err(|error| self.problem(error))? {
             Texture::D2(heights) if format == Format::R8 => Normals::default().build(&heights),
             texture => texture,

@@ -162,7 +162,9 @@ impl Scene {
     /// Replaces each texture, given with its name, for which `change` has another of its shape.
     pub fn replace_textures(&mut self, change: impl Fn(&str, &Texture) -> Option<Texture>) {
         for (name, texture) in &mut self.textures {
-            if let Some(new) = change(name, texture).filter(|new| new.shape() == texture.shape()) {
+            if let Some(new) =
+                change(name, texture).filter(|new| new.dimension() == texture.dimension())
+            {
                 *texture = new.into();
             }
         }

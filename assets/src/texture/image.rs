@@ -8,7 +8,7 @@ use texmath::formulas::cube::cube_to_direction;
 use texmath::formulas::spherical::direction_to_uv;
 use texmath::glam::{UVec2, UVec3};
 use texmath::lanes::Exact;
-use texmath::{AddressMode, Format, Sampler, Shape, Texture2d};
+use texmath::{AddressMode, Format, Sampler, Texture2d, ViewDimension};
 
 use super::decode::{Encoded, color_texels, is_float, texels};
 use super::{ShapeName, Texture, channels, check_format, paint};
@@ -21,20 +21,20 @@ table! {
         face_files: Vec<PathBuf> = Vec::new(),
         format: Option<Format> = None,
         #[serde(with = "ShapeName")]
-        shape: Shape = Shape::D2,
+        shape: ViewDimension = ViewDimension::D2,
         slices: Option<u32> = None,
         mip_files: Vec<PathBuf> = Vec::new(),
     }
 }
 
 impl Image {
-    pub fn shape(&self) -> Shape {
-        if self.face_files.is_empty() { self.shape } else { Shape::Cube }
+    pub fn dimension(&self) -> ViewDimension {
+        if self.face_files.is_empty() { self.shape } else { ViewDimension::Cube }
     }
 
     pub fn check(&self) -> Result<(), LoadError> {
         let rule = "left out unless the shape is \"3d\"";
-        require(self.slices.is_none() || self.shape() == Shape::D3, "slices", rule)?;
+        require(self.slices.is_none() || self.dimension() == ViewDimension::D3, "slices", rule)?;
         require(self.slices != Some(0), "slices", "at least 1")?;
         let faces = if self.file.as_os_str().is_empty() { 6 } else { 0 };
         let rule = "an image with either a `file`, or six `face_files`: +x, -x, +y, -y, +z and -z";
@@ -49,17 +49,17 @@ impl Image {
             false => self.faces(folder, &mut format)?,
         };
         let (mut levels, mut last) = (vec![first], size);
-        let is_panorama = self.shape() == Shape::Cube && size.z == 1;
+        let is_panorama = self.dimension() == ViewDimension::Cube && size.z == 1;
         require(!is_panorama || self.mip_files.is_empty(), "mip_files", "left out for a panorama")?;
         for (index, path) in self.mip_files.iter().enumerate() {
             let (key, half) = (format!("mip_files.{index}"), (last / 2).max(UVec3::ONE));
-            let next = if self.shape() == Shape::Cube { half.with_z(6) } else { half };
+            let next = if self.dimension() == ViewDimension::Cube { half.with_z(6) } else { half };
             require(next != last, &key, "left out: the level before it is of one texel")?;
             levels.push(level(path, &key, folder, &mut format, exactly(next))?.1);
             last = next;
         }
         let levels: Vec<_> = levels.iter().map(Vec::as_slice).collect();
-        let shape = if is_panorama { Shape::D2 } else { self.shape() };
+        let shape = if is_panorama { ViewDimension::D2 } else { self.dimension() };
         let texture =
             Texture::from_levels(shape, size, format.found.expect("a level was read"), &levels);
         Ok(match texture.map_err(|error| LoadError::new("file", error))? {
@@ -72,16 +72,16 @@ impl Image {
     fn extent(&self, pixels: UVec2) -> Result<UVec3, String> {
         let UVec2 { x: width, y: height } = pixels;
         let (slices, fits, rule) = match (self.shape, self.slices) {
-            (Shape::D1, _) => (1, height == 1, "one row"),
-            (Shape::D2, _) => (1, true, ""),
-            (Shape::D3, Some(slices)) => {
+            (ViewDimension::D1, _) => (1, height == 1, "one row"),
+            (ViewDimension::D2, _) => (1, true, ""),
+            (ViewDimension::D3, Some(slices)) => {
                 (slices, height % slices == 0, "as many rows for each slice")
             }
-            (Shape::D3, None) => {
+            (ViewDimension::D3, None) => {
                 (height / width, height % width == 0, "square slices, one below the other")
             }
-            (Shape::Cube, _) if width / 2 == height => (1, true, ""),
-            (Shape::Cube, _) => {
+            (ViewDimension::Cube, _) if width / 2 == height => (1, true, ""),
+            (ViewDimension::Cube, _) => {
                 let rule = "six squares, one below the other, or a panorama twice as wide as high";
                 (6, height / 6 == width && height % 6 == 0, rule)
             }
@@ -149,7 +149,7 @@ fn level(
 fn cube_of(panorama: &Texture2d) -> Texture {
     let sampler = Sampler { address_v: AddressMode::Clamp, ..Sampler::TRILINEAR_REPEAT };
     let size = UVec3::splat(panorama.size().x.div_ceil(4)).with_z(6);
-    paint(Shape::Cube, size, panorama.format(), |place| {
+    paint(ViewDimension::Cube, size, panorama.format(), |place| {
         let direction = cube_to_direction(place.with_z((place.z * 6.0).floor()).into());
         panorama.sample_lanes(&sampler, direction_to_uv(&mut Exact, direction), 0.0).into()
     })
@@ -209,7 +209,7 @@ impl Heights {
         let above_sea = |&code: &u16| (f32::from(code) / 65535.0 - sea).max(0.0) / (1.0 - sea);
         let heights: Vec<_> = image.iter().map(above_sea).collect();
         let size = UVec3::new(image.width(), image.height(), 1);
-        Texture::from_linear(Shape::D2, size, Format::R16Float, &heights)
+        Texture::from_linear(ViewDimension::D2, size, Format::R16Float, &heights)
             .map_err(|error| LoadError::new("file", error))
     }
 }

@@ -1,7 +1,7 @@
 //! Computing a texture texel by texel.
 
 use texmath::glam::{UVec3, Vec3, Vec4};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::{Texture, channels};
 use crate::parallel;
@@ -9,7 +9,7 @@ use crate::parallel;
 /// A texture with a linear `color` for the centre of each texel, from 0 to 1 on each axis.
 /// The size and the format have been checked.
 pub fn paint(
-    shape: Shape,
+    dimension: ViewDimension,
     size: UVec3,
     format: Format,
     color: impl Fn(Vec3) -> Vec4 + Sync,
@@ -24,5 +24,5 @@ pub fn paint(
             texel.iter_mut().zip(picked).for_each(|(value, &channel)| *value = color[channel]);
         }
     });
-    Texture::from_linear(shape, size, format, &values).expect("the size was checked")
+    Texture::from_linear(dimension, size, format, &values).expect("the size was checked")
 }

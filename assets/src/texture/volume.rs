@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use texmath::glam::{UVec3, Vec2};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 use super::Texture;
 use super::decode::to_finite_f16;
@@ -78,13 +78,18 @@ impl Volume {
                 return Err(format!("it has {found} bytes of texels, but {rule}").into());
             }
             if self.numbers == Number::U8 && self.range.is_none() {
-                return Ok(Texture::from_levels(Shape::D3, size, bytes_format, &[bytes])?);
+                return Ok(Texture::from_levels(ViewDimension::D3, size, bytes_format, &[bytes])?);
             }
             let Vec2 { x: low, y: high } = self.range.unwrap_or(Vec2::new(0.0, full));
             let texel =
                 |bytes| to_finite_f16((self.number(bytes) - low) / (high - low)).to_ne_bytes();
             let texels: Vec<_> = bytes.chunks_exact(width).map(texel).collect();
-            Ok(Texture::from_levels(Shape::D3, size, float_format, &[texels.as_flattened()])?)
+            Ok(Texture::from_levels(
+                ViewDimension::D3,
+                size,
+                float_format,
+                &[texels.as_flattened()],
+            )?)
         })
     }
 

@@ -250,7 +250,7 @@ fn the_files_camera_is_used_unless_another_or_none_is_chosen() {
 }
 
 #[test]
-fn a_model_with_no_camera_fills_a_frame_of_any_shape_from_its_front() {
+fn a_model_with_no_camera_fills_a_frame_of_any_dimension_from_its_front() {
     let shapes =
         [[1.0, 1.0, 1.0], [1e-4, 5e-4, 1e-4], [9e5, 1e5, 2e5], [1.0, 1.0, -1.0], [0.0, 1.0, 1.0]];
     for (scale, size) in

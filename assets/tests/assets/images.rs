@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use half::f16;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb32FImage, RgbImage};
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 use texmath_assets::{BUILT_IN, Scene, SceneError, Texture};
 
 use crate::gltf_file::{png, row};
@@ -100,7 +100,10 @@ fn six_faces_make_a_cube() {
         ["a", "b", "c", "d", "e", "f"].into_iter().zip(images.iter().map(|it| &it[..])).collect();
     let keys = "type = 'image', format = 'r8', face_files = ['a', 'b', 'c', 'd', 'e', 'f']";
     let cube = texture(keys, &files);
-    assert_eq!((cube.shape(), cube.level_bytes(0)), (Shape::Cube, vec![0, 10, 20, 30, 40, 50]));
+    assert_eq!(
+        (cube.dimension(), cube.level_bytes(0)),
+        (ViewDimension::Cube, vec![0, 10, 20, 30, 40, 50])
+    );
     let wide = png(&row(&[[0; 4]; 2]));
     files[4].1 = &wide;
     assert_problem(
@@ -160,8 +163,14 @@ fn a_path_replaces_any_texture_of_a_built_in_scene() {
         };
         let original = built_in(scene.name, &[]);
         let setting = |(name, texture): (&str, &Texture)| {
-            let height = [(Shape::D1, 1), (Shape::D2, 3), (Shape::D3, 16), (Shape::Cube, 2)];
-            let height = height.into_iter().find(|&(shape, _)| shape == texture.shape()).unwrap().1;
+            let height = [
+                (ViewDimension::D1, 1),
+                (ViewDimension::D2, 3),
+                (ViewDimension::D3, 16),
+                (ViewDimension::Cube, 2),
+            ];
+            let height =
+                height.into_iter().find(|&(shape, _)| shape == texture.dimension()).unwrap().1;
             let path = folder.path().join(format!("my map {height}.png"));
             RgbImage::from_pixel(4, height, [200; 3].into()).save(&path).unwrap();
             format!("textures.{name}{}={}", ["", ".file"][name.len() % 2], path.display())
@@ -170,7 +179,7 @@ fn a_path_replaces_any_texture_of_a_built_in_scene() {
         let changed = built_in(scene.name, &changes.iter().map(String::as_str).collect::<Vec<_>>());
         for ((name, old), (_, new)) in original.textures().zip(changed.textures()) {
             assert!(
-                new.shape() == old.shape() && new.level_extent(0).x <= 4,
+                new.dimension() == old.dimension() && new.level_extent(0).x <= 4,
                 "{name} of {}",
                 scene.name
             );

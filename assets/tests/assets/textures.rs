@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use texmath::glam::{UVec3, Vec3};
-use texmath::{Format, Sampler, Shape};
+use texmath::{Format, Sampler, ViewDimension};
 use texmath_assets::{BUILT_IN, Scene, Texture};
 
 use crate::{built_in, plain, try_plain};
@@ -24,11 +24,11 @@ fn through_files(texture: &Texture, folder: &Path) -> Texture {
             path
         })
         .collect();
-    let shape = match texture.shape() {
-        Shape::D1 => r#""1d""#.to_owned(),
-        Shape::D2 => r#""2d""#.to_owned(),
-        Shape::D3 => format!(r#""3d", slices = {}"#, texture.level_extent(0).z),
-        Shape::Cube => r#""cube""#.to_owned(),
+    let shape = match texture.dimension() {
+        ViewDimension::D1 => r#""1d""#.to_owned(),
+        ViewDimension::D2 => r#""2d""#.to_owned(),
+        ViewDimension::D3 => format!(r#""3d", slices = {}"#, texture.level_extent(0).z),
+        ViewDimension::Cube => r#""cube""#.to_owned(),
     };
     let format = toml::Value::try_from(texture.format()).unwrap();
     self::texture(&format!(
@@ -61,8 +61,8 @@ fn every_shape_and_format_loads_from_images_to_the_same_bytes() {
                 .collect::<Vec<_>>()
         };
         assert_eq!(
-            (loaded.shape(), loaded.format(), levels(&loaded)),
-            (original.shape(), original.format(), levels(&original)),
+            (loaded.dimension(), loaded.format(), levels(&loaded)),
+            (original.dimension(), original.format(), levels(&original)),
             "{table}"
         );
     }

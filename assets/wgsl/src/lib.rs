@@ -34,6 +34,13 @@ pub struct Error {
     pub diagnostic: Option<String>,
 }
 
+impl Error {
+    /// A `problem` at some `line` of the file at `path`.
+    pub fn new(path: &str, line: u32, problem: impl Display) -> Self {
+        Self { path: path.to_owned(), line, problem: problem.to_string(), diagnostic: None }
+    }
+}
+
 /// A valid module, and the source that it came from.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -66,7 +73,7 @@ impl Parsed {
         if text.len() > MAX_BYTES {
             return Err(parsed.error(1, format_args!("a shader is at most {MAX_BYTES} bytes")));
         }
-        if let Some(line) = depth::too_deep(text) {
+        if let Some(line) = depth::too_deep(text, depth::MAX_OPERATORS) {
             let what = format!("an expression of more than {} operators", depth::MAX_OPERATORS);
             return Err(parsed.unsupported(line as u32, what));
         }
@@ -75,10 +82,11 @@ impl Parsed {
         parsed.source = format!("{text}\n{library}");
 
         let source = &parsed.source;
-        parsed.module = naga::front::wgsl::parse_str(source).map_err(|error| Error {
-            diagnostic: Some(error.emit_to_string_with_path(source, path)),
-            ..parsed.naga_error(&error, error.labels().map(|(span, _)| span).take(1))
-        })?;
+        parsed.module = depth::with_stack_for(text, || naga::front::wgsl::parse_str(source))
+            .map_err(|error| Error {
+                diagnostic: Some(error.emit_to_string_with_path(source, path)),
+                ..parsed.naga_error(&error, error.labels().map(|(span, _)| span).take(1))
+            })?;
         let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
         parsed.info = validator.validate(&parsed.module).map_err(|error| Error {
             diagnostic: Some(error.emit_to_string_with_path(source, path)),
@@ -111,7 +119,7 @@ impl Parsed {
 
     /// An error at `line` of the user's text.
     pub fn error(&self, line: u32, problem: impl Display) -> Error {
-        Error { path: self.path.clone(), line, problem: problem.to_string(), diagnostic: None }
+        Error::new(&self.path, line, problem)
     }
 
     /// An error at `line` that says "`what` is not supported".

@@ -3,8 +3,8 @@
 use texmath::glam::Vec4;
 use texmath::lanes::{IntLanes, Lanes, Mask, Vector4, WIDTH, fill_rows};
 
-use super::block::{ACROSS, BLOCKS, Block, SIDE};
 use crate::FrameFormat;
+use crate::frame::block::{ACROSS, BLOCKS, Block, SIDE};
 
 /// A tile's colour and depth. Each sample has a plane of depth, and one for each word of a pixel.
 #[derive(Clone, Default)]
@@ -53,17 +53,17 @@ impl Attachments {
         self.depth.as_flattened_mut().fill(Block([depth; WIDTH]));
     }
 
-    /// `format` and `samples` are this tile's, as constants where the caller has them.
+    /// `format` is this tile's, as a constant where the caller has it.
     #[inline(always)]
-    pub fn colors(&mut self, format: FrameFormat, samples: usize) -> Colors<'_> {
-        Colors { format, planes: &mut self.color[..samples * format.words()] }
+    pub fn colors(&mut self, format: FrameFormat) -> Colors<'_> {
+        Colors { format, planes: &mut self.color }
     }
 
     /// Leaves the mean of each pixel's samples, in linear light, in its first.
     #[inline(always)]
     pub fn resolve<F: Lanes>(&mut self) {
         let (format, samples) = (self.format, self.depth.len());
-        let mut colors = self.colors(format, samples);
+        let mut colors = self.colors(format);
         for block in 0..=u8::MAX {
             let (mut differs, index) = (F::Mask::splat(false), usize::from(block));
             for (plane, previous) in colors.planes[format.words()..].iter().zip(&*colors.planes) {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use texmath::glam::UVec2;
 
-use super::block::TILE;
 use super::triangle::Triangle;
+use crate::frame::block::TILE;
 
 /// Indices of triangles, grouped by tile and in draw order within each.
 #[derive(Default)]

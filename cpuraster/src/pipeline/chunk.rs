@@ -3,7 +3,10 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
+use texmath::lanes::SimdLevel;
+
 use crate::Draw;
+use crate::program::Vertices;
 
 const CHUNK_PRIMITIVES: usize = 2048;
 /// A batch has under 2^this primitives, which leaves the other bits of an id for its draw.
@@ -14,6 +17,7 @@ const BATCH_CHUNKS: usize = 1024;
 
 /// Some consecutive primitives of one draw: part of one instance, or several whole ones.
 #[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
 pub struct Chunk {
     pub draw: usize,
     pub instances: Range<u32>,
@@ -21,8 +25,16 @@ pub struct Chunk {
 }
 
 impl Chunk {
+    /// Over all its instances.
     pub fn primitive_count(&self) -> usize {
         self.instances.len() * self.primitives.len()
+    }
+
+    /// The vertices that it needs of its `draw`.
+    pub fn vertices<'a>(&self, simd: SimdLevel, draw: &'a Draw<'a>) -> Vertices<'a> {
+        let corners = draw.topology as usize;
+        let indices = &draw.indices[self.primitives.start * corners..self.primitives.end * corners];
+        Vertices::new(simd, draw.topology, indices, self.instances.clone(), &draw.needs.varyings)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use texmath::lanes::{Lanes, Mask, Vector2, Vector3};
 
-use super::block::Block;
+use crate::frame::block::Block;
 use crate::{Compare, State};
 
 /// The depth at an `offset` from the origin of a `plane`: its change in x and in y, and its value there.

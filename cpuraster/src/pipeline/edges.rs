@@ -6,9 +6,9 @@ use bytemuck::Zeroable;
 use texmath::glam::{IVec2, UVec2};
 use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
 
-use super::block::{self, ACROSS, Block, LANE_X, LANE_Y, MAX_SAMPLES, SIDE, TILE};
 use super::columns::Columns;
 use super::triangle::{Edge, Triangle};
+use crate::frame::block::{self, ACROSS, Block, LANE_X, LANE_Y, MAX_SAMPLES, SIDE, TILE};
 
 /// A number for each edge, in each lane.
 pub type ByEdge = [Block<i32>; 3];

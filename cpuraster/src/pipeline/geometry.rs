@@ -8,11 +8,13 @@ use texmath::lanes::{SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
 use super::chunk::{BATCH_BITS, Chunk, INDEX};
-use super::owners::Source;
+use super::primitive_ids::Primitives;
 use super::project::{Corner, Positions, Project};
 use super::setup::{Assembly, Setup};
 use super::triangle::{Triangle, Viewport};
-use super::{DrawStatistics, Interpolant, VertexRun, Vertices, block};
+use super::{DrawStatistics, Interpolant};
+use crate::frame::block;
+use crate::program::{Stop, VertexRun, Vertices};
 use crate::{Draw, Pass};
 
 /// One batch, set up. A primitive's id is its index in `interpolants`, and above [`BATCH_BITS`]
@@ -60,11 +62,18 @@ struct Scratch {
 }
 
 impl Geometry {
-    pub fn process(&mut self, simd: SimdLevel, pass: &Pass, size: UVec2, batch: &[Chunk]) {
+    pub fn process(
+        &mut self,
+        simd: SimdLevel,
+        pass: &Pass,
+        size: UVec2,
+        batch: &[Chunk],
+        stop: &Stop,
+    ) {
         let vertices: Vec<_> = batch
             .par_iter()
             .with_min_len(8)
-            .map(|chunk| Vertices::of(simd, chunk, &pass.draws[chunk.draw]))
+            .map(|chunk| chunk.vertices(simd, &pass.draws[chunk.draw]))
             .collect();
         grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
         self.varying_rows = vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1);
@@ -97,7 +106,7 @@ impl Geometry {
         tasks.into_par_iter().for_each_init(Scratch::default, |scratch, task| {
             let viewport =
                 Viewport { size, window: task.draw.window(size), multisample: pass.multisample };
-            task.run(simd, viewport, scratch);
+            task.run(simd, viewport, stop, scratch);
         });
 
         self.tiles.resize_with(block::grid(size).element_product() as usize, Vec::new);
@@ -109,8 +118,11 @@ impl Geometry {
         }
     }
 
-    pub fn source(&self) -> Source<'_> {
-        Source { interpolants: &self.interpolants, varyings: &self.varyings[..self.varying_rows] }
+    pub fn primitives(&self) -> Primitives<'_> {
+        Primitives {
+            interpolants: &self.interpolants,
+            varyings: &self.varyings[..self.varying_rows],
+        }
     }
 
     /// The triangles that touch a tile, in order, in runs that share a draw.
@@ -149,6 +161,7 @@ impl Task<'_> {
         self,
         simd: SimdLevel,
         viewport: Viewport,
+        stop: &Stop,
         Scratch { positions, corners, primitives, binner }: &mut Scratch,
     ) {
         let Self {
@@ -156,7 +169,7 @@ impl Task<'_> {
         } = self;
         positions.resize(vertices.slot_count() / WIDTH, Default::default());
         corners.resize(vertices.slot_count(), Corner::default());
-        draw.program.shade_vertices(simd, &mut VertexRun { vertices, positions, varyings });
+        draw.program.shade_vertices(simd, &mut VertexRun { vertices, positions, varyings }, stop);
         simd.run(Project { size: viewport.size, positions, corners });
 
         triangles.clear();

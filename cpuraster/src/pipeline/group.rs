@@ -3,18 +3,18 @@
 use texmath::glam::UVec2;
 use texmath::lanes::{IntLanes, Lanes, Vector2};
 
-use super::block::{self, Block, LANE_X, LANE_Y};
-use super::inputs::{GROUP, Inputs};
 use super::interpolate::Interpolator;
-use super::owners::{Few, Many, One, Source};
 use super::packet::{Mixed, Packet};
+use super::primitive_ids::{Few, Many, One, Primitives};
 use super::span::Span;
+use crate::frame::block::{self, Block, LANE_X, LANE_Y};
+use crate::shader::inputs::{GROUP, Inputs};
 
 /// What one draw's packets in one tile are interpolated from.
 #[derive(Clone, Copy)]
 pub struct Groups<'a> {
     pub interpolator: Interpolator<'a>,
-    pub source: Source<'a>,
+    pub primitives: Primitives<'a>,
     /// Those of the packets' queue.
     pub ids: &'a [Block<i32>],
     /// The tile's first pixel.
@@ -25,7 +25,7 @@ impl<'a> Groups<'a> {
     /// Fills in a vector of `inputs` for each of up to a group of `packets`.
     #[inline(always)]
     pub fn interpolate<F: Lanes>(self, inputs: &mut Inputs, packets: &[Packet]) {
-        let Self { interpolator, source, origin, ids } = self;
+        let Self { interpolator, primitives, origin, ids } = self;
         inputs.points.set_lane_pixel(block::lane_pixels::<F>() + Vector2::splat(origin.as_vec2()));
         for (pixel, packet) in inputs.points.blocks.iter_mut().zip(packets) {
             *pixel = block::ORIGINS[usize::from(packet.block)];
@@ -37,13 +37,13 @@ impl<'a> Groups<'a> {
         while let Some(&Packet { id, mixed, .. }) = packets.get(start) {
             let mut end = start + 1;
             if let Some(few) = self.few(mixed) {
-                if source.is_large() {
+                if primitives.is_large() {
                     few.prefetch(interpolator.needs.varyings.len());
                 }
                 interpolator.locate(inputs, &span::<F>(start, end), &few);
             } else if let Some(Mixed { index, .. }) = mixed {
                 // Its interpolants are dear to gather, so it is blended while they are at hand.
-                let many = Many::new(source, F::Int::load(&ids[index as usize].0));
+                let many = Many::new(primitives, F::Int::load(&ids[index as usize].0));
                 interpolator.locate(inputs, &span::<F>(start, end), &many);
                 interpolator.blend(inputs, &span::<F>(start, end), &many);
                 start = end;
@@ -51,7 +51,7 @@ impl<'a> Groups<'a> {
             } else {
                 let is_alike = |next: &&Packet| next.id == id && next.mixed.is_none();
                 end += packets[end..].iter().take_while(is_alike).count();
-                let one = One::new(source, id);
+                let one = One::new(primitives, id);
                 if end - start == packets.len() {
                     inputs.points.uniform = interpolator.constants::<F>(&one);
                 }
@@ -63,9 +63,11 @@ impl<'a> Groups<'a> {
             let (start, Packet { id, mixed, .. }) = (start.into(), packets[usize::from(start)]);
             match self.few(mixed) {
                 Some(few) => interpolator.blend(inputs, &span::<F>(start, start + 1), &few),
-                None => {
-                    interpolator.blend(inputs, &span::<F>(start, end.into()), &One::new(source, id))
-                }
+                None => interpolator.blend(
+                    inputs,
+                    &span::<F>(start, end.into()),
+                    &One::new(primitives, id),
+                ),
             }
         }
     }
@@ -73,7 +75,7 @@ impl<'a> Groups<'a> {
     #[inline(always)]
     fn few(&self, mixed: Option<Mixed>) -> Option<Few<'a>> {
         let Mixed { index, firsts } = mixed?;
-        Few::new(self.source, &self.ids[index as usize].0, firsts)
+        Few::new(self.primitives, &self.ids[index as usize].0, firsts)
     }
 }
 
@@ -81,5 +83,5 @@ impl<'a> Groups<'a> {
 fn span<F: Lanes>(start: usize, end: usize) -> Span<'static, F> {
     let (x, y, odd) = (F::Int::load(&LANE_X), F::Int::load(&LANE_Y), F::Int::splat(1));
     let in_quad = Vector2::new(F::from_int(x & odd), F::from_int(y & odd));
-    Span { vectors: start..end, in_quad, nudge: None }
+    Span { vectors: start..end, in_quad, perturbation: None }
 }

@@ -2,10 +2,10 @@
 
 use texmath::lanes::Lanes;
 
-use super::inputs::{GROUP, Inputs};
 use super::interpolant::Planes;
-use super::owners::Owners;
+use super::primitive_ids::PrimitiveIds;
 use super::span::Span;
+use crate::shader::inputs::{GROUP, Inputs};
 use crate::{Interpolation, Needs};
 
 /// The work that one shader's inputs take.
@@ -51,34 +51,39 @@ impl<'a> Interpolator<'a> {
         if self.locations.count_ones() > 2 { GROUP / 2 } else { GROUP }
     }
 
-    /// A bit for each varying in perspective that is the same all over some `owners`.
+    /// A bit for each varying in perspective that is the same all over the primitives of some `ids`.
     #[inline(always)]
-    pub fn constants<F: Lanes>(&self, owners: &impl Owners<F>) -> u32 {
+    pub fn constants<F: Lanes>(&self, ids: &impl PrimitiveIds<F>) -> u32 {
         let mut constants = 0;
         for (location, varying) in self.needs.varyings.iter().enumerate() {
-            constants |= u32::from(owners.is_constant(location, varying.length)) << location;
+            constants |= u32::from(ids.is_constant(location, varying.length)) << location;
         }
         constants & self.in_perspective
     }
 
-    /// Finds where in its primitive each pixel of a `span` is. Its vectors have the same `owners`.
+    /// Finds where in its primitive each pixel of a `span` is. Its vectors have the same `ids`.
     #[inline(always)]
-    pub fn locate<F: Lanes, O: Owners<F>>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &O) {
+    pub fn locate<F: Lanes, O: PrimitiveIds<F>>(
+        &self,
+        inputs: &mut Inputs,
+        span: &Span<F>,
+        ids: &O,
+    ) {
         let Needs { inverse_w, facing, .. } = *self.needs;
         // Stopping at the first that changes is quicker than finding all the `constants`.
         let (mut varying, mut has_gradients) = (self.in_perspective, false);
         while varying != 0 {
             let location = varying.trailing_zeros() as usize;
-            if !owners.is_constant(location, self.needs.varyings[location].length) {
+            if !ids.is_constant(location, self.needs.varyings[location].length) {
                 has_gradients = self.with_gradients & varying != 0;
                 break;
             }
             varying &= varying - 1;
         }
-        let has_weights = varying != 0 || span.nudge.is_some();
+        let has_weights = varying != 0 || span.perturbation.is_some();
         if has_weights || self.has_affine || self.has_depth || inverse_w || facing {
             let points = &mut *inputs.points;
-            let planes = &Planes::new(owners.interpolant(), points.lane_pixel());
+            let planes = &Planes::new(ids.interpolant(), points.lane_pixel());
             if has_weights {
                 span.weights(planes, points);
             }
@@ -105,16 +110,16 @@ impl<'a> Interpolator<'a> {
 
     /// Fills in the varyings of a span that is located.
     #[inline(always)]
-    pub fn blend<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, owners: &impl Owners<F>) {
+    pub fn blend<F: Lanes>(&self, inputs: &mut Inputs, span: &Span<F>, ids: &impl PrimitiveIds<F>) {
         let mut left = self.locations;
         while left != 0 {
             let location = left.trailing_zeros() as usize;
             let varying = self.needs.varyings[location];
             let (points, rows) = (&*inputs.points, &mut inputs.varyings[location]);
             match varying.length {
-                ..=2 => span.blend::<2, _>(varying, location, owners, points, rows),
-                3 => span.blend::<3, _>(varying, location, owners, points, rows),
-                _ => span.blend::<4, _>(varying, location, owners, points, rows),
+                ..=2 => span.blend::<2, _>(varying, location, ids, points, rows),
+                3 => span.blend::<3, _>(varying, location, ids, points, rows),
+                _ => span.blend::<4, _>(varying, location, ids, points, rows),
             }
             left &= left - 1;
         }

@@ -8,8 +8,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::attachments::Attachments;
-use super::block::{self, TILE};
 use crate::Frame;
+use crate::frame::block::{self, TILE};
 
 const SIDE: usize = TILE as usize;
 

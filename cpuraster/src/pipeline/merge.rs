@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use texmath::lanes::{Lanes, Mask, Vector4, WIDTH};
+use texmath::lanes::{Lanes, Mask, Vector4, WIDTH, outlined};
 
 use super::attachments::{Attachments, Colors};
-use super::block::{self, SUBPIXELS};
-use super::inputs::{Row, set_each};
-use super::outputs::Outputs;
 use super::packet::Packet;
 use super::{DrawStatistics, depth};
+use crate::frame::block::{self, SUBPIXELS};
+use crate::shader::batch::Outputs;
+use crate::shader::inputs::{Row, set_each};
 use crate::{Blend, Draw, FrameFormat, Gradient, Needs, State};
 
 /// A group of shaded packets on their way into a tile.
@@ -27,18 +27,22 @@ impl Merge<'_> {
     #[inline(always)]
     pub fn run<F: Lanes>(mut self, counts: Option<&mut DrawStatistics>) {
         let (state, samples) = (self.draw.state, self.attachments.depth.len());
-        // The usual test, and each target, get copies with the choices folded away.
+        // The usual test, and each format, get copies with the choices folded away.
         if self.draw.needs.tests_late() {
             let usual = State { cull: state.cull, ..State::default() };
             match counts {
-                None if state == usual && samples == 1 => self.test_late::<F>(usual, 1, None),
-                _ => self.test_late::<F>(state, samples, counts),
+                None if state == usual && samples == 1 => {
+                    outlined!(self.test_late::<F>(usual, 1, None))
+                }
+                _ => outlined!(self.test_late::<F>(state, samples, counts)),
             }
         }
-        match (self.attachments.format, samples) {
-            (FrameFormat::Srgb8, 1) => self.paint::<F>(FrameFormat::Srgb8, 1),
-            (FrameFormat::Srgb8, _) => self.paint::<F>(FrameFormat::Srgb8, block::MAX_SAMPLES),
-            (FrameFormat::Float16, _) => self.paint::<F>(FrameFormat::Float16, samples),
+        match (state.blend, self.attachments.format) {
+            (Blend::Replace, _) => {
+                store::<F>(self.attachments, 0..samples, self.packets, &self.outputs.color)
+            }
+            (_, FrameFormat::Srgb8) => outlined!(self.blend::<F>(FrameFormat::Srgb8)),
+            (_, FrameFormat::Float16) => outlined!(self.blend::<F>(FrameFormat::Float16)),
         }
     }
 
@@ -85,17 +89,15 @@ impl Merge<'_> {
     }
 
     #[inline(always)]
-    fn paint<F: Lanes>(self, format: FrameFormat, samples: usize) {
+    fn blend<F: Lanes>(self, format: FrameFormat) {
         let (Outputs { color, blended, .. }, packets) = (self.outputs, self.packets);
-        let mut planes = self.attachments.colors(format, samples);
-        if self.draw.state.blend == Blend::Replace {
-            return store::<F>(&mut planes, 0..samples, packets, color);
-        }
+        let samples = self.attachments.depth.len();
         let mut start = 0;
         while start < packets.len() {
             let layer = &mut packets[start..];
             let count = count_apart(layer);
             for sample in 0..samples {
+                let planes = self.attachments.colors(format);
                 for (index, packet) in layer[..count].iter_mut().enumerate() {
                     let source = read::<F>(color, start + index);
                     packet.live[sample] &= source.w.abs().is_above_zero().to_bitmask() as u16;
@@ -105,7 +107,7 @@ impl Merge<'_> {
                     }
                 }
                 if layer[..count].iter().any(|packet| packet.live[sample] != 0) {
-                    store::<F>(&mut planes, sample..sample + 1, &layer[..count], blended);
+                    store::<F>(self.attachments, sample..sample + 1, &layer[..count], blended);
                 }
             }
             start += count;
@@ -132,7 +134,31 @@ fn read<F: Lanes>([r, g, b, a]: &[Row; 4], index: usize) -> Vector4<F> {
 /// Packs the `colors` of some `packets` into those of these `samples` that are live.
 #[inline(always)]
 fn store<F: Lanes>(
-    planes: &mut Colors,
+    tile: &mut Attachments,
+    samples: Range<usize>,
+    packets: &[Packet],
+    colors: &[Row; 4],
+) {
+    match (tile.format, samples.len()) {
+        (FrameFormat::Srgb8, 1) => outlined!({
+            let first = samples.start % block::MAX_SAMPLES;
+            store_in::<F>(tile.colors(FrameFormat::Srgb8), first..first + 1, packets, colors)
+        }),
+        (FrameFormat::Srgb8, _) => outlined!(store_in::<F>(
+            tile.colors(FrameFormat::Srgb8),
+            0..block::MAX_SAMPLES,
+            packets,
+            colors
+        )),
+        (FrameFormat::Float16, _) => {
+            outlined!(store_in::<F>(tile.colors(FrameFormat::Float16), samples, packets, colors))
+        }
+    }
+}
+
+#[inline(always)]
+fn store_in<F: Lanes>(
+    mut planes: Colors,
     samples: Range<usize>,
     packets: &[Packet],
     colors: &[Row; 4],

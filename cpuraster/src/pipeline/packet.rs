@@ -4,8 +4,8 @@ use std::num::NonZeroU16;
 
 use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
 
-use super::block::{BLOCKS, Block, MAX_SAMPLES, QUADS};
 use super::chunk::BATCH_BITS;
+use crate::frame::block::{BLOCKS, Block, MAX_SAMPLES, QUADS};
 
 /// The id of a sample with nothing left to shade.
 pub const NOTHING: i32 = -1;

@@ -6,13 +6,13 @@
 use texmath::glam::{DVec2, DVec4, IVec2, UVec2, Vec4};
 use texmath::interpolation::clip_triangle;
 
-use super::block::SUBPIXELS;
 use super::setup::{Setup, Slots};
 use super::stroke::Stroke;
 use super::triangle::{Dropped, Triangle};
 use super::{Barycentrics, Interpolant, project};
 use crate::Cull;
-use crate::draw::Topology;
+use crate::frame::block::SUBPIXELS;
+use crate::program::Topology;
 
 impl Setup<'_> {
     #[inline(never)]

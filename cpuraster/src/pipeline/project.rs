@@ -3,8 +3,8 @@
 use texmath::glam::{DVec4, IVec2, UVec2, Vec2, Vec4};
 use texmath::lanes::{IntLanes, Kernel, Lanes, Vector2, Vector4, WIDTH};
 
-use super::block::SUBPIXELS;
 use super::triangle::GUARD_BAND;
+use crate::frame::block::SUBPIXELS;
 
 /// The clip positions of a vector of slots: all x, then y, z and w.
 pub type Positions = [[f32; WIDTH]; 4];

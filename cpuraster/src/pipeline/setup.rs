@@ -8,9 +8,9 @@ use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, WIDTH};
 use super::columns::Columns;
 use super::project::{Corner, NEEDS_CLIPPING, OUTSIDE, Positions};
 use super::triangle::{Dropped, Triangle, Viewport};
-use super::{DrawStatistics, Interpolant, Vertices};
+use super::{DrawStatistics, Interpolant};
 use crate::Cull;
-use crate::draw::Topology;
+use crate::program::{Topology, Vertices};
 
 /// Sets up the primitives of one chunk.
 pub struct Setup<'a> {
@@ -35,13 +35,13 @@ type Corners = [Columns<Corner, 1>; 3];
 
 /// What becomes of a primitive.
 #[derive(Clone, Copy)]
-enum Fate {
+enum Disposal {
     Whole,
     InPieces,
     Dropped(Dropped),
 }
 
-impl Fate {
+impl Disposal {
     /// The number that stands for it in a lane.
     #[inline(always)]
     fn code(self) -> i32 {
@@ -98,11 +98,11 @@ impl Setup<'_> {
         for reason in [Dropped::Outside, Dropped::Culled, Dropped::Empty] {
             self.count(
                 reason,
-                (Fate::Dropped(reason).among::<F>(fates) & live).count_ones().into(),
+                (Disposal::Dropped(reason).among::<F>(fates) & live).count_ones().into(),
             );
         }
-        let whole = Fate::Whole.among::<F>(fates) & live;
-        let mut left = whole | Fate::InPieces.among::<F>(fates) & live;
+        let whole = Disposal::Whole.among::<F>(fates) & live;
+        let mut left = whole | Disposal::InPieces.among::<F>(fates) & live;
         let rows = match whole {
             0 => None,
             _ => Some((
@@ -131,14 +131,14 @@ impl Setup<'_> {
     fn triangle(&self, [a, b, c]: [Corner; 3]) -> Triangle {
         let places = [a.subpixel(), b.subpixel(), c.subpixel()];
         let (mut triangle, fate) = match Triangle::new(places, self.cull, self.viewport) {
-            Ok(triangle) => (triangle, Fate::Whole.code()),
-            Err(reason) => (Triangle::zeroed(), Fate::Dropped(reason).code()),
+            Ok(triangle) => (triangle, Disposal::Whole.code()),
+            Err(reason) => (Triangle::zeroed(), Disposal::Dropped(reason).code()),
         };
         let needs_clipping = (a.flags() | b.flags() | c.flags()) & NEEDS_CLIPPING != 0;
         triangle.id = if a.flags() & b.flags() & c.flags() & OUTSIDE != 0 {
-            Fate::Dropped(Dropped::Outside).code()
+            Disposal::Dropped(Dropped::Outside).code()
         } else if needs_clipping | (self.vertices.topology != Topology::Triangles) {
-            Fate::InPieces.code()
+            Disposal::InPieces.code()
         } else {
             fate
         };

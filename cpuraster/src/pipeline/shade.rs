@@ -4,17 +4,17 @@
 //! filled before it and merged into the tile after it.
 
 use texmath::glam::UVec2;
-use texmath::lanes::Lanes;
+use texmath::lanes::{Lanes, outlined};
 
 use super::DrawStatistics;
 use super::attachments::Attachments;
+use super::batch::Batch;
 use super::group::Groups;
-use super::inputs::Inputs;
 use super::interpolate::Interpolator;
 use super::merge::Merge;
-use super::outputs::{FragmentBatch, Outputs, Scratch};
 use super::packet::{Packet, Queue};
-use super::tile::Batch;
+use crate::shader::batch::{FragmentBatch, Outputs, Scratch};
+use crate::shader::inputs::Inputs;
 
 /// Working memory for the fragment stage.
 pub struct Shading {
@@ -42,7 +42,8 @@ impl Shading {
         origin: UVec2,
         attachments: &mut Attachments,
     ) {
-        let (Self { quads, inputs, outputs, scratch }, source) = (self, batch.geometry.source());
+        let (Self { quads, inputs, outputs, scratch }, primitives) =
+            (self, batch.geometry.primitives());
         for mut packets in queue.packets.chunk_by_mut(Packet::shares_draw) {
             let (index, mut ids) = (batch.geometry.draw_of(packets[0].id), &queue.ids);
             let (draw, mut counts) =
@@ -60,21 +61,21 @@ impl Shading {
             }
             inputs.reserve(draw.needs.varyings.len());
             let interpolator = Interpolator::new(&draw.needs, false, batch.pass.multisample);
-            let groups = Groups { interpolator, source, ids, origin };
+            let groups = Groups { interpolator, primitives, ids, origin };
             for packets in packets.chunks_mut(interpolator.group()) {
-                F::vectorize(
-                    #[inline(always)]
-                    || groups.interpolate::<F>(inputs, packets),
-                );
-                let mut group =
-                    FragmentBatch { needs: &draw.needs, packets, inputs, outputs, scratch };
-                draw.program.shade_fragments(batch.simd, &mut group);
+                outlined!(groups.interpolate::<F>(inputs, packets));
+                let mut group = FragmentBatch {
+                    needs: &draw.needs,
+                    block_count: packets.len(),
+                    covered: &|block| packets[block].live_lanes(),
+                    inputs,
+                    outputs,
+                    scratch,
+                };
+                draw.program.shade_fragments(batch.simd, &mut group, batch.stop);
                 let depth = &inputs.points.depth;
                 let merge = Merge { draw, packets, depth, outputs, attachments };
-                F::step(
-                    #[inline(always)]
-                    || merge.run::<F>(counts.as_mut()),
-                );
+                merge.run::<F>(counts.as_mut());
             }
             batch.count(index, counts.unwrap_or_default());
         }

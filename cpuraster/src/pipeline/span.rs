@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use texmath::lanes::{IntLanes, Lanes, TABLE, Vector2, Vector3};
 
-use super::block::{self, LANE_X, LANE_Y};
-use super::inputs::{Points, Row, set_each};
 use super::interpolant::Planes;
-use super::owners::Owners;
-use crate::nudge::Nudge;
+use super::perturbation::Perturbation;
+use super::primitive_ids::PrimitiveIds;
+use crate::frame::block::{self, LANE_X, LANE_Y};
+use crate::shader::inputs::{Points, Row, set_each};
 use crate::{Gradient, Interpolation, Varying};
 
 /// Some vectors whose pixels are filled in already.
@@ -17,7 +17,7 @@ pub struct Span<'a, F> {
     /// Each lane's column and row in its quad.
     pub in_quad: Vector2<F>,
     /// A span that has one is a single vector.
-    pub nudge: Option<&'a Nudge<F>>,
+    pub perturbation: Option<&'a Perturbation<F>>,
 }
 
 impl<F: Lanes> Span<'_, F> {
@@ -25,14 +25,14 @@ impl<F: Lanes> Span<'_, F> {
     #[inline(always)]
     fn place(&self, planes: &Planes<F>, points: &Points, index: usize) -> Vector2<F> {
         let here = points.block_pixel(index) + planes.offset;
-        if let Some(nudge) = self.nudge { here + nudge.shift } else { here }
+        if let Some(perturbation) = self.perturbation { here + perturbation.shift } else { here }
     }
 
     /// What derivatives in x and in y are multiplied by.
     #[inline(always)]
     fn scale(&self) -> Vector2<F> {
-        match self.nudge {
-            Some(nudge) => nudge.slant * nudge.stretch,
+        match self.perturbation {
+            Some(perturbation) => perturbation.slant * perturbation.stretch,
             None => Vector2::repeat(F::splat(1.0)),
         }
     }
@@ -48,7 +48,7 @@ impl<F: Lanes> Span<'_, F> {
     #[inline(always)]
     pub fn gradients(&self, planes: &Planes<F>, points: &mut Points) {
         let (mut to_row, mut to_column, scale) = (self.in_quad, self.in_quad, self.scale());
-        if self.nudge.is_some_and(|nudge| nudge.fine) {
+        if self.perturbation.is_some_and(|perturbation| perturbation.fine) {
             (to_row.y, to_column.x) = (F::splat(0.0), F::splat(0.0));
         }
         for index in self.vectors.clone() {
@@ -79,8 +79,8 @@ impl<F: Lanes> Span<'_, F> {
         for index in self.vectors.clone() {
             let mut depth =
                 super::depth::at(planes.depth, points.block_pixel(index) + planes.offset);
-            if let Some(nudge) = self.nudge {
-                depth = depth + nudge.depth;
+            if let Some(perturbation) = self.perturbation {
+                depth = depth + perturbation.depth;
             }
             points.depth.value.set(index, depth);
         }
@@ -111,27 +111,27 @@ impl<F: Lanes> Span<'_, F> {
 
     /// Fills in one varying from its corners.
     #[inline(always)]
-    pub fn blend<const LENGTH: usize, O: Owners<F>>(
+    pub fn blend<const LENGTH: usize, O: PrimitiveIds<F>>(
         &self,
         varying: Varying,
         location: usize,
-        owners: &O,
+        ids: &O,
         Points { weights, over_w, .. }: &Points,
         Gradient { value, dx, dy }: &mut Gradient<[Row; 4]>,
     ) {
         let is_flat = varying.interpolation == Interpolation::Flat;
         if varying.keeps_corners() {
             for (rows, corner) in
-                [value, dx, dy].into_iter().zip(owners.corners::<LENGTH, 3>(location))
+                [value, dx, dy].into_iter().zip(ids.corners::<LENGTH, 3>(location))
             {
                 self.fill(rows, corner);
             }
             return;
         } else if is_flat
             || varying.interpolation == Interpolation::Perspective
-                && owners.is_constant(location, varying.length)
+                && ids.is_constant(location, varying.length)
         {
-            self.fill(value, owners.corners::<LENGTH, 1>(location)[0]);
+            self.fill(value, ids.corners::<LENGTH, 1>(location)[0]);
             if varying.has_gradient {
                 self.fill(dx, [F::splat(0.0); LENGTH]);
                 self.fill(dy, [F::splat(0.0); LENGTH]);
@@ -139,17 +139,17 @@ impl<F: Lanes> Span<'_, F> {
             return;
         }
 
-        let [mut first, b, c] = owners.corners::<LENGTH, 3>(location);
+        let [mut first, b, c] = ids.corners::<LENGTH, 3>(location);
         let mut steps = [b, c];
         for index in 0..LENGTH {
             (steps[0][index], steps[1][index]) = (b[index] - first[index], c[index] - first[index]);
         }
-        if let Some(nudge) = self.nudge {
+        if let Some(perturbation) = self.perturbation {
             let here = combine(Some(first), steps, pair(&weights.value, self.vectors.start));
             for index in 0..LENGTH {
                 let largest = first[index].abs().max(b[index].abs()).max(c[index].abs());
-                first[index] =
-                    first[index] + (largest * nudge.rounding + here[index].abs() * nudge.gain);
+                first[index] = first[index]
+                    + (largest * perturbation.rounding + here[index].abs() * perturbation.gain);
             }
         }
         if varying.interpolation == Interpolation::Affine {
@@ -159,7 +159,7 @@ impl<F: Lanes> Span<'_, F> {
             }
             if varying.has_gradient {
                 let (planes, scale) =
-                    (Planes::new(owners.interpolant(), Vector2::zero()), self.scale());
+                    (Planes::new(ids.interpolant(), Vector2::zero()), self.scale());
                 self.fill(dx, combine_affine(first, steps, planes.dx * scale.x));
                 self.fill(dy, combine_affine(first, steps, planes.dy * scale.y));
             }
@@ -186,7 +186,7 @@ impl<F: Lanes> Span<'_, F> {
 
     /// Stores the slopes at `index`. Those by quad are spread over four vectors.
     #[inline(always)]
-    fn set_slopes<const LENGTH: usize, O: Owners<F>>(
+    fn set_slopes<const LENGTH: usize, O: PrimitiveIds<F>>(
         &self,
         rows: &mut [Row],
         index: usize,

@@ -11,6 +11,7 @@ pub struct Stroke {
     /// In pixels. A point's are the same.
     pub ends: [DVec2; 2],
     /// The w of each.
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
     pub end_w: [f64; 2],
     /// A triangle for [`Barycentrics`] whose values are the stroke's, and do not change across it.
     /// Its third corner, and a point's second, go with the first vertex's varyings. It faces the front.

@@ -4,21 +4,20 @@
 //! done, or when a primitive that may not hide it is about to cover a sample that has not been shaded.
 //! So an opaque pixel is shaded once, and a blended layer shades its small triangles together.
 
-use std::sync::Mutex;
-
 use texmath::glam::UVec2;
-use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH, fill_rows, prefetch};
+use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, WIDTH, fill_rows, outlined, prefetch};
 
 use super::attachments::Attachments;
-use super::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
+use super::batch::Batch;
 use super::edges::Edges;
-use super::geometry::{Geometry, Run};
+use super::geometry::Run;
 use super::packet::{NOTHING, Queue, is_pending};
 use super::shade::Shading;
 use super::triangle::Triangle;
 use super::walk::{Squares, Visit};
 use super::{DrawStatistics, depth};
-use crate::{Blend, Compare, FrameFormat, Pass, State};
+use crate::frame::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
+use crate::{Blend, Compare, State};
 
 /// Working memory for one tile at a time. Aligned, so that two threads' share no cache line.
 #[derive(Default)]
@@ -31,20 +30,6 @@ pub struct Tile {
     squares: Squares,
     queue: Queue,
     shading: Shading,
-}
-
-/// What all tiles of a batch share.
-pub struct Batch<'a> {
-    pub simd: SimdLevel,
-    pub pass: &'a Pass<'a>,
-    pub format: FrameFormat,
-    pub geometry: &'a Geometry,
-    pub grid: UVec2,
-    pub is_last: bool,
-    /// Whether the frame is too large to stay in the cache.
-    pub is_large: bool,
-    /// One for each draw, if they are wanted.
-    pub statistics: Option<&'a Mutex<Vec<DrawStatistics>>>,
 }
 
 impl Tile {
@@ -81,18 +66,7 @@ impl Tile {
     /// Shades and merges all that is queued.
     #[inline(always)]
     fn shade_queue<F: Lanes>(&mut self, batch: &Batch, origin: UVec2) {
-        F::vectorize(
-            #[inline(always)]
-            || self.shading.empty::<F>(&mut self.queue, batch, origin, &mut self.attachments),
-        );
-    }
-}
-
-impl Batch<'_> {
-    pub fn count(&self, draw: usize, counts: DrawStatistics) {
-        if let Some(statistics) = self.statistics {
-            statistics.lock().expect("counting does not panic")[draw] += counts;
-        }
+        outlined!(self.shading.empty::<F>(&mut self.queue, batch, origin, &mut self.attachments));
     }
 }
 
@@ -203,10 +177,7 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     fn find<F: Lanes>(&mut self, &Run { triangles, members, .. }: &Run, place: usize) {
         let (origin, Tile { edges, squares, .. }) = (self.origin, &mut *self.tile);
         if place.is_multiple_of(WIDTH) {
-            F::vectorize(
-                #[inline(always)]
-                || edges.fill::<F, SAMPLES>(triangles, &members[place..], origin),
-            );
+            outlined!(edges.fill::<F, SAMPLES>(triangles, &members[place..], origin));
         }
         // Another thread may have set these up.
         if let Some(&later) = members.get(place + WIDTH) {

@@ -2,8 +2,8 @@
 
 use texmath::glam::{I64Vec2, IVec2, UVec2, Vec3};
 
-use super::block::{self, SUBPIXEL_BITS, SUBPIXELS, TILE};
 use crate::Cull;
+use crate::frame::block::{self, SUBPIXEL_BITS, SUBPIXELS, TILE};
 
 /// How far from the frame's centre, in pixels, a corner may lie. An edge then spans under
 /// 2²³ sub-pixels, and its function changes by under 2³⁰ across a tile.

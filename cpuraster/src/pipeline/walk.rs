@@ -6,10 +6,10 @@
 use texmath::glam::UVec2;
 use texmath::lanes::{IntLanes, Lanes, Mask, Vector2, Vector3, WIDTH};
 
-use super::block::{self, Block, MAX_SAMPLES, SUBPIXELS};
 use super::depth;
 use super::edges::{ByEdge, Outline};
 use super::triangle::Triangle;
+use crate::frame::block::{self, Block, MAX_SAMPLES, SUBPIXELS};
 
 /// How many squares are worth finding ahead.
 const AHEAD: usize = 12;

@@ -3,12 +3,12 @@
 use assets::material::Atmosphere;
 use texmath::lanes::{Lanes, Vector3, Vector4};
 
-use super::common::Inputs;
-use super::outlined::fetch;
+use super::common::DrawInputs;
+use super::steps::fetch;
 use crate::{Context, Fragment, Needs, Shader, Varying, Vertex};
 
 pub struct AtmosphereShader<'a> {
-    pub inputs: Inputs<'a>,
+    pub inputs: DrawInputs<'a>,
     pub material: &'a Atmosphere,
 }
 

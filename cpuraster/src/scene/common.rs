@@ -9,12 +9,12 @@ use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
 
-use super::outlined::{decode, fetch};
+use super::steps::{decode, fetch};
 use crate::{Blend, Context, Fragment, Gradient, Needs, Varying, Vertex};
 
 /// What every shader knows of its draw.
 #[derive(Clone, Copy)]
-pub struct Inputs<'a> {
+pub struct DrawInputs<'a> {
     pub list: &'a DrawList,
     pub view: &'a View,
     pub mesh: &'a Mesh,
@@ -35,7 +35,7 @@ pub struct Placed<F> {
     pub normal: Vector4<F>,
 }
 
-impl<'a> Inputs<'a> {
+impl<'a> DrawInputs<'a> {
     pub fn new(scene: &'a Scene, list: &'a DrawList, draw: &Draw) -> Self {
         let material = &scene.materials()[draw.material];
         Self {
@@ -53,7 +53,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    /// The material's map in `slot`, whatever its shape.
+    /// The material's map in `slot`, whatever its dimension.
     pub fn any_map(&self, slot: Slot) -> Option<BoundMap<'a>> {
         self.scene.bind(self.material, slot)
     }

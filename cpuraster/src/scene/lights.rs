@@ -6,7 +6,7 @@ use texmath::formulas::pbr::range_window;
 use texmath::formulas::tbn::{Frame, to_tangent_space};
 use texmath::lanes::{Lanes, Vector3, Vector4};
 
-use super::common::Inputs;
+use super::common::DrawInputs;
 use crate::Context;
 
 /// Where light is gathered, with room for the steps of that.
@@ -54,7 +54,7 @@ impl<F> AsMut<Self> for Receiver<F> {
 /// The direction toward light `index`, and the share of it that arrives at `position`.
 #[inline(always)]
 pub fn arriving<F: Lanes>(
-    inputs: &Inputs,
+    inputs: &DrawInputs,
     index: usize,
     position: Vector3<F>,
     sunlight: F,
@@ -83,7 +83,7 @@ pub fn arriving<F: Lanes>(
 #[inline(always)]
 pub fn gather_light<F: Lanes>(
     cx: &mut impl Context<F>,
-    inputs: &Inputs,
+    inputs: &DrawInputs,
     material: &Surface,
     in_tangent_space: bool,
     position: impl Fn(usize) -> Vector3<F>,

@@ -8,9 +8,9 @@ use texmath::formulas::tbn::{frame_from_tangent, from_tangent_space};
 use texmath::glam::Vec3;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
-use super::common::{Inputs, name_frame, sample_map};
+use super::common::{DrawInputs, name_frame, sample_map};
 use super::lights::arriving;
-use super::outlined::fetch;
+use super::steps::fetch;
 use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
 /// The material's factors at a fragment, each times its map if it has one.
@@ -28,7 +28,7 @@ struct Factors<F> {
 }
 
 pub struct PbrShader<'a> {
-    inputs: Inputs<'a>,
+    inputs: DrawInputs<'a>,
     material: &'a Pbr,
     lookups: Vec<Lookup<'a>>,
     /// The locations of its varyings. The normal follows the position.
@@ -47,7 +47,7 @@ struct Lookup<'a> {
 }
 
 impl<'a> PbrShader<'a> {
-    pub fn new(inputs: Inputs<'a>, material: &'a Pbr) -> Self {
+    pub fn new(inputs: DrawInputs<'a>, material: &'a Pbr) -> Self {
         let mut needs = inputs.needs([]);
         let mut take = |is_needed: bool, varying| is_needed.then(|| needs.add(varying));
         let position = [(); 2].map(|()| take(!material.unlit, Varying::of(3)))[0];

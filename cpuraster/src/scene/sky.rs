@@ -6,19 +6,19 @@ use texmath::formulas::spherical::{direction_to_uv, uv_gradient};
 use texmath::lanes::{Lanes, Vector2, Vector4};
 use texmath::{Texture2d, TextureCube};
 
-use super::common::{Inputs, into_cube, sample_map, times};
-use super::outlined::fetch;
+use super::common::{DrawInputs, into_cube, sample_map, times};
+use super::steps::fetch;
 use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
 pub struct SkyShader<'a> {
-    inputs: Inputs<'a>,
+    inputs: DrawInputs<'a>,
     material: &'a Sky,
     panorama: Option<BoundMap<'a, Texture2d>>,
     cube: Option<BoundMap<'a, TextureCube>>,
 }
 
 impl<'a> SkyShader<'a> {
-    pub fn new(inputs: Inputs<'a>, material: &'a Sky) -> Self {
+    pub fn new(inputs: DrawInputs<'a>, material: &'a Sky) -> Self {
         Self { inputs, material, panorama: inputs.map(Slot::Color), cube: inputs.map(Slot::Sky) }
     }
 }

@@ -4,8 +4,8 @@ use assets::material::{Interpolation, Show, Slot, Unlit};
 use assets::{BoundMap, Texture};
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 
-use super::common::{Inputs, combine, sample_map, uv_color};
-use super::outlined::fetch;
+use super::common::{DrawInputs, combine, sample_map, uv_color};
+use super::steps::fetch;
 use crate::{Context, Fragment, Gradient, Needs, Shader, Varying, Vertex};
 
 const COLOR: usize = 0;
@@ -13,7 +13,7 @@ const COLOR: usize = 0;
 const UV: usize = 1;
 
 pub struct UnlitShader<'a> {
-    inputs: Inputs<'a>,
+    inputs: DrawInputs<'a>,
     material: &'a Unlit,
     map: Option<BoundMap<'a>>,
     /// The side of the cells that stand in for pixels.
@@ -24,7 +24,7 @@ pub struct UnlitShader<'a> {
 }
 
 impl<'a> UnlitShader<'a> {
-    pub fn new(inputs: Inputs<'a>, material: &'a Unlit) -> Self {
+    pub fn new(inputs: DrawInputs<'a>, material: &'a Unlit) -> Self {
         let map = inputs.any_map(Slot::Color);
         Self {
             inputs,

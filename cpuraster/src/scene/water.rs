@@ -8,8 +8,8 @@ use texmath::glam::IVec3;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
 use texmath::{Texture3d, TextureCube};
 
-use super::common::{Inputs, into_cube, name_frame, uv_color};
-use super::outlined::fetch;
+use super::common::{DrawInputs, into_cube, name_frame, uv_color};
+use super::steps::fetch;
 use crate::{Context, Fragment, Needs, Shader, Varying, Vertex};
 
 const POSITION: usize = 0;
@@ -18,7 +18,7 @@ const TANGENT: usize = 2;
 const UV: usize = 3;
 
 pub struct WaterShader<'a> {
-    inputs: Inputs<'a>,
+    inputs: DrawInputs<'a>,
     material: &'a Water,
     noise: Option<BoundMap<'a, Texture3d>>,
     sky: BoundMap<'a, TextureCube>,
@@ -26,7 +26,7 @@ pub struct WaterShader<'a> {
 }
 
 impl<'a> WaterShader<'a> {
-    pub fn new(inputs: Inputs<'a>, material: &'a Water) -> Self {
+    pub fn new(inputs: DrawInputs<'a>, material: &'a Water) -> Self {
         let sky = inputs.map(Slot::Sky).expect("water with no sky is refused");
         Self {
             inputs,

@@ -1,18 +1,26 @@
 //! Materials that are WGSL files.
 
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
 use assets::material::wgsl::{Attribute, AttributeData, Contents, Module};
-use assets::{Draw, DrawList, Scene, Texture};
+use assets::{Draw, DrawList, Scene};
 
-use crate::wgsl::{AnyTexture, Compiled, Error, Interpreter, Resource, Source, VertexBuffer};
+use crate::wgsl::{Compiled, Error, Interpreter, Resource, VertexBuffer};
 
-/// The code of one of a scene's shaders, which is compiled the first time that it is asked for.
-pub fn compiled<'a>(scene: &Scene, module: &'a Module) -> Result<&'a Compiled, Error> {
-    let Module { path, text, library, entry_points: [vertex, fragment], overrides, .. } = module;
-    let (entry_points, is_multisampled) = ([&**vertex, fragment], scene.target().multisample);
-    let source = Source { path, text, library, entry_points, overrides, is_multisampled };
-    let kept = module.compiled.get_or_init(|| Box::new(Compiled::new(&source)));
-    let compiled: &Result<_, Error> = kept.downcast_ref().expect("nothing else is kept there");
-    compiled.as_ref().map_err(Clone::clone)
+/// The code of one of a scene's shaders. It is compiled once, and kept while the scene is loaded.
+pub fn compiled(scene: &Scene, module: &Arc<Module>) -> Result<Compiled, Error> {
+    static KEPT: Mutex<Vec<(Weak<Module>, bool, Compiled)>> = Mutex::new(Vec::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let (key, multisample) = (Arc::downgrade(module), scene.target().multisample);
+    if let Some((.., found)) = kept.iter().find(|it| it.0.ptr_eq(&key) && it.1 == multisample) {
+        return Ok(found.clone());
+    }
+    let Module { parsed, entry_points: [vertex, fragment], overrides, .. } = &**module;
+    let compiled =
+        Compiled::from_parsed(parsed.clone(), [vertex, fragment], overrides, multisample)?;
+    kept.retain(|(module, ..)| module.strong_count() > 0);
+    kept.push((key, multisample, compiled.clone()));
+    Ok(compiled)
 }
 
 pub fn bind<'a>(
@@ -32,27 +40,19 @@ pub fn bind<'a>(
     };
     compiled(scene, module)?.bind(resource, |_, location| {
         let &(_, attribute) = module.attributes.iter().find(|(own, _)| *own == location)?;
-        Some(VertexBuffer::of(attribute, scene, list, draw))
+        Some(vertex_buffer(attribute, scene, list, draw))
     })
 }
 
-impl<'a> VertexBuffer<'a> {
-    /// What a vertex stage reads of `attribute` in one `draw` of a scene.
-    pub fn of(attribute: Attribute, scene: &'a Scene, list: &'a DrawList, draw: &Draw) -> Self {
-        let instances = &list.instances[draw.instances.start as usize..draw.instances.end as usize];
-        let AttributeData { words, stride, components } =
-            attribute.data(scene.mesh(list, draw.mesh), instances);
-        Self { words, stride, components, per_instance: attribute.column().is_some() }
-    }
-}
-
-impl<'a> From<&'a Texture> for AnyTexture<'a> {
-    fn from(texture: &'a Texture) -> Self {
-        match texture {
-            Texture::D1(texture) => Self::D1(texture),
-            Texture::D2(texture) => Self::D2(texture),
-            Texture::D3(texture) => Self::D3(texture),
-            Texture::Cube(texture) => Self::Cube(texture),
-        }
-    }
+/// What a vertex stage reads of `attribute` in one `draw` of a scene.
+pub fn vertex_buffer<'a>(
+    attribute: Attribute,
+    scene: &'a Scene,
+    list: &'a DrawList,
+    draw: &Draw,
+) -> VertexBuffer<'a> {
+    let instances = &list.instances[draw.instances.start as usize..draw.instances.end as usize];
+    let AttributeData { words, stride, components } =
+        attribute.data(scene.mesh(list, draw.mesh), instances);
+    VertexBuffer { words, stride, components, per_instance: attribute.column().is_some() }
 }

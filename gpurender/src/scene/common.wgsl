@@ -3,7 +3,7 @@
 // A material is two functions, `NAME_vertex` and `NAME_color`. interface.rs wraps them in entry
 // points that carry only the attributes and varyings in use; the others are zero.
 //
-// In the fragment stage, `name1` to `name4` and `name_sample` mark the values of a pixel's story.
+// In the fragment stage, `name1` to `name4` and `name_sample` mark the values of a pixel's history.
 // They do nothing, except in a trace.
 
 // Whether maps are read with the gradients that are given, and not with those of uv itself.

@@ -3,7 +3,7 @@
 use assets::{Draw, DrawList, Scene};
 
 use super::interface::{Build, Interface};
-use super::pipeline::Program;
+use super::pipeline::PipelineShader;
 use super::shader;
 use super::uniforms::{FrameUniform, MaterialUniform};
 
@@ -35,7 +35,7 @@ impl MaterialShader {
             MaterialUniform::new(scene, list, material),
         );
         Self {
-            text: Program::source(wgsl, &[Interface::new(material)], &[0], Build::Plain),
+            text: PipelineShader::source(wgsl, &[Interface::new(material)], &[0], Build::Plain),
             overrides: shader::overrides(scene, list, draw),
             uniforms: [
                 ("frame", bytemuck::bytes_of(&frame).into()),

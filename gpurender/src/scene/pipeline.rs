@@ -55,22 +55,22 @@ pub struct Layouts {
     pub blanks: Vec<(wgpu::TextureView, wgpu::Sampler)>,
     /// The materials' functions.
     pub wgsl: String,
-    program: Program,
+    program: PipelineShader,
     /// For lines, where the vertex stage [clips](line_clipping) them.
-    line_clipping: Option<Program>,
+    line_clipping: Option<PipelineShader>,
 }
 
 /// A pipeline's key, with the first material of its interface, and the bits of its overrides.
 pub type Variant = (PipelineKey, Vec<u64>);
 
 /// One build of the materials.
-pub struct Program {
+pub struct PipelineShader {
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
     takes_attributes: bool,
 }
 
-impl Program {
+impl PipelineShader {
     /// The materials' functions with their entry points. A traced build lacks the WGSL of the log.
     pub fn source(wgsl: &str, interfaces: &[Interface], ids: &[usize], build: Build) -> String {
         let names = Names::new(wgsl);
@@ -103,7 +103,7 @@ impl Layouts {
         let maps = Slot::ALL.map(|slot| {
             let texture = BindingType::Texture {
                 sample_type: wgpu::TextureSampleType::Float { filterable: true },
-                view_dimension: slot.shape().into(),
+                view_dimension: slot.dimension().into(),
                 multisampled: false,
             };
             [texture, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)]
@@ -118,17 +118,17 @@ impl Layouts {
             distinct.extend(first.is_none().then_some(index));
             entry_ids.push(first.unwrap_or(index));
         }
-        let source = Program::source(wgsl, &interfaces, &entry_ids, Build::Plain);
+        let source = PipelineShader::source(wgsl, &interfaces, &entry_ids, Build::Plain);
         let has_lines = scene.meshes().iter().any(|mesh| mesh.primitives.corners() == 2);
         let line_clipping = line_clipping::layout(gpu).filter(|_| has_lines).map(|ends| {
-            let source = Program::source(wgsl, &interfaces, &entry_ids, Build::ClippedLines);
-            Program {
+            let source = PipelineShader::source(wgsl, &interfaces, &entry_ids, Build::ClippedLines);
+            PipelineShader {
                 takes_attributes: false,
-                ..Program::new(gpu, &[&frame, &material, &ends], source)
+                ..PipelineShader::new(gpu, &[&frame, &material, &ends], source)
             }
         });
         let (program, blanks) =
-            (Program::new(gpu, &[&frame, &material], source), textures::blanks(gpu)?);
+            (PipelineShader::new(gpu, &[&frame, &material], source), textures::blanks(gpu)?);
         Ok(Self {
             frame,
             material,
@@ -171,7 +171,7 @@ impl Layouts {
         scene: &Scene,
         list: &DrawList,
         draw: &Draw,
-        (program, targets, samples): (&Program, &[Option<wgpu::ColorTargetState>], u32),
+        (program, targets, samples): (&PipelineShader, &[Option<wgpu::ColorTargetState>], u32),
     ) -> wgpu::RenderPipeline {
         let [vertex, fragment] = ["vertex", "fragment"]
             .map(|stage| format!("{stage}_{}", self.entry_ids[draw.material]));

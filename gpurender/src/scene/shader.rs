@@ -6,7 +6,7 @@ use assets::material::{Material, Shading, Show, Slot, Surface, TangentFrame, Unl
 use assets::{Draw, DrawList, MAX_LIGHTS, Scene};
 use texmath::raster::Blend;
 use texmath::shading::Combine;
-use texmath::{Format, Shape};
+use texmath::{Format, ViewDimension};
 
 /// Declares a WGSL constant for each of an enum's variants, such as `SHOW_COLOR`.
 macro_rules! variants {
@@ -44,15 +44,15 @@ pub fn shader_text() -> String {
 fn slot_bindings(slot: Slot) -> String {
     let (index, name, constant) = (slot as usize, slot.name(), slot.name().to_uppercase());
     let (texture, sampler) = (1 + 2 * index, 2 + 2 * index);
-    let shape = match slot.shape() {
-        Shape::D1 | Shape::D2 => "2d",
-        Shape::D3 => "3d",
-        Shape::Cube => "cube",
+    let dimension = match slot.dimension() {
+        ViewDimension::D1 | ViewDimension::D2 => "2d",
+        ViewDimension::D3 => "3d",
+        ViewDimension::Cube => "cube",
     };
     format!(
         "const {constant} = {index}u;\n\
          override HAS_{constant}_MAP: bool;\n\
-         @group(1) @binding({texture}) var {name}_map: texture_{shape}<f32>;\n\
+         @group(1) @binding({texture}) var {name}_map: texture_{dimension}<f32>;\n\
          @group(1) @binding({sampler}) var {name}_sampler: sampler;\n"
     )
 }

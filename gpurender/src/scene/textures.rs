@@ -17,7 +17,7 @@ pub fn blanks(gpu: &Gpu) -> Result<Vec<(TextureView, wgpu::Sampler)>, GpuError> 
     let sampler = gpu.sampler(&Sampler::default());
     Slot::ALL
         .iter()
-        .map(|slot| Ok((upload(gpu, &Texture::blank(slot.shape()))?, sampler.clone())))
+        .map(|slot| Ok((upload(gpu, &Texture::blank(slot.dimension()))?, sampler.clone())))
         .collect()
 }
 

@@ -32,7 +32,7 @@ type Build<'a> = (&'a wgpu::ShaderModule, [&'a str; 2], &'a [Option<wgpu::ColorT
 struct Upload {
     shader: wgpu::ShaderModule,
     /// By binding. Each draw has its own copy of a buffer that changes.
-    resources: Vec<Option<Resource>>,
+    resources: Vec<Option<BoundResource>>,
     /// The indices of its own triangles.
     indices: Option<wgpu::Buffer>,
     /// The buffers that it reads of a mesh.
@@ -40,7 +40,7 @@ struct Upload {
 }
 
 #[derive(Clone)]
-enum Resource {
+enum BoundResource {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),
     Sampler(wgpu::Sampler),
@@ -48,7 +48,7 @@ enum Resource {
 
 /// What one draw is bound to.
 struct Bindings {
-    resources: Vec<Resource>,
+    resources: Vec<BoundResource>,
     groups: Vec<(u32, wgpu::BindGroup)>,
 }
 
@@ -91,7 +91,7 @@ impl UserShaders {
                 sets.push(upload.bindings(gpu, pipeline, list, draw, module)?);
             }
             for (binding, resource) in module.bindings.iter().zip(&sets[set].resources) {
-                if let (Some((contents, _)), Resource::Buffer(buffer)) =
+                if let (Some((contents, _)), BoundResource::Buffer(buffer)) =
                     (buffer_of(&binding.contents), resource)
                     && !contents.is_fixed()
                 {
@@ -178,7 +178,7 @@ impl UserShaders {
         let resource = |contents: &Contents| {
             Ok(match contents {
                 Contents::Texture(name) => {
-                    Some(Resource::Texture(match self.textures.entry(name.clone()) {
+                    Some(BoundResource::Texture(match self.textures.entry(name.clone()) {
                         Entry::Occupied(uploaded) => uploaded.get().clone(),
                         Entry::Vacant(place) => {
                             place.insert(upload(gpu, scene.texture(name))?).clone()
@@ -186,7 +186,7 @@ impl UserShaders {
                     }))
                 }
                 Contents::Sampler(name) => {
-                    Some(Resource::Sampler(gpu.sampler(&scene.sampler(name.as_deref()))))
+                    Some(BoundResource::Sampler(gpu.sampler(&scene.sampler(name.as_deref()))))
                 }
                 Contents::Uniform(buffer) | Contents::Storage(buffer) if !buffer.is_fixed() => None,
                 _ => Some(new_buffer(gpu, contents, list, draw)?),
@@ -223,14 +223,14 @@ fn new_buffer(
     contents: &Contents,
     list: &DrawList,
     draw: &Draw,
-) -> Result<Resource, GpuError> {
+) -> Result<BoundResource, GpuError> {
     let (buffer, usage) = buffer_of(contents).expect("textures and samplers are shared");
     let mut bytes = buffer.bytes(list, draw).into_owned();
     if usage == BufferUsages::UNIFORM {
         // GL rounds a uniform block up to whole vectors.
         bytes.resize(bytes.len().next_multiple_of(16), 0);
     }
-    gpu.buffer(&bytes, usage | BufferUsages::COPY_DST).map(Resource::Buffer)
+    gpu.buffer(&bytes, usage | BufferUsages::COPY_DST).map(BoundResource::Buffer)
 }
 
 impl Upload {
@@ -291,15 +291,15 @@ fn groups(
     gpu: &Gpu,
     pipeline: &wgpu::RenderPipeline,
     module: &Module,
-    resources: &[Resource],
+    resources: &[BoundResource],
     added: Vec<wgpu::BindGroupEntry>,
 ) -> Vec<(u32, wgpu::BindGroup)> {
     let mut entries = BTreeMap::from_iter((!added.is_empty()).then_some((0, added)));
     for (binding, resource) in module.bindings.iter().zip(resources) {
         let resource = match resource {
-            Resource::Buffer(buffer) => buffer.as_entire_binding(),
-            Resource::Texture(view) => wgpu::BindingResource::TextureView(view),
-            Resource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+            BoundResource::Buffer(buffer) => buffer.as_entire_binding(),
+            BoundResource::Texture(view) => wgpu::BindingResource::TextureView(view),
+            BoundResource::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
         };
         let entry = wgpu::BindGroupEntry { binding: binding.binding, resource };
         entries.entry(binding.group).or_default().push(entry);

@@ -6,7 +6,9 @@ use fastrand::Rng;
 use gpurender::wgpu;
 use support::{GPU, Kind, POINTS, UNFILTERED, assert_agree, on_gpu, points, texture, tolerance};
 use texmath::glam::{IVec2, IVec3, Vec2, Vec3, Vec4};
-use texmath::{AddressMode, Cube, D2, D3, Filter, Format, Sampler, Shape, Texture, Texture2d};
+use texmath::{
+    AddressMode, Cube, D2, D3, Filter, Format, Sampler, Texture, Texture2d, ViewDimension,
+};
 
 /// Drivers approximate log₂ by a line between powers of two, which is up to 0.086 low, and keep
 /// as few as 6 bits of the result.
@@ -150,7 +152,7 @@ fn gradients_choose_the_level<D: Kind>() {
         (level_ramp::<D>(), Sampler::TRILINEAR_REPEAT, Rng::with_seed(6));
     let points =
         by_quad(|| Vec4::new(rng.f32() - 0.5, rng.f32() - 0.5, -0.6 - rng.f32(), rng.f32() / 2.0));
-    let is_flat = matches!(D::SHAPE, Shape::D1 | Shape::D2);
+    let is_flat = matches!(D::VIEW_DIMENSION, ViewDimension::D1 | ViewDimension::D2);
     let [dx, dy] = if is_flat {
         ["vec2f(p.w, 0.0)", "vec2f(0.0, 0.01)"]
     } else {

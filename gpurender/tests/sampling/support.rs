@@ -6,14 +6,15 @@ use fastrand::Rng;
 use gpurender::{Experiment, Gpu, wgpu};
 use texmath::glam::{UVec2, UVec3, Vec3, Vec4};
 use texmath::{
-    Cube, CubeFace, D1, D2, D3, Dimension, Filter, Format, Sampler, Shape, Texture, Texture2d,
+    Cube, CubeFace, D1, D2, D3, Dimension, Filter, Format, Sampler, Texture, Texture2d,
+    ViewDimension,
 };
 
 /// Direct3D and Vulkan 1.4 keep 8 bits of a bilinear weight.
 const WEIGHT_STEP: f32 = 1.0 / 256.0;
 /// A driver may round each blend of 8-bit texels back to 8 bits.
 const CODE: f32 = 1.0 / 255.0;
-/// Direct3D decodes sRGB within half of a code, which is this much light near white.
+/// Direct3D decodes sRGB within half of a step, which is this much light near white.
 const SRGB_DECODE: f32 = 0.0045;
 /// A driver may carry a texel in 16-bit fixed point.
 pub const UNFILTERED: f32 = 2.0 / 65535.0;
@@ -62,7 +63,7 @@ kind!(Cube(14) = [14, 14, 6], "texture_cube", "p.xyz", Vec3::from);
 /// Three levels, in which `value` gives each channel, from 0 to 1, from the level's number.
 pub fn texture<D: Kind>(format: Format, mut value: impl FnMut(u32) -> f32) -> Texture<D> {
     let levels = [0, 1, 2].map(|level: u32| {
-        let slices = if D::SHAPE == Shape::Cube { 6 } else { 1 };
+        let slices = if D::VIEW_DIMENSION == ViewDimension::Cube { 6 } else { 1 };
         let count = (D::SIZE >> level).max(UVec3::new(1, 1, slices)).element_product();
         let values: Vec<_> =
             (0..count as usize * format.channels()).map(|_| value(level)).collect();
@@ -75,7 +76,7 @@ pub fn texture<D: Kind>(format: Format, mut value: impl FnMut(u32) -> f32) -> Te
 /// ties between texels and between levels, and the corners of a cube.
 pub fn points<D: Kind>(rng: &mut Rng) -> Vec<Vec4> {
     let mut point = || {
-        let is_cube = D::SHAPE == Shape::Cube;
+        let is_cube = D::VIEW_DIMENSION == ViewDimension::Cube;
         let place =
             Vec3::from([(); 3].map(|()| if is_cube { rng.f32() } else { rng.f32() * 5.0 - 2.0 }));
         let is_clear = (0..3).all(|level: u32| {
@@ -152,10 +153,10 @@ pub fn tolerance<D: Kind>(format: Format, sampler: &Sampler) -> f32 {
     let is_8_bit = format.bytes_per_texel() == format.channels();
     let blend = WEIGHT_STEP + if is_8_bit { CODE } else { 0.0 };
     let in_level = sampler.mag_filter == Filter::Linear || sampler.min_filter == Filter::Linear;
-    let axes = match D::SHAPE {
-        Shape::D1 => 1,
-        Shape::D2 | Shape::Cube => 2,
-        Shape::D3 => 3,
+    let axes = match D::VIEW_DIMENSION {
+        ViewDimension::D1 => 1,
+        ViewDimension::D2 | ViewDimension::Cube => 2,
+        ViewDimension::D3 => 3,
     };
     let blends = axes * u8::from(in_level) + u8::from(sampler.mip_filter == Filter::Linear);
     let decode = if format.for_gpu() == Format::Rgba8Srgb { SRGB_DECODE } else { 0.0 };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cpuraster::replay::Fate;
+use harness_judge::Fate;
 
 use super::primitive::{FragmentState, PrimitiveHistory};
 use super::rows::{HistoryLine, ValueRow};

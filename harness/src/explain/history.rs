@@ -1,8 +1,8 @@
 //! One pixel's history on both renderers.
 
 use cpuraster::FrameFormat;
-use cpuraster::replay::Outcome;
 use gpurender::TracedFragment;
+use harness_judge::Outcome;
 use texmath::glam::UVec2;
 
 use super::divergence::Divergence;
@@ -48,9 +48,20 @@ impl Cpu {
     ) -> Explanation {
         let pixels = [&verdict.reference, &verdict.judged].map(|frame| frame.codes(pixel));
         let cause = verdict.causes[(pixel.y * shot.size().x + pixel.x) as usize];
-        let (history, is_traced) = (self.pixel_history(shot, profile, pixel), traced.is_some());
-        let primitives =
-            primitive::pair(shot, &profile.precision, history.visits, traced.unwrap_or_default());
+        let lines = verdict.unportable.iter().filter(|found| found.pixels.contains(&pixel));
+        let lines = lines.map(|found| format!("{}:{}: {}", found.path, found.line, found.kind));
+        let mut indeterminate_lines: Vec<_> = lines.collect();
+        let history = self.pixel_history(shot, profile, pixel).unwrap_or_else(|error| {
+            indeterminate_lines.push(format!("{error}, with other rounding"));
+            Default::default()
+        });
+        let is_traced = traced.is_some() && !history.outcomes.is_empty();
+        let primitives = primitive::pair(
+            shot,
+            &profile.precision,
+            history.events,
+            traced.filter(|_| is_traced).unwrap_or_default(),
+        );
         let divergence = is_traced.then(|| Divergence::first(&primitives, cause)).flatten();
         Explanation {
             scene: shot.scene().name().to_owned(),
@@ -63,12 +74,7 @@ impl Cpu {
             primitives,
             is_traced,
             divergence,
-            indeterminate_lines: (verdict
-                .unportable
-                .iter()
-                .filter(|found| found.pixels.contains(&pixel)))
-            .map(|found| format!("{}:{}: {}", found.path, found.line, found.hazard))
-            .collect(),
+            indeterminate_lines,
             likely_mistake: None,
         }
     }

@@ -1,8 +1,8 @@
 //! One stage of every pixel, as a picture.
 
 use assets::DrawList;
-use cpuraster::replay::{Precision, Replay};
 use gpurender::{Gpu, GpuError, Renderer};
+use harness_judge::picture;
 use texmath::glam::Vec4;
 use texmath::lanes::SimdLevel;
 
@@ -45,8 +45,8 @@ impl StagePicture {
     pub fn on_cpu(shot: &Shot, quantity: Quantity, simd: SimdLevel) -> Self {
         let list = surfaces(shot);
         let shaders = shot.shaders(&list);
-        let replay = Replay { pass: &shaders.pass(), precision: &Precision::default(), simd };
-        Self { values: replay.picture(shot.size(), quantity.name()) }
+        let values = picture(&shaders.pass(), shot.size(), quantity.name(), simd);
+        Self { values: values.expect("a shot's shaders end, and can be recorded") }
     }
 
     /// The values that `gpu` computes.

@@ -1,8 +1,8 @@
 //! The primitives at a pixel, each as the CPU and the GPU saw it.
 
 use assets::{DrawList, Scene};
-use cpuraster::replay::{Fate, Precision, Visit};
 use gpurender::TracedFragment;
+use harness_judge::{Event, Fate, Precision};
 use texmath::raster::Blend;
 
 use super::rows::{self, HistoryLine};
@@ -43,35 +43,35 @@ impl PrimitiveHistory {
 pub fn pair(
     shot: &Shot,
     precision: &Precision,
-    visits: Vec<Visit>,
+    events: Vec<Event>,
     traced: Vec<TracedFragment>,
 ) -> Vec<PrimitiveHistory> {
     let (scene, list) = (shot.scene(), shot.draw_list());
     let mut on_gpu: Vec<_> = gpu_sides(scene, &list, &traced).into_iter().zip(traced).collect();
     let mut primitives = Vec::new();
-    for visit in visits {
-        let draw = &list.draws[visit.draw];
-        let instance = draw.instances.start + visit.instance;
+    for event in events {
+        let draw = &list.draws[event.draw];
+        let instance = draw.instances.start + event.instance;
         let corners = scene.meshes()[draw.mesh].primitives.corners();
         let is_same = |(_, fragment): &(_, TracedFragment)| {
-            (fragment.instance, fragment.primitive) == (instance, visit.primitive)
+            (fragment.instance, fragment.primitive) == (instance, event.primitive)
         };
         let (gpu, fragment) = on_gpu.iter().position(is_same).map(|at| on_gpu.remove(at)).unzip();
         let mut primitive = PrimitiveHistory {
-            title: title(scene, &list, instance, visit.primitive),
+            title: title(scene, &list, instance, event.primitive),
             cpu: Some(FragmentState {
-                fate: visit.fate,
-                samples: Some(visit.samples),
-                depth: visit.depth.value.x,
+                fate: event.fate,
+                samples: Some(event.samples),
+                depth: event.depth.value.x,
             }),
             gpu,
             // No specification fixes which pixels a line covers.
-            is_borderline: visit.is_borderline || corners == 2,
+            is_borderline: event.is_borderline || corners == 2,
             lines: Vec::new(),
         };
         if primitive.shows() {
             primitive.lines =
-                rows::lines(scene, precision, &visit, fragment.as_ref(), corners == 3);
+                rows::lines(scene, precision, &event, fragment.as_ref(), corners == 3);
         }
         primitives.push(primitive);
     }

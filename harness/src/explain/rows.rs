@@ -3,20 +3,15 @@
 use std::collections::HashMap;
 
 use assets::Scene;
-use cpuraster::replay::{Bounded, Named, Precision, Sampled, Step, Visit};
 use gpurender::{TracedFragment, TracedSample};
+use harness_judge::{Bounded, Event, Named, Precision, Sampled, Step};
 use texmath::glam::Vec4;
-use texmath::{Filter, Shape, Tap};
+use texmath::{AnyTexture, Filter, Tap, ViewDimension};
 
 use super::stage::PipelineStage;
 
 const AXES: &[&str] = &["x", "y", "z", "w"];
 const CHANNELS: &[&str] = &["red", "green", "blue", "alpha"];
-
-/// What any named value or colour may be off by, beside its range. Replay leaves out the vertex
-/// stage's error in varyings and the cancellation in plain arithmetic, which a frame cannot show:
-/// this is a third of the finest step of 8-bit sRGB.
-const UNMODELLED_ERROR: Vec4 = Vec4::splat(1e-4);
 
 /// A line of a fragment's table.
 #[derive(Clone, Debug)]
@@ -24,8 +19,8 @@ pub enum HistoryLine {
     Value(ValueRow),
     /// What a sample reads, and how. Its own lines follow.
     Sample(String),
-    /// One of the CPU's texels, in a texture of this shape and this many channels.
-    Tap(Tap, Shape, usize),
+    /// One of the CPU's texels, in a texture of this dimension and this many channels.
+    Tap(Tap, ViewDimension, usize),
 }
 
 /// One value on both sides.
@@ -88,7 +83,7 @@ impl ValueRow {
 pub fn lines(
     scene: &Scene,
     precision: &Precision,
-    visit: &Visit,
+    event: &Event,
     gpu: Option<&TracedFragment>,
     is_triangle: bool,
 ) -> Vec<HistoryLine> {
@@ -98,41 +93,32 @@ pub fn lines(
     if is_triangle {
         let weights = gpu.map(|gpu| gpu.barycentrics.extend(0.0));
         let corners = &["first", "second", "third"];
-        let row = ValueRow::new(PipelineStage::Geometry, corners, visit.barycentrics, weights);
+        let row = ValueRow::new(PipelineStage::Geometry, corners, event.barycentrics, weights);
         lines.push(HistoryLine::Value(row.labelled("barycentrics")));
     }
     let depth = gpu.map(|gpu| Vec4::ZERO.with_x(gpu.depth));
     lines.push(HistoryLine::Value(ValueRow::new(
         PipelineStage::Depth,
         &AXES[..1],
-        visit.depth,
+        event.depth,
         depth,
     )));
-    for step in &visit.steps {
+    for step in &event.steps {
         match step {
-            Step::Named(Named { name, label, earlier, value, components }) => {
+            Step::Named(Named { name, label, earlier, value, components, .. }) => {
                 let turn = *turns.entry(name).and_modify(|turn| *turn += 1).or_insert(0);
                 let twins = gpu.into_iter().flat_map(|gpu| &gpu.named);
                 let twin = twins.filter(|twin| twin.0 == *name).nth(earlier.unwrap_or(turn));
                 let (stage, axes) =
                     (PipelineStage::Named(name.clone().into()), &AXES[..*components]);
-                let row = ValueRow::new(
-                    stage,
-                    axes,
-                    value.widen(UNMODELLED_ERROR),
-                    twin.map(|twin| twin.1),
-                );
+                let row = ValueRow::new(stage, axes, *value, twin.map(|twin| twin.1));
                 lines.push(HistoryLine::Value(row.labelled(label)));
             }
             Step::Sampled(cpu) => lines.extend(sample(scene, precision, cpu, sampled.next())),
         }
     }
-    let color = ValueRow::new(
-        PipelineStage::Color,
-        CHANNELS,
-        visit.color.widen(UNMODELLED_ERROR),
-        gpu.and_then(|gpu| gpu.color),
-    );
+    let color =
+        ValueRow::new(PipelineStage::Color, CHANNELS, event.color, gpu.and_then(|gpu| gpu.color));
     lines.push(HistoryLine::Value(color));
     lines
 }
@@ -143,14 +129,14 @@ fn sample(
     cpu: &Sampled,
     gpu: Option<&TracedSample>,
 ) -> Vec<HistoryLine> {
-    let found = scene.textures().find(|(_, texture)| texture.address() == cpu.address);
+    let found = scene.textures().find(|(_, texture)| AnyTexture::from(*texture) == cpu.texture);
     let texture = found.map_or("a texture".to_owned(), |(name, _)| format!("{name:?}"));
     let line = |row| HistoryLine::Value(ValueRow { texture: Some(texture.clone()), ..row });
-    let axes: &[_] = match cpu.shape {
-        Shape::D1 => &["u"],
-        Shape::D2 => &["u", "v"],
-        Shape::D3 => &["u", "v", "w"],
-        Shape::Cube => &AXES[..3],
+    let axes: &[_] = match cpu.texture.dimension() {
+        ViewDimension::D1 => &["u"],
+        ViewDimension::D2 => &["u", "v"],
+        ViewDimension::D3 => &["u", "v", "w"],
+        ViewDimension::Cube => &AXES[..3],
     };
 
     let mut lines = vec![HistoryLine::Sample(format!("sample of {texture}: {}", describe(cpu)))];
@@ -176,28 +162,26 @@ fn sample(
         level_read(cpu, precision),
         level,
     )));
-    let channels = &CHANNELS[..cpu.format.channels()];
-    lines.extend(cpu.taps.iter().map(|&tap| HistoryLine::Tap(tap, cpu.shape, channels.len())));
-    let result = ValueRow::new(
-        PipelineStage::Texels,
-        channels,
-        cpu.color.widen(UNMODELLED_ERROR),
-        gpu.map(|gpu| gpu.color),
+    let channels = &CHANNELS[..cpu.texture.format().for_gpu().channels()];
+    lines.extend(
+        cpu.taps.iter().map(|&tap| HistoryLine::Tap(tap, cpu.texture.dimension(), channels.len())),
     );
+    let result =
+        ValueRow::new(PipelineStage::Texels, channels, cpu.color, gpu.map(|gpu| gpu.color));
     lines.push(line(result.labelled("result")));
     lines
 }
 
 /// The mean of the levels that are read, which is what a GPU can be asked.
 fn level_read(sample: &Sampled, precision: &Precision) -> Bounded {
-    let Sampled { sampler, level, level_count, .. } = sample;
+    let (Sampled { sampler, level, .. }, level_count) = (sample, sample.texture.level_count());
     let read = |lod: f32| {
         let lod = lod.max(sampler.lod_min).min(sampler.lod_max);
         let level = lod.clamp(0.0, (level_count - 1) as f32);
         Vec4::ZERO.with_x(if sampler.mip_filter == Filter::Nearest { level.round() } else { level })
     };
     // The GPU's is measured by filtering, and so has the filter's error.
-    let slack = precision.filter_relative.max(1e-5) * *level_count as f32;
+    let slack = precision.filter_relative.max(1e-5) * level_count as f32;
     let (mut low, mut high) =
         (level.low.x - precision.mip_weight, level.high.x + precision.mip_weight);
     if sampler.anisotropy() > 1 && sample.derivatives.is_some() {
@@ -211,12 +195,14 @@ fn level_read(sample: &Sampled, precision: &Precision) -> Bounded {
     }
 }
 
-fn describe(Sampled { shape, format, extent, sampler, .. }: &Sampled) -> String {
-    let (size, modes) = match shape {
-        Shape::D1 => (extent.x.to_string(), 1),
-        Shape::D2 => (format!("{}x{}", extent.x, extent.y), 2),
-        Shape::D3 => (format!("{}x{}x{}", extent.x, extent.y, extent.z), 3),
-        Shape::Cube => (format!("cube of {}", extent.x), 0),
+fn describe(Sampled { texture, sampler, .. }: &Sampled) -> String {
+    let (dimension, format, extent) =
+        (texture.dimension(), texture.format().for_gpu(), texture.extent());
+    let (size, modes) = match dimension {
+        ViewDimension::D1 => (extent.x.to_string(), 1),
+        ViewDimension::D2 => (format!("{}x{}", extent.x, extent.y), 2),
+        ViewDimension::D3 => (format!("{}x{}x{}", extent.x, extent.y, extent.z), 3),
+        ViewDimension::Cube => (format!("cube of {}", extent.x), 0),
     };
     let filters = [sampler.mag_filter, sampler.min_filter, sampler.mip_filter];
     let modes = &[sampler.address_u, sampler.address_v, sampler.address_w][..modes];

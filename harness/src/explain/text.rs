@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use cpuraster::replay::Fate;
+use harness_judge::Fate;
 use texmath::glam::{UVec2, UVec3, Vec4};
-use texmath::{CubeFace, Shape, Tap};
+use texmath::{CubeFace, Tap, ViewDimension};
 
 use super::history::Explanation;
 use super::primitive::{FragmentState, PrimitiveHistory};
@@ -77,10 +77,10 @@ impl Explanation {
         ];
         lines.extend(primitive.lines.iter().map(|each| match each {
             HistoryLine::Sample(text) => TableLine::Across(format!("  {text}")),
-            HistoryLine::Tap(tap, shape, channels) => {
+            HistoryLine::Tap(tap, dimension, channels) => {
                 let color = numbers(Some(tap.color), *channels, 4);
                 line(
-                    format!("      {}", texel(tap, *shape)),
+                    format!("      {}", texel(tap, *dimension)),
                     color,
                     numbers(None, 0, 0),
                     String::new(),
@@ -155,12 +155,15 @@ fn fate(fate: Fate, is_multisampled: bool) -> String {
 }
 
 /// Such as `0.250 × L2 (12, 40)`.
-fn texel(&Tap { level, texel: UVec3 { x, y, z }, weight, .. }: &Tap, shape: Shape) -> String {
-    let place = match shape {
-        Shape::D1 => format!("({x})"),
-        Shape::D2 => format!("({x}, {y})"),
-        Shape::D3 => format!("({x}, {y}, {z})"),
-        Shape::Cube => {
+fn texel(
+    &Tap { level, texel: UVec3 { x, y, z }, weight, .. }: &Tap,
+    dimension: ViewDimension,
+) -> String {
+    let place = match dimension {
+        ViewDimension::D1 => format!("({x})"),
+        ViewDimension::D2 => format!("({x}, {y})"),
+        ViewDimension::D3 => format!("({x}, {y}, {z})"),
+        ViewDimension::Cube => {
             let faces: [_; CubeFace::ALL.len()] = ["+x", "-x", "+y", "-y", "+z", "-z"];
             format!("{} ({x}, {y})", faces[z as usize])
         }

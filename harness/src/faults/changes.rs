@@ -5,7 +5,7 @@ use assets::{Draw, Mesh, Primitives, Texture};
 use texmath::formulas::color::srgb_to_linear;
 use texmath::glam::{Mat4, Vec3};
 use texmath::raster::{Blend, Cull, State};
-use texmath::{AddressMode, CubeFace, Format, Sampler, Shape};
+use texmath::{AddressMode, CubeFace, Format, Sampler, ViewDimension};
 
 use super::inputs::GpuInputs;
 
@@ -92,7 +92,7 @@ fn rewrite(
     };
     let levels: Vec<_> = (0..texture.level_count()).map(level).collect();
     let levels: Vec<_> = levels.iter().map(Vec::as_slice).collect();
-    Texture::from_levels(texture.shape(), texture.level_extent(0), format, &levels).ok()
+    Texture::from_levels(texture.dimension(), texture.level_extent(0), format, &levels).ok()
 }
 
 /// The same bytes, taken as another format.
@@ -120,7 +120,7 @@ pub fn normal_maps_as_srgb(inputs: &mut GpuInputs) {
 pub fn average_encoded(texture: &Texture) -> Option<Texture> {
     let (format, size) = (linear_twin(texture.format())?, texture.level_extent(0));
     let top =
-        Texture::from_levels(texture.shape(), size, format, &[&texture.level_bytes(0)]).ok()?;
+        Texture::from_levels(texture.dimension(), size, format, &[&texture.level_bytes(0)]).ok()?;
     relabel(&top.with_mipmaps(), texture.format()).filter(|_| texture.level_count() > 1)
 }
 
@@ -150,7 +150,7 @@ pub fn premultiply(texel: &mut [u8]) {
 
 /// Changes a cube map's +z and −z faces, which are given with the bytes in a row.
 fn z_faces(texture: &Texture, change: impl Fn(&mut [u8], &mut [u8], usize)) -> Option<Texture> {
-    (texture.shape() == Shape::Cube).then_some(())?;
+    (texture.dimension() == ViewDimension::Cube).then_some(())?;
     rewrite(texture, texture.format(), |bytes, side| {
         let face = bytes.len() / CubeFace::ALL.len();
         let (positive, negative) = bytes[4 * face..].split_at_mut(face);

@@ -3,7 +3,7 @@
 use gpurender::wgpu::BindingResource;
 use gpurender::{Experiment, Gpu, GpuError};
 use texmath::glam::{DVec4, UVec2, Vec4};
-use texmath::{Dimension, Format, Sampler, Shape, Texture, Texture2d};
+use texmath::{Dimension, Format, Sampler, Texture, Texture2d, ViewDimension};
 
 /// A probe tries some thousands of cases and a frame has millions, so the worst error that a probe
 /// sees is a little short of the worst there is.
@@ -47,7 +47,7 @@ pub fn evaluate<D: Dimension>(
             let corner = vec2f(pixel % 2u);
             return bitcast<vec4u>({expression});
         }}",
-        kind = if D::SHAPE == Shape::Cube { "cube" } else { "2d" },
+        kind = if D::VIEW_DIMENSION == ViewDimension::Cube { "cube" } else { "2d" },
     );
     // A texture, since Mesa 22.3 reads a storage buffer as zero in helper lanes.
     let rows = UVec2::new(ACROSS as u32, (inputs.len() / ACROSS) as u32);

@@ -2,7 +2,6 @@
 
 mod adapter;
 mod evaluate;
-mod limits;
 mod math;
 mod profile;
 mod raster;

@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use cpuraster::replay::Precision;
 use gpurender::{Gpu, GpuError};
+use harness_judge::Precision;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::limits::{COMMON, SPECIFICATION};
 use super::sizes;
 use crate::output::{OutputError, OutputFile};
 
@@ -55,12 +54,12 @@ pub struct ProfileError {
 impl Profile {
     /// The loosest that the specifications allow. Many a bug passes under it.
     pub fn specification() -> Self {
-        Self::new(ProfileSource::Specification, SPECIFICATION)
+        Self::new(ProfileSource::Specification, Precision::SPECIFICATION)
     }
 
     /// For a frame from an unknown renderer with 8 sub-pixel bits.
     pub fn common() -> Self {
-        Self::new(ProfileSource::Common, COMMON)
+        Self::new(ProfileSource::Common, Precision::COMMON)
     }
 
     /// Measures `gpu` with small shaders that have nothing to do with any scene.
@@ -94,7 +93,7 @@ impl Profile {
     fn new(source: ProfileSource, mut precision: Precision) -> Self {
         let mut violations = Vec::new();
         for ((name, size), (_, limit)) in
-            precision.sizes_mut().into_iter().zip(SPECIFICATION.sizes())
+            precision.sizes_mut().into_iter().zip(Precision::SPECIFICATION.sizes())
         {
             if size.is_nan() || *size > limit {
                 violations.push(format!(
@@ -137,7 +136,7 @@ fn read(path: &Path) -> Result<(Precision, Vec<String>), String> {
         );
     };
 
-    let mut all = json!(COMMON);
+    let mut all = json!(Precision::COMMON);
     let names = all.as_object().into_iter().flat_map(|all| all.keys());
     let missing = names.filter(|&name| !given.contains_key(name)).cloned().collect();
     for (name, value) in given {
@@ -172,9 +171,11 @@ mod tests {
 
     #[test]
     fn an_adapter_outside_the_specification_is_reported_and_not_accommodated() {
-        let sizes = Precision { texel: 0.25, encode: f32::NAN, ..COMMON };
+        let [mut sizes, mut limited] = [Precision::COMMON; 2];
+        (sizes.texel, sizes.encode, limited.texel, limited.encode) =
+            (0.25, f32::NAN, 1.0 / 16.0, 1.0);
         let profile = Profile::new(ProfileSource::Probed, sizes);
-        assert_eq!(profile.precision, Precision { texel: 1.0 / 16.0, encode: 1.0, ..COMMON });
+        assert_eq!(profile.precision, limited);
         assert_eq!(profile.violations.len(), 2);
         assert!(profile.violations[0].starts_with("texel is 2.50e-1"));
     }

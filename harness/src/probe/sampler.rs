@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use cpuraster::replay::Anisotropy;
 use gpurender::{Gpu, GpuError};
 use half::f16;
+use harness_judge::Anisotropy;
 use texmath::glam::{DVec2, DVec3, Vec2, Vec4, Vec4Swizzles, vec4};
 use texmath::{Filter, Format, Sampler, Texture2d, TextureCube};
 

@@ -1,7 +1,6 @@
 //! One frame to be drawn.
 
-use assets::Viewpoint;
-use assets::{DrawList, Scene};
+use assets::{DrawList, Scene, Viewpoint};
 use cpuraster::scene::Shaders;
 use cpuraster::{Frame, FrameFormat, FrameSizeError, Rasterizer, wgsl};
 use gpurender::{Gpu, GpuError, Renderer};
@@ -66,21 +65,20 @@ impl<'a> Shot<'a> {
         if scene.target().float16 { FrameFormat::Float16 } else { FrameFormat::Srgb8 }
     }
 
-    /// The same view, some `seconds` later.
-    #[must_use]
-    pub fn later(self, seconds: f64) -> Self {
-        Self { seconds: self.seconds + seconds, is_known_to_end: false, ..self }
+    /// What both renderers are given some `seconds` later. Its loops are not known to end.
+    pub fn draw_list_after(&self, seconds: f64) -> DrawList {
+        self.scene.seen_from(self.viewpoint.as_ref(), self.seconds + seconds, self.size)
     }
 
     /// The same moment, with a camera moved if there is a `viewpoint`.
-    #[must_use]
-    pub fn seen_from(self, viewpoint: Option<Viewpoint>) -> Self {
+    #[cfg(feature = "view")]
+    pub(crate) fn seen_from(self, viewpoint: Option<Viewpoint>) -> Self {
         Self { viewpoint, is_known_to_end: self.is_known_to_end && viewpoint.is_none(), ..self }
     }
 
     /// What both renderers are given.
     pub fn draw_list(&self) -> DrawList {
-        self.scene.seen_from(self.viewpoint.as_ref(), self.seconds, self.size)
+        self.draw_list_after(0.0)
     }
 
     /// The frame that `gpu` draws.
@@ -116,7 +114,5 @@ pub fn draw(
     frame: &mut Frame,
 ) -> Result<(), wgsl::Error> {
     let shaders = Shaders::new(scene, list)?;
-    let pass = shaders.pass();
-    rasterizer.render(&pass, frame);
-    wgsl::finished(&pass)
+    rasterizer.try_render(&shaders.pass(), frame)
 }

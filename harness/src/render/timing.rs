@@ -113,7 +113,7 @@ impl Shot<'_> {
         mut draw: impl FnMut(&DrawList) -> Result<(), E>,
     ) -> Result<Vec<f64>, E> {
         let lists: Vec<_> =
-            frames.map(|index| self.later(f64::from(index) / 60.0).draw_list()).collect();
+            frames.map(|index| self.draw_list_after(f64::from(index) / 60.0)).collect();
         std::thread::sleep(PAUSE);
         lists.first().map(&mut draw).transpose()?;
         let time = |list| {

@@ -8,9 +8,10 @@ use assets::material::Slot;
 use assets::material::wgsl::Attribute;
 use assets::{Draw, DrawList, Scene, Texture};
 use cpuraster::Frame;
-use cpuraster::wgsl::{self, Compiled, Interpreter, Resource, Source, VertexBuffer};
+use cpuraster::scene::vertex_buffer;
+use cpuraster::wgsl::{self, Compiled, Interpreter, Resource, Source};
 use gpurender::MaterialShader;
-use texmath::{Sampler, Shape};
+use texmath::{Sampler, ViewDimension};
 
 use super::cpu::Cpu;
 use super::shot::Shot;
@@ -20,7 +21,7 @@ impl Cpu {
     /// [`gpurender::shader_text`] or a variant of it, in place of their Rust twins.
     pub fn render_wgsl(&mut self, shot: &Shot, text: &str) -> Result<Frame, wgsl::Error> {
         let (scene, list) = (shot.scene(), &shot.draw_list());
-        let (mut compiled, mut recipes) = (HashMap::new(), Vec::new());
+        let (mut compiled, mut materials) = (HashMap::new(), Vec::new());
         for (index, draw) in list.draws.iter().enumerate() {
             if scene.materials()[draw.material].module().is_some() {
                 continue;
@@ -35,10 +36,11 @@ impl Cpu {
                     Source::new("the built-in materials", &text, MaterialShader::ENTRY_POINTS);
                 place.insert(Compiled::new(&Source { overrides: &overrides, ..source })?);
             }
-            recipes.push((index, key, uniforms));
+            materials.push((index, key, uniforms));
         }
-        let blanks = [Shape::D2, Shape::D3, Shape::Cube].map(Texture::blank);
-        let bound = recipes.iter().map(|(index, key, uniforms)| {
+        let blanks =
+            [ViewDimension::D2, ViewDimension::D3, ViewDimension::Cube].map(Texture::blank);
+        let bound = materials.iter().map(|(index, key, uniforms)| {
             Ok((
                 *index,
                 bind(&compiled[key], (scene, list, &list.draws[*index]), uniforms, &blanks)?,
@@ -49,8 +51,7 @@ impl Cpu {
         for (index, shader) in &bound {
             pass.draws[*index] = pass.draws[*index].with_shader(shader);
         }
-        self.rasterizer.render(&pass, &mut frame);
-        wgsl::finished(&pass).map(|()| frame)
+        self.rasterizer.try_render(&pass, &mut frame).map(|()| frame)
     }
 }
 
@@ -67,13 +68,12 @@ fn bind<'a>(
         let (slot, part) = name.rsplit_once('_')?;
         let slot = Slot::ALL.into_iter().find(|known| known.name() == slot)?;
         let map = scene.bind(&scene.materials()[draw.material], slot);
-        let blank = blanks.iter().find(|blank| blank.shape() == slot.shape())?;
+        let blank = blanks.iter().find(|blank| blank.dimension() == slot.dimension())?;
         Some(match part {
             "map" => Resource::Texture(map.map_or(blank, |map| map.texture).into()),
             _ => Resource::Sampler(map.map_or(Sampler::default(), |map| map.sampler)),
         })
     };
-    compiled.bind(resource, |name, _| {
-        Some(VertexBuffer::of(Attribute::named(name)?, scene, list, draw))
-    })
+    compiled
+        .bind(resource, |name, _| Some(vertex_buffer(Attribute::named(name)?, scene, list, draw)))
 }

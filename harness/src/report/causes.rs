@@ -1,7 +1,7 @@
 //! Causes as colours.
 
 use cpuraster::Frame;
-use cpuraster::replay::Freedom;
+use harness_judge::ErrorSource;
 
 use crate::{Cause, Verdict};
 
@@ -19,15 +19,15 @@ pub fn cause_map(verdict: &Verdict) -> Frame {
 pub fn cause_color(cause: Cause) -> u32 {
     match cause {
         Cause::Identical => 0x000000,
-        Cause::Allowed(Freedom::Rounding) => 0x484848,
-        Cause::Allowed(Freedom::Edge) => 0x56b4e9,
-        Cause::Allowed(Freedom::Depth) => 0xcc79a7,
-        Cause::Allowed(Freedom::Texel) => 0x009e73,
-        Cause::Allowed(Freedom::Lod) => 0x0072b2,
-        Cause::Allowed(Freedom::Math) => 0xf0e442,
-        Cause::Allowed(Freedom::Anisotropy) => 0x4b32b4,
-        Cause::Allowed(Freedom::Line) => 0xffffff,
+        Cause::Allowed(ErrorSource::Rounding) => 0x484848,
+        Cause::Allowed(ErrorSource::Edge) => 0x56b4e9,
+        Cause::Allowed(ErrorSource::Depth) => 0xcc79a7,
+        Cause::Allowed(ErrorSource::Texel) => 0x009e73,
+        Cause::Allowed(ErrorSource::Lod) => 0x0072b2,
+        Cause::Allowed(ErrorSource::Math) => 0xf0e442,
+        Cause::Allowed(ErrorSource::Anisotropy) => 0x4b32b4,
+        Cause::Allowed(ErrorSource::Line) => 0xffffff,
         Cause::Unportable => 0xe69f00,
-        Cause::Unexplained => 0xd55e00,
+        _ => 0xd55e00,
     }
 }

@@ -1,6 +1,6 @@
 //! What a report keeps of a finding. The frames are dropped, as a run may have hundreds of scenes.
 
-use cpuraster::wgsl::Unportable;
+use harness_judge::Unportable;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -73,8 +73,8 @@ impl From<Finding> for Digest {
 }
 
 fn unportable(found: &Unportable) -> Value {
-    let (Unportable { path, line, hazard, pixels }, at) = (found, found.example());
-    let (what, count) = (hazard.to_string(), pixels.len());
+    let (Unportable { path, line, kind, pixels, .. }, at) = (found, found.example());
+    let (what, count) = (kind.to_string(), pixels.len());
     json!({ "file": path, "line": line, "what": what, "pixels": count, "x": at.x, "y": at.y })
 }
 

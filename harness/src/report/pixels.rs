@@ -4,8 +4,8 @@
 //! what is read from it. And a frame packs far smaller as its difference from the CPU's.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use cpuraster::replay::Freedom;
 use cpuraster::{Frame, FrameFormat};
+use harness_judge::ErrorSource;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageBuffer, Rgba, imageops};
 use miniz_oxide::DataFormat;
@@ -35,7 +35,7 @@ pub fn pack(finding: &Finding) -> String {
     let apart = [&minus(red, green), green, &minus(blue, green), alpha];
     // The script tells these two apart by whether the pixels are equal.
     let causes = verdict.causes.iter().map(|&cause| match cause {
-        Cause::Identical | Cause::Allowed(Freedom::Rounding) => 0,
+        Cause::Identical | Cause::Allowed(ErrorSource::Rounding) => 0,
         _ => place(cause) as u16,
     });
     let change = finding.baseline.as_ref().and_then(Baseline::change);

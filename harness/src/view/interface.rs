@@ -114,7 +114,7 @@ fn annotate(ui: &Ui, area: Rect, content: &Content) {
     match content {
         Content::Whole(_) | Content::Split(_) => {}
         Content::Difference { count, largest, .. } => {
-            let text = format!("{count} pixels differ; largest difference in codes: {largest}");
+            let text = format!("{count} pixels differ; largest difference in steps: {largest}");
             tag(painter, corner, Align2::LEFT_BOTTOM, &text);
         }
         Content::Causes { counts, worst, .. } => {

@@ -12,7 +12,7 @@ fn small(scene: &str) -> Check {
 fn all_51_faults_are_caught_and_50_are_traced_to_their_stage() {
     let mut misnamed = Vec::new();
     for fault in Fault::all() {
-        let finding = small(fault.scene).inject(fault).run().unwrap();
+        let finding = Check::new(fault.scene).size(640, 360).inject(fault).run().unwrap();
         assert!(!finding.passes(), "{} is missed", fault.name);
         let stage = finding.explanation.as_ref().and_then(Explanation::first_stage);
         if stage != Some(&fault.stage) {

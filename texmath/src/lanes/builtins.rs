@@ -4,7 +4,7 @@
 
 use core::f32::consts::{FRAC_2_PI, FRAC_PI_2, PI, SQRT_2};
 
-use super::{IntLanes, Lanes, Mask};
+use super::{Builtin, IntLanes, Lanes, Mask};
 
 /// WGSL's inexact built-ins. Formulas call them through this trait, so that a caller can perturb
 /// each result by as much as a GPU may. Pass [`Exact`] for the plain values.
@@ -22,6 +22,9 @@ pub trait Builtins<F: Lanes> {
             0.025035448,
             -0.004909852,
         ];
+        if let Some(call) = F::record(Builtin::Atan2, &[y, x]) {
+            return call;
+        }
         let zero = F::splat(0.0);
         let (small, large) = (x.abs().min(y.abs()), x.abs().max(y.abs()));
         // `max` turns the NaN of 0/0 and ∞/∞ into 0.
@@ -37,6 +40,11 @@ pub trait Builtins<F: Lanes> {
     fn sin_cos(&mut self, angle: F) -> (F, F) {
         const SIN: [f32; 4] = [1.0, -0.16666655, 0.008332167, -0.00019515658];
         const COS: [f32; 5] = [1.0, -0.5, 0.041666623, -0.0013886743, 2.4388368e-5];
+        if let Some(calls) =
+            F::record(Builtin::Sin, &[angle]).zip(F::record(Builtin::Cos, &[angle]))
+        {
+            return calls;
+        }
         // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
         let shifted = angle * FRAC_2_PI + 12_582_912.0;
         let (turns, quadrant) = (shifted - 12_582_912.0, shifted.bits());
@@ -59,6 +67,9 @@ pub trait Builtins<F: Lanes> {
     #[inline(always)]
     fn log2(&mut self, x: F) -> F {
         const LOG2: [f32; 3] = [2.8853905, 0.96158695, 0.59583753];
+        if let Some(call) = F::record(Builtin::Log2, &[x]) {
+            return call;
+        }
         // Splits x into 2^exponent × mantissa, with the mantissa from √½ to √2.
         let low = F::splat(SQRT_2 / 2.0).bits();
         let shifted = x.max(F::splat(f32::MIN_POSITIVE)).bits() - low + F::splat(1.0).bits();
@@ -74,6 +85,9 @@ pub trait Builtins<F: Lanes> {
     fn exp2(&mut self, x: F) -> F {
         #[allow(clippy::approx_constant, reason = "the fit is better with its own first slope")]
         const EXP2: [f32; 6] = [1.0, 0.693147, 0.24022242, 0.055507336, 0.009671513, 0.0013264727];
+        if let Some(call) = F::record(Builtin::Exp2, &[x]) {
+            return call;
+        }
         let clamped = x.clamp(F::splat(-125.0), F::splat(127.0));
         // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits, with its bias.
         let shifted = clamped + (12_582_912.0 + 127.0);
@@ -84,7 +98,9 @@ pub trait Builtins<F: Lanes> {
     /// `base` to the power `exponent`, as `exp2(exponent * log2(base))`. It is 0 unless `base` > 0.
     #[inline(always)]
     fn pow(&mut self, base: F, exponent: F) -> F {
-        if !base.is_above_zero().any() {
+        if let Some(call) = F::record(Builtin::Pow, &[base, exponent]) {
+            return call;
+        } else if !base.is_above_zero().any() {
             return F::splat(0.0);
         }
         Exact.exp2(exponent * Exact.log2(base)).or_zero(base.is_above_zero())

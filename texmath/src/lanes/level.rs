@@ -5,16 +5,7 @@ use core::str::FromStr;
 
 use fearless_simd::Level;
 
-use super::{Lanes, wide};
-
-/// Work that is generic over the lane type, for [`SimdLevel::run`].
-pub trait Kernel {
-    /// What the work returns.
-    type Output;
-
-    /// Does the work on [`WIDTH`](super::WIDTH) lanes. Mark it `#[inline(always)]`.
-    fn run<F: Lanes>(self) -> Self::Output;
-}
+use super::{Kernel, wide};
 
 /// An instruction set that this machine has: `avx512`, `avx2`, `sse4.2`, `neon` or `scalar`.
 #[derive(Clone, Copy)]

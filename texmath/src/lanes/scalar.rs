@@ -5,6 +5,7 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 #[cfg(not(feature = "std"))]
 use libm::{floorf, sqrtf};
 
+use super::traits::read_rows;
 use super::{IntLanes, Lanes, Mask, TABLE};
 
 /// The integer that goes with a single `f32` lane.
@@ -123,23 +124,13 @@ impl IntLanes for Int1 {
         offset: &Self,
         stride: usize,
     ) -> [[Self; N]; ROWS] {
-        let start = (offset.0 as u32).min(last_offset::<N, ROWS>(bytes, stride)) as usize;
-        let mut rows = [[Self(0); N]; ROWS];
-        for (row, words) in rows.iter_mut().enumerate() {
-            for (word, bytes) in
-                words.iter_mut().zip(bytes[start + row * stride..][..4 * N].as_chunks().0)
-            {
-                word.0 = i32::from_ne_bytes(*bytes);
+        let (mut rows, words) =
+            ([[Self(0); N]; ROWS], read_rows::<N, ROWS>(bytes, offset.0, stride));
+        for row in 0..ROWS {
+            for index in 0..N {
+                rows[row][index].0 = words[row][index];
             }
         }
         rows
     }
-}
-
-/// The largest offset in `bytes` at which `ROWS` of `N` words can be read, `stride` bytes apart.
-#[inline(always)]
-pub(super) fn last_offset<const N: usize, const ROWS: usize>(bytes: &[u8], stride: usize) -> u32 {
-    let length = stride.saturating_mul(ROWS - 1).saturating_add(4 * N);
-    let last = bytes.len().checked_sub(length).expect("too few bytes to gather from");
-    last.min(u32::MAX as usize) as u32
 }

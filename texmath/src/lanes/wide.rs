@@ -13,8 +13,9 @@ use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 use fearless_simd::prelude::*;
 use fearless_simd::{Fallback, Level, f32x16, i32x4, i32x16, mask32x16, u32x16, u64x8};
 
-use super::scalar::{inlined, last_offset};
+use super::scalar::inlined;
 use super::shuffle::{deinterleave_blocks, firsts, lookup};
+use super::traits::{find_firsts, last_offset};
 use super::{IntLanes, Kernel, Lanes, Mask, TABLE, WIDTH, transpose};
 
 /// Runs `kernel` on the instruction set that `level` is proof of.
@@ -86,8 +87,8 @@ tokens!(fearless_simd::Neon => Floats<Self>);
 macro_rules! leaves {
     ($($(#[$meta:meta])* fn $name:ident $(<const $N:ident: usize>)? ($($parameter:tt)*) $(-> $Output:ty)? $body:block)*) => {$(
         $(#[$meta])*
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(unoptimized), inline(always))]
+        #[cfg_attr(unoptimized, inline)]
         fn $name $(<const $N: usize>)? ($($parameter)*) $(-> $Output)? {
             S::get().vectorize(#[inline(always)] move || $body)
         }
@@ -147,9 +148,9 @@ impl<S: Token> Lanes for Floats<S> {
     const COUNT: usize = WIDTH;
     type Mask = Bools<S>;
     type Int = Ints<S>;
-    #[cfg(not(debug_assertions))]
+    #[cfg(not(unoptimized))]
     type Interleaved = S::Interleaved;
-    #[cfg(debug_assertions)]
+    #[cfg(unoptimized)]
     type Interleaved = Self;
     type Part = Self;
 
@@ -237,7 +238,7 @@ impl<S: Token> IntLanes for Ints<S> {
         fn equals(self, other: Self) -> Bools<S> { Bools(self.0.simd_eq(other.0)) }
         fn select(mask: Bools<S>, a: Self, b: Self) -> Self { Self(mask.0.select(a.0, b.0)) }
         fn lookup(table: &[i32; TABLE], indices: Self) -> Self { Self(lookup(S::get(), table, indices.0)) }
-        fn firsts(self) -> u64 { firsts(S::get(), self.0).unwrap_or_else(#[inline(always)] || super::find_firsts(self)) }
+        fn firsts(self) -> u64 { firsts(S::get(), self.0).unwrap_or_else(#[inline(always)] || find_firsts(self)) }
     }
 
     /// Plain loads and a transpose, which beat the gather instruction.

@@ -8,6 +8,8 @@ use crate::{LengthMismatch, Packed};
 
 /// These run on SIMD, and give the same bits as a loop of single calls. The slices may hold glam
 /// types or plain arrays, and must all have one length.
+impl Packed<4> for Quaternion {}
+
 impl Quaternion {
     /// [Rotates](Self::rotate) each of `vectors` by this one rotation.
     pub fn rotate_slice(

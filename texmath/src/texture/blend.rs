@@ -1,16 +1,30 @@
-//! Reading the texels of a patch, and blending them. Neither depends on the shape or the sampler.
+//! Reading the texels of a patch, and blending them. Neither depends on the dimension or the sampler.
 
 use super::format::{Channels, Stored};
 use super::patch::Patch;
 use super::storage::Storage;
-use crate::lanes::{IntLanes, Lanes, MOST_LANES};
+use crate::lanes::{IntLanes, Lanes, MAX_LANES, outlined};
 
 impl Storage {
+    /// [`blend`](Self::blend), with no call for the commonest formats. Inlining all would gain little
+    /// more, and take several times as long to compile.
+    #[inline(always)]
+    pub fn blend_inlined<F: Lanes>(&self, values: &mut [F; 4], patch: &Patch<F>) {
+        if const { cfg!(unoptimized) } {
+            return self.blend(values, patch);
+        }
+        match (self.stored, self.is_opaque) {
+            (Stored::Unorm8x4, true) => self.blend_as::<F, 8, 4, 3>(values, patch),
+            (Stored::Unorm16x4, true) => self.blend_as::<F, 16, 4, 3>(values, patch),
+            _ => self.blend(values, patch),
+        }
+    }
+
     /// Blends a patch into the linear value of each stored channel, and leaves the others.
     #[inline(always)]
     pub fn blend<F: Lanes>(&self, values: &mut [F; 4], patch: &Patch<F>) {
         macro_rules! blend_as {
-            ($($size:literal),*) => { F::step(#[inline(always)] || self.blend_as::<F, $($size),*>(values, patch)) };
+            ($($size:literal),*) => { outlined!(self.blend_as::<F, $($size),*>(values, patch)) };
         }
         match (self.stored, self.is_opaque) {
             (Stored::Unorm8, _) => blend_as!(8, 1, 1),
@@ -49,7 +63,7 @@ impl Storage {
             return;
         }
         // Where there are registers for it, a part is loaded a step before it is blended.
-        let (lag, mut next) = (usize::from(F::COUNT == MOST_LANES), [[tops[0]; 8]; 2]);
+        let (lag, mut next) = (usize::from(F::COUNT == MAX_LANES), [[tops[0]; 8]; 2]);
         for step in 0..tops.len() + lag {
             let earlier = next;
             if let Some(top) = tops.get(step) {

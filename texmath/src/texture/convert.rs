@@ -16,7 +16,7 @@ use crate::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH};
 /// Converts rows of one format.
 pub(super) struct Converter {
     format: Format,
-    /// The linear value of each sRGB code, in 16 bits: within 0.03 of a code.
+    /// The linear value of each sRGB code, in 16 bits: within 0.03 of a step.
     srgb_to_stored: [u16; 256],
     /// The inverse, by the top 12 bits. Neighbouring codes are at least 19 apart.
     srgb_from_stored: [u8; 4096],

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use glam::UVec3;
 
 use super::storage::Storage;
-use super::{ColorSpace, Cube, D1, D2, D3, Format, Shape, Texture, TextureError};
+use super::{ColorSpace, Cube, D1, D2, D3, Format, Texture, TextureError, ViewDimension};
 
 macro_rules! constructors {
     ($D:ident, $order:literal, |$($side:ident),*| $size:expr) => {
@@ -37,7 +37,7 @@ macro_rules! constructors {
                 bytes: &[u8],
                 bytes_per_row: usize,
             ) -> Result<Self, TextureError> {
-                from_padded_rows(Shape::$D, format, $size, bytes, bytes_per_row)
+                from_padded_rows(ViewDimension::$D, format, $size, bytes, bytes_per_row)
                     .map(Self::from_storage)
             }
 
@@ -47,7 +47,7 @@ macro_rules! constructors {
                 format: Format,
                 values: &[f32],
             ) -> Result<Self, TextureError> {
-                from_linear(Shape::$D, format, $size, values).map(Self::from_storage)
+                from_linear(ViewDimension::$D, format, $size, values).map(Self::from_storage)
             }
 
             /// A texture from the bytes of each level, largest first. Each side of a level is half
@@ -57,7 +57,7 @@ macro_rules! constructors {
                 format: Format,
                 levels: &[&[u8]],
             ) -> Result<Self, TextureError> {
-                from_levels(Shape::$D, format, $size, levels).map(Self::from_storage)
+                from_levels(ViewDimension::$D, format, $size, levels).map(Self::from_storage)
             }
         }
     };
@@ -69,17 +69,17 @@ constructors!(D3, "slices of rows", |width, height, depth| UVec3::new(width, hei
 constructors!(Cube, "faces: +x, −x, +y, −y, +z, −z", |side| UVec3::new(side, side, 6));
 
 fn from_levels(
-    shape: Shape,
+    dimension: ViewDimension,
     format: Format,
     size: UVec3,
     levels: &[&[u8]],
 ) -> Result<Storage, TextureError> {
-    let mut storage = Storage::new(shape, format, size)?;
-    let most = shape.mip_sizes(size).count();
+    let mut storage = Storage::new(dimension, format, size)?;
+    let most = dimension.mip_sizes(size).count();
     if !(1..=most).contains(&levels.len()) {
         return Err(TextureError::LevelCount { most: most as u32, actual: levels.len() });
     }
-    for ((level, size), bytes) in (0..).zip(shape.mip_sizes(size)).zip(levels) {
+    for ((level, size), bytes) in (0..).zip(dimension.mip_sizes(size)).zip(levels) {
         let row_bytes = size.x as usize * format.bytes_per_texel();
         check_length(level, row_count(size) * row_bytes, bytes.len())?;
         storage.push_level(size, bytes.chunks(row_bytes));
@@ -88,13 +88,13 @@ fn from_levels(
 }
 
 fn from_padded_rows(
-    shape: Shape,
+    dimension: ViewDimension,
     format: Format,
     size: UVec3,
     bytes: &[u8],
     bytes_per_row: usize,
 ) -> Result<Storage, TextureError> {
-    let mut storage = Storage::new(shape, format, size)?;
+    let mut storage = Storage::new(dimension, format, size)?;
     let row_bytes = size.x as usize * format.bytes_per_texel();
     if bytes_per_row < row_bytes {
         return Err(TextureError::RowPitch { bytes_per_row, row_bytes });
@@ -107,12 +107,12 @@ fn from_padded_rows(
 }
 
 fn from_linear(
-    shape: Shape,
+    dimension: ViewDimension,
     format: Format,
     size: UVec3,
     values: &[f32],
 ) -> Result<Storage, TextureError> {
-    let mut storage = Storage::new(shape, format, size)?;
+    let mut storage = Storage::new(dimension, format, size)?;
     check_length(0, row_count(size) * size.x as usize * format.channels(), values.len())?;
     storage.push_values(size, values);
     Ok(storage)
@@ -121,7 +121,7 @@ fn from_linear(
 impl Storage {
     /// These levels in another format.
     pub fn to_format(&self, format: Format) -> Result<Self, TextureError> {
-        let mut storage = Self::new(self.shape, format, self.size(0))?;
+        let mut storage = Self::new(self.dimension, format, self.size(0))?;
         for level in 0..self.levels.count() {
             let (size, channels) = (self.size(level), self.format.channels());
             let mut row = vec![0.0; size.x as usize * channels];

@@ -6,7 +6,7 @@ use crate::lanes::{Lanes, Vector2, Vector3};
 
 /// The kind of a texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Shape {
+pub enum ViewDimension {
     /// A row.
     D1,
     /// An image.
@@ -17,7 +17,7 @@ pub enum Shape {
     Cube,
 }
 
-impl Shape {
+impl ViewDimension {
     /// The width of the stored border on each axis.
     pub(super) fn border(self) -> UVec3 {
         UVec3::new(1, 1, u32::from(self == Self::D3))
@@ -35,7 +35,7 @@ impl Shape {
 /// [`D1`], [`D2`], [`D3`] or [`Cube`].
 pub trait Dimension: Copy + PartialEq + sealed::Sealed {
     /// This dimension as a value.
-    const SHAPE: Shape;
+    const VIEW_DIMENSION: ViewDimension;
     /// A size in texels: `u32`, `UVec2`, `UVec3`, or a cube's side.
     type Size;
     /// A place in the texture: `f32`, `Vec2`, `Vec3`, or a cube's direction.
@@ -78,7 +78,7 @@ macro_rules! dimension {
         impl sealed::Sealed for $Name {}
 
         impl Dimension for $Name {
-            const SHAPE: Shape = Shape::$Name;
+            const VIEW_DIMENSION: ViewDimension = ViewDimension::$Name;
             type Size = $Size;
             type Point = $Point;
             type Points<F: Lanes> = $Points;

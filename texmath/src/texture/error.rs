@@ -1,13 +1,17 @@
 //! Why a texture could not be made.
 
-use super::{Format, Texture2d};
+use super::Format;
+
+pub(super) const MAX_SIDE: u32 = 16_384;
+pub(super) const MAX_BYTES: u64 =
+    if usize::BITS > 32 { u32::MAX as u64 } else { isize::MAX as u64 };
 
 /// Why a texture could not be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TextureError {
     /// A side is zero or past [`MAX_SIDE`](super::Texture::MAX_SIDE).
-    #[error("a texture's {side} is 1 to {} texels, not {texels}", Texture2d::MAX_SIDE)]
+    #[error("a texture's {side} is 1 to {} texels, not {texels}", MAX_SIDE)]
     Size {
         /// Which side: `width`, `height` or `depth`.
         side: &'static str,
@@ -18,7 +22,7 @@ pub enum TextureError {
     #[error(
         "a {format:?} texture of this size takes {bytes} bytes with its mip levels, \
          past the limit of {}",
-        Texture2d::MAX_BYTES
+        MAX_BYTES
     )]
     TooLarge {
         /// The format that was asked for.

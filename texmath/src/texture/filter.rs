@@ -1,11 +1,11 @@
 //! Filtering, as the Vulkan specification's "Image Operations" and Direct3D 11.3 §7.18 define it.
 //!
-//! A sample of any shape is a [blend](super::blend) of one to four bilinear [patches](super::patch).
+//! A sample of any dimension is a [blend](super::blend) of one to four bilinear [patches](super::patch).
 
 use glam::Vec3;
 
 use super::storage::Storage;
-use super::{Sampler, Shape};
+use super::{Sampler, ViewDimension};
 use crate::formulas::sampling::level_of_squared_step;
 use crate::lanes::{Exact, Lanes, Mask, Vector3, Vector4};
 
@@ -41,16 +41,34 @@ impl Storage {
         // The request goes in where the colour comes out, which saves clearing that.
         let mut values = [point.x, point.y, amount, F::splat(1.0)];
         // Constants give the most common request a copy with few branches.
-        if matches!(self.shape, Shape::D1 | Shape::D2) && offset.is_none() {
+        if matches!(self.dimension, ViewDimension::D1 | ViewDimension::D2) && offset.is_none() {
             out_of_line::<F, _>(
                 #[inline(always)]
-                || self.blend_patches(&mut values, Shape::D2, sampler, F::splat(0.0), detail, None),
+                || {
+                    self.blend_patches::<F, true>(
+                        &mut values,
+                        ViewDimension::D2,
+                        sampler,
+                        F::splat(0.0),
+                        detail,
+                        None,
+                    )
+                },
             );
         } else {
             let w = point.z;
             out_of_line::<F, _>(
                 #[inline(always)]
-                || self.blend_patches(&mut values, self.shape, sampler, w, detail, offset),
+                || {
+                    self.blend_patches::<F, false>(
+                        &mut values,
+                        self.dimension,
+                        sampler,
+                        w,
+                        detail,
+                        offset,
+                    )
+                },
             );
         }
         Vector4::from_array(values)
@@ -58,10 +76,10 @@ impl Storage {
 
     /// Turns `values` from u, v, the amount of `detail` and 1 into the colour there.
     #[inline(always)]
-    fn blend_patches<F: Lanes>(
+    fn blend_patches<F: Lanes, const IS_COMMON: bool>(
         &self,
         values: &mut [F; 4],
-        shape: Shape,
+        dimension: ViewDimension,
         sampler: &Sampler,
         w: F,
         detail: Detail,
@@ -77,20 +95,26 @@ impl Storage {
             Detail::SquaredStep => level_of_squared_step(&mut Exact, amount),
         };
         self.visit_patches(
-            shape,
+            dimension,
             sampler,
             Vector3::new(u, v, w),
             lod,
             offset,
             #[inline(always)]
-            |patch| self.blend(values, &patch),
+            |patch| {
+                if const { IS_COMMON } {
+                    self.blend_inlined(values, &patch)
+                } else {
+                    self.blend(values, &patch)
+                }
+            },
         );
         self.spread(values);
     }
 }
 
 /// Runs `body` in a function of its own: one copy for each lane type, however many shaders call it.
-/// The slice forms compile the SIMD copies in this crate, and other crates link to those.
+/// This crate [compiles](super::any::compile_samplers) the SIMD copies, and other crates link to those.
 #[inline(always)]
 pub(super) fn out_of_line<F: Lanes, R>(body: impl FnOnce() -> R) -> R {
     #[inline(never)]

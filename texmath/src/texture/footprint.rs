@@ -5,18 +5,18 @@ use glam::Vec3;
 use super::blend::mix_each;
 use super::filter::{Detail, out_of_line};
 use super::storage::Storage;
-use super::{Sampler, Shape};
+use super::{Sampler, ViewDimension};
 use crate::formulas::cube::cube_gradient;
 use crate::formulas::sampling::{level_of_detail, squared_step};
 use crate::lanes::{Builtins, Exact, Lanes, Mask, Vector2, Vector3, Vector4};
 
 impl Storage {
     /// The colour of the pixel that has `point` at its centre and `steps` to its neighbours.
-    /// `shape` is this texture's, as a constant.
+    /// `dimension` is this texture's, as a constant.
     #[inline(always)]
     pub fn sample_footprint<F: Lanes>(
         &self,
-        shape: Shape,
+        dimension: ViewDimension,
         sampler: &Sampler,
         point: Vector3<F>,
         steps: [Vector3<F>; 2],
@@ -28,8 +28,8 @@ impl Storage {
                 #[inline(always)]
                 move || {
                     let (dx, dy) = (
-                        self.in_texels(self.shape, point, steps[0]),
-                        self.in_texels(self.shape, point, steps[1]),
+                        self.in_texels(self.dimension, point, steps[0]),
+                        self.in_texels(self.dimension, point, steps[1]),
                     );
                     let (ratio, x_is_longer) = elongation(dx, dy, sampler.anisotropy());
                     let major = Vector3::select(x_is_longer, steps[0], steps[1]);
@@ -39,8 +39,10 @@ impl Storage {
                 },
             );
         }
-        let (dx, dy) =
-            (self.in_texels(shape, point, steps[0]), self.in_texels(shape, point, steps[1]));
+        let (dx, dy) = (
+            self.in_texels(dimension, point, steps[0]),
+            self.in_texels(dimension, point, steps[1]),
+        );
         let detail = match bias {
             Some(bias) => (Detail::Level, biased_level(dx, dy, bias)),
             None => (Detail::SquaredStep, squared_step(dx, dy)),
@@ -52,15 +54,19 @@ impl Storage {
     #[inline(always)]
     pub fn in_texels<F: Lanes>(
         &self,
-        shape: Shape,
+        dimension: ViewDimension,
         point: Vector3<F>,
         step: Vector3<F>,
     ) -> Vector3<F> {
         let (size, zero) = (self.levels.get(0).size, F::splat(0.0));
-        match shape {
-            Shape::Cube => (cube_gradient(point, step) * Vector2::new(size.x, size.y)).extend(zero),
-            Shape::D3 => step * size,
-            Shape::D1 | Shape::D2 => Vector3::new(step.x * size.x, step.y * size.y, zero),
+        match dimension {
+            ViewDimension::Cube => {
+                (cube_gradient(point, step) * Vector2::new(size.x, size.y)).extend(zero)
+            }
+            ViewDimension::D3 => step * size,
+            ViewDimension::D1 | ViewDimension::D2 => {
+                Vector3::new(step.x * size.x, step.y * size.y, zero)
+            }
         }
     }
 

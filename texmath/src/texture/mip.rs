@@ -11,7 +11,7 @@ impl Storage {
     /// Adds every level down to one texel.
     pub fn push_mipmaps(&mut self) {
         let first = self.levels.count() - 1;
-        let sizes: Vec<_> = self.shape.mip_sizes(self.size(first)).collect();
+        let sizes: Vec<_> = self.dimension.mip_sizes(self.size(first)).collect();
         self.texels.reserve_exact(self.whole_length(self.size(0)) as usize - self.texels.len());
 
         // Each level comes from the unrounded one before it, so rounding does not add up.

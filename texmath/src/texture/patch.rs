@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::address::Axis;
 use super::levels::Level;
 use super::storage::Storage;
-use super::{Filter, Sampler, Shape};
+use super::{Filter, Sampler, ViewDimension};
 use crate::formulas::cube::direction_to_cube;
 use crate::lanes::{IntLanes, Lanes, Mask, Vector3};
 
@@ -27,7 +27,7 @@ impl Storage {
     #[inline(always)]
     pub fn visit_patches<F: Lanes>(
         &self,
-        shape: Shape,
+        dimension: ViewDimension,
         sampler: &Sampler,
         point: Vector3<F>,
         lod: F,
@@ -36,7 +36,7 @@ impl Storage {
     ) {
         let nearest = nearest_lanes(sampler, lod);
         let is_texel = nearest.is_some_and(Mask::all);
-        let (u, v, w) = if shape == Shape::Cube {
+        let (u, v, w) = if dimension == ViewDimension::Cube {
             let place = direction_to_cube(point);
             (Axis::new(place.x, None), Axis::new(place.y, None), place.z)
         } else {
@@ -53,9 +53,9 @@ impl Storage {
                 + (x << self.stored.bytes().ilog2())
                 + y * F::Int::splat(self.row_bytes as i32);
             let mut far_weight = None;
-            if shape == Shape::Cube {
+            if dimension == ViewDimension::Cube {
                 top = top + w.to_int_in_range() * slice_bytes;
-            } else if shape == Shape::D3 {
+            } else if dimension == ViewDimension::D3 {
                 let w = Axis::new(w, Some(sampler.address_w));
                 let (z, fraction) = w.locate(size.z, offset.map(|by| by.z), nearest);
                 (top, far_weight) = (top + z * slice_bytes, Some(fraction));

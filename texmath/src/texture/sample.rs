@@ -1,8 +1,10 @@
 //! WGSL's texture functions, for one point and for lanes.
 
+use alloc::vec::Vec;
+
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
-use super::{Cube, D2, Dimension, Grid, Sampler, Shape, Texture};
+use super::{AnyTexture, Cube, D2, Dimension, Grid, Sampler, Tap, Texture, ViewDimension};
 use crate::formulas::sampling::level_of_detail;
 use crate::lanes::{Exact, Lanes, Vector2, Vector3, Vector4};
 
@@ -40,6 +42,12 @@ impl<D: Dimension> Texture<D> {
         self.sample_bias_lanes(sampler, D::splat(point.into()), gradients, bias).into()
     }
 
+    /// The texels that [`sample_level`](Self::sample_level) blends, when moved by `offset` texels.
+    /// Their weights are above 0, and add up to 1. Components that this dimension lacks are ignored.
+    pub fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
+        AnyTexture::from(self).taps(sampler, point, lod, offset)
+    }
+
     /// [`sample_level`](Self::sample_level) in each lane.
     #[inline(always)]
     pub fn sample_lanes<F: Lanes>(
@@ -61,7 +69,14 @@ impl<D: Dimension> Texture<D> {
         dy: D::Points<F>,
     ) -> Vector4<F> {
         let steps = [D::extend(dx), D::extend(dy)];
-        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, None, None)
+        self.storage.sample_footprint(
+            D::VIEW_DIMENSION,
+            sampler,
+            D::extend(point),
+            steps,
+            None,
+            None,
+        )
     }
 
     /// [`sample_bias`](Self::sample_bias) in each lane.
@@ -74,7 +89,14 @@ impl<D: Dimension> Texture<D> {
         bias: F,
     ) -> Vector4<F> {
         let steps = [D::extend(dx), D::extend(dy)];
-        self.storage.sample_footprint(D::SHAPE, sampler, D::extend(point), steps, Some(bias), None)
+        self.storage.sample_footprint(
+            D::VIEW_DIMENSION,
+            sampler,
+            D::extend(point),
+            steps,
+            Some(bias),
+            None,
+        )
     }
 }
 
@@ -164,7 +186,7 @@ impl<D: Grid> Texture<D> {
     ) -> Vector4<F> {
         let (steps, offset) = ([D::extend(dx), D::extend(dy)], Some(in_floats::<D>(offset)));
         self.storage.sample_footprint(
-            D::SHAPE,
+            D::VIEW_DIMENSION,
             sampler,
             D::extend(point),
             steps,
@@ -227,8 +249,8 @@ impl Texture<Cube> {
         let storage = &self.storage;
         level_of_detail(
             &mut Exact,
-            storage.in_texels(Shape::Cube, direction, dx),
-            storage.in_texels(Shape::Cube, direction, dy),
+            storage.in_texels(ViewDimension::Cube, direction, dx),
+            storage.in_texels(ViewDimension::Cube, direction, dy),
         )
     }
 }

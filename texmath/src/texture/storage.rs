@@ -14,18 +14,24 @@ use core::ops::Range;
 use glam::{UVec3, Vec3};
 
 use super::convert::{self, Converter};
+use super::error::{MAX_BYTES, MAX_SIDE};
 use super::format::Stored;
 use super::levels::{Level, Levels};
-use super::{Format, Shape, Texture2d, TextureError};
+use super::{Format, TextureError, ViewDimension};
 use crate::lanes::Int1;
 
 /// The sampler reads a pair of texels, as whole words, so it may pass the last one by this much.
 const OVERRUN_BYTES: usize = 16;
 
-/// The levels of a texture of any shape.
+#[cfg(target_has_atomic = "ptr")]
+pub(super) type Shared<T> = alloc::sync::Arc<T>;
+#[cfg(not(target_has_atomic = "ptr"))]
+pub(super) type Shared<T> = alloc::rc::Rc<T>;
+
+/// The levels of a texture of any dimension.
 #[derive(Clone, PartialEq)]
 pub(super) struct Storage {
-    pub shape: Shape,
+    pub dimension: ViewDimension,
     pub format: Format,
     pub stored: Stored,
     /// Whether alpha is 1 or absent in every texel, so that a fourth channel need not be filtered.
@@ -37,9 +43,13 @@ pub(super) struct Storage {
 
 impl Storage {
     /// Storage with no levels yet, if a whole mip chain from `size` is within the limits.
-    pub fn new(shape: Shape, format: Format, size: UVec3) -> Result<Self, TextureError> {
+    pub fn new(
+        dimension: ViewDimension,
+        format: Format,
+        size: UVec3,
+    ) -> Result<Self, TextureError> {
         for (side, texels) in ["width", "height", "depth"].into_iter().zip(size.to_array()) {
-            if !(1..=Texture2d::MAX_SIDE).contains(&texels) {
+            if !(1..=MAX_SIDE).contains(&texels) {
                 return Err(TextureError::Size { side, texels });
             }
         }
@@ -47,9 +57,10 @@ impl Storage {
             (format.stored(), [0, 1, 2].map(|level| (size.x >> level).max(1) + 2));
         let row_bytes = widths[0].max(widths[1] + widths[2]) * stored.bytes() as u32;
         let (levels, texels) = Default::default();
-        let storage = Self { shape, format, stored, is_opaque: true, row_bytes, levels, texels };
+        let storage =
+            Self { dimension, format, stored, is_opaque: true, row_bytes, levels, texels };
         let bytes = storage.whole_length(size);
-        if bytes > Texture2d::MAX_BYTES {
+        if bytes > MAX_BYTES {
             return Err(TextureError::TooLarge { format, bytes });
         }
         Ok(storage)
@@ -63,8 +74,9 @@ impl Storage {
     /// For each level of a chain from `size`: its first byte, and the length that it needs the texels to have.
     fn places(&self, size: UVec3) -> impl Iterator<Item = Range<u64>> {
         let (row_bytes, mut next_rows, mut beside) = (u64::from(self.row_bytes), [0, 0], 0);
-        self.shape.mip_sizes(size).enumerate().map(move |(level, size)| {
-            let [width, height, depth] = (size + 2 * self.shape.border()).to_array().map(u64::from);
+        self.dimension.mip_sizes(size).enumerate().map(move |(level, size)| {
+            let [width, height, depth] =
+                (size + 2 * self.dimension.border()).to_array().map(u64::from);
             if level == 1 {
                 (next_rows[1], beside) = (next_rows[0], width * self.stored.bytes() as u64);
             }
@@ -106,8 +118,8 @@ impl Storage {
         }
         self.texels.resize(length, 0);
 
-        match self.shape {
-            Shape::Cube => self.join_faces(level),
+        match self.dimension {
+            ViewDimension::Cube => self.join_faces(level),
             _ => self.repeat_edges(level),
         }
     }
@@ -151,7 +163,7 @@ impl Storage {
             let offset = byte.checked_sub(self.texel_range(level, UVec3::ZERO).start as u32)?;
             let (row, column) =
                 (offset / self.row_bytes, offset % self.row_bytes / self.stored.bytes() as u32);
-            let extent = self.size(level) + 2 * self.shape.border();
+            let extent = self.size(level) + 2 * self.dimension.border();
             let position = UVec3::new(column, row % extent.y, row / extent.y);
             position.cmplt(extent).all().then_some((level, position))
         };
@@ -160,13 +172,13 @@ impl Storage {
 
     fn row_range(&self, level: u32, index: u32) -> Range<usize> {
         let size = self.size(level);
-        let position = UVec3::new(0, index % size.y, index / size.y) + self.shape.border();
+        let position = UVec3::new(0, index % size.y, index / size.y) + self.dimension.border();
         let first = self.texel_range(level, position);
         first.start..first.start + first.len() * size.x as usize
     }
 
     fn repeat_edges(&mut self, level: u32) {
-        let (size, border) = (self.size(level), self.shape.border());
+        let (size, border) = (self.size(level), self.dimension.border());
         let extent = size + 2 * border;
         // Each axis in turn copies whole texels, rows or slices, with the borders that they have by then.
         for axis in (0..3).filter(|&axis| border[axis] == 1) {

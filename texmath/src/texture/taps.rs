@@ -7,7 +7,7 @@ use glam::{UVec3, Vec3, Vec4};
 use super::cube::{CubeFace, over_edge};
 use super::patch::Patch;
 use super::storage::Storage;
-use super::{Dimension, Sampler, Shape, Texture};
+use super::{Sampler, ViewDimension};
 use crate::lanes::Int1;
 
 /// One texel's part in a sample.
@@ -24,19 +24,10 @@ pub struct Tap {
     pub color: Vec4,
 }
 
-impl<D: Dimension> Texture<D> {
-    /// The texels that [`sample_level`](Self::sample_level) blends, when moved by `offset` texels.
-    /// Their weights are above 0, and add up to 1. Components that this dimension lacks are ignored.
-    pub fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
-        let point = D::extend::<f32>(D::truncate(point.into()));
-        self.storage.taps(sampler, point.into(), lod, offset)
-    }
-}
-
 impl Storage {
-    fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
+    pub fn taps(&self, sampler: &Sampler, point: Vec3, lod: f32, offset: Vec3) -> Vec<Tap> {
         let (mut taps, offset) = (Vec::<Tap>::new(), (offset != Vec3::ZERO).then_some(offset));
-        self.visit_patches::<f32>(self.shape, sampler, point.into(), lod, offset, |patch| {
+        self.visit_patches::<f32>(self.dimension, sampler, point.into(), lod, offset, |patch| {
             let Patch { top, right_weight, bottom_weight, weight, .. } = patch;
             let weight = weight.unwrap_or(1.0);
             taps.iter_mut().for_each(|earlier| earlier.weight *= 1.0 - weight);
@@ -54,13 +45,13 @@ impl Storage {
     /// The texel that starts at this byte.
     fn tap(&self, start: u32, weight: f32) -> Tap {
         let (level, position) = self.locate(start);
-        let (size, border) = (self.size(level), self.shape.border());
+        let (size, border) = (self.size(level), self.dimension.border());
         let inner = position.clamp(border, size + border - 1);
-        let texel = match (self.shape, position.cmpne(inner).bitmask().count_ones()) {
-            (Shape::Cube, 1) => {
+        let texel = match (self.dimension, position.cmpne(inner).bitmask().count_ones()) {
+            (ViewDimension::Cube, 1) => {
                 over_edge(CubeFace::ALL[position.z as usize], position.truncate(), size.x) - border
             }
-            (Shape::Cube, _) => inner - border,
+            (ViewDimension::Cube, _) => inner - border,
             _ => (position + size - border) % size,
         };
         let (top, right_weight, bottom_weight) = (Int1(start as i32), 0.0, 0.0);

@@ -2,7 +2,7 @@
 
 use wgpu_types as wgt;
 
-use super::{AddressMode, Dimension, Filter, Format, Sampler, Shape, Texture};
+use super::{AddressMode, Dimension, Filter, Format, Sampler, Texture, ViewDimension};
 
 /// A value that only one of texmath and wgpu has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -133,12 +133,12 @@ impl TryFrom<wgt::TextureFormat> for Format {
 }
 
 /// A 1D texture is viewed as a 2D one of one row, since WebGPU's 1D textures have no mip levels.
-impl From<Shape> for wgt::TextureViewDimension {
-    fn from(shape: Shape) -> Self {
-        match shape {
-            Shape::D1 | Shape::D2 => Self::D2,
-            Shape::D3 => Self::D3,
-            Shape::Cube => Self::Cube,
+impl From<ViewDimension> for wgt::TextureViewDimension {
+    fn from(dimension: ViewDimension) -> Self {
+        match dimension {
+            ViewDimension::D1 | ViewDimension::D2 => Self::D2,
+            ViewDimension::D3 => Self::D3,
+            ViewDimension::Cube => Self::Cube,
         }
     }
 }
@@ -149,7 +149,8 @@ impl<D: Dimension> Texture<D> {
     pub fn wgpu_descriptor<L: Default, V: Default>(
         &self,
     ) -> Result<wgt::TextureDescriptor<L, V>, NoEquivalent> {
-        let (size, view) = (self.level_extent(0), wgt::TextureViewDimension::from(D::SHAPE));
+        let (size, view) =
+            (self.level_extent(0), wgt::TextureViewDimension::from(D::VIEW_DIMENSION));
         Ok(wgt::TextureDescriptor {
             label: L::default(),
             size: wgt::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z },

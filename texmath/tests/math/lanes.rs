@@ -170,7 +170,7 @@ fn bit_i_of_a_mask_is_lane_i() {
 }
 
 /// The operations that take each lane's number from somewhere else.
-struct AcrossLanes([i32; MOST_LANES]);
+struct AcrossLanes([i32; MAX_LANES]);
 
 impl AcrossLanes {
     fn check<F: Lanes>(&self) {

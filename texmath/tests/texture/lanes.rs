@@ -2,14 +2,14 @@
 
 use fastrand::Rng;
 use texmath::glam::{IVec3, Vec2, Vec3, Vec4};
-use texmath::lanes::{Kernel, Lanes, MOST_LANES, SimdLevel, Vector3};
+use texmath::lanes::{Kernel, Lanes, MAX_LANES, SimdLevel, Vector3};
 use texmath::{Cube, D1, D2, D3, Format, LengthMismatch, Sampler, Texture};
 
 use crate::hard_inputs::HARD;
 use crate::support::*;
 
 /// Ten floats in each lane: a point, two gradients and a level.
-type Inputs = [[f32; MOST_LANES]; 10];
+type Inputs = [[f32; MAX_LANES]; 10];
 
 /// Calls that are compared between lane types.
 trait Calls: Copy {
@@ -29,7 +29,7 @@ impl<C: Calls> Kernel for AllLanes<'_, C> {
 impl<C: Calls> AllLanes<'_, C> {
     fn bits<F: Lanes>(&self) -> Vec<Vec<u32>> {
         let mut lanes = Vec::new();
-        for first in (0..MOST_LANES).step_by(F::COUNT) {
+        for first in (0..MAX_LANES).step_by(F::COUNT) {
             let [x, y, z, a, b, c, d, e, f, lod] = self.1.map(|values| F::load(&values[first..]));
             let steps = [Vector3::new(a, b, c), Vector3::new(d, e, f)];
             let results = self.0.run(Vector3::new(x, y, z), steps, lod);
@@ -43,11 +43,11 @@ impl<C: Calls> AllLanes<'_, C> {
 fn assert_levels_agree(rng: &mut Rng, calls: impl Calls) {
     let mut value =
         || if rng.u8(..40) == 0 { HARD[rng.usize(..HARD.len())] } else { rng.f32() * 4.0 - 1.0 };
-    let mut inputs: Inputs = [(); 10].map(|()| [(); MOST_LANES].map(|()| value()));
+    let mut inputs: Inputs = [(); 10].map(|()| [(); MAX_LANES].map(|()| value()));
     // One point or one level in every lane, and small gradients, each take another path.
     for rows in [0..3, 9..10] {
         if rng.u8(..3) == 0 {
-            inputs[rows].iter_mut().for_each(|row| *row = [row[0]; MOST_LANES]);
+            inputs[rows].iter_mut().for_each(|row| *row = [row[0]; MAX_LANES]);
         }
     }
     if rng.u8(..3) == 0 {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use texmath::glam::{DVec3, DVec4, IVec3, UVec2};
-use texmath::{ColorSpace, Format, Shape, Texture2d};
+use texmath::{ColorSpace, Format, Texture2d, ViewDimension};
 
 use crate::reference::{Level, decode};
 use crate::support::*;
@@ -33,7 +33,7 @@ fn each_level_is_the_mean_of_the_last<D: Kind>() {
         for (level, Level { size, .. }) in (1..).zip(levels) {
             expected = by_area(&expected, size);
             assert_eq!(texture.level_extent(level).as_ivec3(), size);
-            let tolerance = code_step(format) / 2.0 + tolerance(format, Shape::D2, 0.0);
+            let tolerance = code_step(format) / 2.0 + tolerance(format, ViewDimension::D2, 0.0);
             let actual = decode(format, &texture.level_bytes(level));
             for (actual, &expected) in actual.iter().zip(&expected.texels) {
                 assert_near(actual.as_vec4(), expected, tolerance, (&texture, level));

@@ -1,7 +1,7 @@
 //! Vulkan's "Image Operations", step by step in `f64`. It shares no code with the sampler.
 
 use texmath::glam::{DVec2, DVec3, DVec4, IVec3};
-use texmath::{AddressMode, Filter, Format, Sampler, Shape};
+use texmath::{AddressMode, Filter, Format, Sampler, ViewDimension};
 
 /// Each face's normal, and the directions of its s and t.
 pub const FACES: [[DVec3; 3]; 6] = [
@@ -14,7 +14,7 @@ pub const FACES: [[DVec3; 3]; 6] = [
 ];
 
 pub struct Reference {
-    pub shape: Shape,
+    pub dimension: ViewDimension,
     pub levels: Vec<Level>,
 }
 
@@ -103,7 +103,7 @@ impl Reference {
         steps: [DVec3; 2],
     ) -> (f64, f64, DVec3) {
         let [x, y] = steps.map(|step| {
-            let step = if self.shape == Shape::Cube {
+            let step = if self.dimension == ViewDimension::Cube {
                 // A central difference, in place of the specification's derivative.
                 let on_face = |by: f64| project(face_of(point), point + step * by);
                 ((on_face(1e-6) - on_face(-1e-6)) / 2e-6).extend(0.0)
@@ -126,7 +126,7 @@ impl Reference {
         offset: IVec3,
     ) -> Vec<(DVec4, f64)> {
         let level = &self.levels[level];
-        let face = (self.shape == Shape::Cube).then(|| face_of(point));
+        let face = (self.dimension == ViewDimension::Cube).then(|| face_of(point));
         let point = face.map_or(point, |face| project(face, point).extend(0.0));
         let uvw = point * level.size.as_dvec3() + offset.as_dvec3();
         let texel = |index: IVec3| match face {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use texmath::glam::{DVec4, IVec3, Vec2, Vec3, Vec4};
-use texmath::{Cube, D2, Filter, Format, Sampler, Shape, Tap, Texture2d, spherical};
+use texmath::{Cube, D2, Filter, Format, Sampler, Tap, Texture2d, ViewDimension, spherical};
 
 use crate::support::*;
 
@@ -18,7 +18,7 @@ const INEXACT_COORDINATES: f64 = 5e-5;
 
 fn explicit_level<D: Kind>() {
     let mut rng = Rng::with_seed(1);
-    let edge = if D::SHAPE == Shape::Cube { CUBE_EDGE } else { 0.0 };
+    let edge = if D::VIEW_DIMENSION == ViewDimension::Cube { CUBE_EDGE } else { 0.0 };
     for &format in Format::ALL.iter().cycle().take(4 * Format::ALL.len()) {
         let (texture, reference) = random_texture::<D>(&mut rng, format);
         for _ in 0..300 {
@@ -27,7 +27,7 @@ fn explicit_level<D: Kind>() {
             assert_near(
                 texture.sample_level(&sampler, D::point(point), lod),
                 reference.sample(&sampler, point.into(), lod.into(), IVec3::ZERO),
-                tolerance(format, D::SHAPE, CORNER_WEIGHT) + edge,
+                tolerance(format, D::VIEW_DIMENSION, CORNER_WEIGHT) + edge,
                 (&texture, sampler, point, lod),
             );
         }
@@ -55,7 +55,9 @@ fn taps_add_up_to_the_sample<D: Kind>() {
                     (color.x * 255.0).round() as u8 == texture.level_bytes(level)[start];
                 assert!(
                     is_stored
-                        || D::SHAPE == Shape::Cube && is_corner(texel.x) && is_corner(texel.y)
+                        || D::VIEW_DIMENSION == ViewDimension::Cube
+                            && is_corner(texel.x)
+                            && is_corner(texel.y)
                 );
             }
         }
@@ -95,7 +97,7 @@ fn load_clamps<D: GridKind>() {
             assert_near(
                 texture.load(D::texel(texel), level as u32),
                 expected.at(texel.clamp(IVec3::ZERO, expected.size - 1)),
-                tolerance(format, D::SHAPE, 0.0),
+                tolerance(format, D::VIEW_DIMENSION, 0.0),
                 (&texture, texel, level),
             );
         }
@@ -181,7 +183,7 @@ fn gather_has_wgsls_order() {
             ] {
                 let taps = reference.taps(&sampler, Filter::Linear, 0, point.into(), offset);
                 for (texel, tap) in texels.into_iter().zip([2, 3, 1, 0]) {
-                    let tolerance = tolerance(format, reference.shape, 1.0);
+                    let tolerance = tolerance(format, reference.dimension, 1.0);
                     assert_near(texel, taps[tap].0, tolerance, (format, sampler, point, offset));
                 }
             }
@@ -227,7 +229,7 @@ fn stays_within_its_texels<D: Kind>(seed: u64, point: Vec3, lod: f32) {
     let texels = || reference.levels.iter().flat_map(|level| level.texels.iter().copied());
     let (low, high) = (texels().reduce(DVec4::min).unwrap(), texels().reduce(DVec4::max).unwrap());
     let color = texture.sample_level(&sampler, D::point(point), lod);
-    let tolerance = tolerance(format, Shape::D2, 0.0);
+    let tolerance = tolerance(format, ViewDimension::D2, 0.0);
     assert_near(color, color.as_dvec4().clamp(low, high), tolerance, (&texture, sampler));
 
     let size = texture.level_extent(0);

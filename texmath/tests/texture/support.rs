@@ -4,7 +4,7 @@ use fastrand::Rng;
 use texmath::glam::{DVec4, IVec3, UVec3, Vec3, Vec4};
 use texmath::lanes::{Lanes, Vector3};
 use texmath::{
-    AddressMode, Cube, D1, D2, D3, Dimension, Filter, Format, Grid, Sampler, Shape, Texture,
+    AddressMode, Cube, D1, D2, D3, Dimension, Filter, Format, Grid, Sampler, Texture, ViewDimension,
 };
 
 use crate::reference::{Level, Reference, decode};
@@ -104,7 +104,7 @@ pub fn random_bytes(rng: &mut Rng, format: Format, count: u32) -> Vec<u8> {
 /// A texture of a random size, with unrelated noise in each level, and its reference.
 pub fn random_texture<D: Kind>(rng: &mut Rng, format: Format) -> (Texture<D>, Reference) {
     let size = D::random_size(rng);
-    let is_cube = D::SHAPE == Shape::Cube;
+    let is_cube = D::VIEW_DIMENSION == ViewDimension::Cube;
     let count = if is_cube { size.x } else { size.max_element() }.ilog2() + 1;
     let (mut bytes, mut levels) = (Vec::new(), Vec::new());
     for level in 0..count {
@@ -114,7 +114,7 @@ pub fn random_texture<D: Kind>(rng: &mut Rng, format: Format) -> (Texture<D>, Re
             .push(Level { size: size.as_ivec3(), texels: decode(format, &bytes[level as usize]) });
     }
     let bytes: Vec<_> = bytes.iter().map(Vec::as_slice).collect();
-    (D::texture(size, format, &bytes), Reference { shape: D::SHAPE, levels })
+    (D::texture(size, format, &bytes), Reference { dimension: D::VIEW_DIMENSION, levels })
 }
 
 pub fn random_sampler(rng: &mut Rng) -> Sampler {
@@ -141,9 +141,9 @@ pub fn random_sampler(rng: &mut Rng) -> Sampler {
 /// in. Many fall exactly between texels, or on the edges and corners of a cube.
 pub fn exact_point<D: Kind>(rng: &mut Rng) -> Vec3 {
     let steps = [2, 8, 256][rng.usize(..3)];
-    let reach = if D::SHAPE == Shape::Cube { steps } else { 3 * steps };
+    let reach = if D::VIEW_DIMENSION == ViewDimension::Cube { steps } else { 3 * steps };
     let mut point = Vec3::from([(); 3].map(|()| rng.i32(-reach..=reach) as f32 / steps as f32));
-    if D::SHAPE == Shape::Cube {
+    if D::VIEW_DIMENSION == ViewDimension::Cube {
         point[rng.usize(..3)] = if rng.bool() { 1.0 } else { -1.0 };
         point *= 2.0_f32.powi(rng.i32(-20..20));
     }
@@ -166,11 +166,11 @@ pub fn code_step(format: Format) -> f64 {
 }
 
 /// How far a texel may be from the reference's. The corner of a cube is a mean of three, rounded
-/// to a stored code, so a third of a code more, times the corner's `weight`.
-pub fn tolerance(format: Format, shape: Shape, weight: f64) -> f64 {
+/// to a stored code, so a third of a step more, times the corner's `weight`.
+pub fn tolerance(format: Format, dimension: ViewDimension, weight: f64) -> f64 {
     let name = format!("{format:?}");
     let stored_code = if name.ends_with('8') { 1.0 / 255.0 } else { 1.0 / 65535.0 };
-    let has_corner = shape == Shape::Cube && !name.ends_with("Float");
+    let has_corner = dimension == ViewDimension::Cube && !name.ends_with("Float");
     ROUNDING
         + if name.ends_with("Srgb") { SRGB_STORAGE } else { 0.0 }
         + if has_corner { stored_code / 3.0 * weight } else { 0.0 }

@@ -6,9 +6,8 @@ mod names;
 mod reflect;
 mod vertex;
 
-use std::any::Any;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use texmath::raster::{Compare, Cull};
 use texmath_wgsl::Parsed;
@@ -54,12 +53,6 @@ table! {
 pub struct Module {
     /// The file, followed by `texmath`'s functions if it uses any, and a vertex stage if it needs one.
     pub parsed: Arc<Parsed>,
-    /// What messages call it.
-    pub path: String,
-    /// The user's WGSL.
-    pub text: String,
-    /// What goes after that: `texmath`'s functions if it uses any, and a vertex stage if it needs one.
-    pub library: String,
     /// The names of the vertex and the fragment entry point.
     pub entry_points: [String; 2],
     /// By name, or by `@id` for one that has it.
@@ -70,8 +63,6 @@ pub struct Module {
     pub attributes: Vec<(u32, Attribute)>,
     /// What is drawn in place of a mesh, if it covers the frame.
     pub primitives: Option<Primitives>,
-    /// A place for what is compiled from this, for as long as the scene is loaded.
-    pub compiled: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// A variable with a `@binding`.

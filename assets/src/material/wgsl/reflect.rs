@@ -7,7 +7,7 @@ use naga::{
     AddressSpace, GlobalVariable, ImageClass, ImageDimension, ScalarKind, ShaderStage,
     StorageAccess, TypeInner,
 };
-use texmath::Shape;
+use texmath::ViewDimension;
 use texmath_wgsl::Parsed;
 
 use super::names::{Input, inputs, require_declared};
@@ -15,7 +15,7 @@ use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
 use crate::error::{LoadError, find, require, unknown_name};
 use crate::folder::Folder;
 use crate::material::Declared;
-use crate::texture::shape_name;
+use crate::texture::dimension_name;
 
 impl Wgsl {
     /// Reads the shader, and checks it against this material and the `scene`.
@@ -59,11 +59,7 @@ impl Wgsl {
             primitives: self
                 .whole_frame
                 .then(|| crate::Primitives::Triangles(vertex::triangles(&parsed, vertex))),
-            compiled: Default::default(),
             parsed: Arc::new(parsed),
-            path,
-            text,
-            library,
         })
     }
 
@@ -166,9 +162,9 @@ impl Wgsl {
             ) => {
                 let wanted = match dim {
                     ImageDimension::D1 => return Ok(None),
-                    ImageDimension::D2 => Shape::D2,
-                    ImageDimension::D3 => Shape::D3,
-                    ImageDimension::Cube => Shape::Cube,
+                    ImageDimension::D2 => ViewDimension::D2,
+                    ImageDimension::D3 => ViewDimension::D3,
+                    ImageDimension::Cube => ViewDimension::Cube,
                 };
                 let (given, key) = (
                     self.textures.get(name).map_or(name, String::as_str),
@@ -188,10 +184,14 @@ impl Wgsl {
                 let shape = *scene.textures.get(given).ok_or_else(missing)?;
                 let rule = format_args!(
                     "a {} texture, not a {} one",
-                    shape_name(wanted),
-                    shape_name(shape)
+                    dimension_name(wanted),
+                    dimension_name(shape)
                 );
-                require(shape == wanted || (shape, wanted) == (Shape::D1, Shape::D2), &key, rule)?;
+                require(
+                    shape == wanted || (shape, wanted) == (ViewDimension::D1, ViewDimension::D2),
+                    &key,
+                    rule,
+                )?;
                 Contents::Texture(given.to_owned())
             }
             _ => return Ok(None),

@@ -10,9 +10,9 @@ use texmath::formulas::tbn::{
     to_tangent_space,
 };
 use texmath::glam::{Vec2, Vec3};
-use texmath::lanes::{Lanes, Vector2, Vector3};
+use texmath::lanes::{Lanes, Vector2, Vector3, outlined};
 
-use super::{NORMAL, POSITION, SurfaceShader, UV};
+use super::material::{NORMAL, POSITION, SurfaceShader, UV};
 use crate::scene::common::{name_frame, sample_map};
 use crate::scene::lights::{Receiver, gather_light};
 use crate::{Context, Fragment, Gradient};
@@ -49,6 +49,13 @@ impl<F> AsMut<Receiver<F>> for Point<F> {
 }
 
 impl SurfaceShader<'_> {
+    /// False if the point has faded away in the night.
+    #[inline(always)]
+    pub fn is_seen<F: Lanes>(&self, cx: &impl Context<F>, point: &Point<F>) -> bool {
+        !(self.material.fades_at_night() && self.inputs.blends())
+            || cx.any(point.day.is_above_zero())
+    }
+
     /// The frame about the geometric normal, for a material with a normal map or a shadow map.
     #[inline(always)]
     fn frame<F: Lanes>(&self, fragment: &Fragment<F>, normal: Vector3<F>) -> Frame<F> {
@@ -62,7 +69,7 @@ impl SurfaceShader<'_> {
 
     /// Fills in `points`, for the vectors from the `first` on.
     #[inline(always)]
-    pub(super) fn prepare<F: Lanes>(
+    pub fn prepare<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
         first: Fragment<F>,
@@ -101,7 +108,7 @@ impl SurfaceShader<'_> {
         }
         let mut has_day = true;
         if let Some(daylight) = &self.material.daylight {
-            has_day = self.daylight(cx, first, daylight, points);
+            has_day = outlined!(self.daylight(cx, first, daylight, points));
         }
         // Where the sun is the only light, the night has none.
         let has_light = has_day || self.inputs.list.lights.len() > 1;
@@ -112,7 +119,7 @@ impl SurfaceShader<'_> {
                 light.reflected = first.later(index).varying(locations[1]).xyz();
             }
         } else if has_normal && has_light {
-            self.light(cx, first, points);
+            outlined!(self.light(cx, first, points));
         } else {
             for Point { light, .. } in &mut *points {
                 (light.scattered, light.reflected) = (Vector3::zero(), Vector3::zero());
@@ -124,7 +131,7 @@ impl SurfaceShader<'_> {
                 cx.name("specular_light", &light.reflected.to_array());
             }
         }
-        self.read_maps(cx, first, points);
+        outlined!(self.read_maps(cx, first, points));
     }
 
     /// Whether the colour comes of light, and not of `show`.
@@ -202,7 +209,7 @@ impl SurfaceShader<'_> {
                 if in_tangent_space { from_tangent_space(*frame, *normal) } else { *normal };
             cx.name("normal", &in_world.to_array());
         }
-        gather_light(
+        outlined!(gather_light(
             cx,
             &self.inputs,
             self.material,
@@ -210,7 +217,7 @@ impl SurfaceShader<'_> {
             #[inline(always)]
             |index| first.later(index).varying(POSITION).xyz(),
             points,
-        );
+        ));
     }
 
     /// The light map, the specular map and the opacity map.

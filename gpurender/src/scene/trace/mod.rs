@@ -118,7 +118,7 @@ impl Passes<'_> {
             if slot == Slot::Height {
                 return textures::upload(gpu, texture);
             }
-            let key = (texture.shape(), texture.level_extent(0), texture.level_count());
+            let key = (texture.dimension(), texture.level_extent(0), texture.level_count());
             let known = views.get(&key).cloned();
             let view = known.map_or_else(|| textures::upload(gpu, &level_numbers(texture)), Ok)?;
             Ok(views.entry(key).or_insert(view).clone())
@@ -156,6 +156,6 @@ fn level_numbers(like: &Texture) -> Texture {
     };
     let levels: Vec<_> = (0..like.level_count()).map(level).collect();
     let levels: Vec<_> = levels.iter().map(Vec::as_slice).collect();
-    Texture::from_levels(like.shape(), like.level_extent(0), Format::R16Float, &levels)
+    Texture::from_levels(like.dimension(), like.level_extent(0), Format::R16Float, &levels)
         .expect("it has the levels of another texture")
 }

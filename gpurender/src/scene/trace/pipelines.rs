@@ -12,7 +12,7 @@ use wgpu::{BindingType, BufferBindingType, ShaderStages};
 use super::{log, user};
 use crate::scene::interface::Build;
 use crate::scene::names::Names;
-use crate::scene::pipeline::{Layouts, PipelineKey, Program, Variant, sample_count};
+use crate::scene::pipeline::{Layouts, PipelineKey, PipelineShader, Variant, sample_count};
 use crate::scene::resources::Resources;
 use crate::{Gpu, GpuError};
 
@@ -49,7 +49,7 @@ pub struct Tracer {
     /// That of the built-in materials' group 2.
     pub layout: wgpu::BindGroupLayout,
     names: Names,
-    program: Program,
+    program: PipelineShader,
     built_in: HashMap<(Variant, bool), wgpu::RenderPipeline>,
     of_users: HashMap<(PipelineKey, TraceOutput), Traced>,
 }
@@ -75,12 +75,17 @@ impl Tracer {
         });
         let has_masks = gpu.info.backend != wgpu::Backend::Gl;
         let build = Build::Traced { has_masks };
-        let source = Program::source(&layouts.wgsl, &layouts.interfaces, &layouts.entry_ids, build)
-            + &log::wgsl();
+        let source =
+            PipelineShader::source(&layouts.wgsl, &layouts.interfaces, &layouts.entry_ids, build)
+                + &log::wgsl();
         Self {
             has_masks,
             names: Names::new(&layouts.wgsl),
-            program: Program::new(gpu, &[&layouts.frame, &layouts.material, &layout], source),
+            program: PipelineShader::new(
+                gpu,
+                &[&layouts.frame, &layouts.material, &layout],
+                source,
+            ),
             layout,
             built_in: HashMap::new(),
             of_users: HashMap::new(),

@@ -6,13 +6,12 @@ mod reading;
 
 use std::fmt;
 
-use cpuraster::replay::Precision;
 use gpurender::GpuError;
+use harness_judge::Precision;
 use serde::Serialize;
 
 use self::reading::Reading;
 use super::adapter::Adapter;
-use super::limits::SPECIFICATION;
 use super::profile::FILE_VERSION;
 use super::sizes;
 use crate::output::table;
@@ -65,7 +64,12 @@ impl ProbeReport {
             adapter: adapter.clone(),
             precision,
             behaviour,
-            sizes: precision.sizes().into_iter().zip(SPECIFICATION.sizes()).map(size).collect(),
+            sizes: precision
+                .sizes()
+                .into_iter()
+                .zip(Precision::SPECIFICATION.sizes())
+                .map(size)
+                .collect(),
             builtins: accuracy::builtins(gpu),
             twins: accuracy::twins(gpu),
         })

@@ -1,7 +1,5 @@
 //! The figures that the page draws as bars.
 
-use cpuraster::replay::Freedom;
-
 use crate::output::in_thousands;
 use crate::report::causes::cause_color;
 use crate::report::figures::Figures;
@@ -33,25 +31,9 @@ pub fn causes(figures: Option<&Figures>) -> Vec<CauseEntry> {
     let entry = |cause: Cause| {
         let pixels = figures.map_or(0, |it| it.count(cause));
         let (name, color) = (cause.name(), format!("#{:06x}", cause_color(cause)));
-        CauseEntry { name, meaning: meaning(cause), color, pixels, count: in_thousands(pixels) }
+        CauseEntry { name, meaning: cause.meaning(), color, pixels, count: in_thousands(pixels) }
     };
     Cause::all().map(entry).collect()
-}
-
-fn meaning(cause: Cause) -> &'static str {
-    match cause {
-        Cause::Identical => "Equal to the CPU’s",
-        Cause::Allowed(Freedom::Rounding) => "Rounded to a neighbouring step",
-        Cause::Allowed(Freedom::Edge) => "Vertices snap, and edges move with them",
-        Cause::Allowed(Freedom::Depth) => "Two surfaces at nearly one depth",
-        Cause::Allowed(Freedom::Texel) => "The sampler’s sub-texel bits and arithmetic",
-        Cause::Allowed(Freedom::Lod) => "The level of detail, and coarse or fine derivatives",
-        Cause::Allowed(Freedom::Math) => "The accuracy of built-in functions",
-        Cause::Allowed(Freedom::Anisotropy) => "Anisotropic filtering, whose bounds are empirical",
-        Cause::Allowed(Freedom::Line) => "Which pixels a line takes, whose bounds are empirical",
-        Cause::Unportable => "It depends on an indeterminate value in WGSL",
-        Cause::Unexplained => "No correct GPU with this profile draws it",
-    }
 }
 
 /// The error histogram, on a log scale so that one pixel shows beside a million.

@@ -6,8 +6,8 @@ mod recipe;
 use std::path::Path;
 
 use assets::Scene;
-use cpuraster::replay::Anisotropy;
 use harness::{Cause, Cpu, Shot, Tightness};
+use harness_judge::Anisotropy;
 
 use self::recipe::{DriverFaults, Recipe};
 use crate::support::ADAPTER;

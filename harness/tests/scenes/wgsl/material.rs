@@ -1,8 +1,8 @@
 //! What reaches a shader, and what is refused.
 
-use cpuraster::replay::{Freedom, Named, Step};
 use cpuraster::{Frame, Rasterizer};
-use harness::{Adapter, Cause, Cpu, Profile, Shot};
+use harness::{Cause, Cpu, Profile, Shot};
+use harness_judge::{ErrorSource, Named, Step};
 use texmath::glam::{Vec3, vec3};
 use texmath::lanes::SimdLevel;
 
@@ -106,7 +106,7 @@ fn the_vertex_stages_error_counts_in_its_varyings() {
     let scene = |angle| effect(&text.replace("ANGLE", angle), &["target.float16=true"]).unwrap();
     let verdict = |angle| judge_as(&scene("1.0"), &scene(angle), [32, 32], 0.0);
     let (close, far) = (verdict("1.03"), verdict("1.5"));
-    assert!(close.passes() && close.count(Cause::Allowed(Freedom::Math)) > 0, "{close}");
+    assert!(close.passes() && close.count(Cause::Allowed(ErrorSource::Math)) > 0, "{close}");
     assert!(!far.passes());
 }
 
@@ -195,9 +195,10 @@ fn a_loop_that_does_not_end_is_stopped_and_never_sent() {
     );
     let message = Shot::new(&scene, [640, 360].into(), 1.0).unwrap_err().to_string();
     assert!(message.ends_with(stopped), "{message}");
-    let later = Shot::new(&scene, [64, 36].into(), 0.0).unwrap().later(1.0);
-    let message = later.on_gpu(Adapter::shared().unwrap().gpu()).unwrap_err().to_string();
-    assert!(message.contains(stopped) && message.ends_with("not sent to the GPU"), "{message}");
+    let shot = Shot::new(&scene, [64, 36].into(), 0.0).unwrap();
+    let mut frame = Cpu::default().render(&shot);
+    let message = Cpu::default().draw(&scene, &shot.draw_list_after(1.0), &mut frame).unwrap_err();
+    assert!(message.to_string().ends_with(stopped), "{message}");
 }
 
 #[test]
@@ -217,12 +218,14 @@ fn a_pixel_history_has_each_let_and_var() {
         }}"
     );
     let scene = effect(&text, &[]).unwrap();
-    let history = Cpu::default().pixel_history(
-        &Shot::new(&scene, [16, 16].into(), 0.0).unwrap(),
-        &Profile::common(),
-        [5, 2].into(),
-    );
-    let named = history.visits[0].steps.iter().filter_map(|step| match step {
+    let history = Cpu::default()
+        .pixel_history(
+            &Shot::new(&scene, [16, 16].into(), 0.0).unwrap(),
+            &Profile::common(),
+            [5, 2].into(),
+        )
+        .unwrap();
+    let named = history.events[0].steps.iter().filter_map(|step| match step {
         Step::Named(Named { label: name, value, components: count, .. }) => {
             Some(format!("{name}: {:?}", &value.value.to_array()[..*count]))
         }

@@ -1,8 +1,8 @@
 //! Lines of WGSL that give an indeterminate value.
 
 use assets::Scene;
-use cpuraster::wgsl::Hazard::{self, *};
 use harness::{Cause, Cpu, Profile, Shot, Verdict};
+use harness_judge::Indeterminate::{self, *};
 
 use super::{edited, effect, judge};
 
@@ -13,8 +13,8 @@ fn judge_lucky(scene: &Scene, seconds: f64) -> Verdict {
     cpu.judge(&shot, frame, &Profile::common())
 }
 
-fn findings(verdict: &Verdict) -> Vec<(u32, Hazard)> {
-    verdict.unportable.iter().map(|found| (found.line, found.hazard)).collect()
+fn findings(verdict: &Verdict) -> Vec<(u32, Indeterminate)> {
+    verdict.unportable.iter().map(|found| (found.line, found.kind)).collect()
 }
 
 /// A shader whose line 5 is `line`, which declares the grey `x`. `p` runs from −1 to 1, through 0.
@@ -60,10 +60,10 @@ fn a_line_planted_in_an_example_is_named() {
         ),
         ("julia.wgsl", "sqrt(smooth_count)", "sqrt(smooth_count - 8.0)", Root),
     ];
-    for (name, portable, indeterminate, hazard) in planted {
+    for (name, portable, indeterminate, kind) in planted {
         let (scene, line) = edited(name, portable, indeterminate);
         let verdict = judge(&scene, [128, 72]);
-        assert_eq!(findings(&verdict), [(line, hazard)], "{name}: {verdict}");
+        assert_eq!(findings(&verdict), [(line, kind)], "{name}: {verdict}");
         let file = name.replace(".toml", ".wgsl");
         assert!(
             !verdict.passes() && verdict.to_string().contains(&format!("{file}:{line}: ")),
@@ -111,9 +111,9 @@ fn each_indeterminate_value_fails_even_where_the_gpu_draws_the_same() {
             Root,
         ),
     ];
-    for (line, hazard) in lines {
+    for (line, kind) in lines {
         let verdict = judge_lucky(&grey(line), 0.0);
-        assert_eq!(findings(&verdict), [(5, hazard)], "{line}");
+        assert_eq!(findings(&verdict), [(5, kind)], "{line}");
         assert_eq!(verdict.count(Cause::Unportable), verdict.unportable[0].pixels.len());
         assert!(!verdict.passes() && verdict.worst.is_none(), "{line}");
     }

@@ -1,8 +1,8 @@
 //! The built-in materials' WGSL on the CPU, against their Rust twins. No adapter takes part.
 
 use assets::Scene;
-use cpuraster::replay::Precision;
 use harness::{Cause, Cpu, Profile, Shot, Verdict};
+use harness_judge::Precision;
 
 use crate::support::{settings, square_scene};
 
@@ -11,7 +11,8 @@ fn judge_twin(scene: &Scene, text: &str) -> Verdict {
     let (shot, mut cpu) = (Shot::new(scene, [160, 90].into(), 1.3).unwrap(), Cpu::default());
     let frame = cpu.render_wgsl(&shot, text).unwrap();
     let mut profile = Profile::common();
-    profile.precision = Precision { encode: 0.5, ..Precision::default() };
+    profile.precision = Precision::default();
+    profile.precision.encode = 0.5;
     cpu.judge(&shot, frame, &profile)
 }
 
@@ -29,7 +30,7 @@ fn each_built_in_material_agrees_with_its_twin() {
     for scene in built_in.chain(others) {
         let verdict = judge_twin(&scene, &gpurender::shader_text());
         let close = verdict.count(Cause::Identical)
-            + verdict.count(Cause::Allowed(cpuraster::replay::Freedom::Rounding));
+            + verdict.count(Cause::Allowed(harness_judge::ErrorSource::Rounding));
         assert!(
             verdict.passes() && close * 100 >= verdict.causes.len() * 99,
             "{}: {close} close; {verdict}",

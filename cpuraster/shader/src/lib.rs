@@ -1,0 +1,32 @@
+//! Compiles and runs WGSL. `cpuraster` exports this crate as `cpuraster::wgsl`, and has an example.
+//!
+//! A file is [compiled](Compiled) once, and [bound](Compiled::bind) to its resources for each draw.
+//! Both WGSL and a shader in Rust become the same IR, so one interpreter replays either.
+
+mod compiled;
+mod interpreter;
+mod lower;
+mod resource;
+
+// What the rasterizer and the judge build on. It may change in any release.
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod ir;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod record;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod run;
+#[doc(hidden)]
+#[allow(missing_docs)]
+pub mod substitution;
+
+pub use texmath::AnyTexture;
+pub use texmath_wgsl::{Error, Parsed};
+
+pub use self::compiled::{Compiled, Source, StageKind};
+pub use self::interpreter::Interpreter;
+pub use self::ir::Indeterminate;
+pub use self::resource::{Resource, VertexBuffer};
+pub use self::run::{STEP_LIMIT, StageError};

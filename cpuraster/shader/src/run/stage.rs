@@ -1,0 +1,56 @@
+//! Code with what it reads.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use texmath_wgsl::Error;
+
+use crate::Resource;
+use crate::ir::Code;
+
+/// The most operations that a stage may run for a vertex or a pixel. Each is about one scalar of one
+/// operator. Up to 128 are shaded together, and a branch counts for all of them if any takes it.
+pub const STEP_LIMIT: usize = 2_000_000;
+
+/// Why a stage gave no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StageError {
+    /// A loop passed the [step limit](STEP_LIMIT).
+    #[error(transparent)]
+    Runaway(Error),
+    /// A shader in Rust does something that the IR cannot hold, so it can be rendered but not replayed.
+    #[error(transparent)]
+    Unrecordable(Error),
+}
+
+impl StageError {
+    /// The place and the message.
+    pub fn into_inner(self) -> Error {
+        let (Self::Runaway(error) | Self::Unrecordable(error)) = self;
+        error
+    }
+}
+
+/// A vertex or a fragment stage, bound to its resources.
+#[derive(Clone)]
+pub struct Stage<'a> {
+    pub code: Arc<Code>,
+    pub resources: Arc<[Resource<'a>]>,
+    /// The error of the loop that an [`Op::Repeat`](crate::ir::Op::Repeat) names.
+    pub(crate) loop_error: Arc<dyn Fn(u32) -> StageError + Send + Sync>,
+    /// Tells it from every other stage.
+    pub(crate) id: u64,
+}
+
+impl<'a> Stage<'a> {
+    pub(crate) fn new(
+        code: Arc<Code>,
+        resources: Arc<[Resource<'a>]>,
+        loop_error: impl Fn(u32) -> StageError + Send + Sync + 'static,
+    ) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let id = COUNT.fetch_add(1, Ordering::Relaxed);
+        Self { code, resources, loop_error: Arc::new(loop_error), id }
+    }
+}

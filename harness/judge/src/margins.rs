@@ -1,0 +1,122 @@
+//! Every margin, bound and count of the judge, each with its source or the case that needs it.
+//!
+//! The sizes that are measured on an adapter are in [`Precision`](crate::Precision). A "seed" is one
+//! of the harness's random scenes. A step is the least difference that a frame can store.
+
+// Rounding
+
+/// The relative error of a few f32 operations in a row: γ₄, for four roundings to nearest
+/// (Higham, *Accuracy and Stability of Numerical Algorithms*, §3.1).
+pub const F32_ERROR: f32 = 2.0 * f32::EPSILON;
+/// WebGPU lets a value round to either neighbouring step, so two renderers may be this far apart.
+pub const ROUNDING_STEPS: u16 = 1;
+/// A quotient's error, in `f32::EPSILON` times its value: WGSL's 2.5 ULP (§15.7.4.1) at the top of an
+/// octave. GPUs multiply by the reciprocal, so even a whole quotient has it.
+pub const DIVISION_ERROR: f32 = 1.25;
+/// The same of a square root, which WGSL lets be the reciprocal (2.5 ULP) of `inverseSqrt` (2 ULP).
+pub const ROOT_ERROR: f32 = 2.25;
+/// Near zero an f16 target is finer than the rounding of terms of about 1. A GPU that reorders a sum
+/// of those rounds where the CPU is exact, and no trial does that. Twice [`F32_ERROR`], for two terms.
+pub const FLOAT16_FLOOR: f32 = 2.0 * F32_ERROR;
+/// The same for a value in a trace, relative to its largest component. It allows for four terms.
+pub const TRACE_FLOOR: f32 = 4.0 * F32_ERROR;
+/// What a named value or a colour in a trace may be off by besides, so that no divergence is named that
+/// a frame could not show: a third of the finest step of 8-bit sRGB.
+pub const TRACE_SLACK: f32 = 1e-4;
+
+// Trials
+
+/// How many trials move only the arithmetic of a fragment. It fills one bank.
+pub const ARITHMETIC_TRIALS: u32 = 8;
+/// The same of a vertex, which gets no further trials. With the nominal run, it fills two banks.
+pub const VERTEX_TRIALS: u32 = 15;
+/// Errors of arithmetic are drawn evenly from this many times their bound, which gives them about the
+/// variance of errors that are all at their bounds.
+pub const OVERDRIVE: f32 = 2.0;
+/// What the furthest change of those few trials is multiplied by, for the directions that none took.
+pub const UNTRIED_DIRECTIONS: f32 = 1.5;
+/// Past this many, the channels of different samples share their trials. It bounds the work.
+pub const MAX_SAMPLE_SOURCES: usize = 32;
+/// The first joint trials put all samples at one of the 8 corners of a colour's range.
+pub const CORNER_TRIALS: u32 = 8;
+/// Up to here, each channel of each sample is at a random end of its range, and after that inside it.
+pub const END_TRIALS: u32 = 40;
+/// How many joint trials a thorough replay has.
+pub const JOINT_TRIALS: u32 = 104;
+/// How many times as many a pixel gets before it fails a frame.
+pub const EXHAUSTIVE_ROUNDS: u32 = 10;
+/// Trials find a peak or the brink of a step only nearly. A linear response moves as far up as down,
+/// so the difference of the two measures what is not linear, and this share of it is allowed beyond them.
+pub const BETWEEN_TRIALS: f32 = 0.125;
+/// A linear colour is chaotic if arithmetic moves it this far, or joint trials this far beyond the sum
+/// of the single ones. Each channel may then move as far again as any did.
+pub const CHAOTIC_CHANGE: f32 = 0.05;
+
+// Coverage
+
+/// How far beyond its true ends and sides, in pixels, a line is drawn by any scheme of Vulkan's
+/// "Line Segments" or Direct3D 11.3 §3.4.
+pub const LINE_REACH: f64 = 1.0;
+/// How far from a pixel's centre those schemes take its values: half a pixel's diagonal, rounded up.
+pub const LINE_SHIFT: f64 = 0.75;
+/// Half the width of a multisampled line, in pixels: Direct3D 11.3 §3.4.4 has it 1.4 wide.
+pub const MULTISAMPLED_HALF_WIDTH: f64 = 0.7;
+/// A triangle may turn over if snapping changes its area by this share, at first order. Half leaves
+/// room for the second order.
+pub const TURNING_STRETCH: f64 = 0.5;
+/// A multisampled pixel's centre is well outside a triangle if its weights' magnitudes add up to this
+/// much over 1, which is where the negative ones outweigh a whole corner.
+pub const FAR_OUTSIDE: f64 = 2.0;
+/// Mesa covers with snapped corners and interpolates with true ones, so a sliver's values can run past
+/// its corners'. They are followed to this many times their range.
+pub const MAX_EXTRAPOLATION: f64 = 16.0;
+/// The least share of its thickness that snapping leaves a triangle. It keeps derivatives finite.
+pub const MIN_THICKNESS: f32 = 1e-6;
+/// Past this many branches of one sample, they are merged into one that allows all that they do.
+/// That bounds the work, and loses only tightness.
+pub const MAX_BRANCHES: usize = 32;
+/// Past this many ways to combine a pixel's samples, each sample's outcomes count as one range. It is
+/// enough for two outcomes in each of four samples.
+pub const MAX_COMBINATIONS: usize = 16;
+
+// Sampling
+
+/// A box of more texels than this on a side is not searched, and may hold any colour. That bounds
+/// the work. Only a triangle with almost no area, or a jump in the coordinates, is so uncertain.
+pub const MAX_BOX_SIDE: f32 = 16.0;
+/// Nor is one past this many texels from the origin. From 2²², an `f32` has no quarter texels.
+pub const MAX_BOX_OFFSET: f32 = 4e6;
+/// An anisotropic row's length in pixels, and its level relative to the one that the footprint's width
+/// asks for. No specification bounds these; they span Vulkan's model, SwiftShader and Mesa 26.
+pub const ANISOTROPIC_ROWS: [(f32, f32); 7] =
+    [(0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
+/// A scheme between those tried can lie outside their range: by this share of it, on each side.
+pub const BETWEEN_SCHEMES: f32 = 0.25;
+/// Two lengths of a footprint within this ratio may compare either way, after snapping.
+pub const LENGTH_TIE: f32 = 1.1;
+/// Those schemes are tried again at one in so many joint trials, since they are slow.
+pub const SURVEY_STRIDE: usize = 3;
+/// A texel on the rim of Mesa 22.3's ellipse still weighs an eighth. It may fall on either side if its
+/// squared radius is between these.
+pub const ELLIPSE_RIMS: [f32; 2] = [0.96, 1.04];
+/// An ellipse whose box has more texels is not followed, and may give any colour. It bounds the work.
+pub const MAX_ELLIPSE_TEXELS: f32 = 16_384.0;
+
+// The verdict
+
+/// A change of linear colour that moves no channel by more than a tenth of a step, even where sRGB is
+/// steepest. A pixel with no larger source of error is put down to rounding.
+pub const NEGLIGIBLE: f32 = 0.1 / (12.92 * 255.0);
+/// Once a tile has failed, its other misfits get further trials only if they are this few steps
+/// outside their range. That changes a failing frame's count, and never whether it fails.
+pub const NEAR_MISS_STEPS: u16 = 4;
+/// A pixel that is measured gets joint trials if single ones span more steps than this, which is where
+/// a verdict stops being tight. Without them, `fract(uv.x * 123456.7)` passes as only very loose.
+pub const NARROW_STEPS: u16 = 4;
+/// The median half-widths, in 8-bit steps, up to which a verdict is tight, loose and very loose. The
+/// first is rounding and one step more, and the last is half of all values.
+pub const TIGHTNESS_LIMITS: [f32; 3] = [2.0, 16.0, 64.0];
+/// With fewer pixels drawn, each may be near an edge, and the median says little.
+pub const MIN_MEASURED_PIXELS: u32 = 256;
+/// How many pixels the widths are measured at: enough to place the median within 1% of them.
+pub const MEASURED_PIXELS: u64 = 4096;
