@@ -42,9 +42,9 @@ pub const CORNER_TRIALS: u32 = 8;
 /// Up to here, each channel of each sample is at a random end of its range, and after that inside it.
 pub const END_TRIALS: u32 = 40;
 /// How many joint trials a thorough replay has.
-pub const JOINT_TRIALS: u32 = 104;
+pub const JOINT_TRIALS: u32 = 48;
 /// How many times as many a pixel gets before it fails a frame.
-pub const EXHAUSTIVE_ROUNDS: u32 = 10;
+pub const EXHAUSTIVE_ROUNDS: u32 = 22;
 /// Trials find a peak or the brink of a step only nearly. A linear response moves as far up as down,
 /// so the difference of the two measures what is not linear, and this share of it is allowed beyond them.
 pub const BETWEEN_TRIALS: f32 = 0.125;

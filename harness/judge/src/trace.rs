@@ -129,13 +129,11 @@ impl<F: Lanes> Tracer<'_, F> {
                 [0, 1, 2, 3].map(|index| numbers.get(index).map_or(0.0, |&each| each as f32)),
             )
         });
-        Named {
-            name: name.clone(),
-            label,
-            earlier: None,
-            value: value.with_slack(),
-            components: components.len(),
-        }
+        let value = match kind {
+            ScalarKind::Float => value.with_slack(),
+            _ => Bounded { low: value.low.ceil(), high: value.high.floor(), ..value },
+        };
+        Named { name: name.clone(), label, earlier: None, value, components: components.len() }
     }
 
     fn sampled(&self, instruction: &Instruction, banks: &mut Banks) -> Sampled {

@@ -155,13 +155,16 @@ impl<'a, F: Lanes> Engine<'a, F> {
                 registers.set(register, lane, end[channel]);
             }
         }
-        // A joint trial samples where it is, which may be outside all that was searched.
+        // A joint trial samples where it is. That may be outside all that was searched, where the range
+        // is no limit.
         for index in plan.joint.clone() {
-            let color = SampleCall::of_trial(sampled, banks, index).value();
+            let call = &SampleCall::of_trial(sampled, banks, index);
             let shares = plan.trials[index].sample_shares(instruction.operands.start, value.x);
-            let moved = color + low + (high - low) * shares;
-            let moved = moved.min(color.max(value + range.high)).max(color.min(value + range.low));
-            write(banks, index, sampled.results, moved);
+            let (moved, step) = (call.value() + low + (high - low) * shares, sample.step_to(call));
+            let is_outside =
+                largest((moves.sum.low - step).max(step - moves.sum.high)).is_above_zero();
+            let limited = moved.min(value + range.high).max(value + range.low);
+            write(banks, index, sampled.results, Vector4::select(is_outside, moved, limited));
         }
     }
 
