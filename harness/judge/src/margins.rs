@@ -1,7 +1,9 @@
 //! Every margin, bound and count of the judge, each with its source or the case that needs it.
 //!
-//! The sizes that are measured on an adapter are in [`Precision`](crate::Precision). A "seed" is one
-//! of the harness's random scenes. A step is the least difference that a frame can store.
+//! The sizes that are measured on an adapter are in [`Precision`](crate::Precision). A seed is one of
+//! the harness's random scenes, and `julia` and `toon` are example shaders. A step is the least
+//! difference that a frame can store. "Empirical" marks a margin for a known mechanism, whose size is
+//! a guess that no seed below 500 needs.
 
 // Rounding
 
@@ -34,22 +36,27 @@ pub const VERTEX_TRIALS: u32 = 15;
 /// variance of errors that are all at their bounds.
 pub const OVERDRIVE: f32 = 2.0;
 /// What the furthest change of those few trials is multiplied by, for the directions that none took.
+/// With 1 here, and an [`OVERDRIVE`] of 0.5, `julia` fails on SwiftShader at 192x108.
 pub const UNTRIED_DIRECTIONS: f32 = 1.5;
 /// Past this many, the channels of different samples share their trials. It bounds the work.
 pub const MAX_SAMPLE_SOURCES: usize = 32;
 /// The first joint trials put all samples at one of the 8 corners of a colour's range.
 pub const CORNER_TRIALS: u32 = 8;
 /// Up to here, each channel of each sample is at a random end of its range, and after that inside it.
+/// The ends find how far samples can add up, and the insides find peaks.
 pub const END_TRIALS: u32 = 40;
-/// How many joint trials a thorough replay has.
+/// How many joint trials a thorough replay has. With none, seeds 34 and 420 fail on lavapipe, among many.
 pub const JOINT_TRIALS: u32 = 48;
-/// How many times as many a pixel gets before it fails a frame.
+/// How many times as many a pixel gets before it fails a frame. With 1, seeds 54, 113 and 196 fail on
+/// SwiftShader. About a thousand trials meet a branch that one GPU in a few hundred would take.
 pub const EXHAUSTIVE_ROUNDS: u32 = 22;
 /// Trials find a peak or the brink of a step only nearly. A linear response moves as far up as down,
 /// so the difference of the two measures what is not linear, and this share of it is allowed beyond them.
+/// With none, `toon` at 1280x720 and seed 170 fail on SwiftShader.
 pub const BETWEEN_TRIALS: f32 = 0.125;
 /// A linear colour is chaotic if arithmetic moves it this far, or joint trials this far beyond the sum
-/// of the single ones. Each channel may then move as far again as any did.
+/// of the single ones. Each channel may then move as far again as any did. It is for a fractal's edge or a
+/// hash, where no count of trials meets every outcome. Empirical.
 pub const CHAOTIC_CHANGE: f32 = 0.05;
 
 // Coverage
@@ -68,7 +75,7 @@ pub const TURNING_STRETCH: f64 = 0.5;
 /// much over 1, which is where the negative ones outweigh a whole corner.
 pub const FAR_OUTSIDE: f64 = 2.0;
 /// Mesa covers with snapped corners and interpolates with true ones, so a sliver's values can run past
-/// its corners'. They are followed to this many times their range.
+/// its corners'. They are followed to this many times their range. Empirical.
 pub const MAX_EXTRAPOLATION: f64 = 16.0;
 /// The least share of its thickness that snapping leaves a triangle. It keeps derivatives finite.
 pub const MIN_THICKNESS: f32 = 1e-6;
@@ -90,9 +97,9 @@ pub const MAX_BOX_OFFSET: f32 = 4e6;
 /// asks for. No specification bounds these; they span Vulkan's model, SwiftShader and Mesa 26.
 pub const ANISOTROPIC_ROWS: [(f32, f32); 7] =
     [(0.6, -1.0), (0.6, 0.5), (1.0, -1.0), (1.0, 0.0), (1.0, 0.7), (1.8, -1.0), (1.8, 0.7)];
-/// A scheme between those tried can lie outside their range: by this share of it, on each side.
+/// A scheme between those tried can lie outside their range: by this share of it, on each side. Empirical.
 pub const BETWEEN_SCHEMES: f32 = 0.25;
-/// Two lengths of a footprint within this ratio may compare either way, after snapping.
+/// Two lengths of a footprint within this ratio may compare either way, after snapping. Empirical.
 pub const LENGTH_TIE: f32 = 1.1;
 /// Those schemes are tried again at one in so many joint trials, since they are slow.
 pub const SURVEY_STRIDE: usize = 3;

@@ -3,7 +3,7 @@
 use cpuraster::wgsl::ir::{Banks, Instruction, Op, Register, Registers, Watch};
 use cpuraster::wgsl::run::{Machine, SampledTexture, Stage, Watcher};
 use texmath::glam::Vec4;
-use texmath::lanes::{Lanes, Vector2, Vector4, WIDTH, outlined};
+use texmath::lanes::{Lanes, Mask, Vector2, Vector4, WIDTH, outlined};
 
 use super::arithmetic::perturb;
 use super::tally::furthest;
@@ -155,16 +155,18 @@ impl<'a, F: Lanes> Engine<'a, F> {
                 registers.set(register, lane, end[channel]);
             }
         }
-        // A joint trial samples where it is. That may be outside all that was searched, where the range
-        // is no limit.
+        // A joint trial samples where it is, which may be outside all that was searched. The range is then
+        // no limit to a smooth sample's error. A nearest one is kept to values that were seen.
         for index in plan.joint.clone() {
             let call = &SampleCall::of_trial(sampled, banks, index);
             let shares = plan.trials[index].sample_shares(instruction.operands.start, value.x);
-            let (moved, step) = (call.value() + low + (high - low) * shares, sample.step_to(call));
-            let is_outside =
-                largest((moves.sum.low - step).max(step - moves.sum.high)).is_above_zero();
-            let limited = moved.min(value + range.high).max(value + range.low);
-            write(banks, index, sampled.results, Vector4::select(is_outside, moved, limited));
+            let (color, step) = (call.value(), sample.step_to(call));
+            let moved = color + low + (high - low) * shares;
+            let limited =
+                moved.min(color.max(value + range.high)).max(color.min(value + range.low));
+            let excess = largest((moves.sum.low - step).max(step - moves.sum.high));
+            let is_free = excess.is_above_zero() & F::Mask::splat(call.is_continuous());
+            write(banks, index, sampled.results, Vector4::select(is_free, moved, limited));
         }
     }
 
