@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use texmath::lanes::{IntLanes, Kernel, Lanes, MAX_LANES, Mask, SimdLevel, WIDTH};
+use texmath::lanes::{IntLanes, Kernel, Lanes, MAX_LANES, Mask, SimdLevel, WIDTH, outlined};
 
 use super::{STEP_LIMIT, SampledTexture, Stage, StageError};
 use crate::ir::arithmetic::compute;
@@ -107,43 +107,20 @@ impl Kernel for Run<'_, '_, '_> {
         let owner = (stage.id, F::Interleaved::COUNT, machine.bank_count);
         let is_ready = machine.memory.owner.replace(owner) == Some(owner);
         let (bank_count, mut banks) = (machine.bank_count, machine.banks());
-        let (instructions, mut next) = (&code.instructions[..], code.start * usize::from(is_ready));
-        // How many steps have run is `next`, plus what the jumps have taken from that.
-        let mut jumped = 0;
+        let mut cursor = Cursor { next: code.start * usize::from(is_ready), jumped: 0 };
         loop {
             // Each bank in turn goes as far as it can alone, while its registers are in the cache.
-            let first = next;
-            for bank in 0..bank_count {
-                let words = &mut banks.words[bank * banks.bank_words..];
-                let least = watcher.as_ref().map_or(Watch::Delegated, |it| it.watches(bank));
-                next = first;
-                while let Some(instruction) = instructions.get(next) {
-                    // Locals whose address never escapes stay in the processor's registers.
-                    let (Instruction { op, target, sources, .. }, registers) =
-                        (instruction, &mut Registers { words, lanes });
-                    if !compute::<F::Interleaved>(registers, *op, *target, sources) {
-                        let is_jump = matches!(op, Op::Skip | Op::Leave | Op::Repeat(_));
-                        if is_jump && bank_count == 1 {
-                            let is_set = registers.any::<F::Interleaved>(sources[0]);
-                            jump(code, instruction, is_set, &mut next, &mut jumped)?;
-                            continue;
-                        } else if is_jump || instruction.watch == Watch::Delegated {
-                            break;
-                        }
-                        fetch::<F::Interleaved>(stage, instruction, Registers { words, lanes });
-                    }
-                    if let Some(watcher) = &mut watcher
-                        && instruction.watch >= least
-                    {
-                        watcher.after(bank, instruction, &mut Registers { words, lanes });
-                    }
-                    next += 1;
-                }
+            let first = cursor;
+            for index in 0..bank_count {
+                let registers =
+                    Registers { words: &mut banks.words[index * banks.bank_words..], lanes };
+                let bank = Bank { index, is_only: bank_count == 1, registers };
+                cursor = bank.run::<F::Interleaved>(stage, first, &mut watcher)?;
             }
-            let Some(instruction) = instructions.get(next) else { return Ok(()) };
+            let Some(instruction) = code.instructions.get(cursor.next) else { return Ok(()) };
             if instruction.watch == Watch::Delegated {
                 watcher.as_mut().expect("replay has a watcher").run(instruction, &mut banks);
-                next += 1;
+                cursor.next += 1;
                 continue;
             }
             let (mut is_set, mut bank) = (false, 0);
@@ -152,35 +129,88 @@ impl Kernel for Run<'_, '_, '_> {
                 is_set = Registers { words, lanes }.any::<F::Interleaved>(instruction.sources[0]);
                 bank += 1;
             }
-            jump(code, instruction, is_set, &mut next, &mut jumped)?;
+            cursor = cursor.after_branch(code, instruction, is_set)?;
         }
     }
 }
 
-/// Moves `next` past an `instruction` that branches on whether any lane `is_set`. Fails with its loop
-/// if that has passed the step limit.
-#[inline(always)]
-fn jump(
-    code: &Code,
-    instruction: &Instruction,
-    is_set: bool,
-    next: &mut usize,
-    jumped: &mut isize,
-) -> Result<(), u32> {
-    *next += 1;
-    match (instruction.op, is_set) {
-        (Op::Repeat(line), true)
-            if *next as isize + *jumped > (STEP_LIMIT + code.start) as isize =>
-        {
-            return Err(line);
+#[derive(Clone, Copy)]
+struct Cursor {
+    next: usize,
+    /// How many more instructions have run than `next`.
+    jumped: isize,
+}
+
+impl Cursor {
+    /// Where an `instruction` goes that branches on whether any lane `is_set`. Fails with its loop if
+    /// that has passed the step limit.
+    #[inline(always)]
+    fn after_branch(
+        self,
+        code: &Code,
+        instruction: &Instruction,
+        is_set: bool,
+    ) -> Result<Self, u32> {
+        let (next, target) = (self.next + 1, instruction.jump as usize);
+        let steps = next as isize + self.jumped;
+        match (instruction.op, is_set) {
+            (Op::Repeat(line), true) if steps > (STEP_LIMIT + code.start) as isize => Err(line),
+            (Op::Repeat(_), true) | (Op::Skip | Op::Leave, false) => {
+                Ok(Self { next: target, jumped: steps - target as isize })
+            }
+            _ => Ok(Self { next, ..self }),
         }
-        (Op::Repeat(_), true) | (Op::Skip | Op::Leave, false) => {
-            *jumped += *next as isize - instruction.jump as isize;
-            *next = instruction.jump as usize;
-        }
-        _ => {}
     }
-    Ok(())
+}
+
+struct Bank<'a> {
+    index: usize,
+    is_only: bool,
+    registers: Registers<'a>,
+}
+
+impl Bank<'_> {
+    /// Runs from a `cursor` to the end, or to an instruction that needs the other banks.
+    #[inline(always)]
+    fn run<F: Lanes>(
+        self,
+        stage: &Stage,
+        cursor: Cursor,
+        watcher: &mut Option<&mut (dyn Watcher + '_)>,
+    ) -> Result<Cursor, u32> {
+        outlined!({
+            // Locals whose address never escapes stay in the processor's registers.
+            let (Self { index, is_only, registers: Registers { words, lanes } }, mut cursor) =
+                (self, cursor);
+            let (code, instructions) = (&*stage.code, &stage.code.instructions[..]);
+            let least = watcher.as_ref().map_or(Watch::Delegated, |it| it.watches(index));
+            while let Some(instruction) = instructions.get(cursor.next) {
+                let (Instruction { op, target, sources, .. }, registers) =
+                    (instruction, &mut Registers { words, lanes });
+                if !compute::<F>(registers, *op, *target, sources) {
+                    let is_branch = matches!(op, Op::Skip | Op::Leave | Op::Repeat(_));
+                    if is_branch && is_only {
+                        cursor = cursor.after_branch(
+                            code,
+                            instruction,
+                            registers.any::<F>(sources[0]),
+                        )?;
+                        continue;
+                    } else if is_branch || instruction.watch == Watch::Delegated {
+                        break;
+                    }
+                    fetch::<F>(stage, instruction, Registers { words, lanes });
+                }
+                if instruction.watch >= least
+                    && let Some(watcher) = watcher
+                {
+                    watcher.after(index, instruction, &mut Registers { words, lanes });
+                }
+                cursor.next += 1;
+            }
+            Ok(cursor)
+        })
+    }
 }
 
 /// The operations that read other lanes, or resources.
