@@ -29,11 +29,11 @@ pub mod report;
 #[cfg(feature = "view")]
 mod view;
 
-pub use harness_judge::{Cause, Miss, Tightness, Verdict, Widths};
+pub use harness_judge::{Cause, Checked, Miss, Verdict, Widths};
 pub use {assets, cpuraster, gpurender, harness_judge as judge, texmath};
 
 pub use check::{Check, Error};
 pub use output::{OutputError, PictureError};
 pub use probe::{Adapter, Profile, ProfileError, ProfileSource};
-pub use render::{Cpu, Shot, ShotError, Timing, metrics};
+pub use render::{Cpu, MemoryError, Shot, ShotError, Timing, metrics};
 pub use report::{Baseline, BaselineChange, Finding};

@@ -10,6 +10,7 @@
 //! ```
 
 mod depth;
+mod size;
 
 use std::fmt::Display;
 
@@ -61,7 +62,8 @@ impl Parsed {
     /// Parses and validates `text` followed by `library`.
     ///
     /// Every capability is allowed, so that whoever runs the module can refuse a feature by name.
-    /// `text` may have at most 1 MiB, and 1,000 operators in an expression. `library` is trusted.
+    /// `text` may have at most 1 MiB, 4,096 declarations, 12,000 statements in a function, 1,000 operators
+    /// in an expression, and 2²⁰ elements in an array. `library` is trusted.
     pub fn new(path: &str, text: &str, library: &str) -> Result<Self, Error> {
         let mut parsed = Self {
             module: Default::default(),
@@ -73,10 +75,21 @@ impl Parsed {
         if text.len() > MAX_BYTES {
             return Err(parsed.error(1, format_args!("a shader is at most {MAX_BYTES} bytes")));
         }
-        if let Some(line) = depth::too_deep(text, depth::MAX_OPERATORS) {
-            let what = format!("an expression of more than {} operators", depth::MAX_OPERATORS);
-            return Err(parsed.unsupported(line as u32, what));
-        }
+        let within = |past: Option<usize>, what: &str, limit: usize, parts: &str| match past {
+            Some(line) => Err(parsed
+                .unsupported(line as u32, format_args!("{what} of more than {limit} {parts}"))),
+            None => Ok(()),
+        };
+        within(
+            depth::too_deep(text, depth::MAX_OPERATORS),
+            "an expression",
+            depth::MAX_OPERATORS,
+            "operators",
+        )?;
+        within(size::too_many(text), "a file", size::MAX_DECLARATIONS, "declarations")?;
+        within(size::function_too_long(text), "a function", size::MAX_STATEMENTS, "statements")?;
+        let too_large = depth::with_stack_for(text, || size::too_large(text, library));
+        within(too_large, "an array", size::MAX_ELEMENTS, "elements")?;
         let newlines = text.match_indices('\n').map(|(offset, _)| offset);
         parsed.line_ends = newlines.chain([text.len()]).collect();
         parsed.source = format!("{text}\n{library}");
@@ -162,10 +175,41 @@ mod tests {
     }
 
     #[test]
+    fn a_huge_array_is_refused_however_its_length_is_written() {
+        let doubled: String =
+            (0..30).map(|at| format!("const a{} = array(a{at}, a{at}); ", at + 1)).collect();
+        for text in [
+            "\nconst a = array<f32, 500000000>(); const b = a[5];",
+            "const n = 1 << 28;\nfn f() -> f32 { const a = array<f32, n + 1>(); return a[5]; }",
+            "\nalias Big = array <array<f32, 2>, 1u << 27,>; const b = Big()[5];",
+            &format!("const a0 = 1.0;\n{doubled} fn f() {{ let a = a30; }}"),
+        ] {
+            let refusal = Parsed::new("a.wgsl", text, "").unwrap_err().to_string();
+            assert!(refusal.starts_with("a.wgsl:2: an array of more than 1048576"), "{refusal}");
+        }
+        let fits = "const n = 4u; const a = array<array<f32, n>, (n >> 1)>(); const b = a[1][3];";
+        assert!(Parsed::new("a.wgsl", fits, "").is_ok());
+    }
+
+    #[test]
+    fn a_long_chain_of_declarations_is_refused_and_the_longest_allowed_is_parsed() {
+        let chain = |count: usize| {
+            let links = (1..count).map(|at| format!("const c{at} = c{};\n", at + 1));
+            Parsed::new("a.wgsl", &format!("{}const c{count} = 1;", links.collect::<String>()), "")
+        };
+        assert!(chain(size::MAX_DECLARATIONS).is_ok());
+        let refusal = chain(40_000).unwrap_err().to_string();
+        assert!(refusal.starts_with("a.wgsl:4097: a file of more than 4096"), "{refusal}");
+    }
+
+    #[test]
     fn a_huge_file_or_expression_is_refused() {
         let refusal = |text: &str| Parsed::new("a.wgsl", text, "").unwrap_err().to_string();
         let long = " ".repeat(MAX_BYTES + 1);
         assert_eq!(refusal(&long), "a.wgsl:1: a shader is at most 1048576 bytes");
+        let lets: String = (0..30_000).map(|at| format!("\nlet a{at} = 1.0;")).collect();
+        let refused = refusal(&format!("fn f() {{{lets}}}"));
+        assert!(refused.starts_with("a.wgsl:12002: a function of more than 12000 statements"));
         let deep = format!("\nconst a = 1{};", " + 1".repeat(100_000));
         assert!(refusal(&deep).starts_with("a.wgsl:2: an expression of more than 1000 operators"));
     }

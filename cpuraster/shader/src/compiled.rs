@@ -100,6 +100,11 @@ impl Compiled {
         })
     }
 
+    #[doc(hidden)]
+    pub fn file(&self) -> &Parsed {
+        &self.0.file
+    }
+
     /// Whether the fragment stage returns a depth.
     #[doc(hidden)]
     pub fn sets_depth(&self) -> bool {

@@ -98,7 +98,9 @@ impl<'a> Interpreter<'a> {
     ) -> Result<(), StageError> {
         let Some(substitution) = self.substitution else { return machine.run(simd, lanes, None) };
         let (path, code) = (&self.compiled.0.file.path, &machine.stage.code);
-        machine.run(simd, lanes, Some(&mut Substituting { substitution, path, code, simd }))
+        machine.run(simd, lanes, Some(&mut Substituting { substitution, path, code, simd }))?;
+        substitution.note_steps(machine.steps);
+        Ok(())
     }
 
     /// One `input` of the vertex stage, for each lane's vertex `index`.

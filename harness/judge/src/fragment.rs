@@ -113,7 +113,7 @@ impl Kernel for FragmentTrials<'_> {
 }
 
 #[inline(always)]
-fn rows<F: Lanes>(value: Vector4<F>) -> [Vec4; WIDTH] {
+pub fn rows<F: Lanes>(value: Vector4<F>) -> [Vec4; WIDTH] {
     let mut rows = [[0.0; 4]; WIDTH];
     F::store_rows(value.to_array(), &mut rows);
     rows.map(Vec4::from)
@@ -121,7 +121,12 @@ fn rows<F: Lanes>(value: Vector4<F>) -> [Vec4; WIDTH] {
 
 /// [`Ask::Tests`], for a shader that may or may not set depth.
 #[inline(always)]
-fn tests<F: Lanes>(code: &Code, may_set: bool, registers: &Registers, lane: usize) -> Vector4<F> {
+pub fn tests<F: Lanes>(
+    code: &Code,
+    may_set: bool,
+    registers: &Registers,
+    lane: usize,
+) -> Vector4<F> {
     let (depth, one) = (registers.get::<F>(code.outputs[4], lane), F::splat(1.0));
     let is_discarded = is_set::<F>(registers.get(code.outputs[5], lane));
     let sets_depth = F::Mask::splat(may_set) & depth.equals(depth);

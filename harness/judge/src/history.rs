@@ -80,7 +80,7 @@ impl Replay<'_> {
             *draw = draw.with_state(State { cull: Cull::None, ..draw.state() });
         }
         self.in_pool(|| {
-            let wanted = Wanted::new(frame.size(), &|each| each == pixel);
+            let wanted = Wanted::of(frame.size(), &[pixel]);
             let near = Replay::new(&two_sided, self.precision, self.simd).near(&wanted)?;
             let at_pixel =
                 near.iter().flatten().flat_map(|it| it.candidates(pixel / TILE * TILE, &wanted));
@@ -143,7 +143,8 @@ impl Replay<'_> {
             primitive: index,
             fate,
             samples,
-            is_borderline: hits.any(|hit| hit.is_doubtful || hit.near_edges.contains(&true)),
+            is_borderline: hits
+                .any(|hit| hit.is_doubtful || hit.may_discard || hit.near_edges.contains(&true)),
             barycentrics: barycentrics(&at_centre, candidate),
             depth: Bounded::exact(depth).widen(Vec4::X * candidate.depth_error),
             steps: self.simd.run(Trace(self, candidate))?,

@@ -7,6 +7,7 @@
 //! 2. Coverage, discard and the depth test are followed down every branch.
 //! 3. Each fragment that shows in a branch is shaded in many trials, which gives an interval for its colour.
 //! 4. Blending, rounding and the resolve carry the intervals through each branch to an [`Outcome`].
+//! 5. Pixels that may be far from the CPU's are then judged together, by the sums of their regions.
 //!
 //! A shader in Rust is recorded into the IR that WGSL is lowered to, so both get the same trials.
 //!
@@ -22,6 +23,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blame;
 mod fragment;
 mod history;
 mod inputs;
@@ -34,12 +36,15 @@ mod pixels;
 mod portability;
 mod precision;
 mod raster;
+mod region;
 mod replay;
 mod sample;
+mod scale;
 mod step;
 mod tile;
 mod trace;
 mod trials;
+mod unchecked;
 mod verdict;
 mod vertex;
 mod widths;
@@ -52,8 +57,10 @@ pub use self::outcome::Outcome;
 pub use self::picture::picture;
 pub use self::portability::Unportable;
 pub use self::precision::{Anisotropy, ErrorSource, Precision};
+pub use self::region::{Area, RegionMiss};
 pub use self::replay::Replay;
 pub use self::step::{Bounded, Named, Sampled, Step};
 pub use self::tile::Want;
+pub use self::unchecked::{Reason, Unchecked};
 pub use self::verdict::{Cause, Miss, Verdict};
-pub use self::widths::{Tightness, Widths};
+pub use self::widths::{Checked, Widths};

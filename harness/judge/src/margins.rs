@@ -50,6 +50,14 @@ pub const JOINT_TRIALS: u32 = 48;
 /// How many times as many a pixel gets before it fails a frame. With 1, seeds 54, 113 and 196 fail on
 /// SwiftShader. About a thousand trials meet a branch that one GPU in a few hundred would take.
 pub const EXHAUSTIVE_ROUNDS: u32 = 22;
+/// Once a frame has failed, its other misfits get those trials too if they are at most this share of the
+/// pixels that are [measured](MEASURED_PIXELS). It bounds the work, and never changes whether a frame fails.
+pub const RETRIED_SHARE: f32 = 0.25;
+/// Where trials move the argument of `fract` by more than this, rounding decides all of the result, as in
+/// a hash. Some trials then take its ends: without them, one star in 10,000 is a false alarm.
+pub const HASHED_FRACT: f32 = 1.0;
+/// The same of `floor`, for `%`. Its ends are a whole number beyond the true ones, which is little from here up.
+pub const HASHED_FLOOR: f32 = 16.0;
 /// Trials find a peak or the brink of a step only nearly. A linear response moves as far up as down,
 /// so the difference of the two measures what is not linear, and this share of it is allowed beyond them.
 /// With none, `toon` at 1280x720 and seed 170 fail on SwiftShader.
@@ -85,6 +93,10 @@ pub const MAX_BRANCHES: usize = 32;
 /// Past this many ways to combine a pixel's samples, each sample's outcomes count as one range. It is
 /// enough for two outcomes in each of four samples.
 pub const MAX_COMBINATIONS: usize = 16;
+/// A tile is not replayed if primitives that may move by more pixels than this lie more than
+/// [`MAX_LOOSE_LAYERS`] deep in it. A sphere a million units from the origin has thousands.
+pub const LOOSE_VERTEX: f64 = 1.0;
+pub const MAX_LOOSE_LAYERS: u32 = 64;
 
 // Sampling
 
@@ -117,13 +129,49 @@ pub const NEGLIGIBLE: f32 = 0.1 / (12.92 * 255.0);
 /// Once a tile has failed, its other misfits get further trials only if they are this few steps
 /// outside their range. That changes a failing frame's count, and never whether it fails.
 pub const NEAR_MISS_STEPS: u16 = 4;
-/// A pixel that is measured gets joint trials if single ones span more steps than this, which is where
-/// a verdict stops being tight. Without them, `fract(uv.x * 123456.7)` passes as only very loose.
+/// An interval of up to so many steps is tight: rounding, and one step more on each side. A pixel that is
+/// further from the CPU's counts in its regions' sums, and each may be biased by as much again.
 pub const NARROW_STEPS: u16 = 4;
-/// The median half-widths, in 8-bit steps, up to which a verdict is tight, loose and very loose. The
-/// first is rounding and one step more, and the last is half of all values.
-pub const TIGHTNESS_LIMITS: [f32; 3] = [2.0, 16.0, 64.0];
-/// With fewer pixels drawn, each may be near an edge, and the median says little.
-pub const MIN_MEASURED_PIXELS: u32 = 256;
-/// How many pixels the widths are measured at: enough to place the median within 1% of them.
-pub const MEASURED_PIXELS: u64 = 4096;
+/// How many pixels the widths are measured at: enough to place a share or the median within 1%.
+pub const MEASURED_PIXELS: usize = 4096;
+/// Fewer are measured if their shaders would take more steps than this in all, but not under the least.
+pub const MEASURED_STEPS: usize = 10_000 * MEASURED_PIXELS;
+pub const MIN_MEASURED_PIXELS: usize = 32;
+
+// Regions
+
+/// A sum of differences with no bias passes this many times the root of their squares with a chance under
+/// 2 exp(−t²/2), which is 7 in 10⁶ (Efron 1969). Below that, a region needs no simulation. With 6, the
+/// change of seed 1206 is missed.
+pub const DEVIATIONS: f32 = 5.0;
+/// The same for pixels that coverage decides, in regions of up to this side. It is lower, so that a
+/// missing line of 10 pixels is looked at.
+pub const COVERAGE_DEVIATIONS: f32 = 3.0;
+pub const SMALL_REGION: u32 = 32;
+/// How many GPUs are simulated: two for each way to rasterize, which differ in their shading alone.
+pub const SIMULATED_GPUS: usize = 16;
+/// So few do not meet the furthest that a GPU may go. A sum may lie beyond theirs by this share of their range,
+pub const BEYOND_RANGE: f32 = 0.5;
+/// and by so many standard deviations of their shading. With normal errors, that is 5.5 in all.
+pub const BEYOND_DEVIATIONS: f32 = 2.0;
+/// It may also be off by this many pixels, such as the ends of lines.
+pub const STRAY_PIXELS: f32 = 4.0;
+/// If a frame's shading differs by this many times the simulated GPUs' sum of squares, it has met an
+/// event too rare for them, such as a large star, and they say nothing of it.
+pub const RARE_EVENT: f32 = 4.0;
+/// Two colours that are this many steps apart are plainly different. Empirical.
+pub const VISIBLE_STEPS: u16 = 16;
+/// Differences are no noise if their mean is this share of their root mean square. It is 1 if all are alike.
+pub const ONE_SIDED: f32 = 0.7;
+/// Pixels are an area, and no thin edge, if they would fill more than this many rows of a square region.
+pub const THIN_ROWS: u32 = 3;
+/// A line magnifies an error if it is the first on the way to the output whose result moves by this much,
+/// or by this share if it is over 1. That is a step or two.
+pub const MAGNIFIED_ERROR: f32 = 0.01;
+/// An error that is magnified over this many operations is chaos, as in a fractal. A hash takes about ten.
+pub const CHAOTIC_OPERATIONS: u32 = 50;
+/// Chaos has rare outcomes that no trial meets. A GPU is one more trial, and lies beyond all the others at
+/// about this share of chaotic pixels. So many are judged by region alone: see the `chaotic` case.
+pub const RARE_OUTCOMES: f32 = 2.0 / (EXHAUSTIVE_ROUNDS * JOINT_TRIALS) as f32;
+/// Of a failing frame's misfits, so many are tried for an argument at the end of its domain.
+pub const BLAMED_MISFITS: usize = 64;

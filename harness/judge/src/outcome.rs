@@ -9,6 +9,9 @@ use crate::interval::{Attribution, Interval};
 use crate::margins::{FLOAT16_FLOOR, MAX_COMBINATIONS, NEGLIGIBLE, ROUNDING_STEPS};
 use crate::{ErrorSource, Precision};
 
+/// The largest number that a frame can hold.
+const MAX_HALF: f32 = 65_504.0;
+
 /// The values that one of a fragment's outputs may have.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shaded {
@@ -26,8 +29,6 @@ pub struct Outcome {
     pub high: [u16; 4],
     /// What sets this outcome apart from the pixel's others, if it has any.
     pub fork: ErrorSource,
-    /// Whether it holds any primitive, and not only the clear colour.
-    pub is_drawn: bool,
     pub(crate) attribution: Attribution<f32>,
 }
 
@@ -59,8 +60,7 @@ impl Outcome {
     pub(crate) fn or(self, other: Self) -> Self {
         let low = [0, 1, 2, 3].map(|channel| self.low[channel].min(other.low[channel]));
         let high = [0, 1, 2, 3].map(|channel| self.high[channel].max(other.high[channel]));
-        let is_drawn = self.is_drawn || other.is_drawn;
-        Self { low, high, is_drawn, attribution: Attribution::only(other.fork, 1.0), ..other }
+        Self { low, high, attribution: Attribution::only(other.fork, 1.0), ..other }
     }
 }
 
@@ -73,10 +73,13 @@ pub(crate) struct ColorTarget<'a> {
 
 impl ColorTarget<'_> {
     pub fn clear(self, color: Vec4) -> Outcome {
-        Outcome {
-            is_drawn: false,
-            ..self.store(Interval::point(color.into()), Attribution::none())
-        }
+        self.store(Interval::point(color.into()), Attribution::none())
+    }
+
+    /// The outcome of a pixel that is not followed.
+    pub fn anything(self) -> Outcome {
+        let all = Interval::around(Vector4::zero(), Vector4::splat(Vec4::splat(MAX_HALF)));
+        self.store(all, Attribution::only(ErrorSource::Cap, 1.0))
     }
 
     /// What `backdrop` becomes when `fragment` is drawn on it.
@@ -87,7 +90,7 @@ impl ColorTarget<'_> {
         blend: Blend,
     ) -> Outcome {
         // An unbounded or NaN end must saturate outward.
-        let limit = Vector4::splat(Vec4::splat(65_504.0));
+        let limit = Vector4::splat(Vec4::splat(MAX_HALF));
         let (low, high) = (range.low.max(-limit), range.high.min(limit));
         if blend == Blend::Replace {
             return self.store(Interval { low, high }, attribution);
@@ -143,20 +146,16 @@ impl ColorTarget<'_> {
             .iter()
             .find(|outcomes| outcomes.len() > 1)
             .map_or(ErrorSource::Edge, |outcomes| outcomes[0].fork);
-        let is_drawn = samples.iter().flatten().any(|outcome| outcome.is_drawn);
         sums.into_iter()
-            .map(|(sum, attribution)| Outcome { fork, is_drawn, ..self.store(sum, attribution) })
+            .map(|(sum, attribution)| Outcome { fork, ..self.store(sum, attribution) })
             .collect()
     }
 
     /// The same, sooner, for the usual pixel, whose samples all have one and the same outcome.
     fn resolve_unanimous(self, samples: &[Vec<Outcome>]) -> Option<Outcome> {
-        let first @ Outcome { is_drawn, attribution, .. } = *samples[0].first()?;
+        let first @ Outcome { attribution, .. } = *samples[0].first()?;
         let agrees = |outcomes: &Vec<Outcome>| matches!(outcomes[..], [only] if (only.low, only.high) == (first.low, first.high));
-        samples
-            .iter()
-            .all(agrees)
-            .then(|| Outcome { is_drawn, ..self.store(self.load(first), attribution) })
+        samples.iter().all(agrees).then(|| self.store(self.load(first), attribution))
     }
 
     /// The codes that a linear colour may be rounded to.
@@ -183,7 +182,7 @@ impl ColorTarget<'_> {
                 )
             }
         };
-        Outcome { low, high, fork: ErrorSource::Edge, is_drawn: true, attribution }
+        Outcome { low, high, fork: ErrorSource::Edge, attribution }
     }
 
     /// The linear colours that a stored pixel may be read as.

@@ -4,7 +4,6 @@ use cpuraster::Pass;
 use cpuraster::wgsl::StageError;
 use cpuraster::wgsl::ir::{Banks, Instruction, LANES, Op, Purpose, Registers, Watch};
 use cpuraster::wgsl::run::Watcher;
-use rayon::prelude::*;
 use texmath::glam::{UVec2, Vec4};
 use texmath::lanes::{Kernel, Lanes, SimdLevel, WIDTH};
 
@@ -29,17 +28,11 @@ pub fn picture(
 ) -> Result<Vec<Vec4>, StageError> {
     let (pass, exact) = (Pass { multisample: false, ..pass.clone() }, Precision::default());
     let (replay, wanted) = (Replay::new(&pass, &exact, simd), Wanted::new(size, &|_| true));
-    replay.in_pool(|| {
-        let primitives = replay.near(&wanted)?;
-        let tiles = replay.tiles(&wanted, &primitives);
-        let mut picture = vec![Vec4::NAN; size.element_product() as usize];
-        for values in tiles.par_iter().map(|tile| values(tile, name)).collect::<Vec<_>>() {
-            for (pixel, value) in values? {
-                picture[(pixel.y * size.x + pixel.x) as usize] = value;
-            }
-        }
-        Ok(picture)
-    })
+    let mut picture = vec![Vec4::NAN; size.element_product() as usize];
+    for (pixel, value) in replay.each_tile(&wanted, &|tile| values(tile, name))? {
+        picture[(pixel.y * size.x + pixel.x) as usize] = value;
+    }
+    Ok(picture)
 }
 
 fn values(tile: &ReplayTile, name: Option<&str>) -> Result<Vec<(UVec2, Vec4)>, StageError> {

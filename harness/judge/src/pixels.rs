@@ -67,11 +67,33 @@ impl Replay<'_> {
                 }
                 count *= 2;
             }
+            let left: usize = failing.iter().map(|each| each.misfits.len()).sum();
+            if left <= self.retried_pixels() {
+                advance(&mut failing, &|sieve, misfits| sieve.settle(&misfits))?;
+            }
             Ok(Vec::from_iter(all.into_iter().map(|each| (each.tile.pixels, each.results))))
         })?;
         Ok(done
             .into_iter()
             .flat_map(|(pixels, results)| pixels.into_iter().zip(results.into_iter().flatten())))
+    }
+
+    /// What `work` makes of each tile that has a wanted pixel, in order.
+    pub(crate) fn each_tile<T: Send>(
+        &self,
+        wanted: &Wanted,
+        work: &(dyn Fn(&ReplayTile) -> Result<Vec<T>, StageError> + Sync),
+    ) -> Result<Vec<T>, StageError> {
+        self.in_pool(|| {
+            let primitives = self.near(wanted)?;
+            let mut tiles = self.tiles(wanted, &primitives);
+            tiles.retain(|tile| !tile.pixels.is_empty());
+            let mut all = Vec::new();
+            for results in tiles.par_iter().with_max_len(1).map(work).collect::<Vec<_>>() {
+                all.extend(results?);
+            }
+            Ok(all)
+        })
     }
 
     /// The primitives that may cover a wanted pixel, chunk by chunk.
@@ -81,11 +103,7 @@ impl Replay<'_> {
         found.into_iter().collect()
     }
 
-    pub(crate) fn tiles<'a>(
-        &'a self,
-        wanted: &Wanted,
-        near: &'a [Vec<Primitive>],
-    ) -> Vec<ReplayTile<'a>> {
+    fn tiles<'a>(&'a self, wanted: &Wanted, near: &'a [Vec<Primitive>]) -> Vec<ReplayTile<'a>> {
         let (size, grid) = (wanted.size, block::grid(wanted.size));
         let tiles = (0..grid.element_product() as usize).into_par_iter().map(|index| {
             let origin = block::tile_origin(grid, index);

@@ -20,11 +20,13 @@ pub enum ErrorSource {
     Anisotropy,
     /// The scheme that turns a line into pixels. Its size is empirical.
     Line,
+    /// So much is uncertain that the pixel is not followed, and may be any colour.
+    Cap,
 }
 
 impl ErrorSource {
     /// Every error source, in the order of their declaration.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Rounding,
         Self::Edge,
         Self::Depth,
@@ -33,7 +35,28 @@ impl ErrorSource {
         Self::Math,
         Self::Anisotropy,
         Self::Line,
+        Self::Cap,
     ];
+
+    /// Its name in tables and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rounding => "rounding",
+            Self::Edge => "edge",
+            Self::Depth => "depth",
+            Self::Texel => "texel",
+            Self::Lod => "lod",
+            Self::Math => "math",
+            Self::Anisotropy => "anisotropy",
+            Self::Line => "line",
+            Self::Cap => "cap",
+        }
+    }
+
+    /// Whether it leaves a whole area free, so that no sum has a hold on it.
+    pub(crate) fn frees_areas(self) -> bool {
+        matches!(self, Self::Depth | Self::Cap)
+    }
 }
 
 /// A family of schemes for anisotropic filtering.
@@ -63,6 +86,8 @@ pub struct Precision {
     pub snap: f32,
     /// Snapping a vertex that clipping removes, if varyings are set up from it all the same.
     pub snap_unclipped: f32,
+    /// Dividing a vertex's depth by w and interpolating it, in the range from 0 to 1.
+    pub depth: f32,
     /// With several samples, how far from each its depth is taken, in pixels on each axis.
     pub sample_depth: f32,
     /// The position of a sample, in texels on each axis.
@@ -104,6 +129,7 @@ impl Precision {
     pub const SPECIFICATION: Self = Self {
         snap: 1.0 / 16.0,
         snap_unclipped: 1.0 / 16.0,
+        depth: 1.0 / 65_536.0,
         sample_depth: 1.0,
         texel: 1.0 / 16.0,
         bilinear_unorm8: 7.0,
@@ -127,6 +153,7 @@ impl Precision {
     pub const COMMON: Self = Self {
         snap: 0.6 / 256.0,
         snap_unclipped: 0.0,
+        depth: 2.0 * f32::EPSILON,
         sample_depth: 0.0,
         texel: 1.0 / 256.0,
         bilinear_unorm8: 1.5,
@@ -144,15 +171,16 @@ impl Precision {
     };
 
     /// Each size with its name.
-    pub fn sizes(mut self) -> [(&'static str, f32); 18] {
+    pub fn sizes(mut self) -> [(&'static str, f32); 19] {
         self.sizes_mut().map(|(name, size)| (name, *size))
     }
 
     /// Each size with its name, to change.
-    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 18] {
+    pub fn sizes_mut(&mut self) -> [(&'static str, &mut f32); 19] {
         [
             ("snap", &mut self.snap),
             ("snap_unclipped", &mut self.snap_unclipped),
+            ("depth", &mut self.depth),
             ("sample_depth", &mut self.sample_depth),
             ("texel", &mut self.texel),
             ("bilinear_unorm8", &mut self.bilinear_unorm8),

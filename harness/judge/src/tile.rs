@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use cpuraster::FrameFormat;
+use cpuraster::inspect::block::TILE;
 use cpuraster::wgsl::StageError;
 use texmath::glam::UVec2;
 use texmath::lanes::WIDTH;
 
 use crate::fragment::Ask;
-use crate::margins::{NARROW_STEPS, NEAR_MISS_STEPS};
+use crate::margins::{MAX_LOOSE_LAYERS, NARROW_STEPS, NEAR_MISS_STEPS};
 use crate::outcome::ColorTarget;
 use crate::raster::branches::Branches;
 use crate::raster::coverage::Candidate;
@@ -18,7 +19,7 @@ use crate::trials::Effort;
 use crate::{Outcome, Replay};
 
 /// How many pixels are replayed together. Their fragments stay in the second-level cache.
-const STRIP: usize = 1024;
+pub const STRIP: usize = 1024;
 
 /// What is wanted of a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,6 +109,12 @@ impl Sieve<'_> {
         Ok(Vec::new())
     }
 
+    /// Gives all `misfits` every trial.
+    pub fn settle(&mut self, misfits: &[Misfit]) -> Result<Vec<Misfit>, StageError> {
+        let left = self.run(indices(misfits), Effort::Thorough)?;
+        self.run(indices(&left), Effort::Exhaustive)
+    }
+
     /// Visits the `chosen` pixels, and returns those that do not fit.
     fn run(&mut self, mut chosen: Vec<usize>, effort: Effort) -> Result<Vec<Misfit>, StageError> {
         chosen.sort_unstable();
@@ -137,18 +144,30 @@ fn indices(misfits: &[Misfit]) -> Vec<usize> {
 }
 
 impl<'a> ReplayTile<'a> {
-    /// The possible fragments at some pixels, with what their shaders may discard or do to depth.
+    /// Whether so many primitives may move so far that following them all would take too long.
+    pub fn is_capped(&self) -> bool {
+        let loose = self.primitives.iter().map(|it| u64::from(it.loose_area(self.origin)));
+        let pixels = (self.size - self.origin).min(UVec2::splat(TILE)).element_product();
+        loose.sum::<u64>() > u64::from(MAX_LOOSE_LAYERS * pixels)
+    }
+
+    /// The fragments that may be rasterized at some pixels.
+    pub fn rasterized(&self, pixels: &[UVec2]) -> Vec<Candidate<'a>> {
+        let wanted = Wanted::in_one_tile(self.size, self.origin, pixels);
+        let mut candidates = Vec::with_capacity(2 * pixels.len());
+        for primitive in &self.primitives {
+            primitive.candidates(self.origin, &wanted).for_each(|found| candidates.push(found));
+        }
+        candidates
+    }
+
+    /// The same, with what their shaders may discard or do to depth.
     pub fn candidates(
         &self,
         pixels: &[UVec2],
         effort: Effort,
     ) -> Result<Vec<Candidate<'a>>, StageError> {
-        let (draws, wanted) =
-            (&self.replay.pass.draws, Wanted::in_one_tile(self.size, self.origin, pixels));
-        let mut candidates = Vec::with_capacity(2 * pixels.len());
-        for primitive in &self.primitives {
-            primitive.candidates(self.origin, &wanted).for_each(|found| candidates.push(found));
-        }
+        let (draws, mut candidates) = (&self.replay.pass.draws, self.rasterized(pixels));
         let tests_late =
             |index: &usize| draws[candidates[*index].primitive.draw].needs().tests_late();
         let late: Vec<_> = (0..candidates.len()).filter(tests_late).collect();
@@ -167,10 +186,14 @@ impl<'a> ReplayTile<'a> {
         effort: Effort,
         visit: &mut Visit,
     ) -> Result<(), StageError> {
-        let (replay @ &Replay { pass, precision, .. }, candidates) =
-            (self.replay, self.candidates(pixels, effort)?);
-        let (output, branches) =
-            (ColorTarget { format, precision }, Branches::new(pass, &candidates, pixels));
+        let replay @ &Replay { pass, precision, .. } = self.replay;
+        let output = ColorTarget { format, precision };
+        if self.is_capped() {
+            (0..pixels.len()).for_each(|index| visit(index, &[output.anything()]));
+            return Ok(());
+        }
+        let candidates = self.candidates(pixels, effort)?;
+        let branches = Branches::new(pass, &candidates, pixels);
         let visible = branches.visible();
         let colors = replay.shade(&candidates, &visible, Ask::Color, effort)?;
         let mut places = vec![0; candidates.len()];

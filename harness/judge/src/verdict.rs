@@ -5,7 +5,8 @@ use std::fmt;
 use cpuraster::Frame;
 use texmath::glam::UVec2;
 
-use crate::{ErrorSource, Tightness, Unportable, Widths};
+use crate::portability::ALLOW;
+use crate::{ErrorSource, RegionMiss, Unchecked, Unportable, Widths};
 
 /// Why a pixel of the judged frame is what it is. `docs/verdict.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,8 @@ pub enum Cause {
     Identical,
     /// It differs, by no more than this error source allows.
     Allowed(ErrorSource),
+    /// It depends on an indeterminate value, at a line that a comment accepts. It is judged by region.
+    Accepted,
     /// It depends on a value that WGSL leaves indeterminate, whatever this GPU made of that.
     Unportable,
     /// No correct GPU with this profile would draw it.
@@ -24,10 +27,11 @@ pub enum Cause {
 impl Cause {
     /// Every cause, from the most innocent.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Identical]
-            .into_iter()
-            .chain(ErrorSource::ALL.map(Self::Allowed))
-            .chain([Self::Unportable, Self::Unexplained])
+        [Self::Identical].into_iter().chain(ErrorSource::ALL.map(Self::Allowed)).chain([
+            Self::Accepted,
+            Self::Unportable,
+            Self::Unexplained,
+        ])
     }
 
     /// Whether a pixel with it fails the scene.
@@ -53,6 +57,8 @@ impl Cause {
             Self::Allowed(ErrorSource::Line) => {
                 "Which pixels a line takes, whose bounds are empirical"
             }
+            Self::Allowed(ErrorSource::Cap) => "Too uncertain to follow, so it may be any colour",
+            Self::Accepted => "It depends on an indeterminate value that a comment accepts",
             Self::Unportable => "It depends on an indeterminate value in WGSL",
             Self::Unexplained => "No correct GPU with this profile draws it",
         }
@@ -62,14 +68,8 @@ impl Cause {
     pub fn name(self) -> &'static str {
         match self {
             Self::Identical => "identical",
-            Self::Allowed(ErrorSource::Rounding) => "rounding",
-            Self::Allowed(ErrorSource::Edge) => "edge",
-            Self::Allowed(ErrorSource::Depth) => "depth",
-            Self::Allowed(ErrorSource::Texel) => "texel",
-            Self::Allowed(ErrorSource::Lod) => "lod",
-            Self::Allowed(ErrorSource::Math) => "math",
-            Self::Allowed(ErrorSource::Anisotropy) => "anisotropy",
-            Self::Allowed(ErrorSource::Line) => "line",
+            Self::Allowed(source) => source.name(),
+            Self::Accepted => "accepted",
             Self::Unportable => "unportable",
             Self::Unexplained => "unexplained",
         }
@@ -100,26 +100,28 @@ pub struct Verdict {
     pub causes: Vec<Cause>,
     /// The unexplained pixel that is furthest out of range, if there is any.
     pub worst: Option<Miss>,
+    /// A region whose pixels are unexplained together, though none is alone.
+    pub region: Option<RegionMiss>,
     /// The lines of WGSL whose indeterminate values decide some pixels.
     pub unportable: Vec<Unportable>,
+    /// Those of such lines that a comment accepts, which are not among the others.
+    pub accepted: Vec<Unportable>,
+    /// An area that keeps the frame from being judged.
+    pub unchecked: Option<Unchecked>,
     /// How tight the permitted intervals were.
     pub widths: Widths,
 }
 
 impl Verdict {
-    /// Whether every pixel is explained and portable, by intervals that a wrong frame would not fit.
+    /// Whether every pixel is explained and portable, and no unchecked area differs visibly.
     pub fn passes(&self) -> bool {
-        self.explains_all() && self.widths.tightness() != Tightness::Unbounded
-    }
-
-    /// Whether every pixel is explained and portable, however wide the intervals.
-    pub fn explains_all(&self) -> bool {
-        self.worst.is_none() && self.unportable.is_empty()
+        self.first_suspect().is_none() && self.unchecked.is_none()
     }
 
     /// The failing pixel to look at first, if there is any.
     pub fn first_suspect(&self) -> Option<UVec2> {
-        self.unportable.first().map(Unportable::example).or(self.worst.map(|miss| miss.pixel))
+        let unexplained = self.worst.map(|miss| miss.pixel).or(self.region.map(|it| it.example));
+        self.unportable.first().map(Unportable::example).or(unexplained)
     }
 
     /// How many pixels have this cause.
@@ -133,18 +135,22 @@ impl fmt::Display for Verdict {
         if !self.unportable.is_empty() {
             f.write_str("it is not portable. WGSL leaves these values indeterminate:")?;
             self.unportable.iter().try_for_each(|line| write!(f, "\n  {line}"))?;
+            if self.unportable.iter().any(Unportable::can_be_accepted) {
+                write!(f, "\nTo accept such a line, end it with `// {ALLOW}`")?;
+            }
             if self.worst.is_none() {
                 return Ok(());
             }
             writeln!(f)?;
         }
         let Some(Miss { pixel: pixel @ UVec2 { x, y }, range, .. }) = self.worst else {
-            return f.write_str(match self.widths.tightness() {
-                Tightness::Unbounded => {
-                    "the permitted intervals are so wide that a wrong frame would fit"
+            return match (&self.region, &self.unchecked) {
+                (Some(region), _) => {
+                    write!(f, "{} pixels unexplained: {region}", self.count(Cause::Unexplained))
                 }
-                _ => "every pixel is explained",
-            });
+                (_, Some(unchecked)) => write!(f, "it cannot be judged: {unchecked}"),
+                _ => f.write_str("every pixel is explained"),
+            };
         };
         let numbers = |codes: [u16; 4]| {
             let [r, g, b, a] = codes.map(|code| self.judged.format().number(code));

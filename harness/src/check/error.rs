@@ -11,7 +11,7 @@ use texmath::glam::UVec2;
 use crate::faults::FaultError;
 use crate::output::{OutputError, PictureError};
 use crate::probe::ProfileError;
-use crate::render::ShotError;
+use crate::render::{MemoryError, ShotError};
 use crate::report::Finding;
 
 /// Why a [`Check`](crate::Check) did not pass.
@@ -46,16 +46,17 @@ pub enum Error {
         "{0}: there is nothing to draw: at this time, all of it is out of view, facing away, clear or of the background's colour"
     )]
     Blank(String),
-    /// The permitted intervals are so wide that a wrong frame would pass too.
-    #[error(
-        "{scene}: it cannot be judged: correct GPUs may differ by ±{median} 8-bit steps or more at half of its pixels. `harness explain` shows the value that does that"
-    )]
-    Unbounded {
+    /// An area differs visibly from the CPU's, where no check can tell a correct GPU from a wrong one.
+    #[error("{scene}: it cannot be judged: {why}")]
+    Unchecked {
         /// The scene's name.
         scene: String,
-        /// The median interval's half-width.
-        median: f32,
+        /// Where that is, what leaves it free, and what to do.
+        why: String,
     },
+    /// A frame of that size does not fit in memory.
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
     /// A fault could not be planted.
     #[error(transparent)]
     Fault(#[from] FaultError),
@@ -124,6 +125,7 @@ impl From<ShotError> for Error {
         match error {
             ShotError::Shader(error) => error.into(),
             ShotError::Size(error) => error.into(),
+            ShotError::Memory(error) => error.into(),
         }
     }
 }

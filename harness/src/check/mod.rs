@@ -9,3 +9,5 @@ mod run;
 
 pub use self::error::Error;
 pub use self::options::Check;
+#[cfg(feature = "cli")]
+pub(crate) use self::{diagnose::is_diagnosis_abandoned, options::Phase};

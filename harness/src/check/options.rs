@@ -6,6 +6,7 @@ use assets::{SceneError, Setting};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
+use crate::Verdict;
 use crate::faults::Fault;
 use crate::probe::{Adapter, Profile};
 
@@ -43,6 +44,17 @@ pub enum Subject {
     Adapter(Option<Adapter>),
     Image(PathBuf),
     Bytes(Vec<u8>),
+}
+
+/// What a check is about to do.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub enum Phase<'a> {
+    Drawing,
+    Judging,
+    /// Finding why a frame has got this verdict.
+    Diagnosing(&'a Verdict),
+    Timing,
 }
 
 impl Check {

@@ -6,15 +6,18 @@ use assets::Scene;
 use cpuraster::Frame;
 use texmath::glam::UVec2;
 
+use super::diagnose::Tracing;
 use super::error::Error;
-use super::options::{Check, Subject};
-use crate::Tightness;
+use super::options::{Check, Phase, Subject};
 use crate::explain::Explanation;
 use crate::faults::{FaultError, GpuInputs};
 use crate::output::{FileFormat, OutputError, OutputFile, picture};
 use crate::probe::{Adapter, Profile, ProfileSource};
-use crate::render::{Cpu, Shot, Timing};
+use crate::render::{Cpu, Shot, Timing, require_memory};
 use crate::report::{DiffReport, Finding, ReportFolder};
+
+/// What judging a frame and reporting on it take for each pixel, at their peak, with a software driver.
+const BYTES_PER_PIXEL: usize = 100;
 
 impl Check {
     /// Judges the frame. If it fails, this writes a report, and the error says why and where that is.
@@ -29,35 +32,48 @@ impl Check {
 
     /// Judges the frame, and writes no report. A frame that fails is no error here.
     pub fn run(&self) -> Result<Finding, Error> {
-        self.examine(None)
+        self.examine(None, &|_| {})
     }
 
     /// The history of the pixel in column `x` and row `y`, whether or not it is explained.
     pub fn explain(&self, x: u32, y: u32) -> Result<Explanation, Error> {
-        let finding = self.examine(Some(UVec2::new(x, y)))?;
+        let finding = self.examine(Some(UVec2::new(x, y)), &|_| {})?;
         Ok(finding.explanation.expect("a pixel was asked for"))
     }
 
-    /// Judges the frame, and explains `pixel`, or else the worst one.
-    fn examine(&self, pixel: Option<UVec2>) -> Result<Finding, Error> {
+    /// Judges the frame, and explains `pixel`, or else the worst one. It tells each phase as it `starts`.
+    pub(crate) fn examine(
+        &self,
+        pixel: Option<UVec2>,
+        starts: &dyn Fn(Phase),
+    ) -> Result<Finding, Error> {
         let scene = self.load()?;
-        let shot = Shot::new(&scene, self.size.unwrap_or(Self::DEFAULT_SIZE), self.seconds)?;
+        let shot = |size: UVec2| -> Result<_, Error> {
+            Frame::check_size(size.x, size.y)?;
+            require_memory(size, BYTES_PER_PIXEL)?;
+            Ok(Shot::new(&scene, size, self.seconds)?)
+        };
+        let size = self.size.unwrap_or(Self::DEFAULT_SIZE);
+        starts(Phase::Drawing);
         let mut finding = match &self.subject {
-            Subject::Adapter(Some(adapter)) => self.judge_adapter(&shot, adapter, pixel),
-            Subject::Adapter(None) => self.judge_adapter(&shot, &Adapter::shared()?, pixel),
+            Subject::Adapter(Some(adapter)) => {
+                self.judge_adapter(&shot(size)?, adapter, pixel, starts)
+            }
+            Subject::Adapter(None) => {
+                self.judge_adapter(&shot(size)?, &Adapter::shared()?, pixel, starts)
+            }
             _ if self.fault.is_some() => Err(FaultError::NoGpu.into()),
-            Subject::Bytes(bytes) => self.judge_given(&shot, frame_of(bytes, &shot)?, pixel),
+            Subject::Bytes(bytes) => {
+                let shot = shot(size)?;
+                self.judge_given(&shot, frame_of(bytes, &shot)?, pixel, starts)
+            }
             Subject::Image(path) => {
                 let frame = picture::read(path, Shot::format_of(&scene))
                     .and_then(|frame| picture::of_size(frame, self.size))
                     .map_err(|error| Error::Picture(path.clone(), error))?;
-                self.judge_given(&Shot::new(&scene, frame.size(), self.seconds)?, frame, pixel)
+                self.judge_given(&shot(frame.size())?, frame, pixel, starts)
             }
         }?;
-        // A pixel's history is how to find out why the intervals are so wide.
-        if pixel.is_none() && finding.verdict.explains_all() {
-            self.check_tightness(&mut finding)?;
-        }
         finding.commands = self.next_steps(&finding);
         Ok(finding)
     }
@@ -67,11 +83,13 @@ impl Check {
         shot: &Shot,
         adapter: &Adapter,
         pixel: Option<UVec2>,
+        starts: &dyn Fn(Phase),
     ) -> Result<Finding, Error> {
         let failed = |error| Error::Draw(self.scene.clone(), error);
         let mut inputs = GpuInputs::new(shot);
         self.fault.map(|fault| fault.plant(&mut inputs)).transpose()?;
         let (frame, mut renderer) = inputs.draw(adapter.gpu()).map_err(failed)?;
+        starts(Phase::Judging);
         let mut finding = self.judge(shot, frame, Some(adapter))?;
         if let Some(fault) = self.fault {
             // Otherwise a fault that does nothing here would look like one that was missed.
@@ -81,8 +99,11 @@ impl Check {
             }
             diagnosis.push(format!("The fault {} was injected. {}.", fault.name, fault.summary));
         }
-        self.diagnose(shot, &mut finding, pixel, Some(&mut |at| renderer.trace(&inputs.list, at)))?;
-        if self.timed_frames > 0 {
+        let tracing = Tracing { gpu: adapter.gpu(), inputs: &inputs };
+        let is_done = self.diagnose(shot, &mut finding, pixel, Some(tracing), starts)?;
+        // A diagnosis that is still running would spoil the times.
+        if self.timed_frames > 0 && is_done {
+            starts(Phase::Timing);
             let mut cpu = Cpu::new(self.simd);
             let timing = Timing::measure(shot, &mut cpu, &mut renderer, self.timed_frames);
             finding.timing = Some(timing.map_err(failed)?);
@@ -95,9 +116,11 @@ impl Check {
         shot: &Shot,
         frame: Frame,
         pixel: Option<UVec2>,
+        starts: &dyn Fn(Phase),
     ) -> Result<Finding, Error> {
+        starts(Phase::Judging);
         let mut finding = self.judge(shot, frame, None)?;
-        self.diagnose(shot, &mut finding, pixel, None)?;
+        self.diagnose(shot, &mut finding, pixel, None, starts)?;
         Ok(finding)
     }
 
@@ -129,21 +152,6 @@ impl Check {
             commands: Vec::new(),
             report: None,
         })
-    }
-
-    /// Refuses a pass that a wrong frame would get too, and warns of one that is very loose.
-    fn check_tightness(&self, finding: &mut Finding) -> Result<(), Error> {
-        let widths = &finding.verdict.widths;
-        match (widths.tightness(), widths.median()) {
-            (Tightness::Unbounded, Some(median)) => {
-                return Err(Error::Unbounded { scene: self.scene.clone(), median });
-            }
-            (Tightness::VeryLoose, Some(median)) => finding.warnings.push(format!(
-                "it passes loosely: correct GPUs may differ by ±{median} 8-bit steps or more at half of its pixels"
-            )),
-            _ => {}
-        }
-        Ok(())
     }
 
     /// A frame of a few pixels may miss all that there is, so a larger one must be blank too.

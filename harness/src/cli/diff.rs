@@ -8,8 +8,9 @@ use clap::Args;
 use super::options::scenes_or_all;
 use super::progress::Progress;
 use super::subject::SubjectOptions;
-use super::terminal::{print, print_error, warn};
-use crate::check::{Check, Error};
+use super::terminal::{print, print_error, print_failure, warn};
+use crate::Cause;
+use crate::check::{Check, Error, Phase};
 use crate::probe::{Adapter, Profile};
 use crate::report::{DiffReport, DiffRow, ReportFolder, Status};
 
@@ -50,7 +51,9 @@ impl Diff {
         let progress = Progress::new("Judging", names.len());
         // A scene that cannot be judged is a row like any other, and the rest still run.
         let scenes = names.iter().map(|name| {
-            let finding = progress.step(name, || self.check(name, &adapter, &profile).run());
+            let check = self.check(name, &adapter, &profile);
+            let finding = progress
+                .step(name, || check.examine(None, &|phase| announce(&progress, name, phase)));
             progress.aside(|| match &finding {
                 Ok(finding) => warn(name, &finding.warnings),
                 Err(error) => print_error(error.message()),
@@ -77,4 +80,22 @@ impl Diff {
             None => check,
         }
     }
+}
+
+fn announce(progress: &Progress, scene: &str, phase: Phase) {
+    let doing = match phase {
+        Phase::Drawing => "drawing",
+        Phase::Judging => "judging",
+        Phase::Diagnosing(verdict) => {
+            let failing = verdict.causes.iter().filter(|cause| cause.fails()).count();
+            let cause =
+                if verdict.unportable.is_empty() { Cause::Unexplained } else { Cause::Unportable };
+            progress.aside(|| {
+                print_failure(format_args!("{scene}: {failing} pixels {}", cause.name()))
+            });
+            "looking for the cause"
+        }
+        Phase::Timing => "timing",
+    };
+    progress.show(&format!("{scene}: {doing}"));
 }

@@ -95,6 +95,10 @@ pub fn main() -> ExitCode {
         print_error(format_args!("{error:#}"));
         Status::Error
     });
+    if crate::check::is_diagnosis_abandoned() {
+        // The usual exit unloads the driver, under a thread that may still be in it.
+        signal_hook::low_level::exit(status as i32);
+    }
     ExitCode::from(status as u8)
 }
 

@@ -20,6 +20,11 @@ pub fn print_error(text: impl std::fmt::Display) {
     print_note(AnsiColor::Red, "error", text);
 }
 
+/// Gives a verdict at once, ahead of its diagnosis and the table.
+pub fn print_failure(text: impl std::fmt::Display) {
+    print_note(AnsiColor::Red, "fail", text);
+}
+
 /// Says on standard error what of a scene is not drawn as it should be.
 pub fn warn(scene: &str, warnings: &[String]) {
     for warning in warnings {

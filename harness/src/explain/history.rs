@@ -2,7 +2,7 @@
 
 use cpuraster::FrameFormat;
 use gpurender::TracedFragment;
-use harness_judge::Outcome;
+use harness_judge::{Outcome, RegionMiss};
 use texmath::glam::UVec2;
 
 use super::divergence::Divergence;
@@ -29,6 +29,8 @@ pub struct Explanation {
     pub(super) divergence: Option<Divergence>,
     /// The lines of WGSL whose indeterminate values reach the pixel.
     pub(super) indeterminate_lines: Vec<String>,
+    /// The region that the pixel is unexplained as a part of.
+    pub(super) region: Option<RegionMiss>,
     /// The likely mistake that fits a failing frame that was given as bytes or as an image.
     pub likely_mistake: Option<LikelyMistake>,
 }
@@ -48,7 +50,8 @@ impl Cpu {
     ) -> Explanation {
         let pixels = [&verdict.reference, &verdict.judged].map(|frame| frame.codes(pixel));
         let cause = verdict.causes[(pixel.y * shot.size().x + pixel.x) as usize];
-        let lines = verdict.unportable.iter().filter(|found| found.pixels.contains(&pixel));
+        let lines = verdict.unportable.iter().chain(&verdict.accepted);
+        let lines = lines.filter(|found| found.pixels.contains(&pixel));
         let lines = lines.map(|found| format!("{}:{}: {}", found.path, found.line, found.kind));
         let mut indeterminate_lines: Vec<_> = lines.collect();
         let history = self.pixel_history(shot, profile, pixel).unwrap_or_else(|error| {
@@ -75,6 +78,7 @@ impl Cpu {
             is_traced,
             divergence,
             indeterminate_lines,
+            region: verdict.region.filter(|region| region.area.contains(pixel)),
             likely_mistake: None,
         }
     }

@@ -123,8 +123,16 @@ impl Explanation {
     fn conclusion(&self) -> String {
         let verdict = match self.cause {
             Cause::Identical => "The pixel is identical to the CPU's.".into(),
-            Cause::Unexplained => "The pixel is unexplained.".into(),
-            Cause::Unportable => format!(
+            Cause::Unexplained => match self.region {
+                Some(region) => format!("The pixel is unexplained: {region}."),
+                None if self.outcomes.iter().any(|it| it.admits(self.pixels[1])) => {
+                    "The pixel counts as unexplained. It fits only rare trials, which a frame does not get \
+                     once it has failed at many others."
+                        .into()
+                }
+                None => "The pixel is unexplained.".into(),
+            },
+            Cause::Unportable | Cause::Accepted => format!(
                 "The pixel depends on an indeterminate value: {}.",
                 self.indeterminate_lines.join("; ")
             ),

@@ -2,9 +2,9 @@
 
 use gpurender::wgpu::TextureFormat;
 use gpurender::{Experiment, Gpu, GpuError};
-use texmath::glam::UVec2;
+use texmath::glam::{UVec2, Vec4};
 
-use super::evaluate::{pad, srgb_value};
+use super::evaluate::{pad, spread, srgb_value};
 
 /// How far snapping moves a vertex: the furthest that an edge can be from a pixel's centre, and still
 /// put that centre on the wrong side.
@@ -65,6 +65,52 @@ pub fn snaps_before_clipping(gpu: &Gpu, snap: f32) -> Result<bool, GpuError> {
     let errors = Experiment { wgsl, size: UVec2::splat(16), vertex_count: Some(3), resources: &[] }
         .floats(gpu)?;
     Ok(errors.iter().any(|error| error.length() > 4.0 * snap))
+}
+
+/// How far the depth of a fragment is from the exact one.
+///
+/// Each row has a triangle whose corners differ in w and hardly in depth, so that snapping changes nothing.
+pub fn depth(gpu: &Gpu) -> Result<f32, GpuError> {
+    const SIZE: UVec2 = UVec2::new(32, 64);
+    let corner = |(index, random): (u32, Vec4)| {
+        let (row, [x, y]) = (index / 3, [[0, 0], [SIZE.x, 0], [0, 1]][index as usize % 3]);
+        let device = UVec2::new(x, row + y).as_vec2() / SIZE.as_vec2() * 2.0 - 1.0;
+        // With 15 bits of w, x and y are exact.
+        let w = (1.0 + (random.x * 32_767.0).floor()) / 256.0;
+        Vec4::new(device.x, -device.y, 0.999 - row as f32 / 150.0 - random.y * 1e-6, 1.0) * w
+    };
+    let corners: Vec<_> = (0..).zip(spread(3 * SIZE.y)).map(corner).collect();
+    let listed: String = corners
+        .iter()
+        .map(|it| format!("vec4f({:e}, {:e}, {:e}, {:e}),", it.x, it.y, it.z, it.w))
+        .collect();
+    let wgsl = format!(
+        "const corners = array({listed});
+
+        @vertex
+        fn rows(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+            return corners[index];
+        }}
+
+        @fragment
+        fn depth(@builtin(position) position: vec4f) -> @location(0) vec4u {{
+            return bitcast<vec4u>(position);
+        }}"
+    );
+    let experiment =
+        Experiment { wgsl: &wgsl, size: SIZE, vertex_count: Some(3 * SIZE.y), resources: &[] };
+    let positions = experiment.floats(gpu)?;
+    // The triangles cover the left half of each row.
+    let errors = positions.chunks(SIZE.x as usize).zip(corners.as_chunks::<3>().0).flat_map(
+        |(row, corners)| {
+            let [a, b, c] = corners.map(|corner| f64::from(corner.z) / f64::from(corner.w));
+            (0..SIZE.x / 2).zip(row).map(move |(x, position)| {
+                let exact = a + (b - a) * (f64::from(x) + 0.5) / f64::from(SIZE.x) + (c - a) * 0.5;
+                (f64::from(position.z) - exact).abs()
+            })
+        },
+    );
+    Ok(pad(errors))
 }
 
 /// How far from one of four samples its depth is taken, in pixels. SwiftShader mirrors it in x.

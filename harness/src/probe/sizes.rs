@@ -25,6 +25,7 @@ fn padded(gpu: &Gpu) -> Result<Precision, GpuError> {
     sizes.snap = raster::snap(gpu)?;
     sizes.snap_unclipped =
         if raster::snaps_before_clipping(gpu, sizes.snap)? { sizes.snap } else { 0.0 };
+    sizes.depth = raster::depth(gpu)?;
     sizes.sample_depth = raster::sample_depth(gpu)?;
     sizes.encode = raster::encode(gpu)?;
     sizes.texel = sampler::texel_step(gpu)?;

@@ -6,6 +6,8 @@ use cpuraster::{Frame, FrameFormat, FrameSizeError, Rasterizer, wgsl};
 use gpurender::{Gpu, GpuError, Renderer};
 use texmath::glam::UVec2;
 
+use super::memory::{MemoryError, require_memory};
+
 /// Why a [`Shot`] cannot be drawn.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,6 +18,9 @@ pub enum ShotError {
     /// No frame has that size.
     #[error(transparent)]
     Size(#[from] FrameSizeError),
+    /// A frame of that size does not fit in memory.
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
 }
 
 /// A scene at a size and a time.
@@ -30,9 +35,11 @@ pub struct Shot<'a> {
 }
 
 impl<'a> Shot<'a> {
-    /// Fails if a [`Frame`] cannot have that size, or if a WGSL material cannot be run to its end.
+    /// Fails if a [`Frame`] cannot have that size or does not fit in memory, or if a WGSL material cannot be run to its end.
     pub fn new(scene: &'a Scene, size: UVec2, seconds: f64) -> Result<Self, ShotError> {
         Frame::check_size(size.x, size.y)?;
+        // The frame, and as much again to save or compare it.
+        require_memory(size, 2 * Self::format_of(scene).bytes_per_pixel())?;
         let shot = Self { scene, size, seconds, viewpoint: None, is_known_to_end: false };
         shot.check_shaders()?;
         Ok(Self { is_known_to_end: true, ..shot })
@@ -58,6 +65,11 @@ impl<'a> Shot<'a> {
     /// The width and height in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
+    }
+
+    /// The scene's time.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
     }
 
     /// The format of a scene's frames.

@@ -15,7 +15,7 @@ pub fn cause_map(verdict: &Verdict) -> Frame {
 }
 
 /// As `0xRRGGBB`, from Okabe and Ito's palette, whose colours stay apart with any kind of colour blindness.
-/// Its two oranges are kept for failures, so indigo is added.
+/// Its two oranges are kept for failures, so indigo, grey and brown are added.
 pub fn cause_color(cause: Cause) -> u32 {
     match cause {
         Cause::Identical => 0x000000,
@@ -27,6 +27,8 @@ pub fn cause_color(cause: Cause) -> u32 {
         Cause::Allowed(ErrorSource::Math) => 0xf0e442,
         Cause::Allowed(ErrorSource::Anisotropy) => 0x4b32b4,
         Cause::Allowed(ErrorSource::Line) => 0xffffff,
+        Cause::Allowed(ErrorSource::Cap) => 0x999999,
+        Cause::Accepted => 0x7a5c1e,
         Cause::Unportable => 0xe69f00,
         _ => 0xd55e00,
     }

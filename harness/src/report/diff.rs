@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use harness_judge::ErrorSource;
 use texmath::glam::UVec2;
 
 use super::baseline::Baseline;
@@ -11,10 +12,10 @@ use super::digest::Digest;
 use super::figures::Figures;
 use super::finding::Finding;
 use super::status::Status;
+use crate::Cause;
 use crate::output::{printable, printable_lines, table};
 use crate::probe::{Adapter, Profile};
 use crate::render::Timing;
-use crate::{Cause, Tightness};
 
 /// The verdicts of a run. It displays as a table, and an account of each failure.
 ///
@@ -62,8 +63,9 @@ impl DiffRow {
         Some(&self.digest()?.figures)
     }
 
+    /// Whether under half of it was checked tightly.
     pub(super) fn is_loose(&self) -> bool {
-        self.figures().is_some_and(|figures| figures.tightness > Tightness::Tight)
+        self.figures().and_then(|figures| figures.checked).is_some_and(|it| it.tightly < 0.5)
     }
 
     pub(super) fn baseline(&self) -> Option<&Baseline> {
@@ -88,6 +90,7 @@ impl DiffRow {
         cells.extend(has_baselines.then(|| Some(self.baseline()?.name().into())));
         cells.extend(causes.iter().map(|&cause| Some(figures?.count(cause).to_string())));
         cells.push(figures.map(Figures::interval_text));
+        cells.extend([0, 1, 2].map(|share| Some(figures?.checked_texts()[share].clone())));
         cells.push(timing.map(|timing| format!("{:.2}", timing.cpu_ms)));
         cells.push(timing.map(|timing| format!("{:.2}", timing.gpu_ms)));
         cells.into_iter().map(|cell| cell.unwrap_or_else(|| "-".into())).collect()
@@ -137,6 +140,12 @@ impl DiffReport {
         rows
     }
 
+    /// A sentence for each line of a passing scene that a comment accepts.
+    pub(super) fn accepted(&self) -> impl Iterator<Item = String> {
+        let passes = self.scenes.iter().filter_map(DiffRow::digest).filter(|digest| digest.passes);
+        passes.flat_map(|digest| &digest.accepted_sentences).map(|sentence| printable(sentence))
+    }
+
     pub(super) fn has_baselines(&self) -> bool {
         self.scenes.iter().any(|row| row.baseline().is_some())
     }
@@ -149,16 +158,17 @@ impl DiffReport {
 impl fmt::Display for DiffReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.conditions())?;
-        // Only a WGSL material can need that column.
-        let is_portable =
-            self.scenes.iter().filter_map(DiffRow::digest).all(|it| it.unportable.is_empty());
+        // Few scenes can need these columns.
+        let rare = [Cause::Allowed(ErrorSource::Cap), Cause::Accepted, Cause::Unportable];
+        let occurs =
+            |cause| self.scenes.iter().filter_map(DiffRow::figures).any(|it| it.count(cause) > 0);
         let causes: Vec<_> =
-            Cause::all().filter(|&cause| cause != Cause::Unportable || !is_portable).collect();
+            Cause::all().filter(|&cause| !rare.contains(&cause) || occurs(cause)).collect();
         let header = ["scene", "verdict"]
             .into_iter()
             .chain(self.has_baselines().then_some("baseline"))
             .chain(causes.iter().map(|cause| cause.name()))
-            .chain(["interval", "CPU ms", "GPU ms"]);
+            .chain(["interval", "tight", "by region", "unchecked", "CPU ms", "GPU ms"]);
         table::write(
             f,
             header,
@@ -168,6 +178,9 @@ impl fmt::Display for DiffReport {
         let failures = self.scenes.iter().filter(|row| row.status() == Status::Fail);
         for complaint in failures.filter_map(DiffRow::complaint) {
             writeln!(f, "\n{complaint}")?;
+        }
+        for line in self.accepted() {
+            writeln!(f, "\n{line}")?;
         }
         writeln!(f, "\n{}.", self.tally())
     }

@@ -1,6 +1,6 @@
 //! What a report keeps of a finding. The frames are dropped, as a run may have hundreds of scenes.
 
-use harness_judge::Unportable;
+use harness_judge::{RegionMiss, Unportable};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -21,6 +21,11 @@ pub struct Digest {
     pub worst: Option<Worst>,
     /// The unportable lines, as `report.json` lists them.
     pub unportable: Vec<Value>,
+    /// The same of those that a comment accepts.
+    pub accepted: Vec<Value>,
+    pub accepted_sentences: Vec<String>,
+    /// The region that is unexplained as a whole.
+    pub region: Option<Value>,
     pub history: Option<String>,
     pub first_stage: Option<String>,
     pub likely_mistake: Option<Vec<&'static str>>,
@@ -56,6 +61,9 @@ impl From<Finding> for Digest {
             sentences: finding.sentences(),
             worst: Worst::of(verdict),
             unportable: verdict.unportable.iter().map(unportable).collect(),
+            accepted: verdict.accepted.iter().map(unportable).collect(),
+            accepted_sentences: finding.accepted().collect(),
+            region: verdict.region.map(region),
             history: explanation.map(ToString::to_string),
             first_stage: explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
             likely_mistake: explanation
@@ -73,9 +81,22 @@ impl From<Finding> for Digest {
 }
 
 fn unportable(found: &Unportable) -> Value {
-    let (Unportable { path, line, kind, pixels, .. }, at) = (found, found.example());
-    let (what, count) = (kind.to_string(), pixels.len());
-    json!({ "file": path, "line": line, "what": what, "pixels": count, "x": at.x, "y": at.y })
+    let (Unportable { path, line, origin, kind, pixels, .. }, at) = (found, found.example());
+    json!({
+        "file": path,
+        "line": line,
+        "origin": origin,
+        "what": kind.to_string(),
+        "advice": kind.advice(),
+        "pixels": pixels.len(),
+        "x": at.x,
+        "y": at.y,
+    })
+}
+
+fn region(RegionMiss { area, feature, mean, range: [low, high], .. }: RegionMiss) -> Value {
+    let [first, last] = [area.first, area.last].map(|pixel| pixel.to_array());
+    json!({ "first": first, "last": last, "what": feature, "mean": mean, "low": low, "high": high })
 }
 
 impl Worst {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::render::metrics;
-use crate::{Cause, Tightness, Verdict};
+use crate::{Cause, Checked, Verdict};
 
 /// The last distance of each bar of the error histogram, in steps.
 const BAR_ENDS: [u16; 9] = [0, 1, 2, 4, 8, 16, 32, 64, u16::MAX];
@@ -20,7 +20,7 @@ pub struct Figures {
     pub flip: Option<f64>,
     /// The median half-width of the permitted intervals, in steps.
     pub interval: Option<f32>,
-    pub tightness: Tightness,
+    pub checked: Option<Checked>,
 }
 
 /// The pixels that are some steps from the CPU's, in their worst channel.
@@ -51,8 +51,8 @@ impl Figures {
             metrics::psnr(reference, judged)
         };
         let (psnr, flip) = rayon::join(count, || metrics::mean_flip(reference, judged));
-        let (interval, tightness) = (verdict.widths.median(), verdict.widths.tightness());
-        Self { counts, errors, largest, psnr, flip, interval, tightness }
+        let (interval, checked) = (verdict.widths.median(), verdict.widths.checked());
+        Self { counts, errors, largest, psnr, flip, interval, checked }
     }
 
     pub fn count(&self, cause: Cause) -> usize {
@@ -61,6 +61,11 @@ impl Figures {
 
     pub fn interval_text(&self) -> String {
         self.interval.map_or("-".into(), |steps| format!("±{steps}"))
+    }
+
+    /// The shares that were checked tightly, by region and not at all.
+    pub fn checked_texts(&self) -> [String; 3] {
+        self.checked.map_or(["-"; 3].map(String::from), |checked| checked.percentages())
     }
 
     pub fn psnr_text(&self) -> String {

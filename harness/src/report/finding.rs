@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::baseline::Baseline;
 use super::conditions::Conditions;
-use crate::Verdict;
 use crate::explain::Explanation;
 use crate::probe::{Adapter, Profile};
 use crate::render::Timing;
+use crate::{Checked, Verdict};
 
 /// All that a [`Check`](crate::Check) found. It displays as what `harness diff` says of the scene.
 #[derive(Clone)]
@@ -44,11 +44,27 @@ impl Finding {
         self.verdict.passes() && !matches!(self.baseline, Some(Baseline::Changed(_)))
     }
 
-    /// The verdict, the diagnosis and the baseline, as sentences.
+    /// What share of the drawn pixels was checked in each way. `None` if nothing is drawn.
+    pub fn checked(&self) -> Option<Checked> {
+        self.verdict.widths.checked()
+    }
+
+    /// The verdict, the diagnosis, the baseline and what was checked, as sentences.
     pub(crate) fn sentences(&self) -> Vec<String> {
-        let verdict = [format!("{}.", self.verdict)].into_iter();
+        let verdict = [format!("{}.", self.verdict.to_string().trim_end_matches('.'))].into_iter();
         let baseline = self.baseline.iter().map(ToString::to_string);
-        verdict.chain(self.diagnosis.iter().cloned()).chain(baseline).collect()
+        let checked = self.checked().map(|checked| format!("{checked}."));
+        verdict
+            .chain(self.diagnosis.iter().cloned())
+            .chain(baseline)
+            .chain(self.accepted())
+            .chain(checked)
+            .collect()
+    }
+
+    /// A sentence for each unportable line that a comment accepts.
+    pub(crate) fn accepted(&self) -> impl Iterator<Item = String> {
+        self.verdict.accepted.iter().map(|line| format!("Accepted, and judged by region: {line}"))
     }
 
     /// The name, the sentences and the commands, a line each.

@@ -39,6 +39,7 @@ impl fmt::Display for Summary<'_> {
             };
             writeln!(f, "\n<details><summary>{} passed{loosely}</summary>", passed.len())?;
             write_table(f, &passed)?;
+            report.accepted().take(MAX_COMPLAINTS).try_for_each(|text| write_block(f, &text))?;
             writeln!(f, "\n</details>")?;
         }
         Ok(())
@@ -48,15 +49,25 @@ impl fmt::Display for Summary<'_> {
 fn write_table(f: &mut fmt::Formatter<'_>, rows: &[&DiffRow]) -> fmt::Result {
     writeln!(
         f,
-        "\n| Scene | Verdict | Unexplained | Interval | PSNR dB | FLIP | CPU ms | GPU ms |"
+        "\n| Scene | Verdict | Unexplained | Interval | Tight | By region | Unchecked | PSNR dB | FLIP | CPU ms | GPU ms |"
     )?;
-    writeln!(f, "|---|---|--:|--:|--:|--:|--:|--:|")?;
+    writeln!(f, "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")?;
     rows.iter().try_for_each(|row| {
         let baseline =
             row.baseline().map_or(String::new(), |it| format!(", baseline {}", it.name()));
-        let figures = row.figures().map_or(["-"; 4].map(String::from), |it| {
+        let figures = row.figures().map_or(["-"; 7].map(String::from), |it| {
             let unexplained = in_thousands(it.count(Cause::Unexplained));
-            [unexplained, it.interval_text(), it.psnr_text(), it.flip_text()]
+            let [tight, by_region, unchecked] =
+                it.checked_texts().map(|text| text.replace('<', "&lt;"));
+            [
+                unexplained,
+                it.interval_text(),
+                tight,
+                by_region,
+                unchecked,
+                it.psnr_text(),
+                it.flip_text(),
+            ]
         });
         let times = row
             .timing()

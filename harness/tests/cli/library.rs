@@ -125,27 +125,3 @@ fn a_command_survives_the_shell() {
     assert_eq!(report["scenes"][0]["width"], 9);
     assert!(!folder.path("made").exists());
 }
-
-#[test]
-fn a_pass_that_checks_little_is_a_warning_and_one_that_checks_nothing_is_an_error() {
-    let folder = Folder::new();
-    let stripes = |contrast: f32| {
-        let body = format!("return vec4f(vec3f(0.01 + fract(uv.x * 123456.7) * {contrast}), 1.0);");
-        let stage = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f";
-        folder.write("stripes.wgsl", format!("{stage} {{ {body} }}"));
-    };
-    stripes(0.1);
-    assert_holds(&folder.run("stripes.wgsl --size 32x32", 0).stderr, &["passes loosely"]);
-    let summary = std::fs::read_to_string(folder.path("harness-report/summary.md")).unwrap();
-    assert_holds(&summary, &["1 passed, 1 loosely"]);
-    stripes(0.9);
-    assert_holds(&folder.run("stripes.wgsl --size 32x32", 2).stderr, &["cannot be judged"]);
-
-    let scene = assets::Scene::load(folder.path("stripes.wgsl").to_str().unwrap(), &[]).unwrap();
-    let (shot, mut cpu) =
-        (harness::Shot::new(&scene, [32, 32].into(), 0.0).unwrap(), harness::Cpu::default());
-    let own = cpu.render(&shot);
-    let verdict = cpu.judge(&shot, own, &harness::Profile::common());
-    assert!(verdict.worst.is_none() && !verdict.passes(), "{verdict}");
-    folder.run("explain stripes.wgsl 5 5 --size 32x32", 0);
-}

@@ -5,6 +5,7 @@ mod baseline;
 mod bench;
 #[cfg(unix)]
 mod browser;
+mod cases;
 mod diff;
 mod diff_image;
 #[cfg(target_os = "linux")]

@@ -91,6 +91,8 @@ fn each_ending_is_in_every_file_and_names_stay_text() {
     let summary = folder.text("harness-report/summary.md");
     let rows: Vec<_> = summary.lines().filter(|line| line.starts_with("| <code>")).collect();
     assert_holds(rows[0], &["&#34;&#39;&#62;&#60;img src", "| fail, baseline changed |"]);
-    assert!(rows.iter().all(|row| row.matches('|').count() == 9 && !row.contains(['`', '*', '@'])));
+    assert!(
+        rows.iter().all(|row| row.matches('|').count() == 12 && !row.contains(['`', '*', '@']))
+    );
     assert_holds(&summary, &["1 passed, 1 failed, 1 could not be judged", "\n````text\n\"'><img"]);
 }

@@ -37,15 +37,11 @@ impl Wgsl {
             LoadError::new("file", format_args!("{path} has no `@fragment` function"))
         })?;
         let own = choose(&parsed, ShaderStage::Vertex, self.vertex.as_deref(), "vertex")?;
-        let vertex = match own.filter(|&own| !self.whole_frame || inputs(&parsed, own).is_empty()) {
+        self.refuse_what_is_not_run(&parsed, own)?;
+        let vertex = match own {
             Some(own) => own,
             None => {
-                library += &vertex::stage(self, &parsed, fragment).map_err(|mut problem| {
-                    if own.is_some() {
-                        problem.message += ". The file's own vertex stage takes attributes: for that, name it in a scene file with a mesh";
-                    }
-                    problem
-                })?;
+                library += &vertex::stage(self, &parsed, fragment)?;
                 parsed = parse(&path, &text, &library)?;
                 parsed.module.entry_points.len() - 1
             }
@@ -61,6 +57,40 @@ impl Wgsl {
                 .then(|| crate::Primitives::Triangles(vertex::triangles(&parsed, vertex))),
             parsed: Arc::new(parsed),
         })
+    }
+
+    /// `vertex` is the file's own vertex entry point.
+    fn refuse_what_is_not_run(
+        &self,
+        parsed: &Parsed,
+        vertex: Option<usize>,
+    ) -> Result<(), LoadError> {
+        let entry_points = &parsed.module.entry_points;
+        let refuse = |entry_point: &naga::EntryPoint, why: &str| {
+            let spans = entry_point.function.body.span_iter().map(|(_, &span)| span);
+            let line = spans.filter_map(|span| parsed.line(span)).min().unwrap_or(1);
+            Err(LoadError::new(
+                "file",
+                parsed.error(line, format_args!("`{}` {why}", entry_point.name)),
+            ))
+        };
+        if let Some(own) = vertex.filter(|&own| self.whole_frame && !inputs(parsed, own).is_empty())
+        {
+            return refuse(
+                &entry_points[own],
+                "is a vertex stage that takes attributes, and a shader over the whole frame has no mesh. \
+                 Give its material a mesh in a scene file, or remove that stage",
+            );
+        }
+        let is_drawn = |stage| matches!(stage, ShaderStage::Vertex | ShaderStage::Fragment);
+        match entry_points.iter().find(|each| !is_drawn(each.stage) && self.fragment.is_none()) {
+            Some(other) => refuse(
+                other,
+                "is no vertex or fragment stage, and cannot be run. Remove it, or name the material's \
+                 `fragment` to judge only that",
+            ),
+            None => Ok(()),
+        }
     }
 
     fn override_values(&self, module: &naga::Module) -> Result<Vec<(String, f64)>, LoadError> {

@@ -33,7 +33,7 @@ pub fn compute<F: Lanes>(
     }
     match op {
         Op::Constant(bits) => registers.set(target, 0, F::with_bits(F::Int::splat(bits as i32))),
-        Op::Copy | Op::Indeterminate(_) | Op::Inexact => floats!(|a| a),
+        Op::Copy | Op::Indeterminate(..) | Op::Inexact | Op::Reassociated => floats!(|a| a),
         Op::Add => floats!(|a, b| a + b),
         Op::Sub => floats!(|a, b| a - b),
         Op::Mul => floats!(|a, b| a * b),

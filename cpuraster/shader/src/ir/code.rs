@@ -15,13 +15,15 @@ pub struct Instruction {
     /// Where control goes, if not to the next.
     pub jump: u32,
     pub watch: Watch,
+    /// In the user's file, if it has one.
+    pub line: u32,
 }
 
 /// What a [watcher](crate::run::Watcher) has to do with an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Watch {
     Nothing,
-    /// GPUs differ in how they round its result.
+    /// GPUs differ in how they round its result, or it is `floor`, which shows how they round another.
     Rounded,
     /// They differ by more than that.
     Approximate,
@@ -32,11 +34,12 @@ pub enum Watch {
 impl Watch {
     pub(super) fn of(op: Op, purpose: Purpose) -> Self {
         match op {
-            Op::Indeterminate(_) => Self::Approximate,
+            Op::Indeterminate(..) => Self::Approximate,
+            _ if purpose == Purpose::Check && op.may_leave_range() => Self::Rounded,
             _ if purpose < Purpose::Replay => Self::Nothing,
             Op::Sample(_) | Op::Name(_) | Op::Reach => Self::Delegated,
             _ if op.is_approximate() => Self::Approximate,
-            _ if op.is_inexact() => Self::Rounded,
+            _ if op.is_inexact() || op == Op::Floor => Self::Rounded,
             _ => Self::Nothing,
         }
     }

@@ -21,6 +21,7 @@ pub struct Node {
     pub writes: Vec<Value>,
     /// Whether it gives the same throughout a draw, and so can run ahead of the rest.
     pub is_invariant: bool,
+    pub line: u32,
 }
 
 /// A value in its graph. It has [operators](super::term).
@@ -77,14 +78,16 @@ pub struct Graph {
     /// The lanes that get there. The others compute along, and their results are not kept.
     pub mask: Cell<Value>,
     pub sines: RefCell<FastHashMap<Value, Sine>>,
+    /// For each of the user's sums, the largest term on either side.
+    pub sums: RefCell<FastHashMap<Value, [Value; 2]>>,
     contents: RefCell<Contents>,
 }
 
 impl Graph {
     pub fn new(purpose: Purpose) -> Self {
         let (line, mask) = (Cell::new(1), Cell::new(TRUE));
-        let graph =
-            Self { purpose, line, mask, sines: RefCell::default(), contents: RefCell::default() };
+        let (sines, sums, contents) = Default::default();
+        let graph = Self { purpose, line, mask, sines, sums, contents };
         for bits in [0, u32::MAX] {
             graph.word(bits);
         }
@@ -156,7 +159,7 @@ impl Graph {
         }
         contents.operand_count += reads.len();
         let (reads, writes) = (values(reads), values(writes));
-        contents.nodes.push(Node { op, reads, writes, is_invariant: false });
+        contents.nodes.push(Node { op, reads, writes, is_invariant: false, line: self.line.get() });
     }
 
     /// The result of an operation that depends on nothing but its arguments.
@@ -177,7 +180,8 @@ impl Graph {
             _ => Known::Nothing,
         });
         contents.operand_count += key.1.len();
-        contents.nodes.push(Node { op, reads: key.1.clone(), writes: vec![value], is_invariant });
+        let (reads, line) = (key.1.clone(), self.line.get());
+        contents.nodes.push(Node { op, reads, writes: vec![value], is_invariant, line });
         if let Some(scope) = contents.scopes.last_mut().filter(|_| !is_invariant) {
             scope.push(key.clone());
         }
@@ -208,7 +212,7 @@ impl Graph {
             )
             | (Op::IntMul, [_, Some(1), _])
             | (Op::Mul | Op::Div, [_, Some(ONE), _])
-            | (Op::Indeterminate(_), [_, Some(0), _]) => reads[0],
+            | (Op::Indeterminate(..), [_, Some(0), _]) => reads[0],
             (Op::And, [Some(u32::MAX), ..])
             | (Op::Or | Op::IntAdd, [Some(0), ..])
             | (Op::Mul, [Some(ONE), ..]) => reads[1],

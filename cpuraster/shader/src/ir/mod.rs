@@ -4,6 +4,7 @@ pub(crate) mod arithmetic;
 mod code;
 pub(crate) mod graph;
 mod indeterminate;
+mod latitude;
 pub(crate) mod op;
 mod registers;
 mod schedule;

@@ -3,7 +3,7 @@
 
 pub use naga::ScalarKind;
 
-use super::Site;
+use super::Indeterminate;
 
 /// What a stage is lowered for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,7 +87,10 @@ pub enum Op {
     Repeat(u32),
 
     /// Its first argument, which where the second is set could as well be any of the other three.
-    Indeterminate(Site),
+    /// It has the [origin](super::Site::origin) of that.
+    Indeterminate(Indeterminate, u32),
+    /// Its first argument, a sum. In another order, the third would be added to a term as large as the second.
+    Reassociated,
     /// Its first argument, which may be off by the second.
     Inexact,
     /// One of the stage's [`Label`]s. It takes the lanes that got there, and the components.
@@ -116,8 +119,10 @@ impl Op {
     /// Whether GPUs may differ in its result.
     pub fn is_inexact(self) -> bool {
         use Op::*;
-        matches!(self, Add | Sub | Mul | Fract | FromInt | Word(WordOp::FromUnsigned))
-            || self.is_approximate()
+        matches!(
+            self,
+            Add | Sub | Mul | Fract | Reassociated | FromInt | Word(WordOp::FromUnsigned)
+        ) || self.is_approximate()
     }
 
     /// Whether that is by more than rounding.
@@ -127,12 +132,17 @@ impl Op {
             || matches!(self, Derivative { .. } | Sample(_) | Inexact)
     }
 
+    /// Whether its result may be too large or too small for a float, though its arguments are not.
+    pub fn may_leave_range(self) -> bool {
+        matches!(self, Self::Add | Self::Sub | Self::Mul | Self::Div | Self::MulAdd)
+    }
+
     /// Whether it needs nothing but up to three arguments in its own lane.
     pub fn is_arithmetic(self) -> bool {
         use Op::*;
         !matches!(
             self,
-            Derivative { .. } | Load(_) | Size { .. } | Pick | Sample(_) | Indeterminate(_)
+            Derivative { .. } | Load(_) | Size { .. } | Pick | Sample(_) | Indeterminate(..)
         )
     }
 }

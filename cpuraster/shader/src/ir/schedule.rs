@@ -51,7 +51,7 @@ impl Code {
     fn assemble(&mut self, nodes: &[Node], registers: &[Register], purpose: Purpose) {
         // Each open skip, and each open loop's start with the instructions that leave it.
         let (mut skips, mut loops) = (Vec::<usize>::new(), Vec::<(u32, Vec<usize>)>::new());
-        for Node { op, reads, writes, .. } in nodes {
+        for Node { op, reads, writes, line, .. } in nodes {
             let (here, mut jump) = (self.instructions.len(), 0);
             match op {
                 Op::Skip => skips.push(here),
@@ -78,6 +78,7 @@ impl Code {
                 operands: first..self.operands.len() as u32,
                 jump,
                 watch: Watch::of(*op, purpose),
+                line: *line,
             });
         }
     }

@@ -4,12 +4,9 @@
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Sub};
 
 use super::graph::{Graph, Sine, Term};
-use super::op::{Op, Purpose, WordOp};
-use super::{Indeterminate, Site};
+use super::op::{Op, WordOp};
 
 pub const SIGN: u32 = 1 << 31;
-/// From here up, floats are an eighth of a radian apart.
-const HUGE_ANGLE: f32 = 1_048_576.0;
 
 /// A term, a float, or the bits of a word.
 pub trait Argument<'g>: Copy {
@@ -166,83 +163,11 @@ impl<'g> Term<'g> {
         )
     }
 
-    /// This value, which a GPU may get wrong by `error`.
-    pub fn within(self, error: impl Argument<'g>) -> Self {
-        if self.graph.purpose < Purpose::Replay { self } else { self.with(Op::Inexact, error) }
-    }
-
-    /// This value, which where `applies` could be anything.
-    pub fn indeterminate(self, kind: Indeterminate, applies: Self) -> Self {
-        self.indeterminate_among(
-            kind,
-            applies,
-            [f32::NAN, 1e30, -0.6].map(|number| self.lift(number)),
-        )
-    }
-
-    /// This value, which where `applies` could be any of the `others`.
-    pub fn indeterminate_among(
-        self,
-        kind: Indeterminate,
-        applies: Self,
-        others: [Self; 3],
-    ) -> Self {
-        self.indeterminate_at(Site::new(self.graph.line.get(), kind), applies, others)
-    }
-
-    fn indeterminate_at(self, site: Site, applies: Self, [a, b, c]: [Self; 3]) -> Self {
-        let graph = self.graph;
-        if graph.purpose != Purpose::Check {
-            return self;
-        }
-        let applies = applies & graph.term(graph.mask.get());
-        graph.apply(Op::Indeterminate(site), &[self, applies, a, b, c]).with_sine(self.sine())
-    }
-
-    /// The quotient. Where the divisor is 0, only its being huge can be relied on.
-    pub fn divide(self, divisor: Self) -> Self {
-        let huge = (self * 1e30) ^ (divisor & SIGN);
-        let other = self.equals(0.0).select(1.0, huge);
-        (self / divisor).indeterminate_among(
-            Indeterminate::DivisionByZero,
-            divisor.equals(0.0),
-            [huge, other, huge],
-        )
-    }
-
-    /// [`Op::Sin`] or [`Op::Cos`].
-    pub fn wave(self, op: Op) -> Self {
-        let others = [0.9, -0.8, 0.1].map(|number| self.lift(number));
-        let value = self.apply(op).indeterminate_among(
-            Indeterminate::HugeAngle,
-            self.abs().greater_than(HUGE_ANGLE),
-            others,
-        );
-        if self.graph.purpose == Purpose::Check {
-            let error = (self.abs() * (2.0 * f32::EPSILON) + 1.0 / 2048.0).value;
-            return value.with_sine(Some(Sine { line: self.graph.line.get(), error }));
-        }
-        value
-    }
-
-    /// This value, about to lose what is above or below the point. That makes a hash of a sine whose
-    /// error has been magnified to `limit` or more.
-    pub fn cut(self, limit: impl Argument<'g>) -> Self {
-        let Some(Sine { line, error }) = self.sine() else { return self };
-        let error = self.graph.term(error);
-        let others = [0.37, -0.61, 0.83].map(|share| self.with(Op::Add, error * share));
-        self.indeterminate_at(
-            Site::new(line, Indeterminate::SineHash),
-            error.greater_than(limit),
-            others,
-        )
-    }
-
-    fn sine(self) -> Option<Sine> {
+    pub(super) fn sine(self) -> Option<Sine> {
         self.graph.sines.borrow().get(&self.value).copied()
     }
 
-    fn with_sine(self, sine: Option<Sine>) -> Self {
+    pub(super) fn with_sine(self, sine: Option<Sine>) -> Self {
         // A constant is shared by all that has its value.
         let sine = sine.filter(|_| self.constant().is_none());
         self.graph.sines.borrow_mut().extend(sine.map(|sine| (self.value, sine)));

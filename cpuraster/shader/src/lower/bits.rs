@@ -93,7 +93,9 @@ pub fn packing<'g>(function: MathFunction, arguments: &[Scalars<'g>]) -> Option<
         Pack4xU8Clamp => pack(&|x| x.int_min(255u32, false)),
         Unpack4x8snorm | Unpack4x8unorm => normalized(4),
         Unpack2x16snorm | Unpack2x16unorm => normalized(2),
-        Unpack2x16float => unpack(word, 2).into_iter().map(from_half).collect(),
+        Unpack2x16float => {
+            unpack(word, 2).into_iter().map(|bits| from_half(bits).read_as_float()).collect()
+        }
         Unpack4xI8 | Unpack4xU8 => unpack(word, 4),
         Dot4I8Packed | Dot4U8Packed => {
             vec![sum(zip(&[unpack(word, 4), unpack(arguments[1][0], 4)], |[a, b, ..]| a.times(b)))]

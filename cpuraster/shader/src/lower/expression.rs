@@ -1,6 +1,8 @@
 //! Expressions.
 
-use naga::{AddressSpace, Expression, Handle, Literal, RelationalFunction, StorageAccess};
+use naga::{
+    AddressSpace, Expression, Handle, Literal, RelationalFunction, ScalarKind, StorageAccess,
+};
 
 use super::operators::{convert, unary};
 use super::state::Place;
@@ -110,7 +112,10 @@ impl<'g> Lowering<'g> {
             }
             Expression::Bitcast { expr, ty } => {
                 self.count(self.inner(ty))?;
-                self.scalars(expr)?
+                let kinds = [Some(self.kind_of(expr)), self.inner(ty).scalar_kind()];
+                let has_float = kinds.contains(&Some(ScalarKind::Float));
+                let bits = self.scalars(expr)?.into_iter();
+                bits.map(|word| if has_float { word.read_as_float() } else { word }).collect()
             }
             Expression::ArrayLength(array) => vec![self.array_length(array)?],
             Expression::ImageSample { .. } => self.sample(expression)?,
@@ -134,8 +139,10 @@ impl<'g> Lowering<'g> {
         part: fn(&mut Self, Handle<Expression>) -> Result<Scalars<'g>>,
     ) -> Result<Scalars<'g>> {
         Ok(match *expression {
+            Expression::Literal(Literal::F32(number)) => {
+                vec![self.graph.float(number).read_as_float()]
+            }
             Expression::Literal(literal) => vec![self.graph.word(match literal {
-                Literal::F32(number) => number.to_bits(),
                 Literal::U32(number) => number,
                 Literal::I32(number) => number as u32,
                 Literal::Bool(is_true) => u32::from(is_true).wrapping_neg(),

@@ -232,7 +232,11 @@ impl<'g> Lowering<'g> {
                     has_color = own.len() == 4 && ty.scalar_kind() == Some(ScalarKind::Float);
                     Some(0)
                 }
-                Binding::Location { .. } => None,
+                Binding::Location { location, .. } => {
+                    return self.refuse(format_args!(
+                        "a frame has one colour target, so the output at `@location({location})`"
+                    ));
+                }
             };
             start
                 .into_iter()

@@ -16,6 +16,8 @@ use crate::ir::term::SIGN;
 
 /// Past this, `exp` overflows.
 const LARGEST_EXPONENT: f32 = 88.7;
+/// Between these, `exp` is subnormal.
+const SUBNORMAL_EXPONENTS: [f32; 2] = [-103.9, -87.3];
 
 impl<'g> Lowering<'g> {
     /// `first` is the type of the first argument.
@@ -92,11 +94,14 @@ fn of_floats<'g>(function: MathFunction) -> Option<fn([Term<'g>; 4]) -> Term<'g>
         },
         Asin => |[x, ..]| arc(x.with(Op::Atan2, cathetus(x)), x),
         Acos => |[x, ..]| arc(cathetus(x).with(Op::Atan2, x), x),
-        Sinh => |[x, ..]| overflowing((exp(x) - exp(-x)) * 0.5, x.abs()),
-        Cosh => |[x, ..]| overflowing((exp(x) + exp(-x)) * 0.5, x.abs()),
+        Sinh => |[x, ..]| exponential((exp(x) - exp(-x)) * 0.5, x.abs()),
+        Cosh => |[x, ..]| exponential((exp(x) + exp(-x)) * 0.5, x.abs()),
         Tanh => |[x, ..]| {
             let (up, down) = (exp(x), exp(-x));
-            overflowing(((up - down) / (up + down)).within(1e-5), x.abs())
+            let others = [f32::NAN, 0.0, 0.5].map(|number| x.lift(number));
+            let overflows = x.abs().greater_than(LARGEST_EXPONENT);
+            let value = ((up - down) / (up + down)).within(1e-5);
+            value.indeterminate_among(Indeterminate::Tanh, overflows, others)
         },
         // Drivers may take the formula as it stands, which cancels for a negative argument.
         Asinh => |[x, ..]| {
@@ -111,13 +116,13 @@ fn of_floats<'g>(function: MathFunction) -> Option<fn([Term<'g>; 4]) -> Term<'g>
                 .indeterminate(Indeterminate::OutsideDomain, !x.abs().less_than(1.0))
         },
 
-        Exp => |[x, ..]| overflowing(exp(x), x),
-        Exp2 => |[x, ..]| overflowing(x.apply(Op::Exp2), x * LN_2),
+        Exp => |[x, ..]| exponential(exp(x), x),
+        Exp2 => |[x, ..]| exponential(x.apply(Op::Exp2), x * LN_2),
         Log => |[x, ..]| logarithm(x) * LN_2,
         Log2 => |[x, ..]| logarithm(x),
         Pow => |[base, exponent, ..]| {
             let (logarithm, is_zero) = (exponent * base.apply(Op::Log2), base.at_most(0.0));
-            let power = overflowing(
+            let power = exponential(
                 logarithm.apply(Op::Exp2).and_not(is_zero),
                 (logarithm * LN_2).and_not(is_zero),
             );
@@ -236,10 +241,18 @@ fn logarithm(x: Term) -> Term {
 }
 
 /// `value`, which is found from e to this `power`. What becomes of an infinity depends on the formula.
-fn overflowing<'g>(value: Term<'g>, power: Term<'g>) -> Term<'g> {
+fn exponential<'g>(value: Term<'g>, power: Term<'g>) -> Term<'g> {
     let or_infinite = |other| value.abs().at_most(2.0).select(other, value * f32::INFINITY);
     let others = [f32::NAN, 0.0, 0.5].map(or_infinite);
-    value.indeterminate_among(Indeterminate::Overflow, power.greater_than(LARGEST_EXPONENT), others)
+    let [least, most] = SUBNORMAL_EXPONENTS;
+    let is_tiny = power.greater_than(least) & power.less_than(most);
+    value
+        .indeterminate_among(Indeterminate::Overflow, power.greater_than(LARGEST_EXPONENT), others)
+        .indeterminate_among(
+            Indeterminate::Subnormal,
+            is_tiny,
+            [0.0, 1e-39, 0.0].map(|it| value.lift(it)),
+        )
 }
 
 /// √(1 − x²).

@@ -74,8 +74,8 @@ fn scalar<'g>(op: BinaryOperator, kind: ScalarKind, a: Term<'g>, b: Term<'g>) ->
     let quotient =
         || a.with(Op::Word(if is_signed { WordOp::SignedDiv } else { WordOp::UnsignedDiv }), b);
     match (op, is_float) {
-        (Add, true) => a + b,
-        (Subtract, true) => a - b,
+        (Add, true) => (a + b).reassociated([a, b]),
+        (Subtract, true) => (a - b).reassociated([a, b]),
         (Multiply, true) => a * b,
         (Divide, true) => a.divide(b),
         (Modulo, true) => {

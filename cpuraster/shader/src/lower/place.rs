@@ -165,32 +165,40 @@ impl<'g> Lowering<'g> {
                 pick(&self.slots, &starts, choice, count)
             }
             Item::Pointer(Place::Buffer { resource, offset }) => {
-                let words = self.offsets(&ty)?.into_iter();
-                words.map(|word| offset.plus(word).apply(Op::Load(resource))).collect()
+                let word = |(at, is_float): (u32, bool)| {
+                    let word = offset.plus(at).apply(Op::Load(resource));
+                    if is_float { word.read_as_float() } else { word }
+                };
+                self.offsets(&ty)?.into_iter().map(word).collect()
             }
             _ => return self.refuse("this kind of pointer"),
         })
     }
 
-    /// The byte offset of each scalar of a type in a buffer.
-    fn offsets(&self, ty: &TypeInner) -> Result<Vec<u32>> {
+    /// The byte offset of each scalar of a type in a buffer, and whether it is a float.
+    fn offsets(&self, ty: &TypeInner) -> Result<Vec<(u32, bool)>> {
+        let is_float = ty.scalar_kind() == Some(naga::ScalarKind::Float);
         let element = match *ty {
-            TypeInner::Scalar(_) => return Ok(vec![0]),
+            TypeInner::Scalar(_) => return Ok(vec![(0, is_float)]),
             TypeInner::Struct { ref members, .. } => {
                 let mut offsets = Vec::new();
                 for member in members {
                     let inner = self.offsets(self.inner(member.ty))?;
-                    offsets.extend(inner.into_iter().map(|offset| member.offset + offset));
+                    offsets.extend(
+                        inner.into_iter().map(|(at, is_float)| (member.offset + at, is_float)),
+                    );
                 }
                 return Ok(offsets);
             }
             TypeInner::Array { base, .. } => self.offsets(self.inner(base))?,
-            TypeInner::Matrix { rows, .. } => (0..rows as u32).map(|row| 4 * row).collect(),
-            _ => vec![0],
+            TypeInner::Matrix { rows, .. } => (0..rows as u32).map(|row| (4 * row, true)).collect(),
+            _ => vec![(0, is_float)],
         };
         let Parts { length, bytes, .. } = self.parts(ty, true)?;
         let starts = (0..length.unwrap_or(0)).map(|index| index * bytes);
-        Ok(starts.flat_map(|start| element.iter().map(move |offset| start + offset)).collect())
+        Ok(starts
+            .flat_map(|start| element.iter().map(move |&(at, is_float)| (start + at, is_float)))
+            .collect())
     }
 
     pub(super) fn store(

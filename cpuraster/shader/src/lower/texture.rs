@@ -145,6 +145,9 @@ impl<'g> Lowering<'g> {
             offset: offset.map(|offset| self.offset(offset)).transpose()?,
         };
         let zero = graph.float(0.0);
+        if self.dimension(image) == ImageDimension::Cube {
+            point = with_zero_marked(&point);
+        }
         let half_texel = self
             .size(image, zero)?
             .into_iter()
@@ -203,8 +206,23 @@ impl<'g> Lowering<'g> {
         }
         graph.push(Op::Sample(self.samplings.len() as u32), &reads, &color);
         self.samplings.push(sampling);
-        color.to_vec()
+        color.map(Term::read_as_float).to_vec()
     }
+}
+
+/// A cube's `direction`, which meets no face if it is zero.
+fn with_zero_marked<'g>(direction: &[Term<'g>]) -> Scalars<'g> {
+    let largest = direction[0].abs().max(direction[1].abs()).max(direction[2].abs());
+    let is_zero = largest.less_than(f32::MIN_POSITIVE);
+    let others = [[9.0, -2.0, 1.0], [1.0, -9.0, 8.0], [-2.0, 1.0, -9.0]];
+    let marked = direction.iter().zip(others).map(|(x, others)| {
+        x.indeterminate_among(
+            Indeterminate::ZeroDirection,
+            is_zero,
+            others.map(|it: f32| x.lift(it)),
+        )
+    });
+    marked.collect()
 }
 
 /// The texels of a gather are the nearest ones to four points half a texel away, in this order.

@@ -35,6 +35,8 @@ thread_local! {
 /// A stage, with this thread's registers on loan.
 pub struct Machine<'a> {
     pub(crate) stage: &'a Stage<'a>,
+    /// How many instructions its last run took.
+    pub(crate) steps: usize,
     bank_count: usize,
     memory: Memory,
 }
@@ -53,7 +55,7 @@ impl<'a> Machine<'a> {
         }
         // Inputs may be written that are never run.
         memory.owner.take_if(|&mut (id, _, banks)| (id, banks) != (stage.id, bank_count));
-        Self { stage, bank_count, memory }
+        Self { stage, steps: 0, bank_count, memory }
     }
 
     #[inline(always)]
@@ -79,7 +81,8 @@ impl<'a> Machine<'a> {
         watcher: Option<&mut dyn Watcher>,
     ) -> Result<(), StageError> {
         let run = Run { machine: self, lanes, watcher };
-        simd.run(run).map_err(|line| (self.stage.loop_error)(line))
+        self.steps = simd.run(run).map_err(|line| (self.stage.loop_error)(line))?;
+        Ok(())
     }
 }
 
@@ -96,8 +99,8 @@ struct Run<'a, 'b, 'c> {
 }
 
 impl Kernel for Run<'_, '_, '_> {
-    /// The error names the loop that passed the step limit.
-    type Output = Result<(), u32>;
+    /// The steps that it took, or the line of the loop that passed the step limit.
+    type Output = Result<usize, u32>;
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Self::Output {
@@ -117,7 +120,9 @@ impl Kernel for Run<'_, '_, '_> {
                 let bank = Bank { index, is_only: bank_count == 1, registers };
                 cursor = bank.run::<F::Interleaved>(stage, first, &mut watcher)?;
             }
-            let Some(instruction) = code.instructions.get(cursor.next) else { return Ok(()) };
+            let Some(instruction) = code.instructions.get(cursor.next) else {
+                return Ok(cursor.next.saturating_add_signed(cursor.jumped));
+            };
             if instruction.watch == Watch::Delegated {
                 watcher.as_mut().expect("replay has a watcher").run(instruction, &mut banks);
                 cursor.next += 1;

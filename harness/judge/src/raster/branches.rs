@@ -63,7 +63,7 @@ struct Search {
     next: Vec<Branch>,
     /// The edges that have a bit, with their draw and instance.
     edges: Vec<(DVec3, usize, u32)>,
-    /// What coverage forked on, if it did.
+    /// What coverage or a discard forked on, if it did.
     fork: Option<ErrorSource>,
 }
 
@@ -275,6 +275,9 @@ impl Search {
                     matches!(arrival.candidates[arrival.index].primitive.kind, Geometry::Line(_));
                 self.fork = Some(if is_line { ErrorSource::Line } else { ErrorSource::Edge });
             }
+            if arrival.hit.may_discard {
+                self.fork = self.fork.or(Some(ErrorSource::Math));
+            }
             for bit in
                 (0..self.edges.len()).map(|edge| 1 << edge).filter(|bit| unsettled & bit != 0)
             {
@@ -282,7 +285,7 @@ impl Search {
                 keep(Branch { sides: branch.sides | bit & !inside, ..branch });
                 branch.sides |= bit & inside;
             }
-            if may_fail || arrival.hit.is_doubtful {
+            if may_fail || arrival.hit.is_doubtful || arrival.hit.may_discard {
                 keep(branch);
             }
 

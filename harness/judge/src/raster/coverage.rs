@@ -18,13 +18,16 @@ use crate::margins::{
 };
 
 /// A fragment that a GPU may have made.
+#[derive(Clone, Copy)]
 pub struct Candidate<'a> {
     pub primitive: &'a Primitive,
     pub pixel: UVec2,
     pub samples: [Option<Hit>; MAX_SAMPLES],
     /// The functions of a triangle's edges. The triangle across one has the same function, negated.
     pub edges: [DVec3; 3],
-    /// How far the primitive may move under the pixel.
+    /// How far its vertices may move.
+    pub moves: DVec2,
+    /// How far its varyings may move under the pixel.
     pub shift: Vec2,
     /// How far derivatives may change, relative to the largest.
     pub stretch: f32,
@@ -44,8 +47,9 @@ pub struct Hit {
     pub depth: [f32; 2],
     /// Which edges may pass on either side of the sample.
     pub near_edges: [bool; 3],
-    /// Whether it may be missing even inside all edges: culled, clipped in depth, or discarded.
+    /// Whether it may be missing even inside all edges: culled, or clipped in depth.
     pub is_doubtful: bool,
+    pub may_discard: bool,
 }
 
 impl Candidate<'_> {
@@ -54,7 +58,7 @@ impl Candidate<'_> {
         self.sets_depth = high.y > 0.0;
         for sample in &mut self.samples {
             *sample = sample.filter(|_| low.x < 1.0).map(|mut hit| {
-                hit.is_doubtful |= high.x > 0.0;
+                hit.may_discard = high.x > 0.0;
                 if high.y > 0.0 {
                     let (near, far) = (low.z.max(0.0), high.z.min(1.0));
                     hit.depth = if low.y < 1.0 {
@@ -218,6 +222,7 @@ impl Primitive {
                     depth: [nearest, farthest].map(|depth| depth.max(least).min(most) as f32),
                     near_edges,
                     is_doubtful: doubt || near && nearest < 0.0 || far && farthest > 1.0,
+                    may_discard: false,
                 },
             );
         }
@@ -228,6 +233,7 @@ impl Primitive {
             pixel,
             samples,
             edges,
+            moves,
             shift,
             stretch,
             slant,
@@ -273,13 +279,17 @@ fn on_line([start, end]: [DVec2; 2], at: DVec2, moves: DVec2, multisample: bool)
         (direction.dot(at - start), direction.perp_dot(at - start).abs(), moves.length());
     let (past_ends, half_width) =
         ((-along).max(along - length), if multisample { MULTISAMPLED_HALF_WIDTH } else { 0.5 });
-    // With several samples, Mesa 22.3 leaves out the first row and column of the rectangle's bounds.
-    let bounds_start = start.min(end) - 0.5 * (end - start).normalize_or_zero().perp().abs();
-    let may_be_left_out = multisample && at.floor().cmplt(bounds_start + moves).any();
+    let may_be_left_out = multisample && is_in_first_row([start, end], at, moves);
     let is_certain = past_ends < -LINE_REACH - slack
         && aside < 0.5 * direction.abs().max_element() - slack
         && !may_be_left_out;
     (past_ends <= LINE_REACH + slack && aside <= half_width + slack).then_some(!is_certain)
+}
+
+/// With several samples, Mesa 22.3 leaves out the first row and column of a line's bounds.
+pub fn is_in_first_row([start, end]: [DVec2; 2], at: DVec2, moves: DVec2) -> bool {
+    let bounds_start = start.min(end) - 0.5 * (end - start).normalize_or_zero().perp().abs();
+    at.floor().cmplt(bounds_start + moves).any()
 }
 
 /// `None` if a sample at this `offset` from a point is surely not covered, and otherwise whether it may not be.

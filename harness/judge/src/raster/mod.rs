@@ -4,4 +4,5 @@ pub mod branches;
 pub mod coverage;
 mod pieces;
 pub mod primitive;
+pub mod scheme;
 pub mod wanted;

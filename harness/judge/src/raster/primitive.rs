@@ -6,7 +6,7 @@ use cpuraster::inspect::{Barycentrics, Stroke, Topology};
 use texmath::glam::{DVec2, DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
 use texmath::interpolation::clip_triangle;
 
-use crate::margins::{F32_ERROR, LINE_REACH};
+use crate::margins::{F32_ERROR, LINE_REACH, LOOSE_VERTEX};
 use crate::{Precision, Replay};
 
 const ERROR: f64 = F32_ERROR as f64;
@@ -51,8 +51,8 @@ pub struct Ends {
 /// How far a primitive's vertices may be from where the CPU has them.
 #[derive(Clone, Copy)]
 pub struct VertexError {
-    /// Snapping, and the rounding of pixel coordinates, in pixels.
-    snap: DVec2,
+    /// What the rasterizer adds: snapping and the rounding of pixel coordinates, and the error of depth.
+    snap: DVec3,
     pub snap_unclipped: f64,
     pub sample_depth: f64,
     pub is_clipped: bool,
@@ -94,7 +94,8 @@ impl VertexError {
         };
         most.is_finite().then(|| Self {
             // The divide, the scale and the offset of the viewport each round at the size of the frame.
-            snap: f64::from(precision.snap) + size.as_dvec2() * ERROR,
+            snap: (f64::from(precision.snap) + size.as_dvec2() * ERROR)
+                .extend(precision.depth.into()),
             snap_unclipped: precision.snap_unclipped.into(),
             sample_depth: precision.sample_depth.into(),
             is_clipped: !is_inside,
@@ -106,7 +107,7 @@ impl VertexError {
 
     /// How far the primitive may move in x, y and depth, where 1/w is `inverse_w`.
     pub fn at(&self, inverse_w: f64) -> DVec3 {
-        (self.error * inverse_w).max(self.range[0]).min(self.range[1]) + self.snap.extend(ERROR)
+        (self.error * inverse_w).max(self.range[0]).min(self.range[1]) + self.snap
     }
 }
 
@@ -197,6 +198,13 @@ impl Primitive {
             bounds,
             error,
         })
+    }
+
+    /// How many pixels of the tile at `origin` it may cover, if the vertex stage leaves it free to move far.
+    pub fn loose_area(&self, origin: UVec2) -> u32 {
+        let [first, last] = [self.bounds[0].max(origin), self.bounds[1].min(origin + (TILE - 1))];
+        let is_loose = self.error.at(0.0).truncate().max_element() > LOOSE_VERTEX;
+        if is_loose { (last + 1 - first).element_product() } else { 0 }
     }
 
     /// The tiles that its bounds touch.

@@ -23,6 +23,16 @@ impl Wanted {
         Self { size, origin: UVec2::ZERO, across, words: words.collect() }
     }
 
+    /// Some `pixels` of a frame.
+    pub fn of(size: UVec2, pixels: &[UVec2]) -> Self {
+        let across = block::grid(size).x;
+        let mut words = vec![0; (across * size.y) as usize];
+        for pixel in pixels {
+            words[(pixel.y * across + pixel.x / TILE) as usize] |= 1 << (pixel.x % TILE);
+        }
+        Self { size, origin: UVec2::ZERO, across, words }
+    }
+
     /// Some `pixels` of the tile at `origin`. No other tile may be asked about.
     pub fn in_one_tile(size: UVec2, origin: UVec2, pixels: &[UVec2]) -> Self {
         let mut words = vec![0; TILE as usize];

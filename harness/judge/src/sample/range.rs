@@ -13,7 +13,7 @@ use texmath::{AddressMode, ViewDimension};
 use super::texels::UncertainSample;
 use super::{SampleCall, anisotropy};
 use crate::interval::{Attribution, Interval, largest};
-use crate::margins::F32_ERROR;
+use crate::margins::{F32_ERROR, MAX_BOX_OFFSET};
 use crate::{Anisotropy, ErrorSource, Precision};
 
 /// A sample as the CPU takes it.
@@ -98,6 +98,9 @@ impl<'a, F: Lanes> Sample<'a, F> {
         shares.share_out((largest(moved.width()) - from_lod).max(zero), &from_place);
         shares.add(ErrorSource::Texel, largest(bounds.width() - exact.width()).max(zero));
         shares.add(ErrorSource::Anisotropy, largest(schemes.width()));
+        let texels = (place * call.level_size(lods[0].max(zero).floor())).abs();
+        let is_capped = largest(texels.extend(zero)).greater_than(F::splat(MAX_BOX_OFFSET));
+        shares.add(ErrorSource::Cap, (shares.total() * 2.0).or_zero(is_capped));
         (Interval { low: bounds.low - self.value, high: bounds.high - self.value }, shares)
     }
 

@@ -3,11 +3,13 @@
 use core::f32::consts::{LN_2, PI};
 
 use cpuraster::wgsl::ir::{Instruction, Op, Registers, Watch};
-use texmath::lanes::{IntLanes, Lanes, WIDTH};
+use texmath::lanes::{IntLanes, Lanes, Mask, WIDTH};
 
 use super::trial::{Moves, Trial};
 use crate::Precision;
-use crate::margins::{DIVISION_ERROR, F32_ERROR, OVERDRIVE, ROOT_ERROR};
+use crate::margins::{
+    DIVISION_ERROR, F32_ERROR, HASHED_FLOOR, HASHED_FRACT, OVERDRIVE, ROOT_ERROR,
+};
 
 /// Moves the result of an `instruction` that has just run, in each of one bank's `trials`.
 #[inline(always)]
@@ -20,20 +22,28 @@ pub fn perturb<F: Lanes>(
     let (&Instruction { op, target, sources: [a, b, c], watch, .. }, site) =
         (instruction, instruction.operands.start);
     let registers = &mut Registers { words: registers.words, lanes: registers.lanes };
-    let trials = trials.iter().zip((0..).step_by(WIDTH));
+    if op == Op::Floor {
+        return seek_ends::<F>(trials, instruction, registers);
+    }
     if watch == Watch::Rounded {
         // This test costs more than all the rest, so the bank's first trial takes it for all.
-        let value: F = registers.get(target, 0);
-        let is_rounded = is_rounded(op, value, registers.get(a, 0), registers.get(b, 0));
+        let (value, arguments) = (
+            registers.get(target, 0),
+            [registers.get(a, 0), registers.get(b, 0), registers.get(c, 0)],
+        );
+        let (is_rounded, term) = rounding::<F>(op, value, arguments);
         let unit = F::splat(f32::EPSILON * OVERDRIVE);
-        for (trial, lane) in trials.filter(|(trial, _)| trial.perturbs == Watch::Rounded) {
+        for (trial, lane) in with_lanes(trials).filter(|it| it.0.perturbs == Watch::Rounded) {
             let value: F = registers.get(target, lane);
-            let moved = value + value * (trial.direction(site, value) * unit);
+            let moved = value + term.unwrap_or(value) * (trial.direction(site, value) * unit);
             registers.set(target, lane, F::select(is_rounded, moved, value));
+        }
+        if op == Op::Fract {
+            seek_ends::<F>(trials, instruction, registers);
         }
         return;
     }
-    for (trial, lane) in trials {
+    for (trial, lane) in with_lanes(trials) {
         let mut value: F = registers.get(target, lane);
         if op == Op::Sqrt && trial.moves != Moves::Nothing {
             // An argument that only the trial has pushed below 0 counts as 0.
@@ -58,18 +68,50 @@ pub fn perturb<F: Lanes>(
     }
 }
 
-/// Whether the finite `value` of a sum, a product or a conversion was rounded. If not, it is exact on
-/// any GPU, so whole numbers stay whole.
+fn with_lanes(trials: &[Trial]) -> impl Iterator<Item = (&Trial, usize)> {
+    trials.iter().zip((0..).step_by(WIDTH))
+}
+
+/// Whether the finite `value` of a sum, a product or a conversion may be rounded. If not, it is exact on
+/// any GPU, so whole numbers stay whole. With that comes the term that is rounded, if it is not the value.
 #[inline(always)]
-fn is_rounded<F: Lanes>(op: Op, value: F, a: F, b: F) -> F::Mask {
-    value.abs().at_most(F::splat(f32::MAX))
-        & match op {
-            Op::Add => is_rounded_sum(a, b, value),
-            Op::Sub => is_rounded_sum(a, -b, value),
-            Op::Fract => is_rounded_sum(a, -a.floor(), value),
-            Op::Mul => is_rounded_product(a, b, value),
-            _ => value.abs().greater_than(F::splat(16_777_216.0)),
-        }
+fn rounding<F: Lanes>(op: Op, value: F, [a, b, c]: [F; 3]) -> (F::Mask, Option<F>) {
+    let (is_rounded, term) = match op {
+        Op::Add => (is_rounded_sum(a, b, value), None),
+        Op::Sub => (is_rounded_sum(a, -b, value), None),
+        Op::Fract => (is_rounded_sum(a, -a.floor(), value), None),
+        Op::Mul => (is_rounded_product(a, b, value), None),
+        Op::Reassociated => (is_rounded_sum(b, c.abs(), b + c.abs()), Some(b)),
+        _ => (value.abs().greater_than(F::splat(16_777_216.0)), None),
+    };
+    (is_rounded & term.unwrap_or(value).abs().at_most(F::splat(f32::MAX)), term)
+}
+
+/// Where rounding decides all of a fractional part, some trials take it to 0 or to almost 1. Chance alone
+/// would not meet a rare star.
+#[inline(always)]
+fn seek_ends<F: Lanes>(trials: &[Trial], instruction: &Instruction, registers: &mut Registers) {
+    let &Instruction { op, target, sources: [argument, ..], .. } = instruction;
+    let [mut least, mut most] = [registers.get::<F>(argument, 0); 2];
+    for (_, lane) in with_lanes(trials) {
+        let value = registers.get(argument, lane);
+        (least, most) = (least.min(value), most.max(value));
+    }
+    let is_hashed = (most - least).greater_than(F::splat(if op == Op::Fract {
+        HASHED_FRACT
+    } else {
+        HASHED_FLOOR
+    }));
+    if !is_hashed.any() {
+        return;
+    }
+    for (trial, lane) in with_lanes(trials) {
+        let Some(end) = trial.hash_end(instruction.operands.start) else { continue };
+        let fraction = F::splat(end * 1f32.next_down());
+        let result =
+            if op == Op::Fract { fraction } else { registers.get::<F>(argument, lane) - fraction };
+        registers.set(target, lane, F::select(is_hashed, result, registers.get(target, lane)));
+    }
 }
 
 /// How far the `value` of an approximate operation may be off.

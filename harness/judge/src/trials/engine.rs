@@ -121,6 +121,10 @@ impl<'a, F: Lanes> Engine<'a, F> {
             write(banks, index, sampled.results, sample.value);
         }
         if sources == [None; 4] {
+            for index in plan.joint.clone() {
+                let color = SampleCall::<F>::of_trial(sampled, banks, index).value();
+                write(banks, index, sampled.results, color);
+            }
             return;
         }
         let moves = self.tally(call.size().extend(0.0), false, &mut |index| {

@@ -8,7 +8,8 @@ use cpuraster::wgsl::run::Stage;
 
 use super::trial::{Moves, Trial};
 use crate::margins::{
-    ARITHMETIC_TRIALS, EXHAUSTIVE_ROUNDS, JOINT_TRIALS, MAX_SAMPLE_SOURCES, VERTEX_TRIALS,
+    ARITHMETIC_TRIALS, CORNER_TRIALS, EXHAUSTIVE_ROUNDS, JOINT_TRIALS, MAX_SAMPLE_SOURCES,
+    SIMULATED_GPUS, VERTEX_TRIALS,
 };
 
 /// How many trials a fragment gets. A pixel that fits the range of one effort needs no greater.
@@ -65,6 +66,24 @@ impl Plan {
             Effort::Standard => Self::new(stage, &all, MAX_SAMPLE_SOURCES, 0..0),
             _ => Self::new(stage, &all, MAX_SAMPLE_SOURCES, joint),
         }
+    }
+
+    /// A joint trial for each simulated GPU. The first half round each operation correctly, as GPUs do:
+    /// that gives a poor hash its patterns, which random errors blur.
+    pub fn for_simulation(stage: &Stage) -> Self {
+        let mut plan = Self::new(stage, &[], 1, 0..SIMULATED_GPUS as u32);
+        for trial in &mut plan.trials[plan.joint.clone()] {
+            trial.seeks_ends = false;
+            if trial.number < SIMULATED_GPUS as u32 / 2 {
+                trial.perturbs = Watch::Approximate;
+            }
+        }
+        plan
+    }
+
+    /// One bank of joint trials, whose samples have no error of their own.
+    pub fn for_blame(stage: &Stage) -> Self {
+        Self::new(stage, &[], 0, CORNER_TRIALS..CORNER_TRIALS + Banks::VECTORS as u32 - 1)
     }
 
     /// Each of `sources` has some trials. The channels of samples share up to `max_sample_sources`.

@@ -34,6 +34,8 @@ pub struct Trial {
     pub number: u32,
     /// The least kind of operation whose result it moves.
     pub perturbs: Watch,
+    /// Whether it takes a hash to its ends, where a GPU would be at a random place.
+    pub seeks_ends: bool,
     seed: u32,
 }
 
@@ -52,7 +54,8 @@ impl Trial {
             Moves::Builtins => Watch::Approximate,
             _ => Watch::Delegated,
         };
-        Self { moves, number, perturbs, seed: hash(number, moves as u32) }
+        let seeks_ends = perturbs == Watch::Rounded;
+        Self { moves, number, perturbs, seeks_ends, seed: hash(number, moves as u32) }
     }
 
     #[inline(always)]
@@ -79,6 +82,14 @@ impl Trial {
             Moves::Arithmetic => self.direction(site, value).nonzero_sign(),
             _ => self.direction(site, value) * OVERDRIVE,
         }
+    }
+
+    /// Which end of its range the result of a hash is put at, as 0 or 1, if any. The first two trials
+    /// have all hashes at one end.
+    #[inline(always)]
+    pub fn hash_end(&self, site: u32) -> Option<f32> {
+        let choice = if self.number < 2 { self.number } else { hash(self.seed, site) >> 30 };
+        (self.seeks_ends && choice < 2).then_some(choice as f32)
     }
 
     /// Where in its range a joint trial puts each channel of a sample, from 0 to 1.

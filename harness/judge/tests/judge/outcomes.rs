@@ -14,6 +14,7 @@ fn own_precision() -> Precision {
     let mut own = Precision::default();
     (own.snap, own.encode, own.srgb_decode) = (0.5 / 256.0, 0.51, 0.01);
     (own.filter_relative, own.bilinear_unorm8, own.filter_unorm8) = (1e-6, 1e-3, 1e-3);
+    own.depth = f32::EPSILON;
     own
 }
 

@@ -20,6 +20,7 @@ use crate::output::table;
 const MEANINGS: &[(&str, &str, &str)] = &[
     ("snap", "snapping a vertex", "pixels"),
     ("snap_unclipped", "snapping before clipping", "pixels"),
+    ("depth", "dividing and interpolating depth", "of its range"),
     ("sample_depth", "where a sample's depth is", "pixels"),
     ("texel", "a sample's position", "texels"),
     ("bilinear_unorm8", "filtering one 8-bit level", "8-bit steps"),

@@ -1,9 +1,16 @@
 //! Random values of a scene file.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use serde_json::{Value, json};
 use texmath::glam::Vec3;
+
+/// The seeds that an environment `variable` names, such as `0..500`, or else the `default` ones.
+pub fn seeds(variable: &str, default: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var(variable) else { return default };
+    let (first, end) = text.split_once("..").expect("it is a range, such as 0..500");
+    first.parse().unwrap()..end.parse().unwrap()
+}
 
 pub struct Dice(pub fastrand::Rng);
 

@@ -1,9 +1,15 @@
 //! A random scene: cameras, lights, meshes, textures of every format, samplers, materials and targets.
 
+use std::path::Path;
+
+use harness_judge::Anisotropy;
 use serde_json::{Value, json};
 use texmath::glam::{UVec2, Vec3};
 
 use super::dice::Dice;
+use crate::support::ADAPTER;
+
+pub const SHADER_FILE: &str = "random.wgsl";
 
 const FORMATS: [&str; 14] = [
     "r8",
@@ -22,8 +28,11 @@ const FORMATS: [&str; 14] = [
     "rgba16-float",
 ];
 
+#[derive(Clone)]
 pub struct Recipe {
     pub text: String,
+    /// The text of its [`SHADER_FILE`], if it has one.
+    pub shader: Option<String>,
     pub size: UVec2,
     pub seconds: f64,
 }
@@ -35,6 +44,16 @@ pub struct DriverFaults {
     pub gradients: bool,
     /// In a texture that is mirrored, or whose sides are not powers of two.
     pub addressing: bool,
+}
+
+impl DriverFaults {
+    pub fn of_adapter() -> Self {
+        let (gpu, profile) = &*ADAPTER;
+        Self {
+            gradients: gpu.info.name.contains("llvmpipe"),
+            addressing: profile.precision.anisotropy == Anisotropy::Ellipse,
+        }
+    }
 }
 
 impl Recipe {
@@ -65,9 +84,19 @@ impl Recipe {
         let longest = dice.pick(&[8, 200, 200, 300, 300, 500]);
         Self {
             text: toml::to_string(&file).unwrap(),
+            shader: None,
             size: UVec2::new(dice.whole(longest / 8..=longest), dice.whole(longest / 8..=longest)),
             seconds: dice.whole(0..=1000).into(),
         }
+    }
+
+    /// Writes its files into a folder of this `name`, and gives the scene file's path.
+    pub fn save(&self, name: &str) -> String {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        std::fs::create_dir_all(&folder).unwrap();
+        self.shader.iter().for_each(|text| std::fs::write(folder.join(SHADER_FILE), text).unwrap());
+        std::fs::write(folder.join("random.toml"), &self.text).unwrap();
+        folder.join("random.toml").display().to_string()
     }
 }
 

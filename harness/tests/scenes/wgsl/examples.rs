@@ -5,7 +5,7 @@ use harness::Cause;
 
 use super::{edited, judge_as};
 
-const EXAMPLES: [&str; 10] = [
+pub const EXAMPLES: [&str; 10] = [
     "raymarch.wgsl",
     "pbr.toml",
     "terrain.toml",

@@ -1,7 +1,7 @@
 //! Users' shaders, on the CPU and on the adapter.
 
 mod builtins;
-mod examples;
+pub mod examples;
 mod histories;
 mod material;
 mod portability;

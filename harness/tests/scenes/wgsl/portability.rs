@@ -85,7 +85,7 @@ fn each_indeterminate_value_fails_even_where_the_gpu_draws_the_same() {
         ("let x = atan2(p.y, p.x) / 7.0 + 0.5;", Atan2OfZero),
         ("let x = sin(p.x * 1e8) * 0.5 + 0.5;", HugeAngle),
         ("let x = fract(sin(dot(p, vec2f(12.9898, 78.233))) * 43758.5453);", SineHash),
-        ("let s = 1e4 * -abs(cos(p.x)); let x = s - floor(s);", SineHash),
+        ("let s = 1e4 * -abs(cos(p.x)); let x = s - floor(s);", MagnifiedSine),
         ("var s = 0.3; if p.x > 0.1 { s = sin(p.y); } let x = fract(s * 43758.5);", SineHash),
         (
             "var s = 0.0; for (var i = 0.0; i < time + 2.0; i += 1.0) { s += sin(p.x + i); } let x = fract(s * 43758.5);",
@@ -96,7 +96,13 @@ fn each_indeterminate_value_fails_even_where_the_gpu_draws_the_same() {
         ("let d = pow(p.x + 20.0, 90.0); let x = d / (d + 1.0);", Overflow),
         ("let x = smoothstep(0.5 + time, 0.5, p.x);", EqualEdges),
         ("let x = sin(p.x) / p.x;", DivisionByZero),
-        ("let x = tanh(p.x * 200.0) * 0.4 + 0.5;", Overflow),
+        ("let x = tanh(p.x * 200.0) * 0.4 + 0.5;", Tanh),
+        ("let big = (p.x + 2.0) * 1e30; let x = (big * big) / (big * 2e30);", Overflow),
+        ("let small = (p.x + 2.0) * 1e-20; let x = sign(small * small);", Subnormal),
+        ("let x = step(exp(p.x - 95.0), 0.0);", Subnormal),
+        ("let x = bitcast<f32>(u32(pixel.x) + 1u) * 1e30 * 1e14;", Subnormal),
+        ("let x = max(bitcast<f32>(0x7fc00000u | u32(pixel.x)), 0.5);", NotFinite),
+        ("let x = fract((p.x + sin(p.y * 0.1) * 10.0) * 60.0);", MagnifiedSine),
         ("let x = clamp(p.x, 0.8, p.y + 1.0);", ReversedClamp),
         ("let x = RAMP[i32(p.x * 3.0 + 2.0)];", IndexOutOfBounds),
         ("var a = RAMP; a[u32(pixel.x)] = 0.0; let x = a[0];", IndexOutOfBounds),
@@ -160,14 +166,15 @@ fn a_loop_that_only_this_rounding_ends_fails() {
 }
 
 #[test]
-fn a_result_at_the_edge_of_its_domain_does_not_excuse_a_wrong_picture() {
+fn a_result_at_the_edge_of_its_domain_is_named_and_excuses_nothing() {
     let wrong = grey("let x = 0.5;");
     for line in [
         "let x = pow(0.5 - 0.5 * cos(time), 2.2);",
         "let n = normalize(vec2f(time, 3.0)); let x = sqrt(1.0 - n.y * n.y);",
     ] {
         let verdict = super::judge_as(&grey(line), &wrong, [16, 16], 0.0);
-        assert_eq!(verdict.count(Cause::Unexplained), 256, "{line}");
+        assert_eq!(findings(&verdict), [(5, NearDomain)], "{line}");
+        assert_eq!(verdict.count(Cause::Unportable), 256, "{line}");
     }
 }
 
