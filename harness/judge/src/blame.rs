@@ -14,7 +14,7 @@ use texmath::lanes::{Kernel, Lanes, WIDTH};
 
 use crate::Replay;
 use crate::inputs::TrialInputs;
-use crate::margins::{CHAOTIC_OPERATIONS, MAGNIFIED_ERROR};
+use crate::margins::{BLAME_ROUNDS, CHAOTIC_OPERATIONS, MAGNIFIED_ERROR};
 use crate::raster::branches::Branches;
 use crate::raster::coverage::Candidate;
 use crate::raster::wanted::Wanted;
@@ -91,14 +91,19 @@ impl Kernel for TagOutput<'_> {
         let Self(replay, candidate) = self;
         let draw = candidate.primitive.draw;
         let stage = &replay.fragment_stage(draw, Purpose::Replay)?;
-        let mut engine = Engine::<F>::new(stage, replay.precision, Plan::for_blame(stage));
-        let mut inputs = TrialInputs::new(*replay.pass.draws[draw].needs());
+        let (mut inputs, mut tag) =
+            (TrialInputs::new(*replay.pass.draws[draw].needs()), Tag::default());
         inputs.set::<F>(std::slice::from_ref(candidate), &[0]);
-        let (mut machine, lane) = (inputs.load(&mut engine), inputs.fragments.lanes[0]);
-        let mut tagger =
-            Tagger { engine: &mut engine, code: &stage.code, lane, tags: HashMap::new() };
-        machine.run(replay.simd, LANES, Some(&mut tagger))?;
-        Ok(tagger.greatest(&stage.code.outputs))
+        for round in 0..BLAME_ROUNDS {
+            let mut engine =
+                Engine::<F>::new(stage, replay.precision, Plan::for_blame(stage, round));
+            let (mut machine, lane) = (inputs.load(&mut engine), inputs.fragments.lanes[0]);
+            let mut tagger =
+                Tagger { engine: &mut engine, code: &stage.code, lane, tags: HashMap::new() };
+            machine.run(replay.simd, LANES, Some(&mut tagger))?;
+            tag = tag.or(tagger.greatest(&stage.code.outputs));
+        }
+        Ok(tag)
     }
 }
 

@@ -94,8 +94,7 @@ impl Kernel for FragmentTrials<'_> {
                 result.get_or_insert(round).1.add_round(&round.1);
             }
             let (nominal, tally) = result.expect("there is a round");
-            let change =
-                if ask == Ask::Color { tally.color_change(nominal) } else { tally.change() };
+            let change = tally.change();
             let [nominal, low, high] =
                 [rows(nominal), rows(nominal + change.low), rows(nominal + change.high)];
             let mut amounts = [[0.0; WIDTH]; ErrorSource::ALL.len()];

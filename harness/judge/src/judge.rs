@@ -68,7 +68,7 @@ pub fn judge(
 struct Judge<'a> {
     replay: &'a Replay<'a>,
     verdict: Verdict,
-    /// For each pixel, what its [`Difference`] says besides its cause.
+    /// For each pixel, whether its cause is a [fork](Difference::Fork).
     is_fork: Vec<bool>,
 }
 
@@ -106,11 +106,11 @@ impl Judge<'_> {
     fn why(&self, pixel: UVec2) -> Option<Difference> {
         match self.cause(pixel) {
             Cause::Identical | Cause::Allowed(ErrorSource::Rounding) => None,
-            Cause::Allowed(source) => {
-                Some(Difference { source, is_fork: self.is_fork[self.index(pixel)] })
+            Cause::Allowed(source) if self.is_fork[self.index(pixel)] => {
+                Some(Difference::Fork(source))
             }
-            // Any value may stand in for an indeterminate one, so its contrast says nothing.
-            _ => Some(Difference { source: ErrorSource::Texel, is_fork: false }),
+            Cause::Allowed(source) => Some(Difference::Color(source)),
+            _ => Some(Difference::Accepted),
         }
     }
 
@@ -147,8 +147,8 @@ impl Judge<'_> {
             widths.extend(width);
             let (index, Verdict { causes, worst, .. }) = (self.index(pixel), &mut self.verdict);
             match explained {
-                Some(Ok(Difference { source, is_fork })) => {
-                    (causes[index], self.is_fork[index]) = (Cause::Allowed(source), is_fork);
+                Some(Ok((source, is_fork))) => {
+                    (causes[index], self.is_fork[index]) = (Cause::Allowed(source), is_fork)
                 }
                 Some(Err(miss)) => {
                     *worst = worst.filter(|it| it.distance > miss.distance).or(Some(miss))
@@ -164,7 +164,7 @@ impl Judge<'_> {
     fn judge_regions(&mut self, alternatives: &[Frame]) -> Result<(), StageError> {
         let (replay, Verdict { reference, judged, .. }) = (self.replay, &self.verdict);
         let why = &|pixel| self.why(pixel);
-        let mut found = Regions { replay, reference, judged, why, alternatives }.check()?;
+        let found = Regions { replay, reference, judged, why, alternatives }.check()?;
         if let Some(miss) = found.miss {
             let differing: Vec<_> = miss.area.pixels().filter(|&at| why(at).is_some()).collect();
             self.set_causes(&differing, Cause::Unexplained);
@@ -172,7 +172,6 @@ impl Judge<'_> {
             return Ok(());
         }
 
-        found.free.retain(|&(_, example)| self.cause(example) != Cause::Accepted);
         let examples: Vec<_> = found.free.iter().map(|&(_, example)| example).collect();
         let mut magnified = BTreeMap::<_, Vec<_>>::new();
         for blame in replay.blame(reference.size(), &examples)? {
@@ -288,28 +287,23 @@ fn cause_at_a_glance(cpu: [u16; 4], gpu: [u16; 4]) -> Cause {
     }
 }
 
+/// The source of error that a pixel is put down to, and whether that is a [fork](Difference::Fork).
 fn explain(
     pixel: UVec2,
     cpu: [u16; 4],
     gpu: [u16; 4],
     outcomes: &[Outcome],
-) -> Result<Difference, Miss> {
+) -> Result<(ErrorSource, bool), Miss> {
     let fitting = || outcomes.iter().filter(|outcome| outcome.admits(gpu));
     if let Some(shared) = fitting().find(|outcome| outcomes.len() == 1 || outcome.admits(cpu)) {
         // Replay interpolates with other rounding than the rasterizer, which a hash makes into another value.
         let is_hashed = shared.distance(cpu) > ROUNDING_STEPS;
         let source = if is_hashed { ErrorSource::Math } else { shared.widest_source() };
-        return Ok(Difference { source, is_fork: false });
+        return Ok((source, false));
     }
-    fitting().next().map(|other| Difference { source: other.fork, is_fork: true }).ok_or_else(
-        || {
-            let miss =
-                |it: &Outcome| Miss { pixel, range: [it.low, it.high], distance: it.distance(gpu) };
-            outcomes
-                .iter()
-                .map(miss)
-                .min_by_key(|miss| miss.distance)
-                .expect("a pixel has an outcome")
-        },
-    )
+    fitting().next().map(|other| (other.fork, true)).ok_or_else(|| {
+        let miss =
+            |it: &Outcome| Miss { pixel, range: [it.low, it.high], distance: it.distance(gpu) };
+        outcomes.iter().map(miss).min_by_key(|miss| miss.distance).expect("a pixel has an outcome")
+    })
 }

@@ -62,10 +62,6 @@ pub const HASHED_FLOOR: f32 = 16.0;
 /// so the difference of the two measures what is not linear, and this share of it is allowed beyond them.
 /// With none, `toon` at 1280x720 and seed 170 fail on SwiftShader.
 pub const BETWEEN_TRIALS: f32 = 0.125;
-/// A linear colour is chaotic if arithmetic moves it this far, or joint trials this far beyond the sum
-/// of the single ones. Each channel may then move as far again as any did. It is for a fractal's edge or a
-/// hash, where no count of trials meets every outcome. Empirical.
-pub const CHAOTIC_CHANGE: f32 = 0.05;
 
 // Coverage
 
@@ -141,8 +137,7 @@ pub const MIN_MEASURED_PIXELS: usize = 32;
 // Regions
 
 /// A sum of differences with no bias passes this many times the root of their squares with a chance under
-/// 2 exp(−t²/2), which is 7 in 10⁶ (Efron 1969). Below that, a region needs no simulation. With 6, the
-/// change of seed 1206 is missed.
+/// 2 exp(−t²/2), which is 7 in 10⁶ (Efron 1969). Below that, a region needs no simulation.
 pub const DEVIATIONS: f32 = 5.0;
 /// The same for pixels that coverage decides, in regions of up to this side. It is lower, so that a
 /// missing line of 10 pixels is looked at.
@@ -165,11 +160,17 @@ pub const VISIBLE_STEPS: u16 = 16;
 pub const ONE_SIDED: f32 = 0.7;
 /// Pixels are an area, and no thin edge, if they would fill more than this many rows of a square region.
 pub const THIN_ROWS: u32 = 3;
+
+// Naming a line
+
+/// How many banks of trials look for it. One misses the root of `1.0 - n.y * n.y`, with `n` along y.
+pub const BLAME_ROUNDS: u32 = 3;
 /// A line magnifies an error if it is the first on the way to the output whose result moves by this much,
 /// or by this share if it is over 1. That is a step or two.
 pub const MAGNIFIED_ERROR: f32 = 0.01;
-/// An error that is magnified over this many operations is chaos, as in a fractal. A hash takes about ten.
-pub const CHAOTIC_OPERATIONS: u32 = 50;
+/// An error that is magnified over this many operations is chaos, as in a fractal. A hash takes under ten.
+/// With 50, loose seeds 59, 64 and 302 fail on SwiftShader.
+pub const CHAOTIC_OPERATIONS: u32 = 15;
 /// Chaos has rare outcomes that no trial meets. A GPU is one more trial, and lies beyond all the others at
 /// about this share of chaotic pixels. So many are judged by region alone: see the `chaotic` case.
 pub const RARE_OUTCOMES: f32 = 2.0 / (EXHAUSTIVE_ROUNDS * JOINT_TRIALS) as f32;

@@ -39,12 +39,14 @@ pub enum Reason {
 
 impl Unchecked {
     pub(crate) fn new(area: Area, why: Difference, blame: &Blame) -> Self {
-        let reason = match why.source {
-            ErrorSource::Depth => Reason::DepthFight,
-            ErrorSource::Cap if blame.is_capped => Reason::LooseVertices,
-            ErrorSource::Cap => Reason::HugeCoordinates,
-            ErrorSource::Edge if why.is_fork => Reason::LooseVertices,
-            source => Reason::Magnified(source),
+        use Difference::{Accepted, Color, Fork};
+        let reason = match why {
+            _ if blame.is_capped => Reason::LooseVertices,
+            Color(ErrorSource::Depth) | Fork(ErrorSource::Depth) => Reason::DepthFight,
+            Color(ErrorSource::Cap) => Reason::HugeCoordinates,
+            Fork(ErrorSource::Edge) => Reason::LooseVertices,
+            Color(source) | Fork(source) => Reason::Magnified(source),
+            Accepted => Reason::Magnified(ErrorSource::Math),
         };
         let mut draws: Vec<_> = blame.fragments.iter().map(|&(draw, _)| draw).collect();
         draws.dedup();

@@ -27,7 +27,8 @@ pub struct RegionMiss {
     pub area: Area,
     /// Its pixel that is furthest from the CPU's.
     pub example: UVec2,
-    /// What the mean is of: a channel in linear light, or the contrast within a 2×2 quad.
+    /// What the mean is of: a channel in linear light, the contrast within a 2×2 quad, or the sign of
+    /// the change from the CPU's.
     pub feature: &'static str,
     /// The judged frame's mean.
     pub mean: f32,
@@ -85,7 +86,7 @@ impl Regions<'_> {
         let (mut windows, mut found) = (self.windows(), Found::default());
         // That is no pass, whatever the sums are.
         if let Some(window) = windows.iter().find(|it| it.observed.has_free_area(it.side)) {
-            let example = self.furthest(window.area, |why| why.source.frees_areas());
+            let example = self.furthest(window.area, Difference::frees_areas);
             return Ok(Found { miss: None, free: vec![(window.area, example)] });
         }
         windows.sort_by(|a, b| a.side.cmp(&b.side).then(b.bias().total_cmp(&a.bias())));
@@ -179,8 +180,9 @@ impl Regions<'_> {
                 (permitted(&observed, &gpus, &others, feature), observed.change(feature));
             let typical = gpus.as_flattened().iter().map(|gpu| gpu.square[feature]).sum::<f32>()
                 / (2 * SIMULATED_GPUS) as f32;
-            let accepted = others.iter().map(|other| other.square[feature]).fold(0.0, f32::max);
-            let is_rare = observed.shading.square[feature] > RARE_EVENT * (typical + accepted);
+            // Only a pixel that fits its own interval can be a rare event.
+            let is_rare =
+                observed.accepted == 0 && observed.shading.square[feature] > RARE_EVENT * typical;
             let is_outside = !(low..=high).contains(&change);
             if is_outside && !is_rare {
                 found.miss = Some(self.miss(area, feature, [change, low, high]));
@@ -189,7 +191,7 @@ impl Regions<'_> {
                 && (is_outside || observed.is_one_sided(feature));
         }
         let is_within = |&(smaller, _): &(Area, UVec2)| area.contains(smaller.first);
-        if is_free && !found.free.iter().any(is_within) {
+        if is_free && observed.accepted == 0 && !found.free.iter().any(is_within) {
             found.free.push((area, self.furthest(area, |_| true)));
         }
     }

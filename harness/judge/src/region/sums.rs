@@ -13,8 +13,9 @@ use crate::margins::{
 };
 use crate::scale::{light, steps};
 
-/// What each sum is of. The contrast within a quad tells noise from its mean.
-pub const FEATURES: [&str; 5] = ["red", "green", "blue", "alpha", "contrast"];
+/// What each sum is of. The last two tell noise from its mean: the contrast within a quad, and whether
+/// a pixel is brighter or darker than the CPU's.
+pub const FEATURES: [&str; 6] = ["red", "green", "blue", "alpha", "contrast", "sign of change"];
 pub const CONTRAST: usize = 4;
 
 /// A number for each of the [`FEATURES`].
@@ -23,11 +24,15 @@ pub struct Features([f32; FEATURES.len()]);
 
 impl Features {
     fn color(light: Vec4) -> Self {
-        Self([light.x, light.y, light.z, light.w, 0.0])
+        Self([light.x, light.y, light.z, light.w, 0.0, 0.0])
     }
 
     fn contrast(steps: i32) -> Self {
-        Self([0.0, 0.0, 0.0, 0.0, steps as f32 / 255.0])
+        Self([0.0, 0.0, 0.0, 0.0, steps as f32 / 255.0, 0.0])
+    }
+
+    fn sign(sign: f32) -> Self {
+        Self([0.0, 0.0, 0.0, 0.0, 0.0, sign])
     }
 
     fn squared(self) -> Self {
@@ -51,26 +56,37 @@ impl AddAssign for Features {
 
 /// Why a pixel may differ from the CPU's as it does.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Difference {
-    pub source: ErrorSource,
-    /// Whether it shows other fragments, and not other colours of the same.
-    pub is_fork: bool,
+pub enum Difference {
+    /// It shows the same fragments, in other colours.
+    Color(ErrorSource),
+    /// It shows other fragments.
+    Fork(ErrorSource),
+    /// It depends on an indeterminate value that is accepted, and has not been judged alone.
+    Accepted,
 }
 
 impl Difference {
+    fn is_line(self) -> bool {
+        matches!(self, Self::Color(ErrorSource::Line) | Self::Fork(ErrorSource::Line))
+    }
+
     fn is_coverage(self) -> bool {
-        self.source == ErrorSource::Line || self.is_fork && self.source == ErrorSource::Edge
+        self.is_line() || self == Self::Fork(ErrorSource::Edge)
+    }
+
+    pub fn frees_areas(self) -> bool {
+        matches!(self, Self::Color(source) | Self::Fork(source) if source.frees_areas())
     }
 
     /// Whether the fragment stage decides it.
     pub fn is_shading(self) -> bool {
-        !self.is_coverage() && !self.source.frees_areas()
+        !self.is_coverage() && !self.frees_areas()
     }
 
-    /// Filters and lines differ in how sharp they are, and no simulated GPU has that.
-    fn keeps_contrast(self) -> bool {
-        matches!(self.source, ErrorSource::Math | ErrorSource::Cap | ErrorSource::Edge)
-            && !self.is_coverage()
+    /// Whether more than its mean is the same on all GPUs. Filters and lines differ in how sharp they are.
+    fn is_noise(self) -> bool {
+        use ErrorSource::{Edge, Math};
+        matches!(self, Self::Color(Math | Edge) | Self::Fork(Math))
     }
 }
 
@@ -102,6 +118,10 @@ impl Quad {
         Features::color(light(self.other[place]) - light(self.cpu[place]))
     }
 
+    fn sign_of_change(&self, place: usize) -> Features {
+        Features::sign((self.other[place] - self.cpu[place]).element_sum().signum() as f32)
+    }
+
     fn contrast_change(&self) -> Features {
         Features::contrast(contrast(self.other) - contrast(self.cpu))
     }
@@ -131,7 +151,10 @@ impl Sums {
     pub fn over(reference: &Frame, area: Area, codes: impl Fn(UVec2) -> [u16; 4]) -> Self {
         let mut sums = Self::default();
         for quad in area.parts(2).map(|quad| Quad::new(reference, quad, &codes)) {
-            quad.differing().for_each(|place| sums += Self::of(quad.color_change(place)));
+            for place in quad.differing() {
+                sums += Self::of(quad.color_change(place));
+                sums += Self::of(quad.sign_of_change(place));
+            }
             if quad.differing().next().is_some() {
                 sums += Self::of(quad.contrast_change());
             }
@@ -161,6 +184,8 @@ pub struct Observed {
     pub slack: Features,
     /// How many differ.
     pub count: u32,
+    /// How many of those are [accepted](Difference::Accepted).
+    pub accepted: u32,
     /// How many quads count for the contrast.
     quads: u32,
     /// How many differ visibly and are on no thin edge.
@@ -179,11 +204,16 @@ impl Observed {
             *sums += Sums::of(quad.color_change(place));
             let middle = (quad.cpu[place] + quad.other[place]) / 2;
             self.slack += Features::color(light(middle + half_bias) - light(middle - half_bias));
-            let is_solid = why.source != ErrorSource::Line && (0..4).all(is_visible);
+            let is_solid = !why.is_line() && (0..4).all(is_visible);
             self.count += 1;
+            self.accepted += u32::from(why == Difference::Accepted);
             self.thick += u32::from(is_visible(place) && (is_solid || !why.is_coverage()));
-            self.free += u32::from(is_visible(place) && why.source.frees_areas());
-            has_contrast |= why.keeps_contrast();
+            self.free += u32::from(is_visible(place) && why.frees_areas());
+            if why.is_noise() {
+                self.shading += Sums::of(quad.sign_of_change(place));
+                self.slack += Features::sign(f32::from(NARROW_STEPS) / quad.distance(place) as f32);
+                has_contrast = true;
+            }
         }
         if has_contrast {
             self.quads += 1;
@@ -238,6 +268,7 @@ impl AddAssign for Observed {
         self.shading += other.shading;
         self.slack += other.slack;
         self.count += other.count;
+        self.accepted += other.accepted;
         self.quads += other.quads;
         self.thick += other.thick;
         self.free += other.free;

@@ -88,12 +88,10 @@ impl<'a, F: Lanes> Engine<'a, F> {
             let (plan, mut sum) = (&self.plan, Interval::point(Vector4::zero()));
             // What only joint trials move is put down to arithmetic.
             let mut attribution = Attribution::only(ErrorSource::Math, F::splat(1e-12));
-            let mut by_arithmetic = Vector4::zero();
             for (trials, causes) in plan.sources.iter().zip(&self.causes) {
                 let Some(causes) = causes else { continue };
                 let Interval { mut low, mut high } = furthest(trials.clone(), change);
                 if plan.trials[trials.start].moves == Moves::Arithmetic {
-                    by_arithmetic = high.max(-low);
                     let margin = F::splat(UNTRIED_DIRECTIONS);
                     (low, high) = (low * margin, high * margin);
                 }
@@ -102,7 +100,7 @@ impl<'a, F: Lanes> Engine<'a, F> {
             }
             let has_joint = with_joint && !plan.joint.is_empty();
             let joint = if has_joint { Some(furthest(plan.joint.clone(), change)) } else { None };
-            Tally { sum, attribution, by_arithmetic, joint }
+            Tally { sum, attribution, joint }
         })
     }
 

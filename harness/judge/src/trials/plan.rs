@@ -82,8 +82,10 @@ impl Plan {
     }
 
     /// One bank of joint trials, whose samples have no error of their own.
-    pub fn for_blame(stage: &Stage) -> Self {
-        Self::new(stage, &[], 0, CORNER_TRIALS..CORNER_TRIALS + Banks::VECTORS as u32 - 1)
+    pub fn for_blame(stage: &Stage, round: u32) -> Self {
+        let count = Banks::VECTORS as u32 - 1;
+        let first = CORNER_TRIALS + round * count;
+        Self::new(stage, &[], 0, first..first + count)
     }
 
     /// Each of `sources` has some trials. The channels of samples share up to `max_sample_sources`.

@@ -1,9 +1,9 @@
 //! From the results of trials to a range.
 
-use texmath::lanes::{Lanes, Vector3, Vector4};
+use texmath::lanes::{Lanes, Vector4};
 
-use crate::interval::{Attribution, Interval, UNBOUNDED, largest};
-use crate::margins::{BETWEEN_TRIALS, CHAOTIC_CHANGE};
+use crate::interval::{Attribution, Interval, UNBOUNDED};
+use crate::margins::BETWEEN_TRIALS;
 
 /// How far the trials have moved a value.
 #[derive(Clone, Copy)]
@@ -11,8 +11,6 @@ pub struct Tally<F> {
     /// The sum of each single source's furthest changes, and what that is owed to.
     pub sum: Interval<F>,
     pub attribution: Attribution<F>,
-    /// The furthest that arithmetic alone moved each component.
-    pub by_arithmetic: Vector4<F>,
     /// The furthest changes of the joint trials, if there were any.
     pub joint: Option<Interval<F>>,
 }
@@ -33,23 +31,6 @@ impl<F: Lanes> Tally<F> {
         let Interval { low, high } = self.sum.hull(joint);
         let gap = (low + high).abs() * F::splat(BETWEEN_TRIALS);
         Interval { low: low - gap, high: high + gap }
-    }
-
-    /// The same of a colour. Where that is chaotic, it has more outcomes than the trials meet, and what
-    /// one channel was seen to do, a rare outcome may do to any.
-    #[inline(always)]
-    pub fn color_change(&self, nominal: Vector4<F>) -> Interval<F> {
-        let change @ Interval { low, high } = self.change();
-        let Some(joint) = self.joint else { return change };
-        // Above 1 a change counts relative to the value, or a bright channel's rounding would be chaos.
-        let Vector4 { x, y, z, w } = nominal.abs().max(Vector4::repeat(F::splat(1.0)));
-        let scale = Vector4::new(x.recip(), y.recip(), z.recip(), w.recip());
-        let unforeseen = (self.sum.low - joint.low).max(joint.high - self.sum.high);
-        let is_chaotic = largest(self.by_arithmetic.max(unforeseen) * scale)
-            .greater_than(F::splat(CHAOTIC_CHANGE));
-        let furthest = largest(joint.high.max(-joint.low) * scale).or_zero(is_chaotic);
-        let spill = (Vector3::new(x, y, z) * furthest).extend(F::splat(0.0));
-        Interval { low: low - spill, high: high + spill }
     }
 }
 

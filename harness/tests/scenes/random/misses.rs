@@ -152,7 +152,11 @@ fn no_change_that_is_plain_to_see_passes() {
         if verdict.passes() {
             let path =
                 recipe.as_ref().map_or(path.clone(), |it| it.save(&format!("missed-{seed}")));
-            missed.push(format!("seed {seed}: {path} at {size} passes with {change}"));
+            let picture = format!("{}/missed-{seed}.png", env!("CARGO_TARGET_TMPDIR"));
+            let (bytes, color) = (verdict.judged.to_srgb8(), image::ColorType::Rgba8);
+            image::save_buffer(&picture, bytes.bytes(), size.x, size.y, color).unwrap();
+            missed
+                .push(format!("with {change}: harness {path} --time {seconds} --image {picture}"));
         }
     }
     println!("{} of {plain} plain changes pass, and {unjudged} cannot be judged", missed.len());
