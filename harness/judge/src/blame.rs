@@ -168,7 +168,7 @@ impl Watcher for Tagger<'_> {
             tag.origin = tag.origin.filter(|_| tag.spread < 2.0 * inherited).or(Some(line));
             tag.magnifier = (tag.spread > MAGNIFIED_ERROR * size).then_some(line);
             tag.age += 1;
-            let is_gradual = op.is_inexact() && op != Op::Fract && tag.age > CHAOTIC_OPERATIONS;
+            let is_gradual = op != Op::Fract && tag.age > CHAOTIC_OPERATIONS;
             tag.is_chaotic |=
                 tag.magnifier.is_some() && (is_gradual || matches!(op, Op::Sin | Op::Cos));
         }

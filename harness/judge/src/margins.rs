@@ -149,6 +149,9 @@ pub const SIMULATED_GPUS: usize = 16;
 pub const BEYOND_RANGE: f32 = 0.5;
 /// and by so many standard deviations of their shading. With normal errors, that is 5.5 in all.
 pub const BEYOND_DEVIATIONS: f32 = 2.0;
+/// Where pixels move together, a region holds few independent values, and so few GPUs say less of its tails.
+/// What its deviation has beyond that of independent pixels counts this many times more. For value noise.
+pub const COHERENT_DEVIATIONS: f32 = 4.0;
 /// It may also be off by this many pixels, such as the ends of lines.
 pub const STRAY_PIXELS: f32 = 4.0;
 /// If a frame's shading differs by this many times the simulated GPUs' sum of squares, it has met an
@@ -174,5 +177,8 @@ pub const CHAOTIC_OPERATIONS: u32 = 15;
 /// Chaos has rare outcomes that no trial meets. A GPU is one more trial, and lies beyond all the others at
 /// about this share of chaotic pixels. So many are judged by region alone: see the `chaotic` case.
 pub const RARE_OUTCOMES: f32 = 2.0 / (EXHAUSTIVE_ROUNDS * JOINT_TRIALS) as f32;
+/// A pixel is such an outcome too if it is outside a wide interval by no more than one of so many parts of
+/// that. A real fractal shader has two on SwiftShader.
+pub const NEAR_MISS_PARTS: i32 = 4;
 /// Of a failing frame's misfits, so many are tried for an argument at the end of its domain.
 pub const BLAMED_MISFITS: usize = 64;

@@ -63,9 +63,9 @@ impl Unportable {
             && own.next().is_some_and(|file| lines().any(|line| is_allowed(file.text(), line)))
     }
 
-    /// Whether it is an error that replay has too, so that its pixels can be judged as any others.
-    pub(crate) fn is_replayed(&self) -> bool {
-        SINES.contains(&self.kind)
+    /// Whether it is random, so that a GPU may change pixels that three other results do not.
+    pub(crate) fn is_noise(&self) -> bool {
+        SINES.contains(&self.kind) || self.kind == Indeterminate::HugeAngle
     }
 }
 
@@ -97,7 +97,7 @@ pub struct Portability {
     /// In order.
     pub unportable: Vec<Unportable>,
     pub accepted: Vec<Unportable>,
-    /// Frames with other results in place of the accepted values that replay does not have.
+    /// Frames with other results in place of the accepted values.
     pub alternatives: Vec<Frame>,
     /// The most steps that a vertex or a pixel took.
     pub max_steps: usize,
@@ -152,7 +152,7 @@ pub fn portability(rasterizer: &mut Rasterizer, pass: &Pass, reference: &Frame) 
             Vec::from_iter(pixels.iter().map(|&[y, x]| UVec2::new(x, y))),
         );
         if line.is_accepted(pass) {
-            open.extend((!line.is_replayed()).then_some(site));
+            open.push(site);
             found.accepted.push(line);
         } else {
             found.unportable.push(line);

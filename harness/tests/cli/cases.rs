@@ -79,7 +79,7 @@ fn an_area_that_no_check_holds_must_look_like_the_cpus() {
     let unsigned = ["sign.toml", "color=[0,1,0]", "color=[1,0,0]"];
     assert_holds(&judge_edited("sign.toml", unsigned, 1), &["19044 of 57600 pixels unexplained"]);
     let nearer = "sign.toml --set nodes.sign.translation=[0,0,0.005]";
-    assert_holds(&judge_edited(nearer, unsigned, 2), &[r#""r" and "g" fight over depth"#]);
+    assert_holds(&judge_edited(nearer, unsigned, 2), &[r#""g" and "r" fight over depth"#]);
     let moved = ["far.toml", "color=[1,0.5,0.2]", "color=[0,0.5,1]"];
     assert_holds(&judge_edited("far.toml", moved, 2), &[r#"vertex stage may move "m""#]);
 }

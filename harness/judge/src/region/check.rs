@@ -12,7 +12,9 @@ use super::area::{Area, CELL};
 use super::simulate::Simulated;
 use super::sums::{CONTRAST, Difference, FEATURES, Features, Observed, Quad, Sums};
 use crate::Replay;
-use crate::margins::{BEYOND_DEVIATIONS, BEYOND_RANGE, RARE_EVENT, SIMULATED_GPUS, STRAY_PIXELS};
+use crate::margins::{
+    BEYOND_DEVIATIONS, BEYOND_RANGE, COHERENT_DEVIATIONS, RARE_EVENT, SIMULATED_GPUS, STRAY_PIXELS,
+};
 use crate::raster::scheme::Scheme;
 use crate::scale::steps;
 
@@ -178,11 +180,9 @@ impl Regions<'_> {
         for feature in (0..FEATURES.len()).filter(|&feature| observed.bias(feature, side) > 1.0) {
             let ([low, high], change) =
                 (permitted(&observed, &gpus, &others, feature), observed.change(feature));
-            let typical = gpus.as_flattened().iter().map(|gpu| gpu.square[feature]).sum::<f32>()
-                / (2 * SIMULATED_GPUS) as f32;
             // Only a pixel that fits its own interval can be a rare event.
-            let is_rare =
-                observed.accepted == 0 && observed.shading.square[feature] > RARE_EVENT * typical;
+            let is_rare = observed.accepted == 0
+                && observed.shading.square[feature] > RARE_EVENT * mean_square(&gpus, feature);
             let is_outside = !(low..=high).contains(&change);
             if is_outside && !is_rare {
                 found.miss = Some(self.miss(area, feature, [change, low, high]));
@@ -228,13 +228,24 @@ fn permitted(observed: &Observed, gpus: &Simulated, others: &[Sums], feature: us
         [f32::min, f32::max].map(|end| all.iter().map(|it| it.change[feature]).fold(0.0, end))
     };
     let ([low, high], [below, above]) = (ends(gpus.as_flattened()), ends(others));
-    let (low, high) = (low + below, high + above);
+    let (mut low, mut high) = (low + below, high + above);
+    if observed.shading.square[feature] > observed.coverage.square[feature] {
+        // If all have moved one way, the CPU's own draw is a rare one, and a GPU's may be rarer.
+        (low, high) = (low.min(-high), high.max(-low));
+    }
     let (first, second) = gpus.split_at(Scheme::COUNT);
     let pairs = first.iter().zip(second).map(|(a, b)| a[0].change[feature] - b[0].change[feature]);
     let deviation = (pairs.map(|it| it * it).sum::<f32>() / SIMULATED_GPUS as f32).sqrt();
     let margin = BEYOND_RANGE * (high - low)
         + BEYOND_DEVIATIONS * deviation
+        + COHERENT_DEVIATIONS * (deviation - mean_square(gpus, feature).sqrt()).max(0.0)
         + STRAY_PIXELS * observed.typical(feature)
         + observed.slack[feature];
     [low - margin, high + margin]
+}
+
+/// The variance that a GPU's sum would have if its pixels were independent.
+fn mean_square(gpus: &Simulated, feature: usize) -> f32 {
+    gpus.as_flattened().iter().map(|gpu| gpu.square[feature]).sum::<f32>()
+        / (2 * SIMULATED_GPUS) as f32
 }

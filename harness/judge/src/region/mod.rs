@@ -10,6 +10,6 @@ mod check;
 mod simulate;
 mod sums;
 
-pub use self::area::Area;
+pub use self::area::{Area, CELL};
 pub use self::check::{RegionMiss, Regions};
 pub use self::sums::Difference;
