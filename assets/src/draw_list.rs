@@ -32,7 +32,7 @@ pub struct DrawList {
     pub instances: Vec<Instance>,
     /// For each `order` of the nodes: opaque draws, the sky, and blended ones from back to front.
     pub draws: Vec<Draw>,
-    /// The meshes that are skinned or morphed, by index. Only positions, normals and tangents move.
+    /// The meshes that are skinned or morphed, by index.
     pub posed: BTreeMap<usize, Mesh>,
 }
 

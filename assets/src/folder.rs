@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use crate::builtin;
 use crate::error::LoadError;
+use crate::path_name::named_path;
 use crate::watcher::FileWatcher;
 
 const MAX_FILE_BYTES: u64 = 1 << 32;
@@ -42,10 +43,11 @@ impl Folder<'_> {
 
     /// Where `path` leads.
     pub fn on_disk(self, path: &Path) -> PathBuf {
-        self.disk.unwrap_or(Path::new("")).join(path)
+        named_path(self.disk.unwrap_or(Path::new("")), path)
     }
 
-    fn watch(self, path: &Path) {
+    /// Counts the file at `path` among those that the scene is made from.
+    pub fn watch(self, path: &Path) {
         self.watcher.watch(&self.on_disk(path));
     }
 
@@ -57,7 +59,11 @@ impl Folder<'_> {
         }
         self.watch(&path.join(name));
         let names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|found| found.eq_ignore_ascii_case(name)).min()
+        // Bytes that are not UTF-8 became U+FFFD in the text that gave the name, so it may fit several files.
+        let is_meant = |found: &OsString| name.eq_ignore_ascii_case(&*found.to_string_lossy());
+        let found: Vec<_> = names.filter(is_meant).collect();
+        let is_certain = |name: &&OsString| name.to_str().is_some() || found.len() == 1;
+        found.iter().filter(is_certain).min().cloned()
     }
 
     /// What `decode` makes of the file at `path`, or an error at `key` that names the file.

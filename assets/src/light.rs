@@ -22,7 +22,8 @@ pub struct Light {
     pub radius: f32,
     /// The unit direction that a spot light shines along, with w = 0.
     pub axis: Vec4,
-    /// In x and y, the cosines of a spot light's inner and outer angles. In z, 1 over its range, or 0.
+    /// In x and y, the cosines of a spot light's inner and outer angles. In z, 1 over its range, or 0. In w,
+    /// the chord of a directional light's angular radius on the unit sphere.
     pub cone: Vec4,
 }
 
@@ -63,6 +64,7 @@ pub enum LightEntry {
 table! {
     pub struct Directional {
         to_light: Vec3 = Vec3::Y,
+        angle_degrees: f32 = 0.0,
         color: Vec3 = Vec3::ONE,
         intensity: f32 = 1.0,
         orbit: Rotation = Rotation::default(),
@@ -110,10 +112,18 @@ impl MovingLight {
             Ok(Light { position: position.extend(1.0), radius, color, cone, ..Light::default() })
         };
         let (light, orbit) = match *source {
-            LightEntry::Directional(Directional { to_light, color, intensity, orbit }) => {
+            LightEntry::Directional(Directional {
+                to_light,
+                angle_degrees,
+                color,
+                intensity,
+                orbit,
+            }) => {
                 require_direction(to_light, "to_light")?;
+                require_within(angle_degrees, "angle_degrees", 0.0..=180.0)?;
                 let position = to_light.normalize().extend(0.0);
-                (Light { position, color: color * intensity, ..Light::default() }, orbit)
+                let cone = Vec4::W * 2.0 * Exact.sin_cos(angle_degrees.to_radians() / 4.0).0;
+                (Light { position, cone, color: color * intensity, ..Light::default() }, orbit)
             }
             LightEntry::Point(Point { position, radius, range, color, intensity, orbit }) => {
                 (placed(position, radius, range, color * intensity)?, orbit)

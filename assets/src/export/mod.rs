@@ -35,16 +35,16 @@ impl Export {
     pub fn new(name: &str, settings: &[Setting]) -> Result<Self, SceneError> {
         let scene = Scene::load(name, settings)?;
         let watcher = FileWatcher::default();
-        let SceneText { text, folder, settings, .. } =
-            SceneText::find(name, settings, &watcher, &Cache::new(false))?;
+        let source = SceneText::find(name, settings, &watcher, &Cache::new(false))?;
+        let (SceneText { text, settings, .. }, folder) = (&source, source.folder());
         let rewrite = || -> Result<_, LoadError> {
-            let mut wanted = file::document(&text, &settings)?;
+            let mut wanted = file::document(text, settings)?;
             let files = paths::gather(&mut wanted, folder, &scene.models)?;
-            Ok((document::rewrite(&text, &wanted)?, files))
+            Ok((document::rewrite(text, &wanted)?, files))
         };
         let (text, files) = rewrite().map_err(|problem| SceneError {
             scene: name.to_owned(),
-            problem: file::describe(&problem, &text, &settings),
+            problem: file::describe(&problem, text, settings),
         })?;
 
         let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -112,13 +112,15 @@ table! {
     /// The triangles of a model at time 0, as one mesh.
     pub struct ModelMesh {
         file: PathBuf = PathBuf::new(),
+        centre: bool = false,
     }
 }
 
 impl ModelMesh {
     fn build(&self, folder: Folder, cache: &Cache<Model>) -> Result<Mesh, LoadError> {
-        let (file, crease_degrees) = (self.file.clone(), 180.0);
-        let entry = ModelEntry { file, materials: false, crease_degrees, ..ModelEntry::default() };
+        let (file, centre, crease_degrees) = (self.file.clone(), self.centre, 180.0);
+        let entry =
+            ModelEntry { file, materials: false, centre, crease_degrees, ..ModelEntry::default() };
         let mut model = entry.load("", folder, cache)?;
         let (pose, mut list) = (model.rig.pose(0.0), List::default());
         for (index, mesh) in model.rig.deformed(&pose, &model.meshes) {
@@ -126,7 +128,7 @@ impl ModelMesh {
         }
         let has_uvs = model.meshes.iter().any(|mesh| !mesh.uvs.is_empty());
         for part in &model.rig.parts {
-            list.append(&model.meshes[part.mesh], pose.transform(part.node), has_uvs);
+            list.append(&model.meshes[part.mesh], pose.transform(part.node).as_affine3a(), has_uvs);
         }
         let problem =
             |cause| LoadError::new("file", format_args!("{}: {cause}", self.file.display()));

@@ -2,7 +2,7 @@
 
 mod build;
 
-use texmath::glam::{Affine3A, Mat3A, Vec3};
+use texmath::glam::{Affine3A, Vec3};
 use texmath::raster::State;
 
 use crate::draw_list::Side;
@@ -52,7 +52,7 @@ struct Placement {
     model: usize,
     drawables: Vec<usize>,
     /// For each of those, the model's node that places it.
-    nodes: Vec<Option<usize>>,
+    nodes: Vec<usize>,
 }
 
 /// What a walk over the graph needs at every node.
@@ -107,11 +107,12 @@ impl Node {
         }
         self.drawables.iter().for_each(|&drawable| (walk.visitor)(drawable, transform));
         if let Some(placement) = self.placement.map(|at| &walk.placements[at]) {
+            let pose = &walk.poses[placement.model];
             for (&drawable, &node) in placement.drawables.iter().zip(&placement.nodes) {
-                let within = walk.poses[placement.model].transform(node);
-                // A scale of 0 is how models hide a node.
-                if within.matrix3 != Mat3A::ZERO {
-                    (walk.visitor)(drawable, transform * within);
+                if !pose.hides(node) {
+                    // In f64, since this node may be bringing a far model back to the origin.
+                    let placed = transform.as_daffine3() * pose.transform(node);
+                    (walk.visitor)(drawable, placed.as_affine3a());
                 }
             }
         }

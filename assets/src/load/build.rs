@@ -36,18 +36,19 @@ impl Caches {
     }
 }
 
-pub fn build(name: &str, text: SceneText, caches: &Caches) -> Result<Scene, SceneError> {
-    let SceneText { text, folder, settings, models } = text;
+pub fn build(name: &str, mut source: SceneText, caches: &Caches) -> Result<Scene, SceneError> {
+    let models = std::mem::take(&mut source.models);
+    let (SceneText { text, settings, .. }, folder) = (&source, source.folder());
     // Line numbers would mean nothing to the user in text that was generated.
     let is_generated = !models.is_empty() || has_extension(Path::new(name), &["wgsl"]);
     let scene =
-        file::parse(&text, &settings).and_then(|file| assemble(name, file, folder, models, caches));
+        file::parse(text, settings).and_then(|file| assemble(name, file, folder, models, caches));
     scene.map_err(|error| SceneError {
         scene: name.to_owned(),
         problem: if is_generated {
             error.to_string()
         } else {
-            file::describe(&error, &text, &settings)
+            file::describe(&error, text, settings)
         },
     })
 }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::build::{Caches, build};
 use super::{Document, SceneText};
-use crate::folder::Folder;
 use crate::table::Named;
 use crate::watcher::FileWatcher;
 use crate::{Scene, SceneError, Setting};
@@ -25,8 +24,14 @@ impl Scene {
         settings: &[Setting],
     ) -> Result<Self, SceneError> {
         let (watcher, settings) = (FileWatcher::default(), settings.to_vec());
-        let folder = Folder { disk: Some(folder), watcher: &watcher };
-        let text = SceneText { text: text.into(), folder, settings, models: Named::new() };
+        let disk = Some(folder.to_owned());
+        let text = SceneText {
+            text: text.into(),
+            disk,
+            watcher: &watcher,
+            settings,
+            models: Named::new(),
+        };
         build(name, text, &Caches::new(false))
     }
 }

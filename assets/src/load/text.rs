@@ -1,7 +1,7 @@
 //! What a scene's name stands for: a built-in scene, a scene file, a model or a shader.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use toml::Value;
 
@@ -11,6 +11,7 @@ use crate::error::LoadError;
 use crate::file::{Setting, describe, parse};
 use crate::folder::{Folder, has_extension, read_file, text};
 use crate::model::{self, Model};
+use crate::path_name::{named_path, path_name};
 use crate::table::Named;
 use crate::watcher::FileWatcher;
 use crate::{BUILT_IN, SceneError};
@@ -21,7 +22,9 @@ const MODEL: &str = "model";
 /// The text of a scene file, which was read from disk, is built in, or was written to show a model or a shader.
 pub struct SceneText<'a> {
     pub text: Cow<'a, str>,
-    pub folder: Folder<'a>,
+    /// The folder that its paths are relative to, unless it is built in.
+    pub disk: Option<PathBuf>,
+    pub watcher: &'a FileWatcher,
     /// What is to be applied to the text.
     pub settings: Vec<Setting>,
     /// If the text was written to show a model: that model, which has been read already.
@@ -31,7 +34,7 @@ pub struct SceneText<'a> {
 impl<'a> SceneText<'a> {
     /// The built-in scene of this name, or else the file at this path.
     pub fn find(
-        name: &'a str,
+        name: &str,
         settings: &[Setting],
         watcher: &'a FileWatcher,
         cache: &Cache<Model>,
@@ -39,31 +42,37 @@ impl<'a> SceneText<'a> {
         if let Some(built_in) = BUILT_IN.iter().find(|scene| scene.name == name) {
             let (text, models) = (built_in.text.into(), Named::new());
             let settings = settings.iter().map(Setting::preferring_disk).collect();
-            return Ok(Self { text, folder: Folder { disk: None, watcher }, settings, models });
+            return Ok(Self { text, disk: None, watcher, settings, models });
         }
-        let path = Path::new(name);
+        let path = &named_path(Path::new(""), Path::new(name));
         watcher.watch(path);
-        let folder = Folder { disk: Some(path.parent().unwrap_or(Path::new(""))), watcher };
+        let disk = path.parent().unwrap_or(Path::new("")).to_owned();
+        let folder = Folder { disk: Some(&disk), watcher };
+        let file = Value::from(path_name(Path::new(path.file_name().unwrap_or_default())));
         let found = if path.is_dir() {
             Err(folder_problem(path))
         } else if model::is_model(path) {
-            around_model(path, folder, settings, cache)
+            around_model(&file, folder, settings, cache)
         } else if has_extension(path, &["wgsl"]) {
-            let file = path.file_name().unwrap_or_default().to_string_lossy();
             Ok((around_shader(&file), Named::new()))
         } else {
-            scene_file(path).map(|text| (text, Named::new()))
+            let note =
+                |text: &String| note_files(&Value::Table(text.parse().unwrap_or_default()), folder);
+            scene_file(path).inspect(note).map(|text| (text, Named::new()))
         };
         let (text, models) =
             found.map_err(|problem| SceneError { scene: name.to_owned(), problem })?;
         let settings = if models.is_empty() { settings.to_vec() } else { without_swing(settings) };
-        Ok(Self { text: text.into(), folder, settings, models })
+        Ok(Self { text: text.into(), disk: Some(disk), watcher, settings, models })
+    }
+
+    pub fn folder(&self) -> Folder<'_> {
+        Folder { disk: self.disk.as_deref(), watcher: self.watcher }
     }
 }
 
 /// The text of a scene that draws the shader called `file` over the whole frame.
-fn around_shader(file: &str) -> String {
-    let file = Value::from(file);
+fn around_shader(file: &Value) -> String {
     format!(
         "version = 1\nsky = \"effect\"\n\n[materials.effect]\ntype = \"wgsl\"\nfile = {file}\nwhole_frame = true\n"
     )
@@ -79,6 +88,18 @@ fn without_swing(settings: &[Setting]) -> Vec<Setting> {
         .map(|text| text.parse().expect("it has a key and a value"))
         .chain(settings.to_vec())
         .collect()
+}
+
+/// Counts each file that `value` may name as the scene's own, even if a setting puts another in its place.
+fn note_files(value: &Value, folder: Folder) {
+    match value {
+        Value::String(text) if Path::new(text).extension().is_some() => {
+            folder.watch(Path::new(text))
+        }
+        Value::Array(items) => items.iter().for_each(|item| note_files(item, folder)),
+        Value::Table(table) => table.values().for_each(|item| note_files(item, folder)),
+        _ => {}
+    }
 }
 
 fn folder_problem(path: &Path) -> String {
@@ -109,15 +130,14 @@ fn scene_file(path: &Path) -> Result<String, String> {
 
 /// The camera and the lights depend on the model's own settings, so those are applied first.
 fn around_model(
-    path: &Path,
+    file: &Value,
     folder: Folder,
     settings: &[Setting],
     cache: &Cache<Model>,
 ) -> Result<(String, Named<Model>), String> {
-    let file = Value::from(&*path.file_name().unwrap_or_default().to_string_lossy());
     let entry = ["models".to_owned(), MODEL.to_owned()];
     let own: Vec<_> = settings.iter().filter(|setting| setting.touches(&entry)).cloned().collect();
-    let least = format!("version = 1\nmodels.{MODEL}.file = {file}");
+    let least = format!("version = 1\nmodels.{MODEL}.file = {file}\nmodels.{MODEL}.centre = true");
     let parsed = parse(&least, &own).map_err(|problem| describe(&problem, "", &own))?;
     let source = parsed.models.get(MODEL).ok_or("models: a setting has removed the model")?;
     let show = || -> Result<_, LoadError> {

@@ -22,6 +22,8 @@ impl Material {
             Self::Pbr(pbr) => {
                 require_within(pbr.opacity, "opacity", 0.0..=1.0)?;
                 require_within(pbr.metallic, "metallic", 0.0..=1.0)?;
+                let is_used = pbr.specular.is_some() || pbr.specular_map.is_none();
+                require(is_used, "specular", "given beside a `specular_map`")?;
                 require_within(pbr.roughness, "roughness", 0.0..=1.0)?;
                 require_within(pbr.occlusion_strength, "occlusion_strength", 0.0..=1.0)
             }

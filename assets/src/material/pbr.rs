@@ -23,6 +23,11 @@ table! {
         roughness: f32 = 0.5,
         /// Its green multiplies the roughness, and its blue the metalness.
         roughness_map: Option<Map> = None,
+        /// If given, the surface is specular-glossiness: this is what it reflects head on, the base colour
+        /// is its diffuse colour, and the metalness follows from the two.
+        specular: Option<Vec3> = None,
+        /// Its colour multiplies that, and its alpha the glossiness, which is 1 − roughness.
+        specular_map: Option<Map> = None,
         /// Normals in tangent space, green up.
         normal_map: Option<Map> = None,
         /// Multiplies their x and y.
@@ -44,11 +49,12 @@ table! {
 
 impl Pbr {
     /// Its slots, in the order in which they are sampled.
-    pub const SLOTS: [Slot; 6] = [
+    pub const SLOTS: [Slot; 7] = [
         Slot::Color,
         Slot::Opacity,
         Slot::Emissive,
         Slot::Roughness,
+        Slot::Specular,
         Slot::Occlusion,
         Slot::Normal,
     ];
@@ -61,6 +67,7 @@ impl Pbr {
             Slot::Emissive => self.emissive_map.as_ref(),
             _ if self.unlit => None,
             Slot::Roughness => self.roughness_map.as_ref(),
+            Slot::Specular => self.specular_map.as_ref(),
             Slot::Occlusion => self.occlusion_map.as_ref(),
             Slot::Normal => self.normal_map.as_ref(),
             _ => None,

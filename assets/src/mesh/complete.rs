@@ -78,6 +78,38 @@ impl Mesh {
         self.primitives = Primitives::new(3, indices);
     }
 
+    /// Gives each corner whose normal is zero a vertex of its own, with its triangle's normal. Returns
+    /// the vertex that each new one is a copy of.
+    pub(crate) fn mend_normals(&mut self) -> Vec<u32> {
+        let (mut copied, mut normals) = (Vec::new(), Vec::new());
+        if !self.normals.contains(&Vec3::ZERO) {
+            return copied;
+        }
+        let count = self.positions.len();
+        if let Primitives::Triangles(triangles) = &self.primitives {
+            let mut triangles = triangles.clone();
+            for triangle in &mut triangles {
+                let normal = self.doubled_area(*triangle).normalize_or_zero();
+                for index in
+                    triangle.iter_mut().filter(|at| self.normals[**at as usize] == Vec3::ZERO)
+                {
+                    copied.push(std::mem::replace(index, (count + normals.len()) as u32));
+                    normals.push(normal);
+                }
+            }
+            self.primitives = Primitives::Triangles(triangles);
+        }
+        self.copy_vertices(&copied, true);
+        self.normals[count..].copy_from_slice(&normals);
+        self.normals.iter_mut().filter(|it| **it == Vec3::ZERO).for_each(|it| *it = Vec3::Z);
+        copied
+    }
+
+    /// As [`uv_sets`](Self::uv_sets), to fill or to change.
+    pub(crate) fn uv_sets_mut(&mut self) -> [&mut Vec<Vec2>; 3] {
+        [&mut self.uvs, &mut self.second_uvs, &mut self.height_uvs]
+    }
+
     /// Adds the MikkTSpace tangents for `uvs`. Returns the vertex that each new one is a copy of.
     pub(crate) fn add_tangents(&mut self, uvs: &[Vec2]) -> Result<Vec<u32>, LoadError> {
         let Primitives::Triangles(triangles) = &self.primitives else {
@@ -121,7 +153,7 @@ impl Mesh {
         for buffer in [&mut self.positions, &mut self.normals] {
             copy(buffer, sources, keeps);
         }
-        for buffer in [&mut self.uvs, &mut self.second_uvs, &mut self.height_uvs] {
+        for buffer in self.uv_sets_mut() {
             copy(buffer, sources, keeps);
         }
         copy(&mut self.colors, sources, keeps);

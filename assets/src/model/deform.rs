@@ -1,9 +1,12 @@
 //! Morphing and skinning. A draw list holds the vertices that result.
 
+use std::ops::{AddAssign, Mul};
+
 use rayon::prelude::*;
-use texmath::glam::{Affine3A, Mat3A, Vec3, Vec3A};
+use texmath::glam::{Affine3A, DAffine3, Mat3A, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::Mesh;
+use crate::material::Map;
 use crate::mesh::facet_normals;
 
 /// Fewer vertices than this are not worth another thread.
@@ -12,7 +15,9 @@ const BATCH: usize = 4096;
 #[derive(Clone, Debug)]
 pub struct Skin {
     /// Each joint's node, and its inverse bind matrix.
-    pub joints: Vec<(usize, Affine3A)>,
+    pub joints: Vec<(usize, DAffine3)>,
+    /// The node in whose space its vertices come out. It is near the joints, so that f32 can hold them.
+    pub node: usize,
 }
 
 /// Four joints of a vertex, with their weights.
@@ -33,26 +38,29 @@ pub struct Deformer {
 }
 
 /// What a weight of 1 adds to each vertex. One that adds nothing is empty.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct MorphTarget {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
-    pub tangents: Vec<Vec3>,
+    pub tangents: Vec<Vec4>,
+    pub colors: Vec<Vec4>,
+    pub uvs: [Vec<Vec2>; Map::UV_SETS],
 }
 
 impl Deformer {
     /// `rest`, morphed by `weights` and then skinned by the matrices of its `joints`.
-    pub fn apply(&self, rest: &Mesh, weights: &[f32], joints: &[Affine3A]) -> Mesh {
+    pub fn apply(&self, rest: &Mesh, weights: &[f64], joints: &[Affine3A]) -> Mesh {
         let mut mesh = rest.clone();
         for (target, &weight) in self.targets.iter().zip(weights).filter(|(_, w)| **w != 0.0) {
-            let moved = mesh.positions.iter_mut().zip(&target.positions);
-            for (value, delta) in moved.chain(mesh.normals.iter_mut().zip(&target.normals)) {
-                *value += delta * weight;
-            }
-            for (tangent, delta) in mesh.tangents.iter_mut().zip(&target.tangents) {
-                *tangent += (delta * weight).extend(0.0);
+            add(&mut mesh.positions, &target.positions, weight);
+            add(&mut mesh.normals, &target.normals, weight);
+            add(&mut mesh.tangents, &target.tangents, weight);
+            add(&mut mesh.colors, &target.colors, weight);
+            for (uvs, deltas) in mesh.uv_sets_mut().into_iter().zip(&target.uvs) {
+                add(uvs, deltas, weight);
             }
         }
+        mesh.colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
         if !self.influences.is_empty() {
             self.skin(&mut mesh, joints);
         }
@@ -95,4 +103,8 @@ impl Deformer {
             false => Affine3A::IDENTITY,
         }
     }
+}
+
+fn add<T: AddAssign + Copy + Mul<f32, Output = T>>(values: &mut [T], deltas: &[T], weight: f64) {
+    values.iter_mut().zip(deltas).for_each(|(value, &delta)| *value += delta * weight as f32);
 }

@@ -30,6 +30,9 @@ impl ModelEntry {
         let read = if has_extension(&self.file, &["obj"]) { obj::read } else { gltf::read };
         let mut model = read(bytes, self, name, &mut reader)?;
         model.rig.settle(&mut model.meshes);
+        if self.centre {
+            model.centre();
+        }
         if !model.meshes.iter().any(can_show) {
             let reason =
                 "there is nothing to draw: it has no point, line, or triangle with an area";

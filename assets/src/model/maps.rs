@@ -4,17 +4,17 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use image::DynamicImage;
-use texmath::glam::UVec3;
 use texmath::{Format, Sampler, ViewDimension};
 
 use super::Model;
+use super::texels::{Channel, Remap, Transparency, is_grey};
 use crate::Texture;
 use crate::error::{LoadError, require};
 use crate::generate::Normals;
 use crate::material::{Map, Slot};
 use crate::parallel;
-use crate::texture::{Encoded, texels};
+use crate::table::Named;
+use crate::texture::{Encoded, check_images, texels};
 
 /// The most texels in the first levels of one model's textures.
 const MAX_TEXELS: u64 = 2_000_000_000;
@@ -26,12 +26,15 @@ pub struct ImageFile<'a> {
     pub path: PathBuf,
     /// Where the model names it.
     pub place: String,
+    pub remap: Remap,
 }
 
 /// What is made of an image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Usage {
     Color,
+    /// Colours, with an alpha that counts if there is one.
+    Diffuse,
     Data,
     Opacity,
     /// Heights if it is grey, and otherwise normals. MTL files write both alike.
@@ -41,10 +44,13 @@ pub enum Usage {
 impl Usage {
     pub fn of(slot: Slot) -> Self {
         match slot {
-            Slot::Color | Slot::Emissive => Self::Color,
-            Slot::Opacity => Self::Opacity,
+            Slot::Color | Slot::Emissive | Slot::Specular => Self::Color,
             _ => Self::Data,
         }
+    }
+
+    fn is_color(self) -> bool {
+        matches!(self, Self::Color | Self::Diffuse)
     }
 }
 
@@ -91,15 +97,20 @@ impl<'a> Maps<'a> {
         format!("{}/{number}", self.model)
     }
 
-    /// Decodes the images, and gives `model` its textures and samplers.
-    pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
+    /// Decodes the images, and gives `model` its textures and samplers. Returns each texture's transparency.
+    pub fn finish(self, model: &mut Model) -> Result<Named<Transparency>, LoadError> {
+        let stored = self.images.iter().map(|(file, _)| file.bytes.len() as u64).sum();
+        check_images(4 * self.texels, stored).map_err(|cause| LoadError::new("textures", cause))?;
+        let mut transparencies = Named::new();
         let built = parallel::map(&self.images, |(file, usage)| file.texture(*usage));
         for (number, texture) in built.into_iter().enumerate() {
-            model.textures.insert(self.name(number), texture?.into());
+            let (texture, transparency) = texture?;
+            model.textures.insert(self.name(number), texture.into());
+            transparencies.insert(self.name(number), transparency);
         }
         let samplers = self.samplers.iter().enumerate();
         model.samplers.extend(samplers.map(|(number, &sampler)| (self.name(number), sampler)));
-        Ok(())
+        Ok(transparencies)
     }
 }
 
@@ -118,27 +129,44 @@ impl ImageFile<'_> {
         encoded.map_err(|error| self.problem(error))
     }
 
-    fn texture(&self, usage: Usage) -> Result<Texture, LoadError> {
-        let image = self.open()?.decode().map_err(|error| self.problem(error))?;
-        let size = UVec3::new(image.width(), image.height(), 1);
-        let format = match usage {
-            Usage::Color => Format::Rgba8Srgb,
-            Usage::Opacity => Format::Alpha8,
-            Usage::Bump if is_grey(&image) => Format::R8,
-            Usage::Data | Usage::Bump => Format::Rgba8,
+    /// With its transparency, if the usage leaves that to the image.
+    fn texture(&self, usage: Usage) -> Result<(Texture, Transparency), LoadError> {
+        let (encoded, remap) = (self.open()?, self.remap);
+        let size = encoded.size().extend(1);
+        let image = if usage.is_color() { encoded.decode_colors() } else { encoded.decode() };
+        let image = image.map_err(|error| self.problem(error))?;
+        let (format, mut texels) = match (usage, remap.channel) {
+            (Usage::Color | Usage::Diffuse, _) => {
+                (Format::Rgba8Srgb, texels(image, Format::Rgba8Srgb))
+            }
+            (Usage::Opacity, channel) => {
+                let channel = channel.unwrap_or_else(|| Channel::of_mask(&image));
+                (Format::Alpha8, channel.pick(image).into_raw())
+            }
+            (Usage::Bump, channel) if channel.is_some() || is_grey(&image) => {
+                (Format::R8, channel.unwrap_or(Channel::Red).pick(image).into_raw())
+            }
+            (Usage::Data | Usage::Bump, _) => (Format::Rgba8, texels(image, Format::Rgba8)),
         };
-        let texture =
-            Texture::from_levels(ViewDimension::D2, size, format, &[&texels(image, format)]);
-        Ok(match texture.map_err(|error| self.problem(error))? {
+        let mut transparency = Transparency::Opaque;
+        if usage == Usage::Opacity {
+            remap.apply(texels.iter_mut());
+            transparency = Transparency::of(texels.iter());
+        } else if usage.is_color() {
+            remap.apply(texels.chunks_exact_mut(4).flat_map(|texel| &mut texel[..3]));
+        }
+        if usage == Usage::Diffuse {
+            transparency = Transparency::of(texels.iter().skip(3).step_by(4));
+            if transparency == Transparency::Opaque {
+                texels.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
+            }
+        }
+        let texture = Texture::from_levels(ViewDimension::D2, size, format, &[&texels]);
+        drop(texels);
+        let texture = match texture.map_err(|error| self.problem(error))? {
             Texture::D2(heights) if format == Format::R8 => Normals::default().build(&heights),
             texture => texture,
-        }
-        .with_mipmaps())
+        };
+        Ok((texture.with_mipmaps(), transparency))
     }
-}
-
-/// Normal maps are mostly blue. JPEG leaves a little colour in grey.
-fn is_grey(image: &DynamicImage) -> bool {
-    let [red, _, blue] = image.thumbnail_exact(1, 1).into_rgb8()[(0, 0)].0;
-    blue.abs_diff(red) < 32
 }

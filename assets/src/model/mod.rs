@@ -1,5 +1,6 @@
 //! Models: glTF and OBJ files, with their materials and their motion. `docs/models.md` says what is read.
 
+mod centre;
 mod deform;
 mod gltf;
 mod load;
@@ -8,6 +9,7 @@ mod obj;
 mod preview;
 mod reader;
 mod rig;
+mod texels;
 mod track;
 
 use std::path::{Path, PathBuf};
@@ -32,6 +34,7 @@ table! {
     pub struct ModelEntry {
         file: PathBuf = PathBuf::new(),
         materials: bool = true,
+        centre: bool = false,
         crease_degrees: f32 = 53.0,
         scene: Option<usize> = None,
         animation: Option<Value> = None,

@@ -31,6 +31,16 @@ impl<'a> Reader<'a> {
         Ok(bytes)
     }
 
+    /// Counts the file at `path` as the model's own without reading it, so that no output replaces it.
+    pub fn note(&self, path: &Path) {
+        self.folder.watch(&self.base.join(path));
+    }
+
+    /// As [`read`](Self::read), for a file that the model is drawn without.
+    pub fn peek(&self, path: &Path) -> Option<Cow<'static, [u8]>> {
+        self.folder.read(&self.base.join(path)).ok()
+    }
+
     /// The file that an exporter meant by `written`, from the folder `within`. That may be a path on
     /// its author's machine, so ever shorter ends of it are tried too, in any case.
     pub fn locate(&self, within: &Path, written: &str) -> Option<PathBuf> {

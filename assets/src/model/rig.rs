@@ -1,9 +1,10 @@
-//! A model's nodes, and where they are at some time.
+//! A model's nodes, and where they are at some time. Transforms are in f64, since a model may be placed
+//! in map or Earth-centred coordinates, where a step of f32 is half a metre.
 
-use texmath::glam::Affine3A;
+use texmath::glam::{DAffine3, DQuat, DVec3, DVec4};
 
 use super::deform::{Deformer, Skin};
-use super::track::{Clip, Property, rotation};
+use super::track::{Clip, Property};
 use crate::Mesh;
 
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,11 @@ pub struct Rig {
     pub nodes: Vec<Node>,
     /// Every node, after its parent.
     pub order: Vec<usize>,
+    /// Nodes that we add, such as instances, each with its parent. They are numbered after the file's,
+    /// and are never animated.
+    pub fixed_nodes: Vec<(Option<usize>, DAffine3)>,
+    /// The point of the file's space that is the origin of the model's.
+    pub origin: DVec3,
     /// The animations that play.
     pub clips: Vec<Clip>,
     pub skins: Vec<Skin>,
@@ -21,8 +27,8 @@ pub struct Rig {
 /// One of the model's meshes, in one of its materials.
 #[derive(Clone, Copy, Debug)]
 pub struct Part {
-    /// What places it. Without one, it is in the model's own space.
-    pub node: Option<usize>,
+    /// What places it.
+    pub node: usize,
     pub mesh: usize,
     pub material: usize,
 }
@@ -31,31 +37,49 @@ pub struct Part {
 pub struct Node {
     pub parent: Option<usize>,
     /// Stands for the next three, until one of those is animated.
-    pub matrix: Option<Affine3A>,
-    pub translation: [f32; 3],
-    pub rotation: [f32; 4],
-    pub scale: [f32; 3],
+    pub matrix: Option<DAffine3>,
+    pub translation: [f64; 3],
+    pub rotation: [f64; 4],
+    pub scale: [f64; 3],
     /// Of its mesh's morph targets.
-    pub weights: Vec<f32>,
+    pub weights: Vec<f64>,
 }
 
 /// A rig at one moment.
 pub struct Pose {
     nodes: Vec<Node>,
     /// From each node's space to the model's.
-    transforms: Vec<Affine3A>,
+    transforms: Vec<DAffine3>,
 }
 
 impl Pose {
     /// From a node's space to the model's.
-    pub fn transform(&self, node: Option<usize>) -> Affine3A {
-        node.map_or(Affine3A::IDENTITY, |node| self.transforms[node])
+    pub fn transform(&self, node: usize) -> DAffine3 {
+        self.transforms[node]
+    }
+
+    /// Whether a node has a scale of 0, which is how files hide one.
+    pub fn hides(&self, node: usize) -> bool {
+        self.transforms[node].matrix3 == DAffine3::ZERO.matrix3
     }
 }
 
+/// Scales, turns by the unit quaternion nearest to `rotation`, and then moves.
+pub fn compose(translation: DVec3, rotation: DVec4, scale: DVec3) -> DAffine3 {
+    let rotation = DQuat::from_vec4(rotation.normalize_or(DVec4::W));
+    DAffine3::from_scale_rotation_translation(scale, rotation, translation)
+}
+
 impl Rig {
+    /// How many nodes the file has.
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Adds a fixed node, and returns its number.
+    pub fn add_node(&mut self, parent: Option<usize>, transform: DAffine3) -> usize {
+        self.fixed_nodes.push((parent, transform));
+        self.nodes.len() + self.fixed_nodes.len() - 1
     }
 
     pub fn pose(&self, seconds: f64) -> Pose {
@@ -74,24 +98,31 @@ impl Rig {
                 track.sample(time, value);
             }
         }
-        let mut transforms = vec![Affine3A::IDENTITY; nodes.len()];
-        for &index in &self.order {
-            let node = &nodes[index];
-            let local = node.matrix.unwrap_or_else(|| {
-                let (scale, turn) = (node.scale.into(), rotation(&node.rotation).into());
-                Affine3A::from_scale_rotation_translation(scale, turn, node.translation.into())
-            });
-            transforms[index] = node.parent.map_or(local, |parent| transforms[parent] * local);
+        let own = self.order.iter().map(|&index| {
+            let Node { parent, matrix, translation, rotation, scale, .. } = nodes[index];
+            let composed = || compose(translation.into(), rotation.into(), scale.into());
+            (index, (parent, matrix.unwrap_or_else(composed)))
+        });
+        let root = DAffine3::from_translation(-self.origin);
+        let mut transforms = vec![root; nodes.len() + self.fixed_nodes.len()];
+        for (index, (parent, local)) in
+            own.chain((nodes.len()..).zip(self.fixed_nodes.iter().copied()))
+        {
+            transforms[index] = parent.map_or(root, |parent| transforms[parent]) * local;
         }
         Pose { nodes, transforms }
     }
 
     /// Those of the model's `meshes` that are skinned or morphed, in `pose`, with their indices.
     pub fn deformed(&self, pose: &Pose, meshes: &[Mesh]) -> Vec<(usize, Mesh)> {
-        let matrix =
-            |&(node, inverse_bind): &(usize, Affine3A)| pose.transforms[node] * inverse_bind;
-        let joints: Vec<Vec<_>> =
-            self.skins.iter().map(|skin| skin.joints.iter().map(matrix).collect()).collect();
+        let matrices = |skin: &Skin| -> Vec<_> {
+            let skin_from_model = pose.transforms[skin.node].inverse();
+            let matrix = |&(node, inverse_bind): &(usize, DAffine3)| {
+                (skin_from_model * pose.transforms[node] * inverse_bind).as_affine3a()
+            };
+            skin.joints.iter().map(matrix).collect()
+        };
+        let joints: Vec<_> = self.skins.iter().map(matrices).collect();
         let deform = |deformer: &Deformer| {
             let joints = deformer.skin.map_or(&[][..], |skin| &joints[skin]);
             let weights = &pose.nodes[deformer.node].weights;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use texmath::Quaternion;
+use texmath::glam::FloatExt;
 
 /// An animation. It loops.
 #[derive(Clone, Debug)]
@@ -52,37 +53,39 @@ impl Clip {
 
 impl Track {
     /// Fills `value`, which is as long as one key's. Outside its keys it holds the nearest.
-    pub fn sample(&self, time: f32, value: &mut [f32]) {
+    pub fn sample(&self, time: f32, value: &mut [f64]) {
         let width = value.len();
         let key = |index: usize, part: usize| {
             let row = if self.curve == Curve::Cubic { 3 * index + part } else { index };
             &self.values[row * width..][..width]
         };
+        let mut fill = |at: &dyn Fn(usize) -> f64| {
+            value.iter_mut().enumerate().for_each(|(index, value)| *value = at(index));
+        };
         let next = self.times.partition_point(|&at| at <= time);
         let last = next.saturating_sub(1);
         if next == 0 || next == self.times.len() || self.curve == Curve::Step {
-            return value.copy_from_slice(key(last, 1));
+            return fill(&|index| key(last, 1)[index].into());
         }
         let (from, to, span) = (key(last, 1), key(next, 1), self.times[next] - self.times[last]);
         let t = (time - self.times[last]) / span;
+        let mix = |index: usize, t: f32| f64::from(from[index]).lerp(to[index].into(), t.into());
         if self.curve == Curve::Cubic {
             let (rest, leaving, arriving) = (1.0 - t, key(last, 2), key(next, 0));
-            let blend = t * t * (3.0 - 2.0 * t);
-            for (index, value) in value.iter_mut().enumerate() {
+            fill(&|index| {
                 let bend = span * t * rest * (rest * leaving[index] - t * arriving[index]);
-                *value = from[index] * (1.0 - blend) + to[index] * blend + bend;
-            }
+                mix(index, t * t * (3.0 - 2.0 * t)) + f64::from(bend)
+            });
         } else if self.property == Property::Rotation {
-            value.copy_from_slice(&rotation(from).slerp(rotation(to), t).to_array());
+            let turned = rotation(from).slerp(rotation(to), t).to_array();
+            fill(&|index| turned[index].into());
         } else {
-            for (index, value) in value.iter_mut().enumerate() {
-                *value = from[index] + (to[index] - from[index]) * t;
-            }
+            fill(&|index| mix(index, t));
         }
     }
 }
 
 /// The unit quaternion nearest to x, y, z and w.
-pub fn rotation(xyzw: &[f32]) -> Quaternion {
+fn rotation(xyzw: &[f32]) -> Quaternion {
     Quaternion::from_xyzw(xyzw[0], xyzw[1], xyzw[2], xyzw[3]).normalize()
 }

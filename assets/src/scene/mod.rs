@@ -108,7 +108,8 @@ impl Scene {
         &self.warnings
     }
 
-    /// Whether the file at `path`, by whatever name, is one that it was made from.
+    /// Whether the file at `path`, by whatever name, is one that it was made from, or that its scene file
+    /// or one of its models names.
     pub fn is_made_from(&self, path: &Path) -> bool {
         let Ok(path) = path.canonicalize() else { return false };
         self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use texmath::glam::Affine3A;
+use texmath::glam::{Affine3A, DAffine3};
 
 use crate::error::{LoadError, find, require};
 use crate::file::SceneFile;
@@ -16,7 +16,7 @@ pub struct SceneModel {
     /// Its path in the scene file, and the other files that it names, from its own folder.
     pub files: (PathBuf, Vec<PathBuf>),
     /// The cameras and lights that are attached to its nodes. With each: the node, and the inverse of its transform at time 0.
-    attached: Vec<(Attached, usize, Affine3A)>,
+    attached: Vec<(Attached, usize, DAffine3)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl SceneModel {
                 key,
                 format_args!("one of the model's {count} nodes, not {node}"),
             )?;
-            attached.push((item, node, rest.transform(Some(node)).inverse()));
+            attached.push((item, node, rest.transform(node).inverse()));
             Ok(())
         };
         source.camera_node.map_or(Ok(()), |node| carry(Attached::Camera, node, "camera_node"))?;
@@ -62,7 +62,7 @@ impl SceneModel {
         let motions = self
             .attached
             .iter()
-            .map(|&(item, node, undo)| (item, pose.transform(Some(node)) * undo));
+            .map(|&(item, node, undo)| (item, (pose.transform(node) * undo).as_affine3a()));
         // A scale of 0 has no inverse, and leaves no direction.
         motions.filter(|(_, motion)| motion.matrix3.determinant().is_normal())
     }

@@ -5,34 +5,61 @@ use std::io::Cursor;
 use std::path::Path;
 
 use half::f16;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::codecs::hdr::HdrDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, Rgb32FImage};
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
-use texmath::glam::UVec2;
+use texmath::glam::{UVec2, Vec3};
 use texmath::{Format, Texture2d};
+use tiff::decoder::Decoder as TiffDecoder;
+use tiff::tags::{ExtraSamples, Tag};
 
 use super::channels;
+use super::exr::Exr;
+use crate::limits::check_unpacked;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// Deflate packs 8-bit RGBA to no less than 1/1,032.
+const MAX_RATIO: u64 = 4096;
+
 /// An image whose header has been read.
-pub struct Encoded<'a>(Box<dyn ImageDecoder + 'a>);
+pub struct Encoded<'a> {
+    decoder: Decoder<'a>,
+    stored: u64,
+    is_premultiplied: bool,
+}
+
+enum Decoder<'a> {
+    Exr(Exr<'a>),
+    Radiance(HdrDecoder<Cursor<&'a [u8]>>),
+    Other(Box<dyn ImageDecoder + 'a>),
+}
 
 impl<'a> Encoded<'a> {
     /// The format is told from the bytes, or else from the `path`.
     pub fn open(bytes: &'a [u8], path: &Path) -> Result<Self> {
         let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(path)).ok();
         let Some(format) = format.filter(ImageFormat::reading_enabled) else {
-            return Err("it is not a PNG, JPEG, HDR, EXR, TGA or BMP image".into());
+            return Err("it is not a PNG, JPEG, WebP, TIFF, HDR, EXR, TGA or BMP image".into());
         };
         if format == ImageFormat::Jpeg && !has_jpeg_end(bytes) {
             return Err("it is truncated: the JPEG has no end marker".into());
         }
-        let (mut reader, mut limits) =
-            (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
-        limits.max_alloc = Some(Texture2d::MAX_BYTES);
-        reader.limits(limits);
-        let encoded = Self(Box::new(reader.into_decoder()?));
-        match (encoded.size().min_element(), encoded.0.total_bytes()) {
+        let decoder = match format {
+            ImageFormat::OpenExr => Decoder::Exr(Exr::open(bytes)?),
+            ImageFormat::Hdr => Decoder::Radiance(HdrDecoder::new(Cursor::new(bytes))?),
+            _ => {
+                let (mut reader, mut limits) =
+                    (ImageReader::with_format(Cursor::new(bytes), format), Limits::default());
+                limits.max_alloc = Some(Texture2d::MAX_BYTES);
+                reader.limits(limits);
+                Decoder::Other(Box::new(reader.into_decoder()?))
+            }
+        };
+        let is_premultiplied = format == ImageFormat::OpenExr
+            || format == ImageFormat::Tiff && has_associated_alpha(bytes)?;
+        let encoded = Self { decoder, stored: bytes.len() as u64, is_premultiplied };
+        match (encoded.size().min_element(), encoded.decoded_bytes()) {
             (0, _) => Err("it has no pixels".into()),
             (_, bytes) if bytes > Texture2d::MAX_BYTES => {
                 Err(encoded.too_large("take under 4 GiB"))
@@ -42,7 +69,19 @@ impl<'a> Encoded<'a> {
     }
 
     pub fn size(&self) -> UVec2 {
-        self.0.dimensions().into()
+        match &self.decoder {
+            Decoder::Exr(file) => file.size,
+            Decoder::Radiance(decoder) => decoder.dimensions().into(),
+            Decoder::Other(decoder) => decoder.dimensions().into(),
+        }
+    }
+
+    fn decoded_bytes(&self) -> u64 {
+        match &self.decoder {
+            Decoder::Exr(file) => file.area.saturating_mul(16),
+            Decoder::Radiance(decoder) => decoder.total_bytes(),
+            Decoder::Other(decoder) => decoder.total_bytes(),
+        }
     }
 
     /// Fails if it is too large to be a 2D texture.
@@ -58,8 +97,62 @@ impl<'a> Encoded<'a> {
             .into()
     }
 
+    /// Its values as they are stored, but for the exposure that a Radiance file has had.
     pub fn decode(self) -> Result<DynamicImage> {
-        Ok(DynamicImage::from_decoder(self.0)?)
+        check_images(self.decoded_bytes(), self.stored)?;
+        Ok(match self.decoder {
+            Decoder::Exr(file) => file.decode()?.into(),
+            Decoder::Radiance(decoder) => radiance(decoder)?.into(),
+            Decoder::Other(decoder) => DynamicImage::from_decoder(decoder)?,
+        })
+    }
+
+    /// As [`decode`](Self::decode), with straight alpha.
+    pub fn decode_colors(self) -> Result<DynamicImage> {
+        let is_premultiplied = self.is_premultiplied;
+        let image = self.decode()?;
+        Ok(if is_premultiplied { unpremultiplied(image) } else { image })
+    }
+}
+
+/// Fails if images of `stored` bytes would unpack to too much.
+pub fn check_images(unpacked: u64, stored: u64) -> std::result::Result<(), String> {
+    check_unpacked(unpacked, stored, MAX_RATIO)
+}
+
+/// `EXPOSURE` and `COLORCORR` are what the pixels have been multiplied by.
+fn radiance(decoder: HdrDecoder<Cursor<&[u8]>>) -> Result<Rgb32FImage> {
+    let header = decoder.metadata();
+    let applied =
+        header.color_correction.map_or(Vec3::ONE, Vec3::from) * header.exposure.unwrap_or(1.0);
+    let mut image = DynamicImage::from_decoder(decoder)?.into_rgb32f();
+    // Some writers put 0 for "none".
+    if applied != Vec3::ONE && applied.is_finite() && applied.min_element() > 0.0 {
+        image.pixels_mut().for_each(|pixel| pixel.0 = (Vec3::from(pixel.0) / applied).into());
+    }
+    Ok(image)
+}
+
+/// Whether a TIFF file's alpha is premultiplied, as Photoshop saves it.
+fn has_associated_alpha(bytes: &[u8]) -> Result<bool> {
+    let samples =
+        TiffDecoder::new(Cursor::new(bytes))?.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?;
+    Ok(samples.unwrap_or_default().first() == Some(&ExtraSamples::AssociatedAlpha.to_u16()))
+}
+
+/// At the same bit depth. A pixel with no alpha keeps its colour.
+fn unpremultiplied(image: DynamicImage) -> DynamicImage {
+    let bytes_per_channel = image.color().bytes_per_pixel() / image.color().channel_count();
+    let mut floats = image.into_rgba32f();
+    for [color @ .., alpha] in
+        floats.pixels_mut().map(|pixel| &mut pixel.0).filter(|it| it[3] > 0.0)
+    {
+        color.iter_mut().for_each(|value| *value /= *alpha);
+    }
+    match (DynamicImage::from(floats), bytes_per_channel) {
+        (image, 1) => image.into_rgba8().into(),
+        (image, 2) => image.into_rgba16().into(),
+        (image, _) => image,
     }
 }
 
@@ -81,7 +174,11 @@ pub fn is_float(format: Format) -> bool {
     format.bytes_per_texel() > format.channels()
 }
 
-fn is_srgb(format: Format) -> bool {
+pub fn is_f32(format: Format) -> bool {
+    format.bytes_per_texel() == 4 * format.channels()
+}
+
+pub fn is_srgb(format: Format) -> bool {
     use Format::{Gray8Srgb, GrayAlpha8Srgb, Rgb8Srgb, Rgba8Srgb};
     matches!(format, Gray8Srgb | GrayAlpha8Srgb | Rgb8Srgb | Rgba8Srgb)
 }
@@ -90,10 +187,24 @@ fn holds_floats(image: &DynamicImage) -> bool {
     matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_))
 }
 
+/// Whether `image` is one channel of floats that f16 would round. Such an image is data, such as depth,
+/// whose low bits count. In a colour they cannot be seen.
+fn needs_f32(image: &DynamicImage) -> bool {
+    let Some(floats) = image.as_flat_samples_f32() else { return false };
+    let mut pixels = floats.samples.chunks_exact(image.color().channel_count().into());
+    let is_grey = |pixel: &[f32]| pixel[1..3].iter().all(|it| it.to_bits() == pixel[0].to_bits());
+    pixels.clone().all(is_grey)
+        && pixels.any(|pixel| pixel[0].is_finite() && f16::from_f32(pixel[0]).to_f32() != pixel[0])
+}
+
 /// A format that holds the colours of `image`, and its texels in that. Integers are taken as sRGB.
 pub fn color_texels(image: DynamicImage) -> (Format, Vec<u8>) {
     let is_deep = image.color().bytes_per_pixel() > image.color().channel_count();
-    let format = if is_deep { Format::Rgba16Float } else { Format::Rgba8Srgb };
+    let format = match is_deep {
+        true if needs_f32(&image) => Format::Rgba32Float,
+        true => Format::Rgba16Float,
+        false => Format::Rgba8Srgb,
+    };
     let image =
         if is_deep && !holds_floats(&image) { recolor(image, srgb_to_linear) } else { image };
     (format, texels(image, format))
@@ -108,6 +219,10 @@ pub fn texels(mut image: DynamicImage, format: Format) -> Vec<u8> {
     let is_mask = format == Format::Alpha8 && !image.color().has_alpha();
     let picked = if is_mask { &[0] } else { channels(format).expect("the format was checked") };
     match (image, picked) {
+        (image, _) if is_f32(format) => {
+            pick(&image.into_rgba32f(), picked, |value| to_finite(value).to_ne_bytes())
+                .into_flattened()
+        }
         (image, _) if is_float(format) => {
             pick(&image.into_rgba32f(), picked, |value| to_finite_f16(value).to_ne_bytes())
                 .into_flattened()
@@ -127,8 +242,14 @@ fn recolor(image: DynamicImage, change: impl Fn(f32) -> f32) -> DynamicImage {
 }
 
 /// Filtering would spread an infinity or a NaN, in a way that WebGPU leaves undefined.
+fn to_finite(value: f32) -> f32 {
+    // Small enough that the texels of a filter's footprint can be summed.
+    const MAX: f32 = 1e30;
+    if value.is_nan() { 0.0 } else { value.clamp(-MAX, MAX) }
+}
+
 pub fn to_finite_f16(value: f32) -> f16 {
-    if value.is_nan() { f16::ZERO } else { f16::from_f32(value).clamp(f16::MIN, f16::MAX) }
+    f16::from_f32(to_finite(value)).clamp(f16::MIN, f16::MAX)
 }
 
 fn pick<T: Copy, U>(rgba: &[T], channels: &[usize], convert: impl Fn(T) -> U) -> Vec<U> {

@@ -10,7 +10,7 @@ use texmath::glam::{UVec2, UVec3};
 use texmath::lanes::Exact;
 use texmath::{AddressMode, Format, Sampler, Texture2d, ViewDimension};
 
-use super::decode::{Encoded, color_texels, is_float, texels};
+use super::decode::{Encoded, color_texels, is_f32, is_float, is_srgb, texels};
 use super::{ShapeName, Texture, channels, check_format, paint};
 use crate::error::{LoadError, require};
 use crate::folder::Folder;
@@ -135,8 +135,9 @@ fn level(
             encoded = encoded.one_texture()?;
         }
         let (made, texels) = match format.given {
+            Some(given) if is_srgb(given) => (given, texels(encoded.decode_colors()?, given)),
             Some(given) => (given, texels(encoded.decode()?, given)),
-            None => color_texels(encoded.decode()?),
+            None => color_texels(encoded.decode_colors()?),
         };
         if *format.found.get_or_insert(made) != made {
             return Err("it has another bit depth than the first image, so give a `format`".into());
@@ -166,8 +167,15 @@ impl Texture {
         let (width, height) = (size.x, size.y * size.z);
         let picked = channels(self.format()).expect("a format of a scene");
         let image = if is_float(self.format()) {
-            let values: Vec<_> =
-                bytes.as_chunks().0.iter().map(|&half| f16::from_ne_bytes(half).to_f32()).collect();
+            let values: Vec<_> = match is_f32(self.format()) {
+                true => bytemuck::pod_collect_to_vec(&bytes),
+                false => bytes
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|&half| f16::from_ne_bytes(half).to_f32())
+                    .collect(),
+            };
             Rgba32FImage::from_raw(width, height, spread(&values, picked, 1.0))
                 .map(DynamicImage::from)
         } else if picked.len() == 1 {

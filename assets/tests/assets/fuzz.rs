@@ -4,8 +4,9 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use texmath_assets::{Scene, SceneError};
 
+use crate::compressed::{RINGS, ring};
 use crate::gltf_file::*;
-use crate::{PLAIN, corners, load_files};
+use crate::{PLAIN, corners, file, images, load_files};
 
 /// `FUZZ_CASES` asks for a longer run.
 fn cases() -> u64 {
@@ -59,6 +60,10 @@ fn everything() -> Gltf {
         .set("samplers.0", json!({ "minFilter": 9728, "wrapS": 33071 }))
         .skinned()
         .accessor("meshes.0.primitives.0.targets.0.POSITION", FLOAT, &[[0.5_f32; 3]; 4])
+        .accessor("meshes.0.primitives.0.targets.0.COLOR_0", FLOAT, &[[0.5_f32; 3]; 4])
+        .accessor("meshes.0.primitives.0.targets.0.TEXCOORD_0", FLOAT, &[[0.5_f32; 2]; 4])
+        .accessor("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.SCALE", FLOAT, &[[2.0_f32; 3]; 2])
+        .set("materials.0.extensions.KHR_materials_pbrSpecularGlossiness", json!({ "glossinessFactor": 1, "specularGlossinessTexture": { "index": 0 } }))
         .set("meshes.0.weights", [1])
         .animate(0, "weights", &[0.0, 1.0], &[0.0_f32, 1.0])
         .animate(2, "rotation", &[0.0], &[[0.0_f32, 0.0, 0.0, 1.0]; 3])
@@ -133,7 +138,7 @@ fn damage_bytes(bytes: &mut [u8], rng: &mut Rng) {
 fn damage_text(text: &str, rng: &mut Rng) -> Vec<u8> {
     let odd = [
         "", "0 ", "-1 ", "9 ", "nan ", "1e38 ", "-3e38 ", "1e-40 ", "\\\n", "\n", "/", "1/1 ",
-        "# ", "é ", "-s ", "\u{a0}", "\u{b}",
+        "# ", "é ", "-s ", "\u{a0}", "\u{b}", "1.#IND ",
     ];
     let mut words: Vec<_> = text.split_inclusive([' ', '\n']).collect();
     for _ in 0..rng.u8(1..4) {
@@ -168,10 +173,42 @@ fn gltf_with_damaged_bytes() {
 }
 
 #[test]
+fn draco_and_meshopt_with_damaged_json_or_bytes() {
+    let good = RINGS.map(ring);
+    fuzz(|rng| {
+        let mut file = rng.choice(&good).unwrap().clone();
+        match rng.u8(..3) {
+            0 => damage_json(&mut file.json, rng),
+            _ => damage_bytes(&mut file.bytes, rng),
+        }
+        load_files(&[("m.glb", &file.glb())], &[])
+    });
+}
+
+#[test]
+fn images_with_damaged_bytes() {
+    let names = [
+        "ramp_lossy.webp",
+        "ramp_lzw.tif",
+        "ramp_premultiplied.tif",
+        "luminance.exr",
+        "premultiplied.exr",
+    ];
+    let mut good = names.map(file).to_vec();
+    good.push(images::encoded(row(&[[1, 2, 3, 4], [9; 4], [200; 4]]), image::ImageFormat::WebP));
+    good.push(images::exr(&[("a.Z", 0.1), ("b.Y", 2.0)]));
+    fuzz(|rng| {
+        let mut file = rng.choice(&good).unwrap().clone();
+        damage_bytes(&mut file, rng);
+        images::load("type = 'image', file = 'a'", &[("a", &file)])
+    });
+}
+
+#[test]
 fn obj_and_mtl_with_damaged_words() {
     let obj = "mtllib m.mtl\nv 0 0 0 1 1 1\nv 2 0 0\nv 1 0.5 0\nv 1 2 0\nvt 0 0\nvt 1 1\nvn 0 0 1\nusemtl a\ns 1\n\
                f 1/1 2/2 3/1 4/2\ns off\nf -1//1 -2//1 -3//1\nf 1 2 4\nl 1/1 2/2 3/1\np 4\n";
-    let mtl = "newmtl a\nKd 1 0 0\nKs 0.5\nNs 9\nd 0.5\nmap_Kd -s 2 2 -clamp on t.png\nbump -bm 2 t.png\nmap_d t.png\n";
+    let mtl = "newmtl a\nKd 1 0 0\nKs 0.5\nNs 9\nd 0.5\nmap_Kd -s 2 2 -clamp on t.png\nbump -bm 2 t.png\nmap_d -imfchan g -mm 0 1 t.png\nKe xyz 1 1 1\nTr 1\n";
     let image = png(&row(&[[9; 4]; 2]));
     fuzz(|rng| {
         let mut texts = [obj, mtl].map(|text| text.as_bytes().to_vec());

@@ -75,7 +75,8 @@ fn nodes_nest_to_any_depth() {
     let link = |index: usize| json!({ "children": [index], "translation": [0, 0, 1] });
     let nodes: Vec<_> = [json!({ "mesh": 0 })].into_iter().chain((0..50_000).map(link)).collect();
     let file = Gltf::triangle().set("nodes", nodes).set("scenes.0.nodes", [50_000]);
-    assert_eq!(corners(&load(&file), 0.0)[0].z, 50_000.0);
+    let scene = load_files(&[("m.glb", &file.glb())], &["models.model.centre=false"]).unwrap();
+    assert_eq!(corners(&scene, 0.0)[0].z, 50_000.0);
 }
 
 #[test]
@@ -171,6 +172,57 @@ fn normals_are_flat_and_tangents_mikktspace_unless_supplied() {
     assert_eq!(tangent(supplied.clone()), [0.0, 1.0, 0.0, -1.0]);
     let flat = supplied.without("meshes.0.primitives.0.attributes", "NORMAL");
     assert_eq!(tangent(flat), [1.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_normal_or_a_tangent_with_no_direction_is_made_anew() {
+    let file = Gltf::of(&[[0.0; 3], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]])
+        .attribute("NORMAL", FLOAT, &[[0.0_f32; 3], [0.0, -1.0, 0.0], [f32::NAN; 3], [0.0; 3]])
+        .indices(UNSIGNED_BYTE, &[0_u8, 1, 2, 0, 2, 3]);
+    let scene = load(&file);
+    let mesh = &scene.meshes()[0];
+    let normals = mesh.primitives.indices().iter().map(|&at| mesh.normals[at as usize]);
+    assert_eq!(Vec::from_iter(normals), [Vec3::X, Vec3::NEG_Y, Vec3::X, Vec3::Y, Vec3::Y, Vec3::Y]);
+
+    let bumped = Gltf::square().map("normalTexture", &row(&[[128, 128, 255, 255]]));
+    let scene = load(&bumped.attribute("TANGENT", FLOAT, &[[0.0_f32, 0.0, 0.0, 1.0]; 4]));
+    assert_eq!(scene.meshes()[0].tangents, [Vec4::new(1.0, 0.0, 0.0, 1.0); 4]);
+}
+
+#[test]
+fn an_instance_is_scaled_turned_and_moved_within_its_node() {
+    let key = |name| format!("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.{name}");
+    let file = Gltf::triangle()
+        .set("nodes.0", json!({ "mesh": 0, "scale": [1, 1, 3], "children": [1] }))
+        .set("nodes.1.mesh", 0)
+        .accessor(&key("TRANSLATION"), FLOAT, &[[0.0_f32, 0.0, 1.0], [5.0, 0.0, 0.0]])
+        .accessor(&key("SCALE"), FLOAT, &[[1.0_f32; 3], [2.0, 1.0, 1.0]])
+        .accessor(&key("ROTATION"), SHORT, &[[0_i16, 0, 0, 32767], [0, 0, 23170, 23170]])
+        .normalized();
+    let tips: Vec<_> = corners(&load(&file), 0.0).into_iter().skip(1).step_by(3).collect();
+    assert_near(&tips, &[[1.0, 0.0, 3.0], [5.0, 2.0, 0.0], [1.0, 0.0, 0.0]]);
+    let with =
+        |key: &str, count: u64| load_files(&[("m.glb", &file.clone().set(key, count).glb())], &[]);
+    assert_problem(
+        with("accessors.1.count", 1),
+        "TRANSLATION: must be one for each of 2 instances, not 1",
+    );
+    assert_problem(
+        with("accessors.3.count", 1 << 40),
+        "nodes: must be at most 4000000 with a copy for each",
+    );
+}
+
+#[test]
+fn a_textures_webp_image_is_taken_before_its_fallback() {
+    let mut file = Gltf::square().map("emissiveTexture", &row(&[[0; 4]]));
+    let view = file.view(&crate::file("ramp_lossy.webp"));
+    let file = file
+        .set("images.1.bufferView", view)
+        .set("textures.0.extensions.EXT_texture_webp.source", 1);
+    for file in [file.clone(), file.without("textures.0", "source")] {
+        assert_eq!(load(&file).textures().next().unwrap().1.level_extent(0).x, 16);
+    }
 }
 
 #[test]

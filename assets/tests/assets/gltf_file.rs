@@ -37,6 +37,13 @@ impl Gltf {
         Self { json, bytes: Vec::new() }.attribute("POSITION", FLOAT, positions)
     }
 
+    /// The JSON and the binary chunk of a GLB file.
+    pub fn from_glb(glb: &[u8]) -> Self {
+        let (json, rest) =
+            glb[20..].split_at(u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize);
+        Self { json: serde_json::from_slice(json).unwrap(), bytes: rest[8..].to_vec() }
+    }
+
     pub fn triangle() -> Self {
         Self::of(&TRIANGLE)
     }

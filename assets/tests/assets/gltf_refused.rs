@@ -169,7 +169,7 @@ fn a_file_that_is_missing_or_not_local_is_named() {
     let with_uri =
         |uri: &str| load_files(&[("m.gltf", &Gltf::triangle().text(uri)), ("in/x", b"")], &[]);
     assert_problem(with_uri("gone.bin"), "buffers.0.uri: gone.bin: No such file");
-    assert_problem(with_uri("caf%E9.bin"), "buffers.0.uri: caf\u{fffd}.bin: No such file");
+    assert_problem(with_uri("caf%E9.bin"), "buffers.0.uri: caf%E9.bin: No such file");
     assert_problem(with_uri("in"), "buffers.0.uri: in: not a regular file");
     assert_problem(with_uri("https://example.invalid/m.bin"), "only local files are read");
     assert_problem(with_uri("data:application/octet-stream;base64,!!"), "its base64 is broken");
@@ -183,11 +183,11 @@ fn a_file_that_is_missing_or_not_local_is_named() {
 
 #[test]
 fn a_required_extension_is_refused_by_name() {
-    let file = Gltf::triangle()
-        .set("extensionsRequired", ["KHR_draco_mesh_compression", "KHR_materials_unlit"]);
+    let file =
+        Gltf::triangle().set("extensionsRequired", ["EXT_texture_avif", "KHR_materials_unlit"]);
     assert_refused(
         &file.without("accessors.0", "count"),
-        "extensionsRequired: not supported: KHR_draco_mesh_compression. ",
+        "extensionsRequired: not supported: EXT_texture_avif. ",
     );
 }
 

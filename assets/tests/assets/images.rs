@@ -2,21 +2,22 @@
 
 use std::io::Cursor;
 
+use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, WritableImage};
 use half::f16;
 use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Rgb32FImage, RgbImage};
 use texmath::{Format, ViewDimension};
 use texmath_assets::{BUILT_IN, Scene, SceneError, Texture};
 
 use crate::gltf_file::{png, row};
-use crate::{PLAIN, assert_problem, built_in, load_files};
+use crate::{PLAIN, assert_problem, built_in, file, load_files};
 
-fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+pub fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     image.into().write_to(&mut file, format).unwrap();
     file.into_inner()
 }
 
-fn load(keys: &str, files: &[(&str, &[u8])]) -> Result<Scene, SceneError> {
+pub fn load(keys: &str, files: &[(&str, &[u8])]) -> Result<Scene, SceneError> {
     let text = format!("{PLAIN}textures.t = {{ {keys} }}");
     load_files(&[&[("s.toml", text.as_bytes())], files].concat(), &[])
 }
@@ -61,14 +62,114 @@ fn an_image_keeps_its_range_and_depth_unless_a_format_is_given() {
     }
 }
 
+/// An EXR file of one pixel, with these channels in f32.
+pub fn exr(channels: &[(&str, f32)]) -> Vec<u8> {
+    let channel =
+        |&(name, value): &(&str, f32)| AnyChannel::new(name, FlatSamples::F32(vec![value]));
+    let (channels, mut file) =
+        (AnyChannels::sort(channels.iter().map(channel).collect()), Cursor::new(Vec::new()));
+    exr::image::Image::from_channels((1, 1), channels).write().to_buffered(&mut file).unwrap();
+    file.into_inner()
+}
+
+fn colors(file: &[u8]) -> Texture {
+    texture("type = 'image', file = 'a'", &[("a", file)])
+}
+
+#[test]
+fn an_exr_is_read_from_the_channels_that_it_has() {
+    let cases: [(&[_], _); 6] = [
+        (&[("Y", 0.25), ("A", 0.5)], [0.5, 0.5, 0.5, 0.5]),
+        (&[("depth.Z", 3.0), ("id", 9.0)], [3.0, 3.0, 3.0, 1.0]),
+        (&[("V", 2.0)], [2.0, 2.0, 2.0, 1.0]),
+        (&[("A", 0.5)], [0.5, 0.5, 0.5, 1.0]),
+        (&[("R", 1.0), ("G", 2.0), ("Z", 9.0)], [1.0, 2.0, 0.0, 1.0]),
+        (
+            &[
+                ("V.AO.R", 9.0),
+                ("V.AO.G", 9.0),
+                ("V.AO.B", 9.0),
+                ("V.Combined.R", 1.0),
+                ("V.Combined.G", 2.0),
+                ("V.Combined.B", 3.0),
+            ],
+            [1.0, 2.0, 3.0, 1.0],
+        ),
+    ];
+    for (channels, expected) in cases {
+        assert_eq!(halves(&colors(&exr(channels))), expected, "{channels:?}");
+    }
+    let unknown = exr(&[("u", 0.0), ("v", 0.0)]);
+    assert_problem(
+        load("type = 'image', file = 'a'", &[("a", &unknown)]),
+        "its channels are [u, v], but",
+    );
+}
+
+#[test]
+fn depth_keeps_all_its_bits() {
+    for depth in [0.999_9_f32, 1_000.25, 1e10] {
+        for file in [exr(&[("Z", depth)]), exr(&[("R", depth), ("G", depth), ("B", depth)])] {
+            assert_eq!(
+                colors(&file).level_image(0).into_rgba32f().into_raw(),
+                [depth, depth, depth, 1.0]
+            );
+            let narrow =
+                texture("type = 'image', file = 'a', format = 'r32-float'", &[("a", &file)]);
+            assert_eq!(narrow.level_bytes(0), depth.to_ne_bytes());
+        }
+    }
+}
+
+#[test]
+fn premultiplied_colours_become_straight_and_data_stays_as_it_is() {
+    let file = exr(&[("R", 0.5), ("G", 0.25), ("B", 0.0), ("A", 0.5)]);
+    let with = |format: &str| {
+        texture(&format!("type = 'image', file = 'a', format = '{format}'"), &[("a", &file)])
+    };
+    assert_eq!(halves(&colors(&file)), [1.0, 0.5, 0.0, 0.5]);
+    assert_eq!(with("rgba8-srgb").level_bytes(0), [255, 188, 0, 128]);
+    assert_eq!(halves(&with("rgba16-float")), [0.5, 0.25, 0.0, 0.5]);
+}
+
+#[test]
+fn a_radiance_files_exposures_are_undone() {
+    let pixel = |lines: &str| {
+        let header = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n{lines}\n-Y 1 +X 1\n");
+        halves(&colors(&[header.as_bytes(), &[128, 128, 128, 129]].concat()))
+    };
+    assert_eq!(
+        pixel("EXPOSURE=2\nEXPOSURE= 4.0e0\nCOLORCORR=1 0.5 1\n"),
+        [0.125, 0.25, 0.125, 1.0]
+    );
+    assert_eq!([pixel(""), pixel("EXPOSURE=0\n")], [[1.0; 4]; 2]);
+}
+
+#[test]
+fn webp_and_tiff_from_other_encoders_give_their_pixels() {
+    let ramp = |at: u8| [60 + at % 16 * 4, 90 + at / 16 * 4, 120, 255 - at % 16 * 8];
+    let ramp: Vec<_> = (0..=255).flat_map(ramp).collect();
+    let texels = |name| colors(&file(name)).level_bytes(0);
+    assert_eq!(texels("ramp_lzw.tif"), ramp);
+    assert_eq!(texels("ramp_lossy.webp"), texels("ramp_lossy.png"));
+    // Premultiplying rounded by half a step, and alpha is at least a half.
+    assert!(texels("ramp_premultiplied.tif").iter().zip(ramp).all(|(a, b)| a.abs_diff(b) <= 1));
+}
+
 #[test]
 fn a_truncated_image_is_refused_in_every_format() {
     let noise = RgbImage::from_fn(32, 32, |x, y| {
         [(x * y * 37) as u8, (x * 91) as u8, (y * y) as u8].into()
     });
     let floats = DynamicImage::from(noise.clone()).into_rgb32f();
-    let files = [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp]
-        .map(|format| encoded(noise.clone(), format));
+    let files = [
+        ImageFormat::Png,
+        ImageFormat::Jpeg,
+        ImageFormat::Bmp,
+        ImageFormat::WebP,
+        ImageFormat::Tiff,
+    ]
+    .map(|format| encoded(noise.clone(), format));
     let more =
         [ImageFormat::Hdr, ImageFormat::OpenExr].map(|format| encoded(floats.clone(), format));
     for file in files.iter().chain(&more) {

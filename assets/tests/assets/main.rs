@@ -1,7 +1,9 @@
 //! Known answers. Every way of drawing a scene shares this data, so no comparison of frames can check it.
 
 mod bad_input;
+mod compressed;
 mod draw_list;
+mod far;
 mod fuzz;
 mod gltf;
 mod gltf_file;
@@ -52,6 +54,11 @@ fn load_files(files: &[(&str, &[u8])], changes: &[&str]) -> Result<Scene, SceneE
         std::fs::write(path, bytes).unwrap();
     }
     Scene::load(folder.path().join(files[0].0).to_str().unwrap(), &settings(changes))
+}
+
+/// The contents of one of the files in `tests/files`.
+fn file(name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(name)).unwrap()
 }
 
 /// The corners in the world of all that is drawn at `seconds`, but for the backs of two-sided things.

@@ -95,7 +95,7 @@ fn morph_weights_come_from_the_animation_the_node_or_the_mesh() {
 fn animations_of_different_nodes_play_together_and_one_can_be_chosen() {
     let mut file = Gltf::triangle().set("nodes.1.children", [0]).set("scenes.0.nodes", [1]);
     let mut animations = Vec::new();
-    for (name, node, x) in [("walk", 0, 1.0), ("run", 0, 10.0), ("drift", 1, 100.0)] {
+    for (name, node, x) in [("walk", 0, 1.0), ("run", 0, 10.0), ("drift", 1, 20.0)] {
         file = file
             .animate(node, "translation", &[0.0], &along_x(&[x]))
             .set("animations.0.name", name);
@@ -106,7 +106,7 @@ fn animations_of_different_nodes_play_together_and_one_can_be_chosen() {
         |changes: &[&str]| corners(&load_files(&[("m.glb", &file)], changes).unwrap(), 0.0)[0].x;
     let chosen =
         ["run", "2", "false"].map(|choice| x(&[&format!("models.model.animation={choice}")]));
-    assert_eq!((x(&[]), chosen), (101.0, [10.0, 100.0, 0.0]));
+    assert_eq!((x(&[]), chosen), (21.0, [10.0, 20.0, 0.0]));
     let unknown = load_files(&[("m.glb", &file)], &["models.model.animation=fly"]);
     assert_problem(unknown, r#"it has no animation "fly": choose 0 or "walk", 1 or "run","#);
 }

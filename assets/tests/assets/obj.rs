@@ -31,7 +31,7 @@ fn pbr(scene: &Scene) -> &Pbr {
 
 #[test]
 fn every_spelling_gives_the_same_triangle() {
-    let texts: [&[u8]; 10] = [
+    let texts: [&[u8]; 13] = [
         b"\xef\xbb\xbfv 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nf 1 2 3\r\n",
         b"# caf\xe9 in C:\\models\\\rv 0 0 0\rv 1 0 0\rv 0 1 0\rf 1 2 3",
         b"v 9 9 9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\nv 9 9 9",
@@ -41,12 +41,17 @@ fn every_spelling_gives_the_same_triangle() {
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 1\nf 1//1 2//1 3//1",
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1/1/1 2/2/2 3/3/3",
         b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2//1 3/1",
+        b"V\xc2\xa00\xc2\xa00 0\n\xef\xbb\xbfv\xa01 0 0\nv 0 1 0#top\nF 1 2 3\0",
+        b"v 0 0 0\nv 1 0 0\nv 0 1 0\nvn 0 0 0\nvn 1.#QNAN 1.#J -1.#INF00\nvn -nan(ind) NaN inf\nf 1//1 2//2 3//3",
+        b"v 0 0 0 1 nan 1\nv 1 0 0\nv 0 1 0\nvt -1.#IND nan(snan) # slivers\nf 1/1 2/1 3/1",
         b"mtllib unused.mtl\nv 0 0 0\nv 1 0 0 1 0 0 1\nv 0 1 0\nf 1/ 2// 3",
     ];
     for text in texts {
         let scene = load(text).unwrap();
         assert_near(&corners(&scene, 0.0), &TRIANGLE);
-        assert_eq!(scene.meshes()[0].normals, [Vec3::Z; 3], "{}", text.escape_ascii());
+        let (mesh, text) = (&scene.meshes()[0], text.escape_ascii());
+        assert!(mesh.normals.iter().all(|&normal| normal == Vec3::Z), "{text}");
+        assert_eq!(scene.warnings(), [""; 0], "{text}");
     }
 }
 
@@ -149,7 +154,7 @@ fn texture_paths_may_have_spaces_backslashes_options_and_another_case() {
         "\"old maps/wood 1.png\" # oak",
         "C:\\Users\\me\\old maps\\wood 1.png",
         "/no/such/folder/old maps/wood 1.png",
-        "-blendu on -mm 0 1 -bm 0.5 -imfchan r old maps/wood 1.png",
+        "-blendu on -mm 0 1 -bm 0.5 old maps/wood 1.png",
     ];
     for path in paths {
         let scene =
@@ -209,12 +214,8 @@ fn a_broken_file_is_refused_by_line() {
         ("v 0 NaN 0", "line 4: a position is not a finite number"),
         ("v 1e99 0 0\nf 1 2 4", "line 5: a face from here on has a position that is not finite"),
         ("", "there is nothing to draw: it has no faces"),
-        ("mtllib m.obj\nusemtl a\nf 1 2 3", "mtllib: m.obj: it defines no material"),
+        ("v 0 0 -1.#IND00", "line 4: a position is not a finite number"),
         ("f 1 1 2", "there is nothing to draw"),
-        (
-            "mtllib gone.mtl\nusemtl a\nf 1 2 3",
-            "mtllib: gone.mtl: no such file; to draw it without",
-        ),
     ];
     for (text, expected) in cases {
         assert_problem(load(format!("{CORNERS}{text}")), expected);
@@ -234,11 +235,95 @@ fn a_broken_file_is_refused_by_line() {
 }
 
 #[test]
-fn it_can_be_drawn_without_materials_that_are_missing() {
+fn it_is_drawn_grey_without_materials_that_are_missing() {
     let text = format!("mtllib gone.mtl\n{CORNERS}usemtl a\nf 1 2 3");
-    let scene =
-        load_files(&[("m.obj", text.as_bytes())], &["models.model.materials=false"]).unwrap();
-    assert_near(&corners(&scene, 0.0), &TRIANGLE);
+    let (scene, plain) = (load(&text).unwrap(), load(format!("{CORNERS}f 1 2 3")).unwrap());
+    assert_eq!(pbr(&scene).color, pbr(&plain).color);
+    assert_eq!(
+        scene.warnings(),
+        ["mtllib gone.mtl: no such file beside the model, so its materials are plain grey"]
+    );
+    let unasked = load_files(&[("m.obj", text.as_bytes())], &["models.model.materials=false"]);
+    assert_eq!(unasked.unwrap().warnings(), [""; 0]);
     let undefined = load(format!("{CORNERS}usemtl None\nf 1 2 3")).unwrap();
     assert_eq!(undefined.warnings(), ["the material \"None\" is not defined, so it is plain grey"]);
+}
+
+#[test]
+fn a_keyword_may_have_any_case_and_any_space_after_it() {
+    for gap in [&b" "[..], b"\t", b"\xc2\xa0", b"\xa0", b"\xe3\x80\x80"] {
+        let spaced = |text: &str| text.split('~').map(str::as_bytes).collect::<Vec<_>>().join(gap);
+        let obj = spaced(&format!("MTLLIB~m.mtl\n{CORNERS}USEMTL~red\nf 1 2 3"));
+        let scene = load_files(&[("m.obj", &obj), ("m.mtl", &spaced("NewMtl~red\nKD~1 0 0"))], &[]);
+        assert_eq!(pbr(&scene.unwrap()).color, Vec3::X);
+    }
+}
+
+#[test]
+fn what_is_not_drawn_is_named() {
+    let image = [("a.png", &png(&row(&[[9; 4]]))[..])];
+    let cases = [
+        ("Tf 1 0 0", "Tf"),
+        ("refl -type sphere a.png", "refl"),
+        ("decal a.png", "decal"),
+        ("Ps 0.5", "Ps"),
+        ("Ns -1.#IND00", "Ns -1.#IND00"),
+        ("Kd spectral ident.rfl", "Kd spectral ident.rfl"),
+        ("map_Kd -t 1 1 1 a.png", "the option -t"),
+    ];
+    for (statement, named) in cases {
+        let scene = with_material(statement, &image).unwrap();
+        assert_eq!(scene.warnings(), [format!("my lib.mtl: {named} is ignored")]);
+    }
+    let usual =
+        "Ka 1 1 1\nNi 1.45\nTf 1.0 1.0 1.0\nillum 2\nPs 0.000\nPcr 0.03\nmap_Kd -t 0 0 0 a.png";
+    assert_eq!(with_material(usual, &image).unwrap().warnings(), [""; 0]);
+    let scene = load(format!("{CORNERS}usemap a\nf 1 2 3")).unwrap();
+    assert!(
+        scene.warnings()[0].starts_with("line 4: this is the first statement that is not known")
+    );
+}
+
+#[test]
+fn xyz_colours_illum_0_and_the_options_of_maps_are_followed() {
+    // The red primary of sRGB.
+    let scene = with_material("Kd xyz 0.4124 0.2126 0.0193\nillum 0", &[]).unwrap();
+    assert!(pbr(&scene).color.abs_diff_eq(Vec3::X, 1e-3) && pbr(&scene).unlit);
+
+    let texels = |statement, slot| {
+        let scene =
+            with_material(statement, &[("a.png", &png(&row(&[[10, 100, 200, 255]])))]).unwrap();
+        scene.bind(&scene.materials()[0], slot).unwrap().texture.level_bytes(0)
+    };
+    assert_eq!(texels("map_Kd -mm 0.2 0.5 a.png", Slot::Color), [56, 101, 151, 255]);
+    assert_eq!(texels("map_d a.png", Slot::Opacity), [10]);
+    assert_eq!(texels("map_d -imfchan g a.png", Slot::Opacity), [100]);
+    assert_eq!(texels("map_d -imfchan b -mm 1 -1 a.png", Slot::Opacity), [55]);
+    assert_eq!(texels("bump -imfchan r a.png", Slot::Normal)[..3], [128, 128, 255]);
+}
+
+#[test]
+fn a_material_is_never_invisible_by_an_exporters_habit() {
+    let opacity = |statements| pbr(&with_material(statements, &[]).unwrap()).opacity;
+    assert_eq!(["Tr 1", "Tr 0", "d 0", "d 0\nTr 1"].map(opacity), [1.0; 4]);
+    assert_eq!(["Tr 0.25\nnewmtl b\nTr 1", "Tr 0.25\nnewmtl b\nTr 0"].map(opacity), [0.25, 0.75]);
+}
+
+#[test]
+fn a_textures_alpha_is_cut_or_blended_as_suits_it() {
+    let drawn = |statements, alphas: &[u8]| {
+        let image = png(&row(&Vec::from_iter(alphas.iter().map(|&alpha| [9, 9, 9, alpha]))));
+        let scene = with_material(statements, &[("a.png", &image)]).unwrap();
+        let (material, state) = (&scene.materials()[0], scene.materials()[0].state());
+        assert!(material.map(Slot::Color).is_none() || material.map(Slot::Opacity).is_none());
+        (state.blend, state.depth_write, material.raster().alpha_cutoff)
+    };
+    for statements in ["map_Kd a.png", "map_d a.png", "d 0\nmap_Kd a.png\nmap_d a.png"] {
+        assert_eq!(drawn(statements, &[0, 0, 99, 255, 255]), (Blend::Replace, true, 0.5));
+        assert_eq!(drawn(statements, &[0, 99, 99, 255]), (Blend::Alpha, false, 0.0));
+        assert_eq!(drawn(statements, &[99, 255, 255]), (Blend::Alpha, true, 1.0 / 255.0));
+    }
+    for alphas in [[255, 254], [0, 0]] {
+        assert_eq!(drawn("map_Kd a.png", &alphas), (Blend::Replace, true, 0.0));
+    }
 }

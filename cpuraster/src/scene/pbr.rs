@@ -3,7 +3,7 @@
 use assets::BoundMap;
 use assets::material::{Map, Pbr, Slot};
 use texmath::Texture2d;
-use texmath::formulas::pbr::{pbr_ambient, pbr_direct};
+use texmath::formulas::pbr::{pbr_ambient, pbr_direct, pbr_disc, pbr_from_specular};
 use texmath::formulas::tbn::{frame_from_tangent, from_tangent_space};
 use texmath::glam::Vec3;
 use texmath::lanes::{Lanes, Vector2, Vector3, Vector4};
@@ -21,6 +21,8 @@ struct Factors<F> {
     emissive: Vector3<F>,
     metallic: F,
     roughness: F,
+    /// If the material is specular-glossiness: its specular colour, and the share of its glossiness.
+    specular: Vector4<F>,
     /// The share of ambient light that arrives.
     open: F,
     /// The normal map's texel.
@@ -73,6 +75,7 @@ impl<'a> PbrShader<'a> {
             emissive: Vector3::splat(material.emissive),
             metallic: F::splat(material.metallic),
             roughness: F::splat(material.roughness),
+            specular: Vector4::splat(material.specular.unwrap_or_default().extend(1.0)),
             open: one,
             bump: Vector3::repeat(one),
         };
@@ -96,6 +99,7 @@ impl<'a> PbrShader<'a> {
                 Slot::Roughness => {
                     (at.metallic, at.roughness) = (at.metallic * texel.z, at.roughness * texel.y);
                 }
+                Slot::Specular => at.specular = at.specular * texel,
                 Slot::Occlusion => at.open = (texel.x - 1.0) * material.occlusion_strength + 1.0,
                 _ => at.bump = texel.xyz(),
             }
@@ -113,9 +117,9 @@ impl<'a> PbrShader<'a> {
         cx: &mut impl Context<F>,
         fragment: &Fragment<F>,
         location: usize,
-        &Factors { base, metallic, roughness, open, bump, .. }: &Factors<F>,
+        &Factors { base, mut metallic, mut roughness, specular, open, bump, .. }: &Factors<F>,
     ) -> Vector3<F> {
-        let (material, list, base) = (self.material, self.inputs.list, base.xyz());
+        let (material, list, mut base) = (self.material, self.inputs.list, base.xyz());
         let position = fragment.varying(location).xyz();
         let mut normal = fragment.varying(location + 1).xyz().normalize();
         cx.name("vertex_normal", &normal.to_array());
@@ -128,13 +132,22 @@ impl<'a> PbrShader<'a> {
         }
         cx.name("normal", &normal.to_array());
         let to_eye = self.inputs.toward_eye(position);
+        if material.specular.is_some() {
+            let converted = pbr_from_specular(base, specular.xyz());
+            (base, metallic) = (converted.xyz(), converted.w);
+            roughness = (roughness.complement() * specular.w).complement();
+        }
         cx.name("metallic", &[metallic]);
         cx.name("roughness", &[roughness]);
         let (sky, ground) = (Vector3::splat(list.ambient), Vector3::splat(list.ground));
         let mut sum = pbr_ambient(normal, to_eye, base, metallic, roughness, sky, ground) * open;
         for (index, light) in list.lights.iter().enumerate() {
             let (to_light, strength) = arriving(&self.inputs, index, position, F::splat(1.0));
-            if cx.any(normal.dot(to_light).is_above_zero()) {
+            if light.cone.w > 0.0 {
+                let chord = F::splat(light.cone.w);
+                let share = pbr_disc(normal, to_light, to_eye, base, metallic, roughness, chord);
+                sum = sum + Vector3::splat(light.color) * share;
+            } else if cx.any(normal.dot(to_light).is_above_zero()) {
                 let share = pbr_direct(normal, to_light, to_eye, base, metallic, roughness);
                 sum = sum + Vector3::splat(light.color) * strength * share;
             }

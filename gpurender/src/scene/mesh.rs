@@ -15,9 +15,6 @@ pub struct MeshBuffers {
     line_ends: Option<wgpu::BindGroup>,
 }
 
-/// Skinning and morphing move this many of the first attributes.
-const MOVING: usize = 3;
-
 /// In the order of [`ATTRIBUTES`].
 fn attribute_bytes(mesh: &Mesh) -> [&[u8]; ATTRIBUTES.len()] {
     [
@@ -45,7 +42,7 @@ impl MeshBuffers {
 
     /// Uploads what skinning and morphing have moved.
     pub fn pose(&mut self, gpu: &Gpu, mesh: &Mesh) -> Result<(), GpuError> {
-        for (allocation, bytes) in self.attributes.iter().zip(attribute_bytes(mesh)).take(MOVING) {
+        for (allocation, bytes) in self.attributes.iter().zip(attribute_bytes(mesh)) {
             allocation.write(&gpu.queue, bytes);
         }
         self.line_ends = line_ends(gpu, mesh)?;

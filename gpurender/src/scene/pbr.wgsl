@@ -1,6 +1,7 @@
 // glTF's metallic-roughness material.
 
 override UNLIT: bool;
+override SPECULAR_GLOSSINESS: bool;
 
 struct PbrVaryings {
     clip: vec4f,
@@ -33,8 +34,9 @@ fn pbr_texel(is_there: bool, map: texture_2d<f32>, filtering: sampler, slot: u32
 }
 
 // The light that is reflected toward the eye.
-fn pbr_reflected(varyings: PbrVaryings, base: vec3f) -> vec3f {
+fn pbr_reflected(varyings: PbrVaryings, color: vec3f) -> vec3f {
     let packed = pbr_texel(HAS_ROUGHNESS_MAP, roughness_map, roughness_sampler, ROUGHNESS, varyings);
+    let specular = pbr_texel(HAS_SPECULAR_MAP, specular_map, specular_sampler, SPECULAR, varyings);
     let occlusion = pbr_texel(HAS_OCCLUSION_MAP, occlusion_map, occlusion_sampler, OCCLUSION, varyings);
     let bump = pbr_texel(HAS_NORMAL_MAP, normal_map, normal_sampler, NORMAL, varyings).xyz;
     let position = varyings.position;
@@ -48,15 +50,27 @@ fn pbr_reflected(varyings: PbrVaryings, base: vec3f) -> vec3f {
     }
     name3(NAME_normal, normal);
     let to_eye = tm_normalize(frame.eye - position);
-    let metallic = packed.z * material.metallic;
-    let roughness = packed.y * material.roughness;
+    var base = color;
+    var metallic = packed.z * material.metallic;
+    var roughness = packed.y * material.roughness;
+    if SPECULAR_GLOSSINESS {
+        let converted = tm_pbr_from_specular(base, material.specular * specular.xyz);
+        base = converted.xyz;
+        metallic = converted.w;
+        roughness = 1.0 - (1.0 - roughness) * specular.w;
+    }
     name1(NAME_metallic, metallic);
     name1(NAME_roughness, roughness);
     let open = (occlusion.x - 1.0) * material.occlusion_strength + 1.0;
     var sum = tm_pbr_ambient(normal, to_eye, base, metallic, roughness, frame.ambient, frame.ground) * open;
     for (var index = 0u; index < LIGHT_COUNT; index++) {
         let light = arriving(index, position, 1.0);
-        sum += frame.lights[index].color * light.w * tm_pbr_direct(normal, light.xyz, to_eye, base, metallic, roughness);
+        let chord = frame.lights[index].cone.w;
+        if chord > 0.0 {
+            sum += frame.lights[index].color * tm_pbr_disc(normal, light.xyz, to_eye, base, metallic, roughness, chord);
+        } else {
+            sum += frame.lights[index].color * light.w * tm_pbr_direct(normal, light.xyz, to_eye, base, metallic, roughness);
+        }
     }
     name3(NAME_reflected_light, sum);
     return sum;

@@ -85,6 +85,7 @@ pub fn overrides(scene: &Scene, list: &DrawList, draw: &Draw) -> Vec<(String, f6
         ("SPHERICAL", surface.spherical),
         ("VERTEX_COLORS", surface.vertex_colors || pbr.is_some_and(|pbr| pbr.vertex_colors)),
         ("UNLIT", pbr.is_some_and(|pbr| pbr.unlit)),
+        ("SPECULAR_GLOSSINESS", pbr.is_some_and(|pbr| pbr.specular.is_some())),
         ("SEPARATE_SPECULAR", surface.separate_specular),
         ("FADES_AT_NIGHT", surface.fades_at_night()),
         ("FOOTPRINT_FROM_MESH", unlit.footprint_from_mesh),

@@ -107,6 +107,7 @@ impl MaterialUniform {
                 emissive: pbr.emissive,
                 metallic: pbr.metallic,
                 roughness: pbr.roughness,
+                specular: pbr.specular.unwrap_or_default(),
                 normal_scale: pbr.normal_scale,
                 occlusion_strength: pbr.occlusion_strength,
                 map_rows: Slot::ALL.map(|slot| material.map(slot).map_or([Vec4::ZERO; 2], rows)),

@@ -52,7 +52,7 @@ impl Check {
     /// For the built-in scene of this name, or else the scene file at this path.
     pub fn new(scene: impl AsRef<std::path::Path>) -> Self {
         Self {
-            scene: scene.as_ref().display().to_string(),
+            scene: assets::path_name(scene.as_ref()),
             size: None,
             seconds: 0.0,
             settings: Vec::new(),

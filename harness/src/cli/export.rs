@@ -54,12 +54,15 @@ fn write_all<'a>(folder: &Path, files: impl Iterator<Item = (&'a Path, &'a [u8])
         let path = folder.join(name);
         match existing(&path)? {
             Some(old) if old == contents => continue,
-            Some(old) => ensure!(
-                entries.contains(&entry(name, &old)),
-                "{} is in the way: export did not write it, or it has been edited. \
-                 Move it, or export to another folder. Nothing was written",
-                path.display()
-            ),
+            Some(old) => {
+                ensure!(
+                    entries.contains(&entry(name, &old)),
+                    "{} is in the way: export did not write it, or it has been edited. \
+                     Move it, or export to another folder. Nothing was written",
+                    path.display()
+                );
+                OutputFile::check(&path)?;
+            }
             None => {}
         }
         entries.insert(entry(name, contents));

@@ -6,6 +6,8 @@ mod explain;
 mod export;
 mod faults;
 #[cfg(unix)]
+#[cfg(unix)]
+mod interrupt;
 mod mesa;
 mod options;
 mod pipeline_log;
@@ -91,6 +93,8 @@ struct ListCommand {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     hide_caught_panics();
+    #[cfg(unix)]
+    interrupt::wait_for_writes();
     let status = Arguments::from_process().run().unwrap_or_else(|error| {
         print_error(format_args!("{error:#}"));
         Status::Error

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use assets::{BUILT_IN, Scene, SceneError, Setting, scenes_in};
+use assets::{BUILT_IN, Scene, SceneError, Setting, path_name, scenes_in};
 use clap::Args;
 use cpuraster::Frame;
 use gpurender::Gpu;
@@ -50,7 +50,7 @@ pub fn scenes_or_all(names: &[String]) -> Vec<String> {
         let paths = if is_folder { scenes_in(Path::new(name)) } else { Vec::new() };
         match paths.is_empty() {
             true => vec![name.clone()],
-            false => paths.iter().map(|path| path.to_string_lossy().into_owned()).collect(),
+            false => paths.iter().map(|path| path_name(path)).collect(),
         }
     };
     names.iter().flat_map(within).collect()

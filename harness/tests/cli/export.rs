@@ -125,3 +125,30 @@ fn a_bad_scene_exits_2_and_makes_no_folder() {
     folder.run("export checker --set camera.colour=1 -o out", 2);
     assert!(folder.names("").is_empty());
 }
+
+#[test]
+#[cfg(unix)]
+fn an_interrupt_leaves_only_whole_files() {
+    use std::os::unix::process::ExitStatusExt;
+    let folder = Folder::new();
+    let mesh = serde_json::json!({ "primitives": [{ "attributes": { "POSITION": 0 } }] });
+    let nodes = Vec::from_iter((0..1_000).map(|index| serde_json::json!({ "mesh": index })));
+    let many = crate::gltf_file::Gltf::triangle().without("", "scenes").set("nodes", nodes);
+    folder.write("m.glb", many.set("meshes", vec![mesh; 1_000]).glb());
+    // Most of an export's time goes on drafts, so one of a few interrupts is sure to meet one.
+    for round in 0..5 {
+        let mut export =
+            folder.command(&format!("export m.glb --baked -o {round}")).spawn().unwrap();
+        let meshes = format!("{round}/m-baked/meshes");
+        while !folder.path(&meshes).exists() && export.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        let kill = format!("kill -INT {}", export.id());
+        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        assert_eq!(export.wait().unwrap().signal(), Some(2));
+        for mesh in folder.names(&meshes) {
+            let names = folder.names(&format!("{meshes}/{mesh}"));
+            assert!(names.iter().all(|name| name.ends_with("32")), "{names:?}");
+        }
+    }
+}

@@ -1,8 +1,11 @@
 //! Users' own models and folders.
 
+use std::fs;
 use std::process::Command;
 
-use crate::gltf_file::{Gltf, png, row};
+use serde_json::json;
+
+use crate::gltf_file::{Gltf, PRIMITIVE, png, row};
 use crate::support::{Folder, HARNESS, assert_holds, run, scene_text};
 
 const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -82,6 +85,118 @@ fn a_picture_never_replaces_a_file_that_the_scene_is_made_from() {
         );
     }
     assert_eq!(folder.bytes("m/house.png"), texture);
+}
+
+#[test]
+fn nor_one_that_it_names_and_this_run_does_not_read() {
+    let folder = Folder::new();
+    folder.write("m.obj", format!("mtllib a.mtl\nusemtl a\n{TRIANGLE}"));
+    folder
+        .write("a.mtl", "newmtl a\nmap_Ks shine.png\nnewmtl b\nmap_Kd -s 2 2 C:\\art\\Unused.png");
+    folder.write("m.glb", Gltf::triangle().set("images.0.uri", "spare%201.png").glb());
+    folder.write(
+        "s.toml",
+        "version = 1\nsky = 's'\nmaterials.s = { type = 'sky', color_map.texture = 't' }\n\
+                            textures.t = { type = 'image', file = 'sky.png' }",
+    );
+    folder.write("other.png", png(&row(&[[255; 4]])));
+    let cases = [
+        ("m.obj", "shine.png"),
+        ("m.obj", "unused.png"),
+        ("m.obj --set models.model.materials=false", "unused.png"),
+        ("m.glb", "spare 1.png"),
+        ("s.toml --set textures.t=other.png", "sky.png"),
+    ];
+    for (scene, name) in cases {
+        folder.write(name, "mine");
+        let printed = run(folder.command(&format!("render {scene} -o")).arg(name), 2);
+        assert_holds(&printed.stderr, &["is made from that file"]);
+        assert_eq!(folder.text(name), "mine");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_mode_and_its_link_and_a_read_only_one_stays() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    let set_mode =
+        |mode| fs::set_permissions(folder.path("in/a.png"), PermissionsExt::from_mode(mode));
+    fs::create_dir(folder.path("in")).unwrap();
+    symlink("a.png", folder.path("in/link.png")).unwrap();
+    folder.run("render checker --size 2x2 -o in/link.png", 0);
+    set_mode(0o600).unwrap();
+    folder.run("render checker --size 3x3 -o in/link.png", 0);
+    assert!(folder.path("in/link.png").is_symlink());
+    assert_eq!(folder.path("in/a.png").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    set_mode(0o444).unwrap();
+    let printed = folder.run("render checker --size 4x4 -o in/a.png", 2);
+    assert_holds(&printed.stderr, &["cannot write in/a.png: it is read-only"]);
+    assert_eq!((folder.picture("in/a.png").width(), folder.names("in").len()), (3, 2));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_need_not_be_utf_8() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    let write = |name: &[u8], contents: &[u8]| {
+        let path = folder.path("m").join(std::ffi::OsStr::from_bytes(name));
+        fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| fs::write(path, contents))
+            .unwrap();
+    };
+    write(b"\xfc/caf\xe8.obj", b"v 0 0 0");
+    write(b"\xfc/caf\xe9.obj", &[b"mtllib caf\xe9.mtl\nusemtl a\n", TRIANGLE.as_bytes()].concat());
+    write(b"\xfc/caf\xe9.mtl", b"newmtl a\nKd 1 0 0");
+    let printed = folder.run("m --size 16x16", 2);
+    assert_eq!(
+        printed.stderr,
+        "error: m/%FC/caf%E8.obj: there is nothing to draw: it has no faces\n"
+    );
+    assert_eq!(folder.report()["scenes"][1]["verdict"], "pass");
+    folder.run("export m/%FC/caf%E9.obj -o out", 0);
+    folder.run("render out/caf%E9.toml --size 40x40 -o red.png", 0);
+    assert!(matches!(folder.picture("red.png")[(10, 30)].0, [180..=255, 0..90, ..]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_small_file_that_would_unpack_to_gigabytes_is_refused_within_256_mib() {
+    let folder = Folder::new();
+    let read = |name: &str| {
+        fs::read(format!("{}/../assets/tests/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
+    let mut draco = Gltf::from_glb(&read("ring_draco.glb"));
+    let indices = format!("accessors.{}.count", draco.at(PRIMITIVE)["indices"]);
+    folder.write("draco.glb", draco.clone().set(&indices, 270_000_000).glb());
+    // The same, where only the stream says so. Its counts of vertices and of faces follow 12 bytes of header.
+    let counts = [0x80, 0x80, 0x80, 0x20];
+    let start = draco.bytes.windows(5).position(|bytes| bytes == b"DRACO").unwrap();
+    draco.bytes[start + 12..][..8].copy_from_slice([counts; 2].as_flattened());
+    folder.write("stream.glb", draco.glb());
+    let count = "bufferViews.1.extensions.KHR_meshopt_compression.count";
+    folder.write(
+        "meshopt.glb",
+        Gltf::from_glb(&read("ring_meshopt_khr.glb")).set(count, 80_000_000).glb(),
+    );
+    // A whole lossless WebP of 16383x16383: five codes of one symbol each, so that a pixel takes no bits.
+    folder.write("a.webp", b"RIFF\x14\0\0\0WEBPVP8L\x08\0\0\0\x2f\xfe\xbf\xff\x1f\x88\x88\x08");
+    let webp = Gltf::square().map("emissiveTexture", &row(&[[0; 4]]));
+    folder.write("webp.glb", webp.set("images.0", json!({ "uri": "a.webp" })).glb());
+    let cases = [
+        ("draco.glb", "would unpack to 1029 MiB"),
+        ("stream.glb", "67108864 faces"),
+        ("meshopt.glb", "would unpack to"),
+        ("webp.glb", "would unpack to 1023 MiB"),
+        ("checker --set textures.board=a.webp", "28 bytes would unpack to 1023 MiB"),
+    ];
+    for (scene, expected) in cases {
+        let line = format!("ulimit -d 262144 && exec \"$0\" render {scene} --threads 2 -o a.png");
+        let printed =
+            run(Command::new("sh").args(["-c", &line, HARNESS]).current_dir(folder.path("")), 2);
+        assert_holds(&printed.stderr, &[expected]);
+    }
 }
 
 #[test]

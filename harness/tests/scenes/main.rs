@@ -1,6 +1,7 @@
 //! The built-in scenes. The verdict cannot see a mistake that both renderers share, so each
 //! technique is also held to a known answer, on the CPU's frame.
 
+mod exporters;
 mod faults;
 mod globe;
 #[path = "../../../assets/tests/assets/gltf_file.rs"]

@@ -3,10 +3,10 @@
 //! Directions have unit length and point away from the surface. `base` is the base colour, and
 //! `metallic` and `roughness` are from 0 to 1.
 
-use core::f32::consts::{FRAC_1_PI, PI};
+use core::f32::consts::{FRAC_1_PI, FRAC_PI_2, PI};
 
 use super::lighting::reflect;
-use crate::lanes::{Lanes, Vector3};
+use crate::lanes::{Lanes, Vector3, Vector4};
 
 /// What an index of refraction of 1.5 reflects, head on.
 const DIELECTRIC_F0: f32 = 0.04;
@@ -76,12 +76,81 @@ pub fn pbr_ambient<F: Lanes>(
     let alpha = roughness * roughness;
     let (height, blur) = (reflect(-to_eye, normal).y.mix(normal.y, alpha), alpha * 2.0 + 0.1);
     let mirrored = ground.mix(sky, height * (blur + 1.0) / (height.abs() + blur) * 0.5 + 0.5);
-    let scattered = base * ground.mix(sky, normal.y * 0.5 + 0.5);
-    let (weight, gloss) = (schlick_weight(normal.dot(to_eye)), roughness.complement());
+    let irradiance = ground.mix(sky, normal.y * 0.5 + 0.5);
+    pbr_environment(normal.dot(to_eye), base, metallic, roughness, mirrored, irradiance)
+}
+
+/// As [`pbr_direct`], for a distant disc such as a softbox, which shows in a mirror at its true size.
+///
+/// `chord` is the disc's angular radius, as a distance on the unit sphere. Its edge blurs as GGX's lobe
+/// falls off, and at a roughness of 1 it is reflected as it is scattered.
+#[inline(always)]
+pub fn pbr_disc<F: Lanes>(
+    normal: Vector3<F>,
+    to_light: Vector3<F>,
+    to_eye: Vector3<F>,
+    base: Vector3<F>,
+    metallic: F,
+    roughness: F,
+    chord: F,
+) -> Vector3<F> {
+    let (alpha, zero) = (roughness * roughness, F::splat(0.0));
+    // Reflection doubles a microfacet's tilt. The 0.05 keeps a mirror's edge from aliasing.
+    let blur = alpha * 2.0 + 0.05;
+    let outside = ((reflect(-to_eye, normal) - to_light).length() - chord).max(zero) / blur;
+    let falloff = (outside * outside + 1.0).recip();
+    // The integral of falloff² over the plane, divided by π: blurring keeps the light's power.
+    let area = chord * (chord + blur * FRAC_PI_2) + blur * blur;
+    let facing = normal.dot(to_light).max(zero);
+    let mirrored = Vector3::repeat((falloff * falloff / area).mix(facing, alpha));
+    pbr_environment(
+        normal.dot(to_eye),
+        base,
+        metallic,
+        roughness,
+        mirrored,
+        Vector3::repeat(facing),
+    )
+}
+
+/// What is reflected of surroundings, at this `cosine` between the normal and the eye.
+///
+/// `mirrored` is what a white metal of this roughness would show of them, and `irradiance` what matte white would.
+#[inline(always)]
+pub fn pbr_environment<F: Lanes>(
+    cosine: F,
+    base: Vector3<F>,
+    metallic: F,
+    roughness: F,
+    mirrored: Vector3<F>,
+    irradiance: Vector3<F>,
+) -> Vector3<F> {
+    let scattered = base * irradiance;
+    let (weight, gloss) = (schlick_weight(cosine), roughness.complement());
     let least = F::splat(DIELECTRIC_F0);
     let dielectric = scattered.mix(mirrored, least.mix(gloss.max(least), weight));
     let metal = mirrored * base.mix(Vector3::repeat(gloss).max(base), weight);
     dielectric.mix(metal, metallic)
+}
+
+/// The base colour, and in w the metalness, of a surface of `KHR_materials_pbrSpecularGlossiness`.
+///
+/// This is the conversion that comes with that extension, with its divisions cancelled. It keeps the
+/// brightness of what is scattered and of what is mirrored. `specular` counts as at least 0.04.
+#[inline(always)]
+pub fn pbr_from_specular<F: Lanes>(diffuse: Vector3<F>, specular: Vector3<F>) -> Vector4<F> {
+    let (zero, least) = (F::splat(0.0), F::splat(DIELECTRIC_F0));
+    let luma = Vector3::new(F::splat(0.299), F::splat(0.587), F::splat(0.114));
+    let specular = specular.max(Vector3::repeat(least));
+    let strength = specular.x.max(specular.y).max(specular.z);
+    let scattered = diffuse * (strength.complement() / (1.0 - DIELECTRIC_F0));
+    let excess = (luma.dot(specular * specular).sqrt() - least).max(zero);
+    // The greater root of F0 m² + b m − excess.
+    let b = luma.dot(scattered * scattered).sqrt() + excess - least;
+    let root = (b * b + excess * (4.0 * DIELECTRIC_F0)).sqrt();
+    let metallic = ((root - b) * (0.5 / DIELECTRIC_F0)).saturate();
+    let mirrored = specular - Vector3::repeat(least * metallic.complement());
+    (scattered * (metallic + 1.0) + mirrored * metallic).saturate().extend(metallic)
 }
 
 /// What fades a light out at its range, as `KHR_lights_punctual` recommends: 1 − (distance / range)⁴.

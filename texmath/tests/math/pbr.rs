@@ -3,8 +3,10 @@
 use std::f64::consts::PI;
 
 use fastrand::Rng;
-use texmath::formulas::pbr::{ggx_distribution, pbr_ambient, pbr_direct, range_window};
-use texmath::glam::{DVec3, Vec3, vec3};
+use texmath::formulas::pbr::{
+    ggx_distribution, pbr_ambient, pbr_direct, pbr_disc, pbr_from_specular, range_window,
+};
+use texmath::glam::{DVec3, Vec3, Vec4, vec3};
 
 fn color(rng: &mut Rng) -> Vec3 {
     vec3(rng.f32(), rng.f32(), rng.f32())
@@ -88,4 +90,45 @@ fn a_light_ends_at_its_range() {
     let windows = [0.0, 2.0, 4.0, 9.0].map(|distance| range_window(distance, 0.25));
     assert_eq!(windows, [1.0, 0.9375, 0.0, 0.0]);
     assert_eq!(range_window(1e9, 0.0), 1.0);
+}
+
+#[test]
+fn a_mirror_shows_a_disc_at_its_size_and_any_metal_keeps_about_its_power() {
+    // A disc of 60°, overhead. White metal is turned so that it reflects each direction to the eye, head on.
+    let (chord, steps) = (2.0 * 15_f32.to_radians().sin(), 2_000);
+    let seen = |angle: f64, roughness: f32| {
+        let toward = vec3(angle.sin() as f32, 0.0, angle.cos() as f32).into();
+        f64::from(
+            pbr_disc(toward, Vec3::Z.into(), toward, Vec3::ONE.into(), 1.0, roughness, chord).x,
+        )
+    };
+    assert_eq!(seen(0.0, 0.0), seen(29_f64.to_radians(), 0.0));
+    assert!(seen(40_f64.to_radians(), 0.0) < seen(0.0, 0.0) / 100.0);
+    for roughness in [0.0, 0.25, 0.5, 0.75, 1.0] {
+        let angles = (0..steps).map(|step| (f64::from(step) + 0.5) * PI / f64::from(steps));
+        let power: f64 = angles.map(|angle| seen(angle, roughness) * angle.sin()).sum();
+        // A light of 1 gives an irradiance of π. The lobe's tail runs off the sphere, with up to an eighth.
+        let share = power * 2.0 * PI / f64::from(steps);
+        assert!((0.875..1.001).contains(&share), "{share} at {roughness}");
+    }
+}
+
+#[test]
+fn specular_glossiness_converts_back_to_the_metal_that_it_was_made_from() {
+    let rng = &mut Rng::with_seed(3);
+    for case in 0..3_000 {
+        // The conversion is exact for any colour of a dielectric or a metal, and for greys between.
+        let (base, metallic) = match case % 3 {
+            0 => (color(rng) * 0.9 + 0.05, 0.0),
+            1 => (color(rng) * 0.9 + 0.05, 1.0),
+            _ => (Vec3::splat(rng.f32() * 0.9 + 0.05), rng.f32()),
+        };
+        let specular = Vec3::splat(0.04).lerp(base, metallic);
+        let diffuse = base * 0.96 * (1.0 - metallic) / (1.0 - specular.max_element());
+        let found = Vec4::from(pbr_from_specular(diffuse.into(), specular.into()));
+        assert!(
+            found.abs_diff_eq(base.extend(metallic), 1e-4),
+            "{found} for {base} and {metallic}"
+        );
+    }
 }

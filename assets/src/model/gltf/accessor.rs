@@ -1,6 +1,5 @@
 //! Reading numbers from buffers: interleaved, sparse and quantised.
 
-use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use gltf::json::accessor::sparse::Sparse;
@@ -8,7 +7,9 @@ use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::buffer::View;
 use gltf::json::{self, Index, Root};
 
-use super::lookup::{get, inside, known};
+use super::buffers::Bytes;
+use super::lookup::{get, inside, known, span};
+use super::supplement::Supplement;
 use crate::error::{LoadError, require};
 
 /// The indices of as many triangles as a frame may have.
@@ -16,10 +17,15 @@ const MAX_COUNT: u64 = 300_000_000;
 /// The most numbers in one model's keyframes, morph targets and joint weights.
 const MAX_MOTION: u64 = 500_000_000;
 
+const UNSCALED: (f32, f32) = (1.0, f32::MIN);
+
 /// A file's JSON, with its buffers.
 pub struct Data<'a> {
     pub root: &'a Root,
-    buffers: &'a [Cow<'a, [u8]>],
+    pub supplement: &'a Supplement,
+    /// How many bytes the buffers hold.
+    pub stored: u64,
+    views: &'a [Result<Bytes<'a>, LoadError>],
     /// A broken one is an error only if it is used.
     accessors: Vec<Result<Accessor<'a>, LoadError>>,
     motion: AtomicU64,
@@ -31,7 +37,8 @@ pub struct Accessor<'a> {
     pub count: usize,
     pub shape: Type,
     kind: ComponentType,
-    is_normalized: bool,
+    /// What a component is divided by, and the least result.
+    range: (f32, f32),
     /// The bytes and the stride. Without them, elements are zero.
     dense: Option<(&'a [u8], usize)>,
     /// The elements that are replaced, in order, and the bytes that replace them.
@@ -39,8 +46,20 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(root: &'a Root, buffers: &'a [Cow<'a, [u8]>]) -> Self {
-        let data = Self { root, buffers, accessors: Vec::new(), motion: AtomicU64::new(0) };
+    pub fn new(
+        root: &'a Root,
+        supplement: &'a Supplement,
+        views: &'a [Result<Bytes<'a>, LoadError>],
+        stored: u64,
+    ) -> Self {
+        let data = Self {
+            root,
+            supplement,
+            stored,
+            views,
+            accessors: Vec::new(),
+            motion: AtomicU64::new(0),
+        };
         let accessors = root.accessors.iter().enumerate().map(|(at, json)| data.open(at, json));
         Self { accessors: accessors.collect(), ..data }
     }
@@ -70,14 +89,10 @@ impl<'a> Data<'a> {
 
     /// The bytes of the view that `key` refers to.
     pub fn view(&self, index: Index<View>, key: &str) -> Result<&'a [u8], LoadError> {
-        let view = get(&self.root.buffer_views, index, key)?;
-        let bytes = || {
-            get(&self.root.buffers, view.buffer, "buffer")?;
-            let (offset, buffer) = (view.byte_offset.unwrap_or_default().0, view.buffer.value());
-            span(&self.buffers[buffer], offset, view.byte_length.0, "its buffer")
-        };
-        bytes()
-            .map_err(|problem| LoadError::new(key, inside("bufferViews", index.value())(problem)))
+        get(&self.root.buffer_views, index, key)?;
+        self.views[index.value()].as_deref().map_err(|problem| {
+            LoadError::new(key, inside("bufferViews", index.value())(problem.clone()))
+        })
     }
 
     fn open(&self, index: usize, json: &json::Accessor) -> Result<Accessor<'a>, LoadError> {
@@ -100,7 +115,7 @@ impl<'a> Data<'a> {
             count: count as usize,
             shape,
             kind,
-            is_normalized: json.normalized,
+            range: if json.normalized { normalized_range(kind) } else { UNSCALED },
             dense: dense.transpose()?,
             sparse: sparse.transpose().map_err(|p| p.inside(&["sparse"]))?.unwrap_or_default(),
         })
@@ -134,13 +149,14 @@ impl<'a> Data<'a> {
     }
 }
 
-fn span<'a>(bytes: &'a [u8], offset: u64, length: u64, whole: &str) -> Result<&'a [u8], LoadError> {
-    let end = offset.saturating_add(length);
-    if end > bytes.len() as u64 {
-        let message = format_args!("it ends at byte {end}, past the {} of {whole}", bytes.len());
-        return Err(LoadError::new("", message));
+fn normalized_range(kind: ComponentType) -> (f32, f32) {
+    match kind {
+        ComponentType::I8 => (127.0, -1.0),
+        ComponentType::U8 => (255.0, 0.0),
+        ComponentType::I16 => (32767.0, -1.0),
+        ComponentType::U16 => (65535.0, 0.0),
+        ComponentType::U32 | ComponentType::F32 => UNSCALED,
     }
-    Ok(&bytes[offset as usize..end as usize])
 }
 
 /// The component that `bytes` start with. An f64 holds each kind exactly.
@@ -160,6 +176,20 @@ fn number(kind: ComponentType, bytes: &[u8]) -> f64 {
 }
 
 impl Accessor<'_> {
+    /// This accessor over components that were decompressed. Only integers are ever normalized.
+    pub fn over<'b>(&self, components: &'b [f32], were_integers: bool) -> Accessor<'b> {
+        let width = self.shape.multiplicity();
+        Accessor {
+            index: self.index,
+            count: components.len() / width,
+            shape: self.shape,
+            kind: ComponentType::F32,
+            range: if were_integers { self.range } else { UNSCALED },
+            dense: Some((bytemuck::cast_slice(components), 4 * width)),
+            sparse: Default::default(),
+        }
+    }
+
     /// The bytes from the start of an element on, unless it is zero.
     #[inline]
     fn element(&self, index: u32) -> Option<&[u8]> {
@@ -170,33 +200,31 @@ impl Accessor<'_> {
         }
     }
 
-    /// Converts each of these `elements`, which are below its count, with `make`. A component that
-    /// an element lacks is 1.
+    /// An element that is below its count, which may not be finite. A component that it lacks is 1.
+    #[inline]
+    pub fn get<const N: usize>(&self, element: u32) -> [f32; N] {
+        let (bytes, size, (divisor, least)) = (self.element(element), self.kind.size(), self.range);
+        let mut values = [1.0; N];
+        for (index, value) in values.iter_mut().enumerate().take(self.shape.multiplicity()) {
+            let raw = bytes.map_or(0.0, |bytes| number(self.kind, &bytes[index * size..]) as f32);
+            *value = if raw.is_finite() { (raw / divisor).max(least) } else { raw };
+        }
+        values
+    }
+
+    /// Converts each of these `elements`, which must be finite, with `make`.
     pub fn gather<const N: usize, T>(
         &self,
         elements: impl ExactSizeIterator<Item = u32>,
         key: &str,
         make: impl Fn([f32; N]) -> T,
     ) -> Result<Vec<T>, LoadError> {
-        let (divisor, least) = match (self.is_normalized, self.kind) {
-            (true, ComponentType::I8) => (127.0, -1.0),
-            (true, ComponentType::U8) => (255.0, 0.0),
-            (true, ComponentType::I16) => (32767.0, -1.0),
-            (true, ComponentType::U16) => (65535.0, 0.0),
-            _ => (1.0, f32::MIN),
-        };
-        let (size, components) = (self.kind.size(), self.shape.multiplicity());
         let mut gathered = Vec::with_capacity(elements.len());
         for element in elements {
-            let (bytes, mut values) = (self.element(element), [1.0; N]);
-            for (index, value) in values.iter_mut().enumerate().take(components) {
-                let raw =
-                    bytes.map_or(0.0, |bytes| number(self.kind, &bytes[index * size..]) as f32);
-                if !raw.is_finite() {
-                    let message = format!("element {element} of accessor {} is {raw}", self.index);
-                    return Err(LoadError::new(key, message + ", which is not a finite number"));
-                }
-                *value = (raw / divisor).max(least);
+            let values = self.get(element);
+            if let Some(value) = values.iter().find(|value| !value.is_finite()) {
+                let message = format!("element {element} of accessor {} is {value}", self.index);
+                return Err(LoadError::new(key, message + ", which is not a finite number"));
             }
             gathered.push(make(values));
         }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use gltf::json::accessor::Type;
 use gltf::json::animation::{self as json, Animation, Channel, Interpolation};
 use gltf::json::{Accessor, Index};
-use texmath::glam::{Affine3A, Mat4};
+use texmath::glam::{DAffine3, DVec3, Mat4};
 use toml::Value;
 
 use super::accessor::Data;
 use super::lookup::{choose, get, inside, known};
 use crate::error::{LoadError, require};
 use crate::model::Rig;
+use crate::model::centre::far_centre;
 use crate::model::deform::Skin;
 use crate::model::track::{Clip, Curve, Property, Track};
 
@@ -110,24 +111,33 @@ impl Keys<'_> {
     }
 }
 
-pub fn skins(data: &Data) -> Result<Vec<Skin>, LoadError> {
-    let skins = data.root.skins.iter().enumerate();
-    skins.map(|(index, json)| skin(data, json).map_err(inside("skins", index))).collect()
+/// Adds to `rig` a node for each.
+pub fn skins(data: &Data, rig: &mut Rig) -> Result<Vec<Skin>, LoadError> {
+    let (mut skins, pose) = (Vec::new(), rig.pose(0.0));
+    for (index, json) in data.root.skins.iter().enumerate() {
+        let joints = joints(data, json).map_err(inside("skins", index))?;
+        let places = joints
+            .iter()
+            .map(|&(node, inverse_bind)| (pose.transform(node) * inverse_bind).translation);
+        let centre = far_centre(places).unwrap_or(DVec3::ZERO);
+        skins.push(Skin { joints, node: rig.add_node(None, DAffine3::from_translation(centre)) });
+    }
+    Ok(skins)
 }
 
-fn skin(data: &Data, json: &gltf::json::Skin) -> Result<Skin, LoadError> {
+fn joints(data: &Data, json: &gltf::json::Skin) -> Result<Vec<(usize, DAffine3)>, LoadError> {
     const KEY: &str = "inverseBindMatrices";
     let count = json.joints.len();
     let matrices = match json.inverse_bind_matrices {
-        None => vec![Affine3A::IDENTITY; count],
+        None => vec![DAffine3::IDENTITY; count],
         Some(index) => {
             let accessor = data.accessor(index, KEY, &[Type::Mat4])?;
             require(accessor.count >= count, KEY, format_args!("one for each of {count} joints"))?;
-            let matrix = |columns| Affine3A::from_mat4(Mat4::from_cols_array(&columns));
+            let matrix = |columns| DAffine3::from_mat4(Mat4::from_cols_array(&columns).as_dmat4());
             accessor.gather(0..count as u32, KEY, matrix)?
         }
     };
     let joint =
         |(&node, matrix)| get(&data.root.nodes, node, "joints").map(|_| (node.value(), matrix));
-    Ok(Skin { joints: json.joints.iter().zip(matrices).map(joint).collect::<Result<_, _>>()? })
+    json.joints.iter().zip(matrices).map(joint).collect()
 }

@@ -1,41 +1,36 @@
-//! From a file's bytes to its JSON and its buffers.
+//! From a file's bytes to its JSON.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
-use base64::Engine;
-use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::Root;
-use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-use super::lookup::inside;
+use super::buffers::Bytes;
+use super::supplement::Supplement;
 use crate::deserialize;
 use crate::error::{LoadError, require};
 use crate::folder::text;
 use crate::model::reader::Reader;
 
-const SUPPORTED: [&str; 5] = [
+const SUPPORTED: [&str; 11] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 ];
-
-const BASE64: GeneralPurpose = GeneralPurpose::new(
-    &base64::alphabet::STANDARD,
-    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
-);
-
-type Bytes<'a> = Cow<'a, [u8]>;
 
 /// The JSON, and the binary chunk if it is a GLB that has one.
 pub fn parse<'a>(
     bytes: &'a [u8],
     reader: &mut Reader,
-) -> Result<(Root, Option<Bytes<'a>>), LoadError> {
+) -> Result<(Root, Supplement, Option<Bytes<'a>>), LoadError> {
     let (json, blob) =
         if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes.into(), None) };
     let mut json: Value = serde_json::from_str(&text(&json)).map_err(|error| {
@@ -59,7 +54,7 @@ pub fn parse<'a>(
     }
 
     fill_in(&mut json);
-    Ok((deserialize::from_value(&json)?, blob))
+    Ok((deserialize::from_value(&json)?, deserialize::from_value(&json)?, blob))
 }
 
 fn chunks(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>), LoadError> {
@@ -134,57 +129,6 @@ fn fill_in(json: &mut Value) {
     for animation in entries(json, "animations") {
         if let Some(Value::Array(channels)) = animation.get_mut("channels") {
             channels.retain(|channel| !channel["target"]["node"].is_null());
-        }
-    }
-}
-
-pub fn buffers<'a>(
-    root: &Root,
-    blob: Option<&'a [u8]>,
-    reader: &mut Reader,
-) -> Result<Vec<Bytes<'a>>, LoadError> {
-    let mut buffer = |index, buffer: &gltf::json::Buffer| {
-        let (bytes, path) = match (&buffer.uri, blob) {
-            (Some(uri), _) => fetch(uri, reader)?,
-            (None, Some(blob)) if index == 0 => (blob.into(), PathBuf::new()),
-            _ => {
-                return Err(LoadError::new("", "it has no `uri`, and is not a GLB's binary chunk"));
-            }
-        };
-        let (found, wanted) = (bytes.len() as u64, buffer.byte_length.0);
-        if found < wanted {
-            let name = path.to_str().filter(|name| !name.is_empty()).unwrap_or("it");
-            let message = format_args!("{name} is truncated: it has {found} bytes of {wanted}");
-            return Err(LoadError::new("", message));
-        }
-        Ok(bytes)
-    };
-    let buffers = root.buffers.iter().enumerate();
-    buffers.map(|(index, each)| buffer(index, each).map_err(inside("buffers", index))).collect()
-}
-
-/// What `uri` holds or names, and the path if it is a file.
-pub fn fetch(uri: &str, reader: &mut Reader) -> Result<(Bytes<'static>, PathBuf), LoadError> {
-    let scheme = uri.split_once(':').filter(|(scheme, _)| {
-        scheme.len() > 1 && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    });
-    match scheme {
-        Some((scheme, rest)) if scheme.eq_ignore_ascii_case("data") => {
-            let Some((_, encoded)) = rest.split_once(";base64,") else {
-                return Err(LoadError::new("uri", "a data URI must be in base64"));
-            };
-            let broken =
-                |error| LoadError::new("uri", format_args!("its base64 is broken: {error}"));
-            Ok((BASE64.decode(encoded).map_err(broken)?.into(), PathBuf::new()))
-        }
-        Some(_) => {
-            Err(LoadError::new("uri", format!("{uri:.200}: only local files are read, by path")))
-        }
-        None => {
-            let path = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-            let bytes =
-                reader.read(Path::new(&path)).map_err(|error| LoadError::new("uri", error))?;
-            Ok((bytes, path.into()))
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use gltf::json::Index;
 use gltf::json::validation::Checked;
+use serde::de::DeserializeOwned;
 use toml::Value;
 
+use crate::deserialize;
 use crate::error::LoadError;
 
 /// The entry of `list` that the index at `key` refers to.
@@ -19,6 +21,33 @@ pub fn known<T>(value: Checked<T>, key: &str) -> Result<T, LoadError> {
         Checked::Valid(value) => Ok(value),
         Checked::Invalid => Err(LoadError::new(key, "not a value that glTF 2.0 has")),
     }
+}
+
+/// The extensions of an object that the `gltf` crate has no type for.
+pub type Extensions = serde_json::Map<String, serde_json::Value>;
+
+/// The extension of this `name`, if it is among `extensions`.
+pub fn extension<T: DeserializeOwned>(
+    extensions: Option<&Extensions>,
+    name: &str,
+) -> Result<Option<T>, LoadError> {
+    let found = extensions.and_then(|all| all.get(name)).map(deserialize::from_value);
+    found.transpose().map_err(|problem| problem.inside(&["extensions", name]))
+}
+
+/// The `length` bytes from `offset` on, which must lie within the `whole` that `bytes` are.
+pub fn span<'a>(
+    bytes: &'a [u8],
+    offset: u64,
+    length: u64,
+    whole: &str,
+) -> Result<&'a [u8], LoadError> {
+    let end = offset.saturating_add(length);
+    if end > bytes.len() as u64 {
+        let message = format_args!("it ends at byte {end}, past the {} of {whole}", bytes.len());
+        return Err(LoadError::new("", message));
+    }
+    Ok(&bytes[offset as usize..end as usize])
 }
 
 /// For `map_err`: puts `list` and `index` in front of an error's key.

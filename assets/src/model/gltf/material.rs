@@ -7,18 +7,18 @@ use gltf::json::material::AlphaMode;
 use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf::json::{self, Index};
 use serde::Deserialize;
-use serde_json::Value;
-use texmath::glam::{Vec2, Vec3, Vec4};
+use texmath::glam::{Vec2, Vec3};
 use texmath::raster::{Blend, Cull};
 use texmath::{AddressMode, Filter, Sampler};
 
 use super::accessor::Data;
-use super::document::fetch;
-use super::lookup::{get, inside, known};
+use super::buffers::fetch;
+use super::lookup::{Extensions, extension, get, inside, known};
 use crate::error::{LoadError, require};
 use crate::material::{Map, Pbr, Raster, Slot, UvTransform};
 use crate::model::maps::{ImageFile, Maps, Usage};
 use crate::model::reader::Reader;
+use crate::model::texels::Remap;
 use crate::model::{Model, default_material};
 
 /// All about a primitive that its material depends on.
@@ -51,7 +51,7 @@ pub struct Materials<'a> {
 struct Reference<'a> {
     texture: Index<json::Texture>,
     uv_set: u32,
-    extensions: Option<&'a serde_json::Map<String, Value>>,
+    extensions: Option<&'a Extensions>,
 }
 
 macro_rules! reference {
@@ -107,7 +107,7 @@ impl<'a> Materials<'a> {
 
     pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
         model.materials = self.made.into_iter().map(|finish| finish.pbr).collect();
-        self.maps.finish(model)
+        self.maps.finish(model).map(drop)
     }
 
     fn convert(
@@ -126,23 +126,49 @@ impl<'a> Materials<'a> {
             let map = reference.map(|each| self.map(slot, each, &mut uv_sets, reader));
             map.transpose().map_err(|problem| problem.inside(&[key]))
         };
-        let (color_key, roughness_key) = (
-            "pbrMetallicRoughness.baseColorTexture",
-            "pbrMetallicRoughness.metallicRoughnessTexture",
-        );
-        let (color, share) = (Vec4::from(base.base_color_factor.0), |x: f32| x.clamp(0.0, 1.0));
+        let share = |x: f32| x.clamp(0.0, 1.0);
+        let tinted = |color: [f32; 4]| Pbr {
+            color: Vec3::from_slice(&color).max(Vec3::ZERO),
+            opacity: share(color[3]),
+            ..Pbr::default()
+        };
+        // Beside this extension, the metallic-roughness values are only a fallback.
+        let reflectance = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
+            Some(own) => {
+                let key = "extensions.KHR_materials_pbrSpecularGlossiness.diffuseTexture";
+                let specular_key =
+                    "extensions.KHR_materials_pbrSpecularGlossiness.specularGlossinessTexture";
+                Pbr {
+                    color_map: map(true, Slot::Color, key, reference!(own.diffuse_texture))?,
+                    specular: Some(Vec3::from(own.specular_factor.0).map(share)),
+                    roughness: 1.0 - share(own.glossiness_factor.0),
+                    specular_map: map(
+                        is_lit,
+                        Slot::Specular,
+                        specular_key,
+                        reference!(own.specular_glossiness_texture),
+                    )?,
+                    ..tinted(own.diffuse_factor.0)
+                }
+            }
+            None => {
+                let key = "pbrMetallicRoughness.baseColorTexture";
+                let roughness_key = "pbrMetallicRoughness.metallicRoughnessTexture";
+                Pbr {
+                    color_map: map(true, Slot::Color, key, reference!(base.base_color_texture))?,
+                    metallic: share(base.metallic_factor.0),
+                    roughness: share(base.roughness_factor.0),
+                    roughness_map: map(
+                        is_lit,
+                        Slot::Roughness,
+                        roughness_key,
+                        reference!(base.metallic_roughness_texture),
+                    )?,
+                    ..tinted(base.base_color_factor.0)
+                }
+            }
+        };
         let pbr = Pbr {
-            color: color.truncate().max(Vec3::ZERO),
-            opacity: share(color.w),
-            color_map: map(true, Slot::Color, color_key, reference!(base.base_color_texture))?,
-            metallic: share(base.metallic_factor.0),
-            roughness: share(base.roughness_factor.0),
-            roughness_map: map(
-                is_lit,
-                Slot::Roughness,
-                roughness_key,
-                reference!(base.metallic_roughness_texture),
-            )?,
             normal_map: map(
                 is_lit,
                 Slot::Normal,
@@ -169,7 +195,7 @@ impl<'a> Materials<'a> {
             )?,
             unlit,
             raster: raster(json)?,
-            ..Pbr::default()
+            ..reflectance
         };
         require(pbr.emissive.is_finite(), "emissiveFactor", "finite, times its strength")?;
         let rule = format_args!("one that reads at most {} uv sets", Map::UV_SETS);
@@ -183,10 +209,7 @@ impl<'a> Materials<'a> {
         uv_sets: &mut Vec<u32>,
         reader: &mut Reader,
     ) -> Result<Map, LoadError> {
-        let transform = reference.extensions.and_then(|all| all.get("KHR_texture_transform"));
-        let transform = transform.map(Transform::deserialize).transpose();
-        let transform =
-            transform.map_err(|error| LoadError::new("KHR_texture_transform", error))?;
+        let transform = extension::<Transform>(reference.extensions, "KHR_texture_transform")?;
         let wanted = transform.as_ref().and_then(|it| it.tex_coord).unwrap_or(reference.uv_set);
         if !uv_sets.contains(&wanted) {
             uv_sets.push(wanted);
@@ -212,10 +235,8 @@ impl<'a> Materials<'a> {
         slot: Slot,
         reader: &mut Reader,
     ) -> Result<Map, LoadError> {
-        let (data, index) = (self.data, json.source.value());
-        // The `gltf` crate's mark for a `source` that is left out.
-        require(index != u32::MAX as usize, "source", "given")?;
-        let image = get(&data.root.images, json.source, "source")?;
+        let (data, source) = (self.data, source(json)?);
+        let (image, index) = (get(&data.root.images, source, "source")?, source.value());
         let sampler = match json.sampler {
             None => Sampler::TRILINEAR_REPEAT,
             Some(at) => sampler(get(&data.root.samplers, at, "sampler")?)
@@ -231,9 +252,25 @@ impl<'a> Materials<'a> {
             };
             let (bytes, path) =
                 found.map_err(|it| LoadError::new("", inside("images", index)(it)))?;
-            Ok(ImageFile { bytes, path, place: format!("images.{index}") })
+            Ok(ImageFile { bytes, path, place: format!("images.{index}"), remap: Remap::NONE })
         })
     }
+}
+
+/// A texture's image. The one that an extension names comes first: the other may be only a placeholder.
+fn source(json: &json::Texture) -> Result<Index<json::Image>, LoadError> {
+    #[derive(Deserialize)]
+    struct Alternative {
+        source: Index<json::Image>,
+    }
+    let extensions = json.extensions.as_ref().map(|all| &all.others);
+    for name in ["EXT_texture_webp"] {
+        if let Some(Alternative { source }) = extension(extensions, name)? {
+            return Ok(source);
+        }
+    }
+    // The `gltf` crate's mark for a `source` that is left out.
+    require(json.source.value() != u32::MAX as usize, "source", "given").map(|()| json.source)
 }
 
 fn raster(json: &json::Material) -> Result<Raster, LoadError> {

@@ -3,16 +3,23 @@
 
 mod accessor;
 mod animation;
+mod buffers;
 mod document;
+mod draco;
+mod instancing;
 mod lookup;
 mod material;
+mod meshopt;
 mod nodes;
 mod parts;
 mod primitive;
+mod supplement;
+mod vertices;
 
 use std::borrow::Cow;
 
 use self::accessor::Data;
+use self::buffers::Buffers;
 use self::material::Materials;
 use super::maps::Maps;
 use super::reader::Reader;
@@ -25,16 +32,18 @@ pub fn read(
     name: &str,
     reader: &mut Reader,
 ) -> Result<Model, LoadError> {
-    let (root, blob) = document::parse(&bytes, reader)?;
-    let buffers = document::buffers(&root, blob.as_deref(), reader)?;
-    let data = Data::new(&root, &buffers);
+    let (root, supplement, blob) = document::parse(&bytes, reader)?;
+    buffers::note_images(&root, reader);
+    let buffers = Buffers::read(&root, blob.as_deref(), reader)?;
+    let views = buffers.views(&root)?;
+    let data = Data::new(&root, &supplement, &views, buffers.size());
 
-    let mut model = Model { rig: nodes::rig(&root)?, ..Model::default() };
+    let mut model = Model { rig: nodes::rig(&root, &supplement)?, ..Model::default() };
     let shown = nodes::shown(&root, &model.rig, source.scene)?;
     model.camera = nodes::camera(&root, &shown, source.camera.as_ref())?;
     model.lights = nodes::lights(&root, &shown)?;
     model.rig.clips = animation::clips(&data, &model.rig, source.animation.as_ref())?;
-    model.rig.skins = animation::skins(&data)?;
+    model.rig.skins = animation::skins(&data, &mut model.rig)?;
 
     let mut materials = Materials::new(&data, Maps::new(name), source.materials);
     parts::build(&data, &shown, &mut materials, reader, &mut model)?;

@@ -2,20 +2,23 @@
 
 use gltf::json::extensions::scene::khr_lights_punctual::{Light, Type as LightType};
 use gltf::json::{self, Index, Root};
-use texmath::glam::{Affine3A, Mat4};
+use texmath::glam::{DAffine3, DMat4};
 use toml::Value;
 
 use super::lookup::{choose, get, inside, known};
+use super::supplement::{self, Supplement};
 use crate::error::{LoadError, require};
 use crate::limits::MAX_NODES;
 use crate::model::rig::Node;
 use crate::model::{LightKind, ModelCamera, PunctualLight, Rig};
 
 /// The nodes, at rest. Nothing here recurses, so they may nest to any depth.
-pub fn rig(root: &Root) -> Result<Rig, LoadError> {
+pub fn rig(root: &Root, supplement: &Supplement) -> Result<Rig, LoadError> {
     require(root.nodes.len() as f64 <= MAX_NODES, "nodes", format_args!("at most {MAX_NODES}"))?;
     let targets: Vec<_> = root.meshes.iter().map(target_count).collect();
-    let at_rest = |(index, json)| node(root, json, &targets).map_err(inside("nodes", index));
+    let at_rest = |(index, json)| {
+        node(root, json, &supplement.nodes[index], &targets).map_err(inside("nodes", index))
+    };
     let mut nodes = root.nodes.iter().enumerate().map(at_rest).collect::<Result<Vec<_>, _>>()?;
     let children = |index: usize| root.nodes[index].children.iter().flatten();
     for index in 0..nodes.len() {
@@ -52,21 +55,31 @@ fn target_count(mesh: &json::Mesh) -> usize {
 }
 
 /// `targets` has the number of each mesh's morph targets.
-fn node(root: &Root, json: &json::Node, targets: &[usize]) -> Result<Node, LoadError> {
+fn node(
+    root: &Root,
+    json: &json::Node,
+    exact: &supplement::Node,
+    targets: &[usize],
+) -> Result<Node, LoadError> {
     let mut weights = Vec::new();
     if let Some(index) = json.mesh {
         let mesh = get(&root.meshes, index, "mesh")?;
         let given = json.weights.iter().chain(&mesh.weights).next().into_iter().flatten();
-        weights.extend(given.copied().chain(std::iter::repeat(0.0)).take(targets[index.value()]));
+        weights.extend(
+            given
+                .map(|&weight| f64::from(weight))
+                .chain(std::iter::repeat(0.0))
+                .take(targets[index.value()]),
+        );
     }
-    let matrix = json.matrix.map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)));
+    let matrix = exact.matrix.map(|matrix| DAffine3::from_mat4(DMat4::from_cols_array(&matrix)));
     let (scale, rotation, translation) = matrix.unwrap_or_default().to_scale_rotation_translation();
     Ok(Node {
         parent: None,
         matrix,
-        translation: json.translation.unwrap_or(translation.into()),
-        rotation: json.rotation.map_or(rotation.into(), |rotation| rotation.0),
-        scale: json.scale.unwrap_or(scale.into()),
+        translation: exact.translation.unwrap_or(translation.into()),
+        rotation: exact.rotation.unwrap_or(rotation.into()),
+        scale: exact.scale.unwrap_or(scale.into()),
         weights,
     })
 }

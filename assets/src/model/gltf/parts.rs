@@ -4,9 +4,12 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::accessor::Data;
+use super::buffers::check_geometry;
+use super::instancing::Instances;
 use super::lookup::{get, inside};
 use super::material::Materials;
 use super::primitive::Primitive;
+use super::vertices;
 use crate::error::{LoadError, require};
 use crate::limits::{MAX_NODES, MAX_PRIMITIVES};
 use crate::model::deform::Deformer;
@@ -41,11 +44,14 @@ pub fn build(
     let vertices: u64 = jobs.iter().map(|job| job.primitive.max_vertices() as u64).sum();
     let rule = format_args!("at most {MAX_VERTICES} vertices, not {vertices}");
     require(vertices <= MAX_VERTICES, "meshes", rule)?;
+    let unpacked = jobs.iter().map(|job| job.primitive.unpacked_size());
+    check_geometry(unpacked.fold(0, u64::saturating_add), data.stored, "meshes")?;
 
     let (made, skins, keeps_uvs) = (&materials.made, &model.rig.skins, !materials.are_read());
     let read = |job: &Job| {
         let joints = job.skin.map(|skin| skins[skin].joints.len());
-        job.primitive.read(&made[job.material], keeps_uvs, joints).map_err(within(job.place))
+        vertices::read(&job.primitive, &made[job.material], keeps_uvs, joints)
+            .map_err(within(job.place))
     };
     let results = parallel::map(&jobs, read);
     for (job, result) in jobs.iter().zip(results) {
@@ -71,10 +77,18 @@ fn plan<'a>(
     model: &mut Model,
 ) -> Result<Vec<Job<'a>>, LoadError> {
     let root = data.root;
-    let drawing = shown.iter().filter_map(|&node| Some((node, root.nodes[node].mesh?.value())));
-    let count: usize = drawing.clone().map(|(_, mesh)| root.meshes[mesh].primitives.len()).sum();
-    let rule = format_args!("at most {MAX_NODES} with a copy for each primitive, not {count}");
-    require(count as f64 <= MAX_NODES, "nodes", rule)?;
+    let (mut drawing, mut count) = (Vec::new(), 0.0);
+    for &node in shown {
+        let Some(mesh) = root.nodes[node].mesh.map(|mesh| mesh.value()) else { continue };
+        let instances = Instances::of(data, &root.nodes[node]).map_err(inside("nodes", node))?;
+        let copies = instances.as_ref().map_or(1, |instances| instances.count);
+        count += copies as f64 * root.meshes[mesh].primitives.len().max(1) as f64;
+        drawing.push((node, mesh, instances));
+    }
+    let rule = format_args!(
+        "at most {MAX_NODES} with a copy for each primitive and instance, not {count}"
+    );
+    require(count <= MAX_NODES, "nodes", rule)?;
 
     let tracks = model.rig.clips.iter().flat_map(|clip| &clip.tracks);
     let morphing: HashSet<_> = tracks
@@ -82,7 +96,7 @@ fn plan<'a>(
         .map(|track| track.node)
         .collect();
     let (mut jobs, mut planned) = (Vec::<Job>::new(), HashMap::new());
-    for (node, mesh) in drawing {
+    for (node, mesh, instances) in drawing {
         let json = &root.nodes[node];
         let skin = json.skin.map(|skin| get(&root.skins, skin, "skin").map(|_| skin.value()));
         let skin = skin.transpose().map_err(inside("nodes", node))?;
@@ -91,9 +105,9 @@ fn plan<'a>(
             (mesh, skin, (json.weights.is_some() || morphing.contains(&node)).then_some(node));
         if let Entry::Vacant(unplanned) = planned.entry(key) {
             let first = jobs.len();
-            for (index, json) in root.meshes[mesh].primitives.iter().enumerate() {
+            for index in 0..root.meshes[mesh].primitives.len() {
                 let place = [mesh, index];
-                let Some(primitive) = Primitive::open(data, json).map_err(within(place))? else {
+                let Some(primitive) = Primitive::open(data, place).map_err(within(place))? else {
                     continue;
                 };
                 let material = materials.number(primitive.request(), reader)?;
@@ -103,11 +117,22 @@ fn plan<'a>(
             }
             unplanned.insert(first..jobs.len());
         }
-        model.rig.parts.extend(planned[&key].clone().map(|mesh| {
+        let transforms = instances.map(|instances| instances.transforms(data));
+        let transforms = transforms.transpose().map_err(inside("nodes", node))?;
+        for mesh in planned[&key].clone() {
+            let (rig, Job { skin, material, .. }) = (&mut model.rig, &jobs[mesh]);
             // Only its joints move a skinned mesh.
-            let node = jobs[mesh].skin.is_none().then_some(node);
-            Part { node, mesh, material: jobs[mesh].material }
-        }));
+            let parent = skin.map_or(node, |skin| rig.skins[skin].node);
+            let nodes = match &transforms {
+                Some(all) => all.iter().map(|&each| rig.add_node(Some(parent), each)).collect(),
+                None => vec![parent],
+            };
+            rig.parts.extend(nodes.into_iter().map(|node| Part {
+                node,
+                mesh,
+                material: *material,
+            }));
+        }
     }
     Ok(jobs)
 }

@@ -15,6 +15,13 @@ use crate::model::reader::Reader;
 const BATCH_FACES: usize = 1 << 14;
 const MAX_CORNERS: usize = 100_000;
 
+/// Statements that change nothing in a picture of polygons: names, hints, and the details of free forms.
+const HARMLESS: [&str; 21] = [
+    "o", "g", "mg", "lod", "bevel", "c_interp", "d_interp", "vp", "cstype", "deg", "bmat", "step",
+    "curv2", "parm", "trim", "hole", "scrv", "sp", "end", "ctech", "stech",
+];
+const UNKNOWN: &str = "this is the first statement that is not known, and such are ignored";
+
 /// What the faces of one mesh have in common.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FaceKind {
@@ -72,6 +79,9 @@ pub fn parse(text: &str, reader: &mut Reader) -> Result<(Vec<Batch>, Vec<String>
         if state.has_free_forms {
             reader.warn("free-form curves and surfaces are ignored");
         }
+        if let Some(warning) = &state.first_unknown {
+            reader.warn(warning);
+        }
         let batch =
             |((kind, line), model): (_, tobj::Model)| Batch { kind, line, parsed: model.mesh };
         return Ok((state.starts.into_iter().zip(models).map(batch).collect(), state.libraries));
@@ -100,20 +110,24 @@ struct FeedState {
     faces_in_batch: usize,
     libraries: Vec<String>,
     has_free_forms: bool,
+    first_unknown: Option<LoadError>,
 }
 
 impl FeedState {
     /// Puts what `tobj` should see of `statement` in the output.
     fn tidy(&mut self, statement: &Statement) -> Result<(), LoadError> {
         let words = statement.words();
-        match statement.keyword() {
+        match &*statement.keyword() {
             "v" => return self.position(statement),
             "vt" => self.vertex(1, words.chain(["0"]).take(2)),
             "vn" => self.vertex(2, words),
             "f" => return self.face(statement, 3),
             "l" => return self.face(statement, 2),
             "p" => return self.face(statement, 1),
-            "usemtl" => self.kind.material = Some(statement.name().into()),
+            "usemtl" => {
+                self.kind.material =
+                    Some(statement.name()).filter(|it| !it.is_empty()).map(Arc::from)
+            }
             "mtllib" => self.libraries.push(statement.name().to_owned()),
             "s" => {
                 self.kind.smoothing = match statement.name() {
@@ -122,7 +136,8 @@ impl FeedState {
                 }
             }
             "curv" | "surf" => self.has_free_forms = true,
-            _ => {}
+            other if HARMLESS.contains(&other) => {}
+            _ => _ = self.first_unknown.get_or_insert_with(|| statement.problem(UNKNOWN)),
         }
         Ok(())
     }
@@ -141,7 +156,7 @@ impl FeedState {
     /// A fourth number is a weight for curves. Three more are a colour.
     fn position(&mut self, statement: &Statement) -> Result<(), LoadError> {
         let words = statement.words();
-        if words.clone().any(|word| word.contains(['n', 'N']) && word.parse::<f32>().is_ok()) {
+        if words.clone().take(3).any(|word| word == "nan") {
             return Err(statement.problem("a position is not a finite number"));
         }
         match (words.clone().count(), self.kind.has_colors) {

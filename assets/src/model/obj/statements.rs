@@ -14,19 +14,42 @@ pub struct Statement<'a> {
 }
 
 impl Statement<'_> {
-    pub fn keyword(&self) -> &str {
+    /// In lower case.
+    pub fn keyword(&self) -> Cow<'_, str> {
+        match self.written_keyword() {
+            word if word.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                word.to_ascii_lowercase().into()
+            }
+            word => word.into(),
+        }
+    }
+
+    pub fn written_keyword(&self) -> &str {
         &self.text[..self.split]
     }
 
-    /// The words after the keyword, up to any comment.
+    /// All after the keyword and the character that ends it.
+    fn rest(&self) -> &str {
+        let mut rest = self.text[self.split..].chars();
+        rest.next();
+        rest.as_str()
+    }
+
+    /// The words after the keyword, up to any comment. Each spelling of a number that is not finite is `nan`.
     pub fn words(&self) -> impl Iterator<Item = &str> + Clone {
-        self.text[self.split..].split('#').next().unwrap_or_default().split_ascii_whitespace()
+        let rest = self.rest();
+        let is_plain = !rest.bytes().any(|byte| matches!(byte, b'#' | b'n' | b'N'));
+        let mut comments = rest.match_indices('#').filter(|&(at, _)| !is_msvc_mark(rest, at));
+        let end = if is_plain { None } else { comments.next() }.map_or(rest.len(), |(at, _)| at);
+        let words = rest[..end].split_whitespace();
+        words.map(move |word| if !is_plain && is_not_finite(word) { "nan" } else { word })
     }
 
     /// All after the keyword, as a name or a path. Those may hold a `#`, as in `Material #25`, so
     /// a comment's has a space on both sides.
     pub fn name(&self) -> &str {
-        self.text[self.split..].split(" # ").next().unwrap_or_default().trim()
+        let name = self.rest().split(" # ").next().unwrap_or_default();
+        if name.starts_with("# ") { "" } else { name.trim() }
     }
 
     pub fn problem(&self, cause: impl Display) -> LoadError {
@@ -35,9 +58,25 @@ impl Statement<'_> {
     }
 }
 
+/// Whether the `#` at this place is that of `1.#IND`, `1.#QNAN`, `1.#SNAN` or `1.#INF`, as older MSVC prints
+/// them. At a low precision they are "rounded" to the likes of `1.#J` and `1.#R`.
+fn is_msvc_mark(text: &str, at: usize) -> bool {
+    text[..at].ends_with("1.") && text[at + 1..].starts_with(['I', 'J', 'Q', 'R', 'S', 'T'])
+}
+
+/// Newer MSVC prints `-nan(ind)` and `nan(snan)`.
+fn is_not_finite(word: &str) -> bool {
+    let number = word.split('(').next().unwrap_or_default().parse::<f64>();
+    word.contains('#') || number.is_ok_and(|number| !number.is_finite())
+}
+
 /// The statements of `text`, whose lines end in LF, CRLF or CR.
 pub fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
-    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
+    // Files that were joined have byte-order marks within.
+    fn trim(line: &str) -> &str {
+        line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\0'))
+    }
+    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(trim));
     std::iter::from_fn(move || {
         let (line, first) = lines.find(|(_, text)| !text.is_empty() && !text.starts_with('#'))?;
         let mut text = Cow::Borrowed(first);
@@ -45,7 +84,12 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
             text.to_mut().pop();
             text.to_mut().extend([" ", lines.next().unwrap_or_default().1]);
         }
-        let split = text.bytes().take_while(|byte| !byte.is_ascii_whitespace()).count();
+        // Any other character ends it, such as a no-break space in whatever encoding.
+        let split = text.bytes().take_while(u8::is_ascii_graphic).count();
         Some(Statement { line, text, split })
     })
+}
+
+pub fn finite(word: &str) -> Option<f32> {
+    word.parse().ok().filter(|number: &f32| number.is_finite())
 }

@@ -1,7 +1,7 @@
 //! Where a model is, and a camera that shows it.
 
 use texmath::Quaternion;
-use texmath::glam::{Mat3, Mat3A, Vec2, Vec3, Vec3Swizzles};
+use texmath::glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use texmath::lanes::{Builtins, Exact};
 
 use crate::error::LoadError;
@@ -47,9 +47,8 @@ impl Extent {
                 outlines[index] = outline(&mesh, step);
             }
             for part in &rig.parts {
-                let transform = pose.transform(part.node);
-                // A scale of 0 is how files hide a node.
-                if transform.matrix3 != Mat3A::ZERO {
+                let transform = pose.transform(part.node).as_affine3a();
+                if !pose.hides(part.node) {
                     points.extend(
                         outlines[part.mesh].iter().map(|&at| transform.transform_point3(at)),
                     );
@@ -101,7 +100,7 @@ pub fn camera(model: &Model, extent: &Extent) -> Framing {
 
 /// The file's camera, with its target as far away as the model.
 fn own(model: &Model, extent: &Extent, node: usize, lens: ModelCamera) -> Framing {
-    let transform = model.rig.pose(0.0).transform(Some(node));
+    let transform = model.rig.pose(0.0).transform(node).as_affine3a();
     let position = Vec3::from(transform.translation);
     let back = transform.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
     let right = transform
@@ -187,7 +186,7 @@ fn facing(model: &Model) -> Vec3 {
     };
     let (areas, pose): (Vec<_>, _) = (model.meshes.iter().map(area).collect(), model.rig.pose(0.0));
     let turned = model.rig.parts.iter().map(|part| {
-        let matrix = pose.transform(part.node).matrix3;
+        let matrix = pose.transform(part.node).matrix3.as_mat3();
         matrix.inverse().transpose() * areas[part.mesh] * matrix.determinant().abs()
     });
     turned.filter(|area| area.is_finite()).sum()

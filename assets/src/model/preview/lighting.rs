@@ -55,8 +55,7 @@ pub fn choose(model: &mut Model, extent: &Extent, framing: &Framing) -> LightTab
 
 /// How bright `light` makes matte white at `point`, from at least `nearest` away.
 fn brightness(light: &PunctualLight, pose: &Pose, point: Vec3, nearest: f32) -> f32 {
-    let distance =
-        Vec3::from(pose.transform(Some(light.node)).translation).distance(point).max(nearest);
+    let distance = pose.transform(light.node).translation.as_vec3().distance(point).max(nearest);
     let spread = if light.kind == LightKind::Directional { 1.0 } else { distance * distance };
     light.color.max_element() * light.intensity / (PI * spread)
 }
@@ -68,7 +67,7 @@ fn table(
     extent: &Extent,
     exposure: f32,
 ) -> (&'static str, String) {
-    let transform = pose.transform(Some(light.node));
+    let transform = pose.transform(light.node).as_affine3a();
     let position = Vec3::from(transform.translation);
     let back = transform.transform_vector3(Vec3::Z).normalize_or(Vec3::Z);
     // With a small radius, our falloff is the inverse square.
@@ -89,16 +88,20 @@ fn table(
     (kind, format!("{keys}color = {color}\nintensity = {intensity:?}\n"))
 }
 
-/// A key, a fill and a rim light about the camera, under a bright sky. All are white, so colours stay true.
+/// Softboxes about the camera, between a bright ceiling and a floor. They are wide, so that metal has
+/// something to reflect, and white, so that colours stay true.
 fn studio(framing: &Framing) -> String {
     let lights = [
-        ("key", vec3(-0.5, 0.6, 0.65), 0.65),
-        ("fill", vec3(0.8, -0.1, 0.6), 0.2),
-        ("rim", vec3(0.5, 0.5, -0.7), 0.25),
+        ("key", vec3(-0.5, 0.6, 0.65), 0.5, 60),
+        ("fill", vec3(0.8, -0.1, 0.6), 0.2, 70),
+        ("rim", vec3(0.5, 0.5, -0.7), 0.25, 60),
     ];
-    let tables = lights.map(|(name, toward, intensity)| {
+    let tables = lights.map(|(name, toward, intensity, degrees)| {
         let toward = array((framing.axes * toward * 100.0).round() / 100.0);
-        format!("\n[lights.{name}]\ntype = \"directional\"\nto_light = {toward}\nintensity = {intensity}\n")
+        format!(
+            "\n[lights.{name}]\ntype = \"directional\"\nto_light = {toward}\n\
+             intensity = {intensity}\nangle_degrees = {degrees}.0\n"
+        )
     });
-    format!("ambient = [0.48, 0.48, 0.48]\nground = [0.12, 0.12, 0.12]\n{}", tables.concat())
+    format!("ambient = [0.5, 0.5, 0.5]\nground = [0.25, 0.25, 0.25]\n{}", tables.concat())
 }

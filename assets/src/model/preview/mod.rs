@@ -20,7 +20,7 @@ pub fn scene_text(name: &str, source: &ModelEntry, model: &mut Model) -> Result<
     let carried = lighting.nodes.iter().filter(|&&(_, node)| moving[node]);
     let light_nodes: String =
         carried.map(|(name, node)| format!("light_nodes.{name} = {node}\n")).collect();
-    let file = Value::from(&*source.file.to_string_lossy());
+    let (file, centre) = (Value::from(&*source.file.to_string_lossy()), source.centre);
     Ok(format!(
         "version = 1\n\
          description = {file}\n\
@@ -28,7 +28,7 @@ pub fn scene_text(name: &str, source: &ModelEntry, model: &mut Model) -> Result<
          background = [0.07, 0.075, 0.085]\n\
          {}\n\
          [camera]\n{}\n\
-         [models.{name}]\nfile = {file}\n{camera_node}{light_nodes}\n\
+         [models.{name}]\nfile = {file}\ncentre = {centre}\n{camera_node}{light_nodes}\n\
          [nodes.{name}]\nmodel = \"{name}\"\n",
         lighting.text, camera.text
     ))
