@@ -117,9 +117,9 @@ fn add_model(
     mut model: Model,
     file: &SceneFile,
 ) -> Result<(), LoadError> {
+    let bounds = model.rig.measure(&model.rig.pose(0.0), &model.meshes, Mesh::bounds);
+    scene.centres.extend(bounds.into_iter().map(|[low, high]| low.midpoint(high)));
     scene.models.push(SceneModel::new(&file.models[name], &mut model, scene.meshes.len(), file)?);
-    let bounds = model.meshes.iter().map(Mesh::bounds);
-    scene.centres.extend(bounds.map(|[low, high]| low.midpoint(high)));
     scene.meshes.extend(model.meshes);
     scene.warnings.extend(model.warnings);
     let is_free = !model.textures.keys().any(|name| scene.textures.contains_key(name))

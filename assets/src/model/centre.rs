@@ -24,10 +24,7 @@ impl Model {
     pub(super) fn centre(&mut self) {
         let Self { rig, meshes, .. } = self;
         let pose = rig.pose(0.0);
-        let mut bounds: Vec<_> = meshes.iter().map(Mesh::bounds).collect();
-        for (index, mesh) in rig.deformed(&pose, meshes) {
-            bounds[index] = mesh.bounds();
-        }
+        let bounds = rig.measure(&pose, meshes, Mesh::bounds);
         let shown = rig.parts.iter().filter(|part| !pose.hides(part.node));
         let corners = shown.flat_map(|part| {
             let (transform, [low, high]) = (pose.transform(part.node), bounds[part.mesh]);

@@ -11,10 +11,11 @@ use super::texels::{Channel, Remap, Transparency, is_grey};
 use crate::Texture;
 use crate::error::{LoadError, require};
 use crate::generate::Normals;
+use crate::limits::IMAGES;
 use crate::material::{Map, Slot};
 use crate::parallel;
 use crate::table::Named;
-use crate::texture::{Encoded, check_images, texels};
+use crate::texture::{Encoded, texels};
 
 /// The most texels in the first levels of one model's textures.
 const MAX_TEXELS: u64 = 2_000_000_000;
@@ -100,7 +101,7 @@ impl<'a> Maps<'a> {
     /// Decodes the images, and gives `model` its textures and samplers. Returns each texture's transparency.
     pub fn finish(self, model: &mut Model) -> Result<Named<Transparency>, LoadError> {
         let stored = self.images.iter().map(|(file, _)| file.bytes.len() as u64).sum();
-        check_images(4 * self.texels, stored).map_err(|cause| LoadError::new("textures", cause))?;
+        IMAGES.check(4 * self.texels, stored).map_err(|cause| LoadError::new("textures", cause))?;
         let mut transparencies = Named::new();
         let built = parallel::map(&self.images, |(file, usage)| file.texture(*usage));
         for (number, texture) in built.into_iter().enumerate() {

@@ -131,6 +131,15 @@ impl Rig {
         self.deformers.iter().map(deform).collect()
     }
 
+    /// What `measure` gives for each of `meshes`, as it is in `pose`. At rest, a skinned one may be at any scale.
+    pub fn measure<T>(&self, pose: &Pose, meshes: &[Mesh], measure: impl Fn(&Mesh) -> T) -> Vec<T> {
+        let mut measures: Vec<_> = meshes.iter().map(&measure).collect();
+        for (index, mesh) in self.deformed(pose, meshes) {
+            measures[index] = measure(&mesh);
+        }
+        measures
+    }
+
     /// If nothing is animated, deforms the meshes once and for all.
     pub fn settle(&mut self, meshes: &mut [Mesh]) {
         if self.clips.is_empty() {

@@ -15,12 +15,9 @@ use tiff::tags::{ExtraSamples, Tag};
 
 use super::channels;
 use super::exr::Exr;
-use crate::limits::check_unpacked;
+use crate::limits::IMAGES;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-/// Deflate packs 8-bit RGBA to no less than 1/1,032.
-const MAX_RATIO: u64 = 4096;
 
 /// An image whose header has been read.
 pub struct Encoded<'a> {
@@ -99,7 +96,7 @@ impl<'a> Encoded<'a> {
 
     /// Its values as they are stored, but for the exposure that a Radiance file has had.
     pub fn decode(self) -> Result<DynamicImage> {
-        check_images(self.decoded_bytes(), self.stored)?;
+        IMAGES.check(self.decoded_bytes(), self.stored)?;
         Ok(match self.decoder {
             Decoder::Exr(file) => file.decode()?.into(),
             Decoder::Radiance(decoder) => radiance(decoder)?.into(),
@@ -113,11 +110,6 @@ impl<'a> Encoded<'a> {
         let image = self.decode()?;
         Ok(if is_premultiplied { unpremultiplied(image) } else { image })
     }
-}
-
-/// Fails if images of `stored` bytes would unpack to too much.
-pub fn check_images(unpacked: u64, stored: u64) -> std::result::Result<(), String> {
-    check_unpacked(unpacked, stored, MAX_RATIO)
 }
 
 /// `EXPOSURE` and `COLORCORR` are what the pixels have been multiplied by.

@@ -11,7 +11,7 @@ mod volume;
 use texmath::glam::UVec3;
 use texmath::{Format, Texture1d, Texture2d, Texture3d, TextureCube, TextureError, ViewDimension};
 
-pub(crate) use self::decode::{Encoded, check_images, texels};
+pub(crate) use self::decode::{Encoded, texels};
 pub(crate) use self::format::{channels, check_format};
 pub(crate) use self::image::{Heights, Image};
 pub(crate) use self::paint::paint;

@@ -167,13 +167,13 @@ fn a_small_file_that_would_unpack_to_gigabytes_is_refused_within_256_mib() {
     let read = |name: &str| {
         fs::read(format!("{}/../assets/tests/files/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
     };
-    let mut draco = Gltf::from_glb(&read("ring_draco.glb"));
+    let mut draco = Gltf::from_glb(&read("ring_draco_sequential.glb"));
     let indices = format!("accessors.{}.count", draco.at(PRIMITIVE)["indices"]);
     folder.write("draco.glb", draco.clone().set(&indices, 270_000_000).glb());
-    // The same, where only the stream says so. Its counts of vertices and of faces follow 12 bytes of header.
+    // The same, where only the stream says so. Its counts of faces and of vertices follow 11 bytes of header.
     let counts = [0x80, 0x80, 0x80, 0x20];
     let start = draco.bytes.windows(5).position(|bytes| bytes == b"DRACO").unwrap();
-    draco.bytes[start + 12..][..8].copy_from_slice([counts; 2].as_flattened());
+    draco.bytes[start + 11..][..8].copy_from_slice([counts; 2].as_flattened());
     folder.write("stream.glb", draco.glb());
     let count = "bufferViews.1.extensions.KHR_meshopt_compression.count";
     folder.write(

@@ -12,12 +12,9 @@ use percent_encoding::percent_decode_str;
 use super::lookup::{get, inside, span};
 use super::meshopt::{self, CompressedView};
 use crate::error::LoadError;
-use crate::limits::check_unpacked;
+use crate::limits::GEOMETRY;
 use crate::model::reader::Reader;
 use crate::parallel;
-
-/// Khronos's compressed samples unpack to at most 40 times their size.
-const MAX_RATIO: u64 = 256;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -65,7 +62,10 @@ impl<'a> Buffers<'a> {
     pub fn views(&self, root: &Root) -> Result<Vec<Result<Bytes<'_>, LoadError>>, LoadError> {
         let compressed: Vec<_> = root.buffer_views.iter().map(CompressedView::of).collect();
         let sizes = compressed.iter().flatten().flatten().map(CompressedView::decoded_size);
-        check_geometry(sizes.fold(0, u64::saturating_add), self.size(), "bufferViews")?;
+        let unpacked = sizes.fold(0, u64::saturating_add);
+        GEOMETRY
+            .check(unpacked, self.size())
+            .map_err(|cause| LoadError::new("bufferViews", cause))?;
         let bytes = |(view, compressed): (&View, Result<Option<CompressedView>, _>)| {
             let Some(compressed) = compressed? else {
                 let offset = view.byte_offset.unwrap_or_default().0;
@@ -91,11 +91,6 @@ impl<'a> Buffers<'a> {
         };
         span(bytes, offset, length, "its buffer")
     }
-}
-
-/// Fails at `key` if buffers of `stored` bytes would unpack to too much.
-pub fn check_geometry(unpacked: u64, stored: u64, key: &str) -> Result<(), LoadError> {
-    check_unpacked(unpacked, stored, MAX_RATIO).map_err(|cause| LoadError::new(key, cause))
 }
 
 /// Notes every image file as the model's own, whether or not it will be read.

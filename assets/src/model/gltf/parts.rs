@@ -4,14 +4,13 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::accessor::Data;
-use super::buffers::check_geometry;
 use super::instancing::Instances;
 use super::lookup::{get, inside};
 use super::material::Materials;
 use super::primitive::Primitive;
 use super::vertices;
 use crate::error::{LoadError, require};
-use crate::limits::{MAX_NODES, MAX_PRIMITIVES};
+use crate::limits::{GEOMETRY, MAX_NODES, MAX_PRIMITIVES};
 use crate::model::deform::Deformer;
 use crate::model::reader::Reader;
 use crate::model::track::Property;
@@ -44,8 +43,9 @@ pub fn build(
     let vertices: u64 = jobs.iter().map(|job| job.primitive.max_vertices() as u64).sum();
     let rule = format_args!("at most {MAX_VERTICES} vertices, not {vertices}");
     require(vertices <= MAX_VERTICES, "meshes", rule)?;
-    let unpacked = jobs.iter().map(|job| job.primitive.unpacked_size());
-    check_geometry(unpacked.fold(0, u64::saturating_add), data.stored, "meshes")?;
+    let unpacked =
+        jobs.iter().map(|job| job.primitive.unpacked_size()).fold(0, u64::saturating_add);
+    GEOMETRY.check(unpacked, data.stored).map_err(|cause| LoadError::new("meshes", cause))?;
 
     let (made, skins, keeps_uvs) = (&materials.made, &model.rig.skins, !materials.are_read());
     let read = |job: &Job| {

@@ -184,7 +184,8 @@ fn facing(model: &Model) -> Vec3 {
         let Primitives::Triangles(triangles) = &mesh.primitives else { return Vec3::ZERO };
         triangles.iter().map(|&triangle| mesh.doubled_area(triangle) / 2.0).sum()
     };
-    let (areas, pose): (Vec<_>, _) = (model.meshes.iter().map(area).collect(), model.rig.pose(0.0));
+    let pose = model.rig.pose(0.0);
+    let areas = model.rig.measure(&pose, &model.meshes, area);
     let turned = model.rig.parts.iter().map(|part| {
         let matrix = pose.transform(part.node).matrix3.as_mat3();
         matrix.inverse().transpose() * areas[part.mesh] * matrix.determinant().abs()
