@@ -170,10 +170,10 @@ fn a_small_file_that_would_unpack_to_gigabytes_is_refused_within_256_mib() {
     let mut draco = Gltf::from_glb(&read("ring_draco_sequential.glb"));
     let indices = format!("accessors.{}.count", draco.at(PRIMITIVE)["indices"]);
     folder.write("draco.glb", draco.clone().set(&indices, 270_000_000).glb());
-    // The same, where only the stream says so. Its counts of faces and of vertices follow 11 bytes of header.
+    // The same, where only the stream says so. After 11 bytes come its faces, its vertices and its method.
     let counts = [0x80, 0x80, 0x80, 0x20];
     let start = draco.bytes.windows(5).position(|bytes| bytes == b"DRACO").unwrap();
-    draco.bytes[start + 11..][..8].copy_from_slice([counts; 2].as_flattened());
+    draco.bytes[start + 11..][..9].copy_from_slice(&[&counts[..], &counts, &[0]].concat());
     folder.write("stream.glb", draco.glb());
     let count = "bufferViews.1.extensions.KHR_meshopt_compression.count";
     folder.write(
@@ -186,7 +186,7 @@ fn a_small_file_that_would_unpack_to_gigabytes_is_refused_within_256_mib() {
     folder.write("webp.glb", webp.set("images.0", json!({ "uri": "a.webp" })).glb());
     let cases = [
         ("draco.glb", "would unpack to 1029 MiB"),
-        ("stream.glb", "67108864 faces"),
+        ("stream.glb", "201326592 symbols"),
         ("meshopt.glb", "would unpack to"),
         ("webp.glb", "would unpack to 1023 MiB"),
         ("checker --set textures.board=a.webp", "28 bytes would unpack to 1023 MiB"),
