@@ -9,9 +9,17 @@ use wgpu::{AdapterInfo, Backend, DeviceType};
 use crate::GpuError;
 use crate::suballocation::Suballocator;
 
-/// What lets 16-bit and `f32` textures be filtered, where the adapter has it.
-const WIDE_FORMATS: wgpu::Features =
-    wgpu::Features::TEXTURE_FORMAT_16BIT_NORM.union(wgpu::Features::FLOAT32_FILTERABLE);
+/// What texmath's formats and samplers can use, where the adapter has it.
+const TEXTURE_FEATURES: wgpu::Features = wgpu::Features::TEXTURE_FORMAT_16BIT_NORM
+    .union(wgpu::Features::FLOAT32_FILTERABLE)
+    .union(wgpu::Features::DEPTH32FLOAT_STENCIL8)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_BC)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_BC_SLICED_3D)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ETC2)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC_SLICED_3D)
+    .union(wgpu::Features::TEXTURE_COMPRESSION_ASTC_HDR)
+    .union(wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER);
 
 /// An open adapter.
 #[derive(Clone, Debug)]
@@ -60,7 +68,7 @@ impl Gpu {
     /// Opens this adapter.
     pub fn on(adapter: &wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: adapter.features() & WIDE_FORMATS,
+            required_features: adapter.features() & TEXTURE_FEATURES,
             required_limits: adapter.limits(),
             ..Default::default()
         };

@@ -106,20 +106,27 @@ mod conversions {
         }
     }
 
-    impl From<Compare> for wgt::CompareFunction {
-        fn from(compare: Compare) -> Self {
-            match compare {
-                Compare::Never => Self::Never,
-                Compare::Less => Self::Less,
-                Compare::Equal => Self::Equal,
-                Compare::LessEqual => Self::LessEqual,
-                Compare::Greater => Self::Greater,
-                Compare::NotEqual => Self::NotEqual,
-                Compare::GreaterEqual => Self::GreaterEqual,
-                Compare::Always => Self::Always,
+    macro_rules! compares {
+        ($($From:ty => $To:ty),*) => {$(
+            impl From<$From> for $To {
+                fn from(compare: $From) -> Self {
+                    type Given = $From;
+                    match compare {
+                        Given::Never => Self::Never,
+                        Given::Less => Self::Less,
+                        Given::Equal => Self::Equal,
+                        Given::LessEqual => Self::LessEqual,
+                        Given::Greater => Self::Greater,
+                        Given::NotEqual => Self::NotEqual,
+                        Given::GreaterEqual => Self::GreaterEqual,
+                        Given::Always => Self::Always,
+                    }
+                }
             }
-        }
+        )*};
     }
+
+    compares!(Compare => wgt::CompareFunction, wgt::CompareFunction => Compare);
 
     impl From<Blend> for Option<wgt::BlendState> {
         fn from(blend: Blend) -> Self {

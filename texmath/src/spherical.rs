@@ -20,10 +20,23 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::formulas::spherical as formulas;
+use crate::formulas::{octahedral, spherical as formulas};
 use crate::lanes::{Exact, Lanes, Vector2, Vector3};
 use crate::slices::{Block, Formula, compile_here, rows, rows_mut};
 use crate::{LengthMismatch, Packed};
+
+/// The uv of `direction` on an octahedral map: a square with +z at its centre and −z at its corners.
+/// It may have any length, and the zero vector gives the centre.
+#[inline]
+pub fn direction_to_octahedral(direction: impl Into<Vec3>) -> Vec2 {
+    octahedral::direction_to_octahedral(Vector3::of(direction)).into()
+}
+
+/// The unit direction at `uv` on an octahedral map.
+#[inline]
+pub fn octahedral_to_direction(uv: impl Into<Vec2>) -> Vec3 {
+    octahedral::octahedral_to_direction(Vector2::of(uv)).into()
+}
 
 /// A point in spherical coordinates, with y up.
 #[derive(Clone, Copy, Debug, PartialEq)]

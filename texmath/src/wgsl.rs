@@ -25,6 +25,7 @@ pub const ALL: &str = concat!(
     include_str!("formulas/cube.wgsl"),
     include_str!("formulas/interpolation.wgsl"),
     include_str!("formulas/lighting.wgsl"),
+    include_str!("formulas/octahedral.wgsl"),
     include_str!("formulas/pbr.wgsl"),
     include_str!("formulas/quaternion.wgsl"),
     include_str!("formulas/sampling.wgsl"),

@@ -114,6 +114,7 @@ impl Baker {
     fn texture(&mut self, index: usize, name: &str, texture: &Texture) -> Value {
         // A name may hold anything, so only its plain letters go in a path.
         let label: String = name.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
+        let texture = texture.decoded();
         let levels = (0..texture.level_count()).map(|level| {
             let file = self
                 .picture(format!("textures/{index}-{label}/{level}"), &texture.level_image(level));

@@ -14,7 +14,7 @@ use crate::generate::{
 };
 use crate::parallel;
 use crate::table::Named;
-use crate::texture::{Heights, Image, Texture, Volume};
+use crate::texture::{Heights, Image, Texture, View, Volume};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -23,6 +23,7 @@ pub enum TextureEntry {
     Heights(Heights),
     Volume(Volume),
     Normals(Normals),
+    View(View),
     Texels(Texels),
     Checker(Checker),
     Pyramid(Pyramid),
@@ -41,6 +42,7 @@ enum Origin<'a> {
     Heights(&'a Heights),
     Volume(&'a Volume),
     Normals(&'a Normals),
+    View(&'a View),
     Generated(&'a dyn Generator),
 }
 
@@ -51,6 +53,7 @@ impl TextureEntry {
             Self::Heights(heights) => return Origin::Heights(heights),
             Self::Volume(volume) => return Origin::Volume(volume),
             Self::Normals(normals) => return Origin::Normals(normals),
+            Self::View(view) => return Origin::View(view),
             Self::Texels(generator) => generator,
             Self::Checker(generator) => generator,
             Self::Pyramid(generator) => generator,
@@ -67,14 +70,24 @@ impl TextureEntry {
     pub fn dimension(&self) -> ViewDimension {
         match self.origin() {
             Origin::Image(image) => image.dimension(),
+            Origin::View(view) => view.shape,
             Origin::Volume(_) => ViewDimension::D3,
             Origin::Heights(_) | Origin::Normals(_) => ViewDimension::D2,
             Origin::Generated(generator) => generator.dimension(),
         }
     }
 
+    /// The name of the texture that it is made from.
+    fn source(&self) -> Option<&str> {
+        match self {
+            Self::Normals(normals) => Some(&normals.heights),
+            Self::View(view) => Some(&view.texture),
+            _ => None,
+        }
+    }
+
     fn is_derived(&self) -> bool {
-        matches!(self, Self::Normals(_))
+        self.source().is_some()
     }
 
     pub fn check(&self, all: &Named<Self>) -> Result<(), LoadError> {
@@ -85,7 +98,20 @@ impl TextureEntry {
             Origin::Normals(normals) => {
                 let heights = find(all, "textures", &normals.heights, "heights")?;
                 let fits = heights.dimension() == ViewDimension::D2 && !heights.is_derived();
-                require(fits, "heights", "a 2d texture of another type than \"normals\"")
+                require(
+                    fits,
+                    "heights",
+                    "a 2d texture of another type than \"normals\" or \"view\"",
+                )
+            }
+            Origin::View(view) => {
+                let viewed = find(all, "textures", &view.texture, "texture")?;
+                require(
+                    !viewed.is_derived(),
+                    "texture",
+                    "of another type than \"normals\" or \"view\"",
+                )?;
+                view.check(viewed.dimension())
             }
             Origin::Generated(generator) => generator.check(),
         }
@@ -93,25 +119,27 @@ impl TextureEntry {
 
     /// Text that differs if the texture could, while the files stay the same.
     fn cache_key(&self, all: &Named<Self>) -> String {
-        match self {
-            Self::Normals(normals) => format!("{self:?} of {:?}", all[&normals.heights]),
-            _ => format!("{self:?}"),
+        match self.source() {
+            Some(source) => format!("{self:?} of {:?}", all[source]),
+            None => format!("{self:?}"),
         }
     }
 
     fn build(&self, folder: Folder, built: &Named<Arc<Texture>>) -> Result<Texture, LoadError> {
-        Ok(match self.origin() {
-            Origin::Image(image) => image.build(folder)?,
+        let texture = match self.origin() {
+            Origin::Image(image) => return image.build(folder),
+            Origin::View(view) => return view.build(&built[&view.texture]),
             Origin::Heights(heights) => heights.build(folder)?,
             Origin::Volume(volume) => volume.build(folder)?,
             Origin::Normals(normals) => normals
                 .build((&*built[&normals.heights]).try_into().expect("the shape was checked")),
             Origin::Generated(generator) => generator.build(),
-        })
+        };
+        Ok(texture.with_mipmaps())
     }
 }
 
-/// Makes the checked `textures` in parallel, each with all of its mip levels.
+/// Makes the checked `textures` in parallel, with their mip levels.
 pub fn build_textures(
     textures: &Named<TextureEntry>,
     folder: Folder,
@@ -121,7 +149,7 @@ pub fn build_textures(
     for derived in [false, true] {
         let round = textures.iter().filter(|(_, entry)| entry.is_derived() == derived);
         let build = |(name, entry): (&String, &TextureEntry)| {
-            let make = || Ok(Arc::new(entry.build(folder, &built)?.with_mipmaps()));
+            let make = || entry.build(folder, &built).map(Arc::new);
             let texture = cache.get_or_make(|| entry.cache_key(textures), make);
             Ok((name.clone(), texture.map_err(|problem| problem.inside(&["textures", name]))?))
         };

@@ -24,3 +24,15 @@ pub fn check_format(format: Format) -> Result<(), LoadError> {
         "one of 8 bits or of 16-bit floats, which WebGPU can always filter",
     )
 }
+
+/// The nearest format to `format`'s decoded texels that a scene's texture may have.
+pub fn filterable(format: Format) -> Format {
+    match (format.decoded(), format.channels()) {
+        (format, _) if channels(format).is_some() => format,
+        (Format::Bgra8, _) => Format::Rgba8,
+        (Format::Bgra8Srgb, _) => Format::Rgba8Srgb,
+        (Format::Gray16 | Format::GrayAlpha16, _) | (_, 3..) => Format::Rgba16Float,
+        (_, 2) => Format::Rg16Float,
+        _ => Format::R16Float,
+    }
+}

@@ -1,5 +1,6 @@
 //! Textures from image files, and back. Slices and faces lie one below the other in the image.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use half::f16;
@@ -8,10 +9,13 @@ use texmath::formulas::cube::cube_to_direction;
 use texmath::formulas::spherical::direction_to_uv;
 use texmath::glam::{UVec2, UVec3};
 use texmath::lanes::Exact;
-use texmath::{AddressMode, Format, Sampler, Texture2d, ViewDimension};
+use texmath::{
+    AddressMode, ColorSpace, Container, Format, MipOptions, Sampler, Texture2d, ViewDimension,
+};
 
+use super::container::Reading;
 use super::decode::{Encoded, color_texels, is_float, texels};
-use super::{ShapeName, Texture, channels, check_format, paint};
+use super::{ShapeName, Texture, channels, check_format, dimension_name, paint};
 use crate::error::{LoadError, require};
 use crate::folder::Folder;
 
@@ -24,6 +28,8 @@ table! {
         shape: ViewDimension = ViewDimension::D2,
         slices: Option<u32> = None,
         mip_files: Vec<PathBuf> = Vec::new(),
+        color_space: Option<ColorSpace> = None,
+        mips: MipOptions = MipOptions::default(),
     }
 }
 
@@ -33,8 +39,16 @@ impl Image {
     }
 
     pub fn check(&self) -> Result<(), LoadError> {
-        let rule = "left out unless the shape is \"3d\"";
-        require(self.slices.is_none() || self.dimension() == ViewDimension::D3, "slices", rule)?;
+        let has_slices = matches!(self.dimension(), ViewDimension::D3 | ViewDimension::D2Array);
+        let rule = "left out unless the shape is \"3d\" or \"2d-array\"";
+        require(self.slices.is_none() || has_slices, "slices", rule)?;
+        require(
+            self.color_space.is_none() || self.format.is_none(),
+            "color_space",
+            "left out where there is a `format`",
+        )?;
+        let is_cutoff = self.mips.keep_coverage.is_none_or(|cutoff| cutoff > 0.0 && cutoff <= 1.0);
+        require(is_cutoff, "mips.keep_coverage", "an alpha cutoff, above 0 and at most 1")?;
         require(self.slices != Some(0), "slices", "at least 1")?;
         let faces = if self.file.as_os_str().is_empty() { 6 } else { 0 };
         let rule = "an image with either a `file`, or six `face_files`: +x, -x, +y, -y, +z and -z";
@@ -43,29 +57,77 @@ impl Image {
     }
 
     pub fn build(&self, folder: Folder) -> Result<Texture, LoadError> {
-        let mut format = FormatChoice { given: self.format, found: None };
-        let (size, first) = match self.face_files.is_empty() {
-            true => level(&self.file, "file", folder, &mut format, |pixels| self.extent(pixels))?,
-            false => self.faces(folder, &mut format)?,
+        let is_linear = self.color_space == Some(ColorSpace::Linear)
+            || (self.mips.renormalize && self.color_space.is_none());
+        let mut format = FormatChoice { given: self.format, is_linear, found: None };
+        let texture = if self.face_files.is_empty() {
+            let file =
+                folder.load(&self.file, "file", |bytes| match Container::is_container(bytes) {
+                    true => self.container(bytes).map(File::Whole),
+                    false => level(bytes, &self.file, &mut format, |pixels| self.extent(pixels))
+                        .map(File::Level),
+                })?;
+            match file {
+                File::Whole(texture) => texture,
+                File::Level(first) => self.with_mip_files(first, folder, format)?,
+            }
+        } else {
+            self.with_mip_files(self.faces(folder, &mut format)?, folder, format)?
         };
+        let texture = match texture {
+            Texture::D2(_) if self.dimension() == ViewDimension::Cube => {
+                cube_of((&texture.decoded()).try_into().expect("it is 2D"))
+            }
+            texture => texture,
+        };
+        Ok(texture.with_mipmaps_by(self.mips))
+    }
+
+    /// The texture in a KTX2, DDS or Basis file, or its panorama.
+    fn container(&self, bytes: &[u8]) -> Result<Texture, Box<dyn Error>> {
+        let file = Container::open(bytes)?;
+        let (found, size) = (file.dimension(), file.extent());
+        let is_panorama =
+            (self.shape, found, size.x / 2) == (ViewDimension::Cube, ViewDimension::D2, size.y);
+        if found != self.shape && !is_panorama {
+            return Err(format!(
+                "it holds a {0} texture, so give it `shape = {0:?}`",
+                dimension_name(found)
+            )
+            .into());
+        } else if !self.mip_files.is_empty() || self.slices.is_some() {
+            return Err(
+                "it has its own levels and layers, so leave out `mip_files` and `slices`".into()
+            );
+        }
+        let Self { format, color_space, .. } = *self;
+        Reading { format, color_space, is_normal_map: self.mips.renormalize }.texture(&file)
+    }
+
+    /// The texture, or the panorama, that starts with this level.
+    fn with_mip_files(
+        &self,
+        (size, first): Level,
+        folder: Folder,
+        mut format: FormatChoice,
+    ) -> Result<Texture, LoadError> {
         let (mut levels, mut last) = (vec![first], size);
         let is_panorama = self.dimension() == ViewDimension::Cube && size.z == 1;
         require(!is_panorama || self.mip_files.is_empty(), "mip_files", "left out for a panorama")?;
         for (index, path) in self.mip_files.iter().enumerate() {
             let (key, half) = (format!("mip_files.{index}"), (last / 2).max(UVec3::ONE));
-            let next = if self.dimension() == ViewDimension::Cube { half.with_z(6) } else { half };
+            let next =
+                if self.dimension() == ViewDimension::D3 { half } else { half.with_z(size.z) };
             require(next != last, &key, "left out: the level before it is of one texel")?;
-            levels.push(level(path, &key, folder, &mut format, exactly(next))?.1);
+            levels.push(
+                folder.load(path, &key, |bytes| level(bytes, path, &mut format, exactly(next)))?.1,
+            );
             last = next;
         }
         let levels: Vec<_> = levels.iter().map(Vec::as_slice).collect();
         let shape = if is_panorama { ViewDimension::D2 } else { self.dimension() };
-        let texture =
-            Texture::from_levels(shape, size, format.found.expect("a level was read"), &levels);
-        Ok(match texture.map_err(|error| LoadError::new("file", error))? {
-            Texture::D2(panorama) if is_panorama => cube_of(&panorama),
-            texture => texture,
-        })
+        Texture::from_levels(shape, size, format.found.expect("a level was read"), &levels)
+            .map_err(|error| LoadError::new("file", error))
     }
 
     /// The size of the texture in an image of these `pixels`. A panorama is of one slice.
@@ -74,12 +136,17 @@ impl Image {
         let (slices, fits, rule) = match (self.shape, self.slices) {
             (ViewDimension::D1, _) => (1, height == 1, "one row"),
             (ViewDimension::D2, _) => (1, true, ""),
-            (ViewDimension::D3, Some(slices)) => {
+            (ViewDimension::D3 | ViewDimension::D2Array, Some(slices)) => {
                 (slices, height % slices == 0, "as many rows for each slice")
             }
-            (ViewDimension::D3, None) => {
+            (ViewDimension::D3 | ViewDimension::D2Array, None) => {
                 (height / width, height % width == 0, "square slices, one below the other")
             }
+            (ViewDimension::CubeArray, _) => (
+                height / width,
+                height % width == 0 && height / width % 6 == 0,
+                "six squares for each cube, one below the other",
+            ),
             (ViewDimension::Cube, _) if width / 2 == height => (1, true, ""),
             (ViewDimension::Cube, _) => {
                 let rule = "six squares, one below the other, or a panorama twice as wide as high";
@@ -90,25 +157,35 @@ impl Image {
         size.ok_or_else(|| format!("must be an image of {rule}, not of {width}x{height} pixels"))
     }
 
-    fn faces(
-        &self,
-        folder: Folder,
-        format: &mut FormatChoice,
-    ) -> Result<(UVec3, Vec<u8>), LoadError> {
+    fn faces(&self, folder: Folder, format: &mut FormatChoice) -> Result<Level, LoadError> {
         let (mut side, mut all) = (None, Vec::new());
         for (index, path) in self.face_files.iter().enumerate() {
             let square = |pixels: UVec2| {
                 exactly(UVec3::splat(*side.get_or_insert(pixels.x)).with_z(1))(pixels)
             };
-            all.extend(level(path, &format!("face_files.{index}"), folder, format, square)?.1);
+            let face = folder.load(path, &format!("face_files.{index}"), |bytes| {
+                level(bytes, path, format, square)
+            })?;
+            all.extend(face.1);
         }
         Ok((UVec3::splat(side.unwrap_or_default()).with_z(6), all))
     }
 }
 
+/// A size and its texels.
+type Level = (UVec3, Vec<u8>);
+
+/// What one file holds.
+enum File {
+    Whole(Texture),
+    Level(Level),
+}
+
 /// The format that the scene file gives, and the one that the images so far have come out in.
 struct FormatChoice {
     given: Option<Format>,
+    /// Whether the codes are not sRGB, where no format is given.
+    is_linear: bool,
     found: Option<Format>,
 }
 
@@ -120,29 +197,36 @@ fn exactly(size: UVec3) -> impl Fn(UVec2) -> Result<UVec3, String> {
     }
 }
 
-/// The `extent` of the image at `path`, and its texels.
+/// The `extent` of the image in the `bytes` of the file at `path`, and its texels.
 fn level(
+    bytes: &[u8],
     path: &Path,
-    key: &str,
-    folder: Folder,
     format: &mut FormatChoice,
     extent: impl FnOnce(UVec2) -> Result<UVec3, String>,
-) -> Result<(UVec3, Vec<u8>), LoadError> {
-    folder.load(path, key, |bytes| {
+) -> Result<Level, Box<dyn Error>> {
+    let (size, image) = if Container::is_container(bytes) {
+        let file = Container::open(bytes)?;
+        let UVec3 { x, y, z } = file.extent();
+        (extent(UVec2::new(x, y * z))?, Reading::default().image(&file)?)
+    } else {
         let mut encoded = Encoded::open(bytes, path)?;
         let size = extent(encoded.size())?;
         if size.max_element() > Texture2d::MAX_SIDE {
             encoded = encoded.one_texture()?;
         }
-        let (made, texels) = match format.given {
-            Some(given) => (given, texels(encoded.decode()?, given)),
-            None => color_texels(encoded.decode()?),
-        };
-        if *format.found.get_or_insert(made) != made {
-            return Err("it has another bit depth than the first image, so give a `format`".into());
-        }
-        Ok((size, texels))
-    })
+        (size, encoded.decode()?)
+    };
+    let is_deep = image.color().bytes_per_pixel() > image.color().channel_count();
+    let linear =
+        format.is_linear.then_some(if is_deep { Format::Rgba16Float } else { Format::Rgba8 });
+    let (made, texels) = match format.given.or(linear) {
+        Some(given) => (given, texels(image, given)),
+        None => color_texels(image),
+    };
+    if *format.found.get_or_insert(made) != made {
+        return Err("it has another bit depth than the first image, so give a `format`".into());
+    }
+    Ok((size, texels))
 }
 
 /// The cube map that a sky shows as it does `panorama`.
@@ -157,11 +241,15 @@ fn cube_of(panorama: &Texture2d) -> Texture {
 
 impl Texture {
     /// A level as an image that a texture of type `image`, with this one's format and shape, loads
-    /// to the same bytes. Floats need an EXR file, and the rest fit in a PNG.
+    /// to the same bytes. Floats need an EXR file, and the rest fit in a PNG. A compressed texture
+    /// is [decoded](Self::decoded).
     ///
     /// # Panics
     /// If there is no such level, or if a scene could not have the texture's format.
     pub fn level_image(&self, level: u32) -> DynamicImage {
+        if self.format().is_compressed() {
+            return self.decoded().level_image(level);
+        }
         let (size, bytes) = (self.level_extent(level), self.level_bytes(level));
         let (width, height) = (size.x, size.y * size.z);
         let picked = channels(self.format()).expect("a format of a scene");
@@ -204,7 +292,10 @@ impl Heights {
     }
 
     pub fn build(&self, folder: Folder) -> Result<Texture, LoadError> {
-        let decode = |bytes: &[u8]| Encoded::open(bytes, &self.file)?.one_texture()?.decode();
+        let decode = |bytes: &[u8]| match Container::is_container(bytes) {
+            true => Reading::default().image(&Container::open(bytes)?),
+            false => Encoded::open(bytes, &self.file)?.one_texture()?.decode(),
+        };
         let (image, sea) = (folder.load(&self.file, "file", decode)?.into_luma16(), self.sea_level);
         let above_sea = |&code: &u16| (f32::from(code) / 65535.0 - sea).max(0.0) / (1.0 - sea);
         let heights: Vec<_> = image.iter().map(above_sea).collect();

@@ -1,20 +1,28 @@
 //! A scene's textures and samplers.
 
+mod container;
 mod decode;
 mod format;
 mod image;
 mod paint;
 mod sampler;
+mod view;
 mod volume;
 
 use texmath::glam::UVec3;
-use texmath::{Format, Texture1d, Texture2d, Texture3d, TextureCube, TextureError, ViewDimension};
+use texmath::{
+    AnyTexture, Format, MipOptions, Texture1d, Texture2d, Texture2dArray, Texture3d, TextureCube,
+    TextureCubeArray, TextureError, ViewDimension,
+};
+
+use self::format::filterable;
 
 pub(crate) use self::decode::{Encoded, texels};
 pub(crate) use self::format::{channels, check_format};
 pub(crate) use self::image::{Heights, Image};
 pub(crate) use self::paint::paint;
 pub(crate) use self::sampler::SamplerEntry;
+pub(crate) use self::view::View;
 pub(crate) use self::volume::Volume;
 
 /// A texture of any dimension.
@@ -28,6 +36,10 @@ pub enum Texture {
     D3(Texture3d),
     /// Six faces.
     Cube(TextureCube),
+    /// Layers of images.
+    D2Array(Texture2dArray),
+    /// Layers of cubes.
+    CubeArray(TextureCubeArray),
 }
 
 /// Evaluates `$body` with `$inner` as the texture in its own type.
@@ -38,6 +50,8 @@ macro_rules! any_dimension {
             Texture::D2($inner) => $body,
             Texture::D3($inner) => $body,
             Texture::Cube($inner) => $body,
+            Texture::D2Array($inner) => $body,
+            Texture::CubeArray($inner) => $body,
         }
     };
 }
@@ -50,12 +64,25 @@ macro_rules! construct {
             (ViewDimension::D2, UVec3 { x, y, .. }) => Texture2d::$new(x, y, $($argument),*).map(Texture::D2),
             (ViewDimension::D3, UVec3 { x, y, z }) => Texture3d::$new(x, y, z, $($argument),*).map(Texture::D3),
             (ViewDimension::Cube, UVec3 { x, .. }) => TextureCube::$new(x, $($argument),*).map(Texture::Cube),
+            (ViewDimension::D2Array, UVec3 { x, y, z }) => Texture2dArray::$new(x, y, z, $($argument),*).map(Texture::D2Array),
+            (ViewDimension::CubeArray, UVec3 { x, z, .. }) => TextureCubeArray::$new(x, z / 6, $($argument),*).map(Texture::CubeArray),
         }
     };
 }
 
 macro_rules! conversions {
-    ($($Variant:ident($Typed:ty)),*) => {$(
+    ($($Variant:ident($Typed:ty)),*) => {
+        impl From<AnyTexture> for Texture {
+            fn from(texture: AnyTexture) -> Self {
+                match texture.dimension() {
+                    $(ViewDimension::$Variant => Self::$Variant(texture.try_into().expect("it is of this dimension")),)*
+                }
+            }
+        }
+
+        $(conversions!(@typed $Variant($Typed));)*
+    };
+    (@typed $Variant:ident($Typed:ty)) => {
         impl From<$Typed> for Texture {
             fn from(texture: $Typed) -> Self {
                 Self::$Variant(texture)
@@ -70,21 +97,28 @@ macro_rules! conversions {
                 if let Texture::$Variant(typed) = texture { Ok(typed) } else { Err(texture.dimension()) }
             }
         }
-    )*};
+    };
 }
 
-conversions!(D1(Texture1d), D2(Texture2d), D3(Texture3d), Cube(TextureCube));
+conversions!(
+    D1(Texture1d),
+    D2(Texture2d),
+    D3(Texture3d),
+    Cube(TextureCube),
+    D2Array(Texture2dArray),
+    CubeArray(TextureCubeArray)
+);
 
 impl Texture {
     /// One black texel, to fill a binding that is never read.
     pub fn blank(dimension: ViewDimension) -> Self {
-        let slices = if dimension == ViewDimension::Cube { 6 } else { 1 };
+        let slices = if dimension.is_cube() { 6 } else { 1 };
         let texels = &[0; 6][..slices as usize];
         Self::from_levels(dimension, UVec3::new(1, 1, slices), Format::R8, &[texels])
             .expect("a texel is one byte")
     }
 
-    /// A texture from the bytes of each level. `size` is that of the first, with a cube's depth 6.
+    /// A texture from the bytes of each level. `size` is that of the first, where each cube has six slices.
     pub fn from_levels(
         dimension: ViewDimension,
         size: UVec3,
@@ -110,6 +144,8 @@ impl Texture {
             Self::D2(_) => ViewDimension::D2,
             Self::D3(_) => ViewDimension::D3,
             Self::Cube(_) => ViewDimension::Cube,
+            Self::D2Array(_) => ViewDimension::D2Array,
+            Self::CubeArray(_) => ViewDimension::CubeArray,
         }
     }
 
@@ -138,10 +174,43 @@ impl Texture {
         any_dimension!(self, |texture| std::ptr::from_ref(texture).addr())
     }
 
-    /// This texture with every mip level that it lacks.
+    /// This texture with every mip level that it lacks. A compressed one stays as it is.
     #[must_use]
     pub fn with_mipmaps(self) -> Self {
-        any_dimension!(self, |texture| texture.with_mipmaps().into())
+        self.with_mipmaps_by(MipOptions::default())
+    }
+
+    /// [`with_mipmaps`](Self::with_mipmaps) with `options`. Any but the default decode a compressed
+    /// texture that lacks levels.
+    #[must_use]
+    pub fn with_mipmaps_by(self, options: MipOptions) -> Self {
+        let size = self.level_extent(self.level_count() - 1);
+        let is_whole =
+            size.x.max(size.y) == 1 && (size.z == 1 || self.dimension() != ViewDimension::D3);
+        if self.format().is_compressed() && (is_whole || options == MipOptions::default()) {
+            return self;
+        }
+        let texture = if self.format().is_compressed() { self.decoded() } else { self };
+        any_dimension!(texture, |texture| texture.with_mipmaps_by(options).into())
+    }
+
+    /// This texture, or if it is compressed, its texels in a format that WebGPU can always filter.
+    #[must_use]
+    pub fn decoded(&self) -> Self {
+        match self.format() {
+            format if format.is_compressed() => {
+                self.to_format(filterable(format)).expect("scenes take only textures that fit so")
+            }
+            _ => self.clone(),
+        }
+    }
+
+    fn to_format(&self, format: Format) -> Result<Self, TextureError> {
+        any_dimension!(self, |texture| texture.to_format(format).map(Self::from))
+    }
+
+    fn reinterpret(&self, format: Format) -> Result<Self, TextureError> {
+        any_dimension!(self, |texture| texture.reinterpret(format).map(Self::from))
     }
 }
 
@@ -157,6 +226,10 @@ pub(crate) enum ShapeName {
     D3,
     #[serde(rename = "cube")]
     Cube,
+    #[serde(rename = "2d-array")]
+    D2Array,
+    #[serde(rename = "cube-array")]
+    CubeArray,
 }
 
 pub(crate) fn dimension_name(dimension: ViewDimension) -> &'static str {
@@ -165,10 +238,12 @@ pub(crate) fn dimension_name(dimension: ViewDimension) -> &'static str {
         ViewDimension::D2 => "2d",
         ViewDimension::D3 => "3d",
         ViewDimension::Cube => "cube",
+        ViewDimension::D2Array => "2d-array",
+        ViewDimension::CubeArray => "cube-array",
     }
 }
 
-impl From<&Texture> for texmath::AnyTexture {
+impl From<&Texture> for AnyTexture {
     fn from(texture: &Texture) -> Self {
         any_dimension!(texture, |texture| texture.into())
     }

@@ -36,7 +36,13 @@ impl SamplerEntry {
             lod_min,
             lod_max,
             max_anisotropy: self.anisotropy as u16,
+            ..Sampler::default()
         };
+        require(
+            !sampler.has_border(),
+            "address",
+            "\"clamp\", \"repeat\" or \"mirror\": WebGPU has no border",
+        )?;
         let is_honoured = sampler.anisotropy() == sampler.max_anisotropy;
         require(is_honoured, "anisotropy", "1 unless all three filters are linear")?;
         Ok(sampler)

@@ -78,7 +78,7 @@ impl<'a> UnlitShader<'a> {
             Texture::D2(texture) => {
                 (sample_map(cx, &BoundMap { texture, sampler, scale }, uv), texture.format())
             }
-            Texture::D3(_) | Texture::Cube(_) => {
+            _ => {
                 unreachable!("a scene with such a colour map is refused")
             }
         };

@@ -1,14 +1,13 @@
 //! The bind groups of the built-in materials.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use assets::material::{Material, Slot};
 use assets::{BoundMap, Scene};
 use wgpu::{BindingResource, TextureView};
 
 use super::pipeline::Layouts;
-use super::textures::{Uploads, upload};
+use super::textures::{Uploads, shared};
 use super::uniforms::MaterialUniform;
 use crate::suballocation::Suballocation;
 use crate::{Gpu, GpuError};
@@ -53,16 +52,12 @@ pub fn material_groups(
 ) -> Result<Vec<UniformGroup<MaterialUniform>>, GpuError> {
     let mut samplers = HashMap::new();
     let mut bind = |_, map: &BoundMap| {
-        let view = match uploads.entry(map.texture.address()) {
-            Entry::Occupied(uploaded) => uploaded.into_mut(),
-            Entry::Vacant(place) => place.insert(upload(gpu, map.texture).map_err(|error| {
-                let named =
-                    scene.textures().find(|&(_, texture)| std::ptr::eq(texture, map.texture));
-                GpuError::Texture(named.map_or("", |(name, _)| name).to_owned(), Box::new(error))
-            })?),
-        };
+        let view = shared(gpu, scene, map.texture, uploads).map_err(|error| {
+            let named = scene.textures().find(|&(_, texture)| std::ptr::eq(texture, map.texture));
+            GpuError::Texture(named.map_or("", |(name, _)| name).to_owned(), Box::new(error))
+        })?;
         let sampler = samplers.entry(format!("{:?}", map.sampler));
-        Ok((view.clone(), sampler.or_insert_with(|| gpu.sampler(&map.sampler)).clone()))
+        Ok((view, sampler.or_insert_with(|| gpu.sampler(&map.sampler)).clone()))
     };
     let group = |material| material_group(gpu, scene, material, layouts, &mut bind);
     scene.materials().iter().map(group).collect()

@@ -48,6 +48,8 @@ fn slot_bindings(slot: Slot) -> String {
         ViewDimension::D1 | ViewDimension::D2 => "2d",
         ViewDimension::D3 => "3d",
         ViewDimension::Cube => "cube",
+        ViewDimension::D2Array => "2d_array",
+        ViewDimension::CubeArray => "cube_array",
     };
     format!(
         "const {constant} = {index}u;\n\

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use assets::Texture;
 use assets::material::Slot;
-use texmath::Sampler;
+use assets::{Scene, Texture};
+use texmath::{AnyTexture, Sampler};
 use wgpu::TextureView;
 
 use crate::{Gpu, GpuError};
@@ -21,11 +21,50 @@ pub fn blanks(gpu: &Gpu) -> Result<Vec<(TextureView, wgpu::Sampler)>, GpuError> 
         .collect()
 }
 
+/// One of `scene`'s textures, which is uploaded once. A view reads the upload of the texture that it views.
+pub fn shared(
+    gpu: &Gpu,
+    scene: &Scene,
+    texture: &Texture,
+    uploads: &mut Uploads,
+) -> Result<TextureView, GpuError> {
+    if let Some(uploaded) = uploads.get(&texture.address()) {
+        return Ok(uploaded.clone());
+    }
+    // GL cannot view one layer of an array, so there a view has texels of its own.
+    let viewed =
+        AnyTexture::from(texture).viewed().filter(|_| gpu.info.backend != wgpu::Backend::Gl);
+    let viewed = viewed.and_then(|(viewed, level, layer)| {
+        Some((
+            scene.textures().find(|(_, other)| AnyTexture::from(*other) == viewed)?.1,
+            level,
+            layer,
+        ))
+    });
+    let uploaded = match viewed {
+        Some((viewed, base_mip_level, base_array_layer)) => shared(gpu, scene, viewed, uploads)?
+            .texture()
+            .create_view(&wgpu::TextureViewDescriptor {
+                dimension: Some(texture.dimension().into()),
+                base_mip_level,
+                mip_level_count: Some(texture.level_count()),
+                base_array_layer,
+                array_layer_count: Some(if texture.dimension().is_cube() { 6 } else { 1 }),
+                ..Default::default()
+            }),
+        None => upload(gpu, texture)?,
+    };
+    uploads.insert(texture.address(), uploaded.clone());
+    Ok(uploaded)
+}
+
 pub fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {
     match texture {
         Texture::D1(texture) => gpu.texture(texture),
         Texture::D2(texture) => gpu.texture(texture),
         Texture::D3(texture) => gpu.texture(texture),
         Texture::Cube(texture) => gpu.texture(texture),
+        Texture::D2Array(texture) => gpu.texture(texture),
+        Texture::CubeArray(texture) => gpu.texture(texture),
     }
 }

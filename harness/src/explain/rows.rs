@@ -135,8 +135,8 @@ fn sample(
     let axes: &[_] = match cpu.texture.dimension() {
         ViewDimension::D1 => &["u"],
         ViewDimension::D2 => &["u", "v"],
-        ViewDimension::D3 => &["u", "v", "w"],
-        ViewDimension::Cube => &AXES[..3],
+        ViewDimension::D3 | ViewDimension::D2Array => &["u", "v", "w"],
+        ViewDimension::Cube | ViewDimension::CubeArray => &AXES[..3],
     };
 
     let mut lines = vec![HistoryLine::Sample(format!("sample of {texture}: {}", describe(cpu)))];
@@ -201,8 +201,10 @@ fn describe(Sampled { texture, sampler, .. }: &Sampled) -> String {
     let (size, modes) = match dimension {
         ViewDimension::D1 => (extent.x.to_string(), 1),
         ViewDimension::D2 => (format!("{}x{}", extent.x, extent.y), 2),
-        ViewDimension::D3 => (format!("{}x{}x{}", extent.x, extent.y, extent.z), 3),
-        ViewDimension::Cube => (format!("cube of {}", extent.x), 0),
+        ViewDimension::D3 | ViewDimension::D2Array => {
+            (format!("{}x{}x{}", extent.x, extent.y, extent.z), 3)
+        }
+        ViewDimension::Cube | ViewDimension::CubeArray => (format!("cube of {}", extent.x), 0),
     };
     let filters = [sampler.mag_filter, sampler.min_filter, sampler.mip_filter];
     let modes = &[sampler.address_u, sampler.address_v, sampler.address_w][..modes];

@@ -162,7 +162,9 @@ fn texel(
     let place = match dimension {
         ViewDimension::D1 => format!("({x})"),
         ViewDimension::D2 => format!("({x}, {y})"),
-        ViewDimension::D3 => format!("({x}, {y}, {z})"),
+        ViewDimension::D3 | ViewDimension::D2Array | ViewDimension::CubeArray => {
+            format!("({x}, {y}, {z})")
+        }
         ViewDimension::Cube => {
             let faces: [_; CubeFace::ALL.len()] = ["+x", "-x", "+y", "-y", "+z", "-z"];
             format!("{} ({x}, {y})", faces[z as usize])

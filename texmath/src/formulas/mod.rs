@@ -22,6 +22,7 @@ pub mod combine;
 pub mod cube;
 pub mod interpolation;
 pub mod lighting;
+pub mod octahedral;
 pub mod pbr;
 pub mod quaternion;
 pub mod sampling;

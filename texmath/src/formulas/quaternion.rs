@@ -159,3 +159,79 @@ pub fn quat_from_matrix<F: Lanes>([x, y, z]: [Vector3<F>; 3]) -> Vector4<F> {
     let z_or_w = Vector4::select(x.x.less_than(-y.y), times_z, times_w);
     quat_normalize(Vector4::select(z.z.less_than(F::splat(0.0)), x_or_y, z_or_w))
 }
+
+/// The rotation of a matrix with these columns, which may also scale each axis by 1e-18 to 1e18, or
+/// one of them by 0. A mirror is taken to be in x.
+#[inline(always)]
+pub fn quat_from_scaled_matrix<F: Lanes>([x, y, z]: [Vector3<F>; 3]) -> Vector4<F> {
+    let (x, y, z) = (x.normalize(), y.normalize(), z.normalize());
+    let (has_y, has_z) =
+        (y.dot(y).greater_than(F::splat(0.5)), z.dot(z).greater_than(F::splat(0.5)));
+    let (y, z) = (Vector3::select(has_y, y, z.cross(x)), Vector3::select(has_z, z, x.cross(y)));
+    quat_from_matrix([y.cross(z).normalize(), y, z])
+}
+
+/// The rotation that takes −z to the unit vector `forward`, and +y as near to the unit vector `up`
+/// as that allows. Where the two are parallel, it takes +y to some perpendicular.
+#[inline(always)]
+pub fn quat_look_to<F: Lanes>(forward: Vector3<F>, up: Vector3<F>) -> Vector4<F> {
+    let across = forward.cross(up);
+    // Within 1e-6 of parallel, the inputs' own rounding decides the axis.
+    let parallel = across.dot(across).less_than(F::splat(1e-12));
+    let side = Vector3::select(parallel, perpendicular(forward), across);
+    // A short product is not quite perpendicular, so this one is taken twice.
+    let y = side.cross(forward).normalize();
+    quat_from_matrix([forward.cross(y), y, -forward])
+}
+
+/// The rotation by `angles.x` about y, then `angles.y` about the turned x, then `angles.z` about the turned z.
+#[inline(always)]
+pub fn quat_from_yaw_pitch_roll<F: Lanes>(
+    math: &mut impl Builtins<F>,
+    angles: Vector3<F>,
+) -> Vector4<F> {
+    let yaw = quat_from_axis_angle(math, Vector3::splat(Vec3::Y), angles.x);
+    let pitch = quat_from_axis_angle(math, Vector3::splat(Vec3::X), angles.y);
+    let roll = quat_from_axis_angle(math, Vector3::splat(Vec3::Z), angles.z);
+    quat_mul(quat_mul(yaw, pitch), roll)
+}
+
+/// The angle, from 0 to π, of the shortest turn from unit `a` to unit `b`.
+#[inline(always)]
+pub fn quat_angle_between<F: Lanes>(
+    math: &mut impl Builtins<F>,
+    a: Vector4<F>,
+    b: Vector4<F>,
+) -> F {
+    let near = quat_nearest(a, b);
+    // acos of the dot product would lose half of the digits of a small angle.
+    math.atan2((near - a).length(), (near + a).length()) * 4.0
+}
+
+/// The part of `q` that turns about the unit `axis`. Half a turn about a perpendicular has none.
+#[inline(always)]
+pub fn quat_twist<F: Lanes>(q: Vector4<F>, axis: Vector3<F>) -> Vector4<F> {
+    quat_normalize((axis * q.xyz().dot(axis)).extend(q.w))
+}
+
+/// The rest of `q`, which follows its [twist](quat_twist) and turns about a perpendicular to `axis`.
+#[inline(always)]
+pub fn quat_swing<F: Lanes>(q: Vector4<F>, axis: Vector3<F>) -> Vector4<F> {
+    quat_mul(q, quat_conjugate(quat_twist(q, axis)))
+}
+
+/// From unit `a` to unit `b` on the curve that their control points shape (Shoemake, 1987), for `t` from 0 to 1.
+#[inline(always)]
+pub fn quat_squad<F: Lanes>(
+    a: Vector4<F>,
+    after_a: Vector4<F>,
+    before_b: Vector4<F>,
+    b: Vector4<F>,
+    t: F,
+) -> Vector4<F> {
+    let (first, last) = (quat_nearest(a, after_a), quat_nearest(quat_nearest(a, b), before_b));
+    // The controls may be more than half a turn apart, and a slerp between them would go the other way round.
+    let (middle, is_late) = (quat_normalize(first + last), t.greater_than(F::splat(0.5)));
+    let inner = quat_slerp(middle, Vector4::select(is_late, last, first), (t + t - 1.0).abs());
+    quat_slerp(quat_slerp(a, b, t), inner, (t + t) * t.complement())
+}

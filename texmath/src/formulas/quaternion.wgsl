@@ -91,3 +91,48 @@ fn tm_quat_from_matrix(matrix: mat3x3f) -> vec4f {
     let z_or_w = select(times_w, times_z, x.x < -y.y);
     return tm_quat_normalize(select(z_or_w, x_or_y, z.z < 0.0));
 }
+
+fn tm_quat_from_scaled_matrix(matrix: mat3x3f) -> vec4f {
+    let x = tm_normalize(matrix[0]);
+    let given_y = tm_normalize(matrix[1]);
+    let given_z = tm_normalize(matrix[2]);
+    let y = select(cross(given_z, x), given_y, dot(given_y, given_y) > 0.5);
+    let z = select(cross(x, given_y), given_z, dot(given_z, given_z) > 0.5);
+    return tm_quat_from_matrix(mat3x3f(tm_normalize(cross(y, z)), y, z));
+}
+
+fn tm_quat_look_to(forward: vec3f, up: vec3f) -> vec4f {
+    let across = cross(forward, up);
+    let parallel = dot(across, across) < 1e-12;
+    let side = select(across, tm_perpendicular(forward), parallel);
+    let y = tm_normalize(cross(side, forward));
+    return tm_quat_from_matrix(mat3x3f(cross(forward, y), y, -forward));
+}
+
+fn tm_quat_from_yaw_pitch_roll(angles: vec3f) -> vec4f {
+    let yaw = tm_quat_from_axis_angle(vec3f(0.0, 1.0, 0.0), angles.x);
+    let pitch = tm_quat_from_axis_angle(vec3f(1.0, 0.0, 0.0), angles.y);
+    let roll = tm_quat_from_axis_angle(vec3f(0.0, 0.0, 1.0), angles.z);
+    return tm_quat_mul(tm_quat_mul(yaw, pitch), roll);
+}
+
+fn tm_quat_angle_between(a: vec4f, b: vec4f) -> f32 {
+    let near = tm_quat_nearest(a, b);
+    return tm_atan2(length(near - a), length(near + a)) * 4.0;
+}
+
+fn tm_quat_twist(q: vec4f, axis: vec3f) -> vec4f {
+    return tm_quat_normalize(vec4f(axis * dot(q.xyz, axis), q.w));
+}
+
+fn tm_quat_swing(q: vec4f, axis: vec3f) -> vec4f {
+    return tm_quat_mul(q, tm_quat_conjugate(tm_quat_twist(q, axis)));
+}
+
+fn tm_quat_squad(a: vec4f, after_a: vec4f, before_b: vec4f, b: vec4f, t: f32) -> vec4f {
+    let first = tm_quat_nearest(a, after_a);
+    let last = tm_quat_nearest(tm_quat_nearest(a, b), before_b);
+    let middle = tm_quat_normalize(first + last);
+    let inner = tm_quat_slerp(middle, select(first, last, t > 0.5), abs(t + t - 1.0));
+    return tm_quat_slerp(tm_quat_slerp(a, b, t), inner, (t + t) * (1.0 - t));
+}

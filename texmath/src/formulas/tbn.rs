@@ -50,6 +50,18 @@ pub fn decode_normal<F: Lanes>(color: Vector3<F>) -> Vector3<F> {
     (color + color - Vector3::repeat(F::splat(1.0))).normalize()
 }
 
+/// The unit normal that a map of two channels, such as BC5, stands for.
+#[inline(always)]
+pub fn decode_normal_xy<F: Lanes>(color: Vector2<F>) -> Vector3<F> {
+    normal_from_xy(color + color - Vector2::repeat(F::splat(1.0)))
+}
+
+/// The unit normal that has this x and y, as a snorm map holds them, and a z of at least 0.
+#[inline(always)]
+pub fn normal_from_xy<F: Lanes>(xy: Vector2<F>) -> Vector3<F> {
+    xy.extend(xy.dot(xy).complement().max(F::splat(0.0)).sqrt()).normalize()
+}
+
 /// The normal-map colour of a unit `normal`.
 #[inline(always)]
 pub fn encode_normal<F: Lanes>(normal: Vector3<F>) -> Vector3<F> {

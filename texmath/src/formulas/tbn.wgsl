@@ -26,6 +26,14 @@ fn tm_decode_normal(color: vec3f) -> vec3f {
     return tm_normalize(color + color - 1.0);
 }
 
+fn tm_decode_normal_xy(color: vec2f) -> vec3f {
+    return tm_normal_from_xy(color + color - 1.0);
+}
+
+fn tm_normal_from_xy(xy: vec2f) -> vec3f {
+    return tm_normalize(vec3f(xy, sqrt(max(1.0 - dot(xy, xy), 0.0))));
+}
+
 fn tm_encode_normal(normal: vec3f) -> vec3f {
     return (normal + 1.0) * 0.5;
 }

@@ -232,3 +232,11 @@ impl<F: Lanes> Vector4<F> {
         Vector3::new(self.x, self.y, self.z)
     }
 }
+
+/// Its fourth component is 0.
+impl<F: Lanes> From<Vector3<F>> for Vector4<F> {
+    #[inline(always)]
+    fn from(vector: Vector3<F>) -> Self {
+        vector.extend(F::splat(0.0))
+    }
+}

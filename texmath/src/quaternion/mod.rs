@@ -1,5 +1,6 @@
 //! The [`Quaternion`] type.
 
+mod euler;
 mod operators;
 mod slices;
 
@@ -85,10 +86,20 @@ impl Quaternion {
         Self::from_lane(quat_between(Vector3::of(start).normalize(), Vector3::of(end).normalize()))
     }
 
-    /// The rotation of an orthonormal, right-handed `matrix`. Any other gives some unit quaternion.
+    /// The rotation that turns a camera to look along `forward`, with its top as near to `up` as can be.
+    ///
+    /// Each has any length from 1e-18 to 1e18. If they are parallel or `up` is zero, the top goes to
+    /// some perpendicular. A zero `forward` gives the identity.
+    #[inline]
+    pub fn look_to(forward: impl Into<Vec3>, up: impl Into<Vec3>) -> Self {
+        Self::from_lane(quat_look_to(Vector3::of(forward).normalize(), Vector3::of(up).normalize()))
+    }
+
+    /// The rotation of a `matrix` that may also scale each axis by 1e-18 to 1e18, or one of them by 0.
+    /// A mirror is taken to be in x. Any other matrix gives some unit quaternion.
     #[inline]
     pub fn from_mat3(matrix: Mat3) -> Self {
-        Self::from_lane(quat_from_matrix(Vector3::columns(matrix)))
+        Self::from_lane(quat_from_scaled_matrix(Vector3::columns(matrix)))
     }
 
     /// As [`from_mat3`](Self::from_mat3), ignoring the translation.
@@ -161,6 +172,47 @@ impl Quaternion {
     #[inline]
     pub fn nlerp(self, end: impl Into<Self>, t: f32) -> Self {
         Self::from_lane(quat_nlerp(self.lane(), end.into().lane(), t))
+    }
+
+    /// The angle, from 0 to π, of the shortest turn from this rotation to `other`. It keeps its digits
+    /// however small it is.
+    #[inline]
+    pub fn angle_between(self, other: impl Into<Self>) -> f32 {
+        quat_angle_between(&mut Exact, self.lane(), other.into().lane())
+    }
+
+    /// This rotation as `swing * twist`: a turn about `axis`, and then one about a perpendicular to it.
+    /// The axis has any length from 1e-18 to 1e18.
+    #[inline]
+    pub fn swing_twist(self, axis: impl Into<Vec3>) -> (Self, Self) {
+        let (q, axis) = (self.lane(), Vector3::of(axis).normalize());
+        (Self::from_lane(quat_swing(q, axis)), Self::from_lane(quat_twist(q, axis)))
+    }
+
+    /// Turns from this key (`t` = 0) to `end` (`t` = 1) on a spline, whose speed does not jump at a key
+    /// as a [slerp](Self::slerp)'s does. `controls` has the [control point](Self::squad_control) of each of the two.
+    #[inline]
+    pub fn squad(self, end: impl Into<Self>, controls: [Self; 2], t: f32) -> Self {
+        Self::from_lane(quat_squad(
+            self.lane(),
+            controls[0].lane(),
+            controls[1].lane(),
+            end.into().lane(),
+            t,
+        ))
+    }
+
+    /// This key's control point for [`squad`](Self::squad), where keys are evenly spaced in time.
+    /// A first or last key is its own control point.
+    pub fn squad_control(self, previous: impl Into<Self>, next: impl Into<Self>) -> Self {
+        let turn_to = |other: Self| {
+            let (axis, angle) = (self.conjugate()
+                * Self::from_lane(quat_nearest(self.lane(), other.lane())))
+            .to_axis_angle();
+            Vector3::of(axis) * angle
+        };
+        let bend = turn_to(previous.into()) + turn_to(next.into());
+        self * Self::from_axis_angle(bend, -0.25 * bend.length())
     }
 
     /// The components as `[x, y, z, w]`.

@@ -122,6 +122,18 @@ pub fn decode_normal(color: impl Into<Vec3>) -> Vec3 {
     formulas::decode_normal(Vector3::of(color)).into()
 }
 
+/// [`decode_normal`] for a map of two channels, such as BC5. z is rebuilt, and is at least 0.
+#[inline]
+pub fn decode_normal_xy(color: impl Into<Vec2>) -> Vec3 {
+    formulas::decode_normal_xy(Vector2::of(color)).into()
+}
+
+/// [`decode_normal_xy`] for a snorm map, which holds x and y as they are.
+#[inline]
+pub fn normal_from_xy(xy: impl Into<Vec2>) -> Vec3 {
+    formulas::normal_from_xy(Vector2::of(xy)).into()
+}
+
 /// The normal-map colour of a unit `normal`.
 #[inline]
 pub fn encode_normal(normal: impl Into<Vec3>) -> Vec3 {

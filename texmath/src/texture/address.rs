@@ -19,7 +19,7 @@ impl<F: Lanes> Axis<F> {
     pub fn new(coordinate: F, mode: Option<AddressMode>) -> Self {
         let (zero, below_one) = (F::splat(0.0), F::splat(BELOW_ONE));
         let coordinate = match mode {
-            Some(AddressMode::Clamp) => coordinate,
+            Some(AddressMode::Clamp | AddressMode::Border) => coordinate,
             Some(AddressMode::Repeat) => (coordinate - coordinate.floor()).clamp(zero, below_one),
             Some(AddressMode::Mirror) => coordinate - (coordinate * 0.5).round_even() * 2.0,
             None => coordinate.clamp(zero, below_one),
@@ -45,14 +45,30 @@ impl<F: Lanes> Axis<F> {
                 Some(AddressMode::Mirror) => {
                     texels - (texels / (size + size)).round_even() * (size + size)
                 }
-                Some(AddressMode::Clamp) | None => texels,
+                Some(AddressMode::Clamp | AddressMode::Border) | None => texels,
             };
         }
         let position = match self.mode {
-            Some(AddressMode::Clamp) => (texels + half).clamp(F::splat(1.0), size),
+            Some(AddressMode::Clamp | AddressMode::Border) => {
+                (texels + half).clamp(F::splat(1.0), size)
+            }
             Some(AddressMode::Mirror) => (texels.abs() + half).clamp(F::splat(1.0), size),
             Some(AddressMode::Repeat) | None => texels + half,
         };
         (position.to_int_in_range(), position - position.floor())
+    }
+
+    /// The share of that blend which is the texture's, and not the border colour's.
+    #[inline(always)]
+    pub fn inside(self, size: F, offset: Option<f32>, nearest: Option<F::Mask>) -> F {
+        if self.mode != Some(AddressMode::Border) {
+            return F::splat(1.0);
+        }
+        let texels = self.coordinate * size;
+        let mut texels = texels.or_zero(texels.equals(texels)) + offset.unwrap_or(0.0);
+        if let Some(nearest) = nearest {
+            texels = F::select(nearest, texels.floor() + 0.5, texels);
+        }
+        (texels.min(size - texels) + 0.5).saturate()
     }
 }

@@ -1,5 +1,6 @@
 //! Reading the texels of a patch, and blending them. Neither depends on the dimension or the sampler.
 
+use super::Sampler;
 use super::format::{Channels, Stored};
 use super::patch::Patch;
 use super::storage::Storage;
@@ -38,13 +39,18 @@ impl Storage {
         }
     }
 
-    /// Makes a colour of the values that patches were blended into, of which the last began as 1.
+    /// Makes a colour of the values that patches were blended into, of which the last began as `one`.
     #[inline(always)]
-    pub fn spread<F: Lanes>(&self, values: &mut [F; 4]) {
-        let channels = self.format.parts().0;
+    pub fn spread<F: Lanes>(&self, values: &mut [F; 4], one: F) {
+        let channels = self.layout.channels;
         if !matches!(channels, Channels::Rgb | Channels::Rgba) {
-            *values = channels.to_rgba(*values, F::splat(0.0), F::splat(1.0));
+            *values = channels.to_rgba(*values, F::splat(0.0), one);
         }
+    }
+
+    /// The sampler's border colour, in the channels that a GPU has for this format.
+    pub fn border(&self, sampler: &Sampler) -> [f32; 4] {
+        self.format.for_gpu().layout().channels.to_rgba(sampler.border_color.to_array(), 0.0, 1.0)
     }
 
     /// For the first `USED` of a texel's `CHANNELS`.
@@ -129,9 +135,10 @@ impl<F: Lanes> Patch<F> {
         part: usize,
         codes: [F::Part; USED],
     ) {
-        let unit = if BITS == 32 { 1.0 } else { 1.0 / ((1_u64 << BITS) - 1) as f32 };
+        let unit = 1.0 / ((1_u64 << BITS) - 1) as f32;
         for channel in 0..USED {
-            let (value, own) = (&mut values[channel].parts_mut()[part], codes[channel] * unit);
+            let own = if BITS == 32 { codes[channel] } else { codes[channel] * unit };
+            let value = &mut values[channel].parts_mut()[part];
             *value = match &self.weight {
                 Some(weight) => mix::<_, BITS>(*value, own, weight.parts()[part]),
                 None => own,

@@ -1,231 +1,245 @@
-//! Rows of texels in three forms: the format's bytes, the stored form, and linear values.
+//! Rows of texels, from one layout to another on SIMD.
 //!
 //! ```text
-//! values ─ encode ─▶ bytes ─ store ─▶ stored ─ decode ─▶ values
-//!                      ▲────restore─────┘
+//! bytes ─ unpack ─▶ Planes ─ pack ─▶ bytes
 //! ```
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
-use half::f16;
-use half::slice::HalfFloatSliceExt;
+use alloc::vec;
+use alloc::vec::Vec;
 
-use super::format::{Encoding, Format, Stored};
-use crate::formulas::color::{linear_to_srgb, srgb_to_linear, to_unorm};
-use crate::lanes::{IntLanes, Kernel, Lanes, Mask, SimdLevel, WIDTH};
+use super::format::{Channels, Format, Layout};
+use crate::lanes::{IntLanes, Kernel, Lanes, SimdLevel, WIDTH, outlined};
 
-/// Converts rows of one format.
+/// The texels that are converted at a time, which fit the first cache.
+const RUN: usize = 512;
+/// The commonest layout, which gets loops of its own with no branch.
+const SRGBA8: Layout = Format::Rgba8Srgb.layout();
+
+/// A row of texels as numbers, with each channel by itself.
+pub(super) struct Planes {
+    values: Vec<f32>,
+    stride: usize,
+}
+
+impl Planes {
+    /// Zeros. Each plane has room to read two runs of lanes from any texel.
+    pub fn new(width: usize) -> Self {
+        let stride = width.next_multiple_of(WIDTH) + 2 * WIDTH;
+        Self { values: vec![0.0; 4 * stride], stride }
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> [&[f32]; 4] {
+        core::array::from_fn(|channel| &self.values[channel * self.stride..][..self.stride])
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self) -> [&mut [f32]; 4] {
+        let mut planes = self.values.chunks_exact_mut(self.stride);
+        core::array::from_fn(|_| planes.next().expect("there are four"))
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.values.copy_from_slice(&other.values);
+    }
+
+    /// Takes the numbers in a row of `bytes`.
+    pub fn unpack(&mut self, layout: Layout, bytes: &[u8]) {
+        SimdLevel::best().run(Unpack { layout, as_bits: false, bytes, planes: self.get_mut() });
+    }
+
+    /// Rounds its numbers to fill `bytes`.
+    pub fn pack(&self, layout: Layout, bytes: &mut [u8]) {
+        SimdLevel::best().run(Pack { layout, as_bits: false, planes: self.get(), bytes });
+    }
+}
+
+/// Converts rows from one layout to another. Each texel keeps its colour, and grey is taken from red.
 pub(super) struct Converter {
-    format: Format,
-    /// The linear value of each sRGB code, in 16 bits: within 0.03 of a step.
-    srgb_to_stored: [u16; 256],
-    /// The inverse, by the top 12 bits. Neighbouring codes are at least 19 apart.
-    srgb_from_stored: [u8; 4096],
+    from: Layout,
+    to: Layout,
+    /// Whether both hold one kind of integer, which then never becomes a float.
+    as_bits: bool,
+    planes: Planes,
 }
 
 impl Converter {
-    pub fn new(format: Format) -> Self {
-        let mut converter = Self { format, srgb_to_stored: [0; 256], srgb_from_stored: [0; 4096] };
-        if format.parts().1 == Encoding::Srgb8 {
-            for (code, stored) in (0..=255).zip(&mut converter.srgb_to_stored) {
-                *stored = unorm16(srgb_to_linear(f32::from(code) / 255.0));
-                converter.srgb_from_stored[usize::from(*stored >> 4)] = code;
+    /// For rows of up to `width` texels.
+    pub fn new(from: Layout, to: Layout, width: u32) -> Self {
+        let as_bits = from.is_integer() && from.numeric == to.numeric;
+        Self { from, to, as_bits, planes: Planes::new(RUN.min(width as usize)) }
+    }
+
+    /// Fills `output` with as many texels from `input`.
+    pub fn convert(&mut self, input: &[u8], output: &mut [u8]) {
+        let Self { from, to, as_bits, .. } = *self;
+        if from == to {
+            return output.copy_from_slice(input);
+        }
+        let level = SimdLevel::best();
+        let one: &[f32] = if as_bits { &[f32::from_bits(1); RUN] } else { &[1.0; RUN] };
+        for (input, output) in
+            input.chunks(RUN * from.bytes()).zip(output.chunks_mut(RUN * to.bytes()))
+        {
+            level.run(Unpack {
+                layout: from,
+                as_bits,
+                bytes: input,
+                planes: self.planes.get_mut(),
+            });
+            let mut planes = self.planes.get();
+            if (from.channels, to.channels) == (Channels::DepthStencil, Channels::Stencil) {
+                planes[0] = planes[1];
+            } else if from.channels != to.channels {
+                let rgba = from.channels.to_rgba(planes, &[0.0; RUN], one);
+                planes
+                    .iter_mut()
+                    .zip(to.channels.sources())
+                    .for_each(|(plane, &source)| *plane = rgba[source]);
             }
-        }
-        converter
-    }
-
-    /// Turns the format's bytes into the stored form.
-    pub fn store(&self, bytes: &[u8], stored: &mut [u8]) {
-        let channels = (self.format.channels(), stored_channels(self.format));
-        let linear = |code| self.srgb_to_stored[code as usize];
-        let float = |code: u16| f32::from(code) * Stored::Unorm16x4.unit();
-        match (self.format.parts().1, self.format.channels()) {
-            (Encoding::Srgb8, 1) => map(bytes, stored, |code: u8| float(linear(code))),
-            (Encoding::Unorm16, 1) => map(bytes, stored, float),
-            (Encoding::Unorm8, _) => repack(channels, bytes, stored, |code: u8, _| code),
-            (Encoding::Srgb8, _) => repack(channels, bytes, stored, |code: u8, is_alpha| {
-                if is_alpha { u16::from(code) * 257 } else { linear(code) }
-            }),
-            (Encoding::Unorm16, _) => repack(channels, bytes, stored, |code: u16, _| code),
-            (Encoding::Float16, _) => repack(channels, bytes, stored, |half, _| widen_half(half)),
-            (Encoding::Float32, _) => repack(channels, bytes, stored, |bits: u32, _| bits),
-        }
-    }
-
-    /// The exact inverse of [`store`](Self::store).
-    pub fn restore(&self, stored: &[u8], bytes: &mut [u8]) {
-        let channels = (stored_channels(self.format), self.format.channels());
-        let srgb = |linear: u16| self.srgb_from_stored[usize::from(linear >> 4)];
-        let srgb_or_alpha = |code: u16, is_alpha| if is_alpha { code as u8 } else { srgb(code) };
-        match (self.format.parts().1, self.format.channels()) {
-            (Encoding::Srgb8, 1) => map(stored, bytes, |value| srgb(unorm16(value))),
-            (Encoding::Unorm16, 1) => map(stored, bytes, unorm16),
-            (Encoding::Unorm8, _) => repack(channels, stored, bytes, |code: u8, _| code),
-            (Encoding::Srgb8, _) => repack(channels, stored, bytes, srgb_or_alpha),
-            (Encoding::Unorm16, _) => repack(channels, stored, bytes, |code: u16, _| code),
-            (Encoding::Float16, _) => repack(channels, stored, bytes, |bits, _| narrow_half(bits)),
-            (Encoding::Float32, _) => repack(channels, stored, bytes, |bits: u32, _| bits),
+            level.run(Pack { layout: to, as_bits, planes, bytes: output });
         }
     }
 }
 
-/// Turns stored texels into a linear value for each channel of `format`.
-pub(super) fn decode(format: Format, stored: &[u8], values: &mut [f32]) {
-    let channels = (stored_channels(format), format.channels());
-    let (unit, values) = (format.stored().unit(), cast_slice_mut(values));
-    match format.stored() {
-        Stored::Unorm8 | Stored::Unorm8x4 => {
-            repack(channels, stored, values, |code: u8, _| f32::from(code) * unit);
-        }
-        Stored::Unorm16x4 => {
-            repack(channels, stored, values, |code: u16, _| f32::from(code) * unit)
-        }
-        Stored::Float32 | Stored::Float32x4 => {
-            repack(channels, stored, values, |bits: u32, _| bits)
-        }
-    }
+/// `input` in another layout.
+pub(super) fn convert(from: Layout, input: &[u8], to: Layout) -> Vec<u8> {
+    let count = input.len() / from.bytes();
+    let mut output = vec![0; count * to.bytes()];
+    Converter::new(from, to, count.min(RUN) as u32).convert(input, &mut output);
+    output
 }
 
-/// Rounds linear values to the bytes of `format`.
-pub(super) fn encode(format: Format, values: &[f32], bytes: &mut [u8]) {
-    match format.parts().1 {
-        Encoding::Unorm8 => map(cast_slice(values), bytes, |x: f32| to_unorm(x, 255).0 as u8),
-        Encoding::Unorm16 => map(cast_slice(values), bytes, unorm16),
-        Encoding::Float32 => bytes.copy_from_slice(cast_slice(values)),
-        Encoding::Float16 => {
-            let mut halves = [f16::ZERO; 256];
-            for (values, bytes) in values.chunks(256).zip(bytes.chunks_mut(size_of_val(&halves))) {
-                halves[..values.len()].convert_from_f32_slice(values);
-                bytes.copy_from_slice(cast_slice(&halves[..values.len()]));
-            }
+/// Evaluates `$function::<F, BYTES, WORDS>` for the size of a texel.
+macro_rules! by_size {
+    ($layout:expr, $function:ident $arguments:tt) => {
+        match $layout.bytes() {
+            1 => $function::<F, 1, 1> $arguments,
+            2 => $function::<F, 2, 1> $arguments,
+            3 => $function::<F, 3, 1> $arguments,
+            4 => $function::<F, 4, 1> $arguments,
+            6 => $function::<F, 6, 2> $arguments,
+            8 => $function::<F, 8, 2> $arguments,
+            12 => $function::<F, 12, 3> $arguments,
+            _ => $function::<F, 16, 4> $arguments,
         }
-        Encoding::Srgb8 => {
-            let channels = format.channels();
-            let alphas = (0..WIDTH).filter(|lane| is_alpha(lane % channels, channels));
-            let alpha_lanes = alphas.map(|lane| 1 << lane).sum();
-            SimdLevel::best().run(EncodeSrgb { values, bytes, alpha_lanes });
-        }
-    }
+    };
 }
 
-/// Makes each stored channel of `texel` the mean of that channel in three others.
-pub(super) fn mean_of_three(stored: Stored, others: [&[u8]; 3], texel: &mut [u8]) {
-    fn mean<T: Pod + Into<f64>>(others: [&[u8]; 3], texel: &mut [u8], round: fn(f64) -> T) {
-        for (index, channel) in texel.chunks_exact_mut(size_of::<T>()).enumerate() {
-            let read = |other: &[u8]| -> f64 {
-                bytemuck::pod_read_unaligned::<T>(&other[index * channel.len()..][..channel.len()])
-                    .into()
-            };
-            let sum: f64 = others.into_iter().map(read).sum();
-            channel.copy_from_slice(bytemuck::bytes_of(&round(sum / 3.0)));
-        }
-    }
-    match stored {
-        Stored::Unorm8 | Stored::Unorm8x4 => mean(others, texel, |mean| (mean + 0.5) as u8),
-        Stored::Unorm16x4 => mean(others, texel, |mean| (mean + 0.5) as u16),
-        Stored::Float32 | Stored::Float32x4 => mean(others, texel, |mean| mean as f32),
-    }
+struct Unpack<'a> {
+    layout: Layout,
+    as_bits: bool,
+    bytes: &'a [u8],
+    planes: [&'a mut [f32]; 4],
 }
 
-struct EncodeSrgb<'a> {
-    values: &'a [f32],
-    bytes: &'a mut [u8],
-    /// The same in each run of lanes, since a texel with alpha has two or four channels.
-    alpha_lanes: u16,
-}
-
-impl Kernel for EncodeSrgb<'_> {
+impl Kernel for Unpack<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let is_alpha = F::Mask::from_bitmask(self.alpha_lanes.into());
-        let ((values, last_values), (bytes, last_bytes)) =
-            (self.values.as_chunks::<WIDTH>(), self.bytes.as_chunks_mut::<WIDTH>());
-        let (mut padded_values, mut padded_bytes) = ([0.0; WIDTH], [0; WIDTH]);
-        padded_values[..last_values.len()].copy_from_slice(last_values);
-        for (values, bytes) in values.iter().zip(bytes).chain([(&padded_values, &mut padded_bytes)])
-        {
-            let (linear, mut codes) = (F::load(values), [0; WIDTH]);
-            to_unorm(F::select(is_alpha, linear, linear_to_srgb(linear)), 255).store(&mut codes);
-            for (byte, code) in bytes.iter_mut().zip(codes) {
-                *byte = code as u8;
+        if self.layout == SRGBA8 {
+            outlined!(self.run_as::<F>(SRGBA8));
+        } else {
+            let layout = self.layout;
+            outlined!(self.run_as::<F>(layout));
+        }
+    }
+}
+
+impl Unpack<'_> {
+    #[inline(always)]
+    fn run_as<F: Lanes>(mut self, layout: Layout) {
+        let mut padded = [0; 16 * WIDTH];
+        for (run, mut bytes) in self.bytes.chunks(WIDTH * layout.bytes()).enumerate() {
+            if bytes.len() < WIDTH * layout.bytes() {
+                padded[..bytes.len()].copy_from_slice(bytes);
+                bytes = &padded;
+            }
+            let values = layout.unpack::<F>(by_size!(layout, load_words(bytes)));
+            for (channel, plane) in self.planes.iter_mut().enumerate().take(layout.count()) {
+                let (value, numeric) = (values[channel], layout.numeric_of(channel));
+                let value = if self.as_bits { value } else { numeric.to_number(value) };
+                value.store(&mut plane[run * WIDTH..]);
             }
         }
-        last_bytes.copy_from_slice(&padded_bytes[..last_bytes.len()]);
     }
 }
 
-#[inline(always)]
-fn unorm16(value: f32) -> u16 {
-    to_unorm(value, 65535).0 as u16
+struct Pack<'a> {
+    layout: Layout,
+    as_bits: bool,
+    planes: [&'a [f32]; 4],
+    bytes: &'a mut [u8],
 }
 
-/// 2¹¹², the difference between the exponent biases of `f32` and `f16`.
-const HALF_BIAS: f32 = f32::from_bits((127 + 112) << 23);
+impl Kernel for Pack<'_> {
+    type Output = ();
 
-/// The bits of an `f16` as those of an `f32`. Unlike `half`'s conversion, it keeps a signalling NaN.
-#[inline(always)]
-fn widen_half(half: u16) -> u32 {
-    let (sign, magnitude) = (u32::from(half & 0x8000) << 16, u32::from(half & 0x7fff) << 13);
-    let not_finite = if half & 0x7c00 == 0x7c00 { f32::INFINITY.to_bits() } else { 0 };
-    sign | not_finite | (f32::from_bits(magnitude) * HALF_BIAS).to_bits()
-}
-
-/// The inverse of [`widen_half`].
-#[inline(always)]
-fn narrow_half(bits: u32) -> u16 {
-    let magnitude = f32::from_bits(bits).abs();
-    let rebiased = if magnitude.is_finite() { magnitude * (1.0 / HALF_BIAS) } else { magnitude };
-    (bits >> 16 & 0x8000 | rebiased.to_bits() >> 13 & 0x7fff) as u16
-}
-
-/// Whether a colour texel of `channels` has its alpha at `channel`.
-#[inline(always)]
-pub(super) const fn is_alpha(channel: usize, channels: usize) -> bool {
-    channels.is_multiple_of(2) && channel == channels - 1
-}
-
-/// Maps unaligned values of one type to unaligned values of another.
-fn map<A: Pod, B: Pod>(from: &[u8], to: &mut [u8], convert: impl Fn(A) -> B) {
-    map_texels::<A, B, 1, 1>(from, to, |value, _| convert(value));
-}
-
-/// The number of channels in a stored texel.
-fn stored_channels(format: Format) -> usize {
-    if format.channels() == 1 { 1 } else { 4 }
-}
-
-/// Maps texels of one number of channels to those of another. `convert` is told whether the
-/// channel is alpha.
-fn repack<A: Pod, B: Pod>(
-    channels: (usize, usize),
-    from: &[u8],
-    to: &mut [u8],
-    convert: impl Fn(A, bool) -> B,
-) {
-    match channels {
-        (1, _) => map_texels::<A, B, 1, 1>(from, to, convert),
-        (2, _) => map_texels::<A, B, 2, 4>(from, to, convert),
-        (3, _) => map_texels::<A, B, 3, 4>(from, to, convert),
-        (_, 2) => map_texels::<A, B, 4, 2>(from, to, convert),
-        (_, 3) => map_texels::<A, B, 4, 3>(from, to, convert),
-        _ => map_texels::<A, B, 4, 4>(from, to, convert),
+    #[inline(always)]
+    fn run<F: Lanes>(self) {
+        if self.layout == SRGBA8 {
+            outlined!(self.run_as::<F>(SRGBA8));
+        } else {
+            let layout = self.layout;
+            outlined!(self.run_as::<F>(layout));
+        }
     }
 }
 
+impl Pack<'_> {
+    #[inline(always)]
+    fn run_as<F: Lanes>(self, layout: Layout) {
+        let mut padded = [0; 16 * WIDTH];
+        for (run, bytes) in self.bytes.chunks_mut(WIDTH * layout.bytes()).enumerate() {
+            let mut values = [F::splat(0.0); 4];
+            for (channel, plane) in self.planes.iter().enumerate().take(layout.count()) {
+                let (value, numeric) = (F::load(&plane[run * WIDTH..]), layout.numeric_of(channel));
+                values[channel] = if self.as_bits { value } else { numeric.nearest(value) };
+            }
+            let is_whole = bytes.len() == WIDTH * layout.bytes();
+            let (words, target) =
+                (layout.pack(values), if is_whole { &mut *bytes } else { &mut padded });
+            by_size!(layout, store_words(words, target));
+            if !is_whole {
+                bytes.copy_from_slice(&padded[..bytes.len()]);
+            }
+        }
+    }
+}
+
+/// The words of a texel of `BYTES` for each lane.
 #[inline(always)]
-fn map_texels<A: Pod, B: Pod, const FROM: usize, const TO: usize>(
-    from: &[u8],
-    to: &mut [u8],
-    convert: impl Fn(A, bool) -> B,
+fn load_words<F: Lanes, const BYTES: usize, const WORDS: usize>(bytes: &[u8]) -> [F::Int; 4] {
+    let mut rows = [[0.0; WORDS]; WIDTH];
+    for (row, texel) in rows.iter_mut().zip(&bytes.as_chunks::<BYTES>().0[..WIDTH]) {
+        for (word, bytes) in row.iter_mut().zip(texel.chunks(4)) {
+            let mut whole = [0; 4];
+            whole[..bytes.len()].copy_from_slice(bytes);
+            *word = f32::from_le_bytes(whole);
+        }
+    }
+    let mut words = [F::Int::splat(0); 4];
+    for (word, column) in words.iter_mut().zip(F::load_rows(&rows)) {
+        *word = column.bits();
+    }
+    words
+}
+
+/// The inverse of [`load_words`].
+#[inline(always)]
+fn store_words<F: Lanes, const BYTES: usize, const WORDS: usize>(
+    words: [F::Int; 4],
+    bytes: &mut [u8],
 ) {
-    let (a, b, channels) = (size_of::<A>(), size_of::<B>(), FROM.min(TO));
-    for (from, to) in from.chunks_exact(a * FROM).zip(to.chunks_exact_mut(b * TO)) {
-        for channel in 0..channels {
-            let value = bytemuck::pod_read_unaligned(&from[channel * a..][..a]);
-            let converted = convert(value, is_alpha(channel, channels));
-            to[channel * b..][..b].copy_from_slice(bytemuck::bytes_of(&converted));
+    let (mut columns, mut rows) = ([F::splat(0.0); WORDS], [[0.0; WORDS]; WIDTH]);
+    for (column, word) in columns.iter_mut().zip(words) {
+        *column = F::with_bits(word);
+    }
+    F::store_rows(columns, &mut rows);
+    for (row, texel) in rows.iter().zip(&mut bytes.as_chunks_mut::<BYTES>().0[..WIDTH]) {
+        for (word, bytes) in row.iter().zip(texel.chunks_mut(4)) {
+            bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
         }
     }
 }

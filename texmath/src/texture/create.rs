@@ -1,12 +1,14 @@
 //! Making textures, and checking what they are made from.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use glam::UVec3;
 
+use super::convert::convert;
 use super::storage::Storage;
-use super::{ColorSpace, Cube, D1, D2, D3, Format, Texture, TextureError, ViewDimension};
+use super::{
+    ColorSpace, Cube, CubeArray, D1, D2, D2Array, D3, Format, Texture, TextureError, ViewDimension,
+};
 
 macro_rules! constructors {
     ($D:ident, $order:literal, |$($side:ident),*| $size:expr) => {
@@ -42,6 +44,7 @@ macro_rules! constructors {
             }
 
             /// A texture of one level, from a linear value for each channel, rounded to `format`.
+            /// A finite value past the format's range becomes the nearest that it has.
             pub fn from_linear(
                 $($side: u32,)*
                 format: Format,
@@ -67,6 +70,55 @@ constructors!(D1, "texels", |width| UVec3::new(width, 1, 1));
 constructors!(D2, "rows, the top one first", |width, height| UVec3::new(width, height, 1));
 constructors!(D3, "slices of rows", |width, height, depth| UVec3::new(width, height, depth));
 constructors!(Cube, "faces: +x, −x, +y, −y, +z, −z", |side| UVec3::new(side, side, 6));
+constructors!(D2Array, "layers of rows", |width, height, layers| UVec3::new(width, height, layers));
+constructors!(CubeArray, "cubes of six faces", |side, layers| UVec3::new(
+    side,
+    side,
+    layers.saturating_mul(6)
+));
+
+impl ViewDimension {
+    /// Whether a texture of this dimension, `extent` and `format` could be made. Nothing is allocated.
+    pub fn check_limits(self, extent: UVec3, format: Format) -> Result<(), TextureError> {
+        Storage::new(self, format, extent).map(drop)
+    }
+}
+
+impl Storage {
+    pub fn from_levels(
+        dimension: ViewDimension,
+        format: Format,
+        size: UVec3,
+        levels: &[impl AsRef<[u8]>],
+    ) -> Result<Self, TextureError> {
+        let levels: Vec<_> = levels.iter().map(AsRef::as_ref).collect();
+        from_levels(dimension, format, size, &levels)
+    }
+
+    /// These levels in another format.
+    pub fn to_format(&self, format: Format) -> Result<Self, TextureError> {
+        let mut storage = for_colors(self.dimension, format, self.size(0))?;
+        for level in 0..self.levels.count() {
+            let size = self.size(level);
+            storage.push_level(
+                size,
+                &self.level_as(level, format.layout()),
+                format.row_bytes(size.x),
+            );
+        }
+        Ok(storage)
+    }
+
+    /// Fails unless a texture of `size` can have so many levels.
+    pub fn check_level_count(&self, size: UVec3, count: usize) -> Result<(), TextureError> {
+        let most = self.dimension.mip_sizes(size).count();
+        if (1..=most).contains(&count) {
+            Ok(())
+        } else {
+            Err(TextureError::LevelCount { most: most as u32, actual: count })
+        }
+    }
+}
 
 fn from_levels(
     dimension: ViewDimension,
@@ -75,14 +127,10 @@ fn from_levels(
     levels: &[&[u8]],
 ) -> Result<Storage, TextureError> {
     let mut storage = Storage::new(dimension, format, size)?;
-    let most = dimension.mip_sizes(size).count();
-    if !(1..=most).contains(&levels.len()) {
-        return Err(TextureError::LevelCount { most: most as u32, actual: levels.len() });
-    }
+    storage.check_level_count(size, levels.len())?;
     for ((level, size), bytes) in (0..).zip(dimension.mip_sizes(size)).zip(levels) {
-        let row_bytes = size.x as usize * format.bytes_per_texel();
-        check_length(level, row_count(size) * row_bytes, bytes.len())?;
-        storage.push_level(size, bytes.chunks(row_bytes));
+        storage.check_rows(level, size, bytes.len(), format.row_bytes(size.x))?;
+        storage.push_level(size, bytes, format.row_bytes(size.x));
     }
     Ok(storage)
 }
@@ -95,14 +143,8 @@ fn from_padded_rows(
     bytes_per_row: usize,
 ) -> Result<Storage, TextureError> {
     let mut storage = Storage::new(dimension, format, size)?;
-    let row_bytes = size.x as usize * format.bytes_per_texel();
-    if bytes_per_row < row_bytes {
-        return Err(TextureError::RowPitch { bytes_per_row, row_bytes });
-    }
-    let before_last = (row_count(size) - 1).saturating_mul(bytes_per_row);
-    let last = bytes.len().saturating_sub(before_last).clamp(row_bytes, bytes_per_row);
-    check_length(0, before_last.saturating_add(last), bytes.len())?;
-    storage.push_level(size, bytes.chunks(bytes_per_row).map(|row| &row[..row_bytes]));
+    storage.check_rows(0, size, bytes.len(), bytes_per_row)?;
+    storage.push_level(size, bytes, bytes_per_row);
     Ok(storage)
 }
 
@@ -112,39 +154,25 @@ fn from_linear(
     size: UVec3,
     values: &[f32],
 ) -> Result<Storage, TextureError> {
-    let mut storage = Storage::new(dimension, format, size)?;
-    check_length(0, row_count(size) * size.x as usize * format.channels(), values.len())?;
-    storage.push_values(size, values);
+    let (mut storage, layout) = (for_colors(dimension, format, size)?, format.layout());
+    let (expected, actual) = (size.element_product() as usize * layout.count(), values.len());
+    if actual != expected {
+        return Err(TextureError::Length { level: 0, expected, actual });
+    }
+    let bytes = convert(layout.as_floats(), bytemuck::cast_slice(values), layout);
+    storage.push_level(size, &bytes, format.row_bytes(size.x));
     Ok(storage)
 }
 
-impl Storage {
-    /// These levels in another format.
-    pub fn to_format(&self, format: Format) -> Result<Self, TextureError> {
-        let mut storage = Self::new(self.dimension, format, self.size(0))?;
-        for level in 0..self.levels.count() {
-            let (size, channels) = (self.size(level), self.format.channels());
-            let mut row = vec![0.0; size.x as usize * channels];
-            let mut values =
-                Vec::with_capacity(size.element_product() as usize * format.channels());
-            for index in 0..size.y * size.z {
-                self.read_row(level, index, &mut row);
-                for texel in row.chunks_exact(channels) {
-                    let padded = core::array::from_fn(|index| texel[index.min(channels - 1)]);
-                    let rgba = self.format.parts().0.to_rgba(padded, 0.0, 1.0);
-                    values.extend(format.parts().0.pick(rgba));
-                }
-            }
-            storage.push_values(size, &values);
-        }
-        Ok(storage)
+/// Storage in a format that colours can be rounded to.
+fn for_colors(
+    dimension: ViewDimension,
+    format: Format,
+    size: UVec3,
+) -> Result<Storage, TextureError> {
+    if format.is_compressed() {
+        Err(TextureError::NoEncoder(format))
+    } else {
+        Storage::new(dimension, format, size)
     }
-}
-
-fn row_count(size: UVec3) -> usize {
-    (size.y * size.z) as usize
-}
-
-fn check_length(level: u32, expected: usize, actual: usize) -> Result<(), TextureError> {
-    if actual == expected { Ok(()) } else { Err(TextureError::Length { level, expected, actual }) }
 }

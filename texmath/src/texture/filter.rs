@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::storage::Storage;
 use super::{Sampler, ViewDimension};
 use crate::formulas::sampling::level_of_squared_step;
-use crate::lanes::{Exact, Lanes, Mask, Vector3, Vector4};
+use crate::lanes::{Exact, Lanes, Mask, Vector4};
 
 /// What the number is that sets a sample's level of detail.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ impl Storage {
     pub fn sample<F: Lanes>(
         &self,
         sampler: &Sampler,
-        point: Vector3<F>,
+        point: Vector4<F>,
         lod: F,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
@@ -34,14 +34,14 @@ impl Storage {
     pub fn sample_at<F: Lanes>(
         &self,
         sampler: &Sampler,
-        point: Vector3<F>,
+        point: Vector4<F>,
         (detail, amount): (Detail, F),
         offset: Option<Vec3>,
     ) -> Vector4<F> {
         // The request goes in where the colour comes out, which saves clearing that.
         let mut values = [point.x, point.y, amount, F::splat(1.0)];
         // Constants give the most common request a copy with few branches.
-        if matches!(self.dimension, ViewDimension::D1 | ViewDimension::D2) && offset.is_none() {
+        if self.is_common && offset.is_none() && !sampler.has_border() {
             out_of_line::<F, _>(
                 #[inline(always)]
                 || {
@@ -49,14 +49,14 @@ impl Storage {
                         &mut values,
                         ViewDimension::D2,
                         sampler,
-                        F::splat(0.0),
+                        [F::splat(0.0); 2],
                         detail,
                         None,
                     )
                 },
             );
         } else {
-            let w = point.z;
+            let rest = [point.z, point.w];
             out_of_line::<F, _>(
                 #[inline(always)]
                 || {
@@ -64,7 +64,7 @@ impl Storage {
                         &mut values,
                         self.dimension,
                         sampler,
-                        w,
+                        rest,
                         detail,
                         offset,
                     )
@@ -74,18 +74,21 @@ impl Storage {
         Vector4::from_array(values)
     }
 
-    /// Turns `values` from u, v, the amount of `detail` and 1 into the colour there.
+    /// Turns `values` from u, v, the amount of `detail` and 1 into the colour there. The point's
+    /// other two components are apart, since the commonest has none.
     #[inline(always)]
-    fn blend_patches<F: Lanes, const IS_COMMON: bool>(
+    pub fn blend_patches<F: Lanes, const IS_COMMON: bool>(
         &self,
         values: &mut [F; 4],
         dimension: ViewDimension,
         sampler: &Sampler,
-        w: F,
+        [z, w]: [F; 2],
         detail: Detail,
         offset: Option<Vec3>,
     ) {
         let [u, v, amount, _] = *values;
+        let is_integer = !IS_COMMON && self.layout.is_integer();
+        let sampler = if is_integer { &sampler.unfiltered() } else { sampler };
         let has_one_level = self.levels.clamp(sampler.lod_max) == 0.0;
         let lod = match detail {
             Detail::Level => amount,
@@ -94,12 +97,11 @@ impl Storage {
             Detail::SquaredStep if amount.at_most(F::splat(1.0)).all() => F::splat(0.0),
             Detail::SquaredStep => level_of_squared_step(&mut Exact, amount),
         };
-        self.visit_patches(
+        let inside = self.visit_patches(
             dimension,
             sampler,
-            Vector3::new(u, v, w),
-            lod,
-            offset,
+            !IS_COMMON && sampler.has_border(),
+            (Vector4::new(u, v, z, w), lod, offset),
             #[inline(always)]
             |patch| {
                 if const { IS_COMMON } {
@@ -109,7 +111,18 @@ impl Storage {
                 }
             },
         );
-        self.spread(values);
+        if is_integer {
+            for value in values.iter_mut().take(self.layout.count()) {
+                *value = self.layout.numeric.to_number(*value);
+            }
+        }
+        self.spread(values, F::splat(1.0));
+        if let Some(inside) = inside {
+            for (value, border) in values.iter_mut().zip(self.border(sampler)) {
+                *value = (*value * inside).or_zero(inside.is_above_zero())
+                    + inside.complement() * border;
+            }
+        }
     }
 }
 

@@ -18,7 +18,7 @@ impl Storage {
         &self,
         dimension: ViewDimension,
         sampler: &Sampler,
-        point: Vector3<F>,
+        point: Vector4<F>,
         steps: [Vector3<F>; 2],
         bias: Option<F>,
         offset: Option<Vec3>,
@@ -28,8 +28,8 @@ impl Storage {
                 #[inline(always)]
                 move || {
                     let (dx, dy) = (
-                        self.in_texels(self.dimension, point, steps[0]),
-                        self.in_texels(self.dimension, point, steps[1]),
+                        self.in_texels(self.dimension, point.xyz(), steps[0]),
+                        self.in_texels(self.dimension, point.xyz(), steps[1]),
                     );
                     let (ratio, x_is_longer) = elongation(dx, dy, sampler.anisotropy());
                     let major = Vector3::select(x_is_longer, steps[0], steps[1]);
@@ -40,8 +40,8 @@ impl Storage {
             );
         }
         let (dx, dy) = (
-            self.in_texels(dimension, point, steps[0]),
-            self.in_texels(dimension, point, steps[1]),
+            self.in_texels(dimension, point.xyz(), steps[0]),
+            self.in_texels(dimension, point.xyz(), steps[1]),
         );
         let detail = match bias {
             Some(bias) => (Detail::Level, biased_level(dx, dy, bias)),
@@ -50,9 +50,24 @@ impl Storage {
         self.sample_at(sampler, point, detail, offset)
     }
 
+    /// The level of detail of that pixel, with no anisotropy.
+    #[inline(always)]
+    pub fn lod<F: Lanes>(
+        &self,
+        dimension: ViewDimension,
+        point: Vector3<F>,
+        [dx, dy]: [Vector3<F>; 2],
+    ) -> F {
+        level_of_detail(
+            &mut Exact,
+            self.in_texels(dimension, point, dx),
+            self.in_texels(dimension, point, dy),
+        )
+    }
+
     /// A `step` from `point`, in texels of level 0.
     #[inline(always)]
-    pub fn in_texels<F: Lanes>(
+    fn in_texels<F: Lanes>(
         &self,
         dimension: ViewDimension,
         point: Vector3<F>,
@@ -60,11 +75,11 @@ impl Storage {
     ) -> Vector3<F> {
         let (size, zero) = (self.levels.get(0).size, F::splat(0.0));
         match dimension {
-            ViewDimension::Cube => {
+            ViewDimension::Cube | ViewDimension::CubeArray => {
                 (cube_gradient(point, step) * Vector2::new(size.x, size.y)).extend(zero)
             }
             ViewDimension::D3 => step * size,
-            ViewDimension::D1 | ViewDimension::D2 => {
+            ViewDimension::D1 | ViewDimension::D2 | ViewDimension::D2Array => {
                 Vector3::new(step.x * size.x, step.y * size.y, zero)
             }
         }
@@ -75,17 +90,20 @@ impl Storage {
     fn sample_along<F: Lanes>(
         &self,
         sampler: &Sampler,
-        point: Vector3<F>,
-        major: Vector3<F>,
+        point: Vector4<F>,
+        mut major: Vector3<F>,
         ratio: F,
         lod: F,
         offset: Option<Vec3>,
     ) -> Vector4<F> {
+        if self.dimension == ViewDimension::D2Array {
+            major.z = F::splat(0.0);
+        }
         let count = -(-ratio).floor();
         let major = Vector3::select(count.greater_than(F::splat(1.0)), major, Vector3::zero());
         let (mut mean, mut tap, spacing) = ([F::splat(0.0); 4], 1.0, (count + 1.0).recip());
         while F::splat(tap).at_most(count).any() {
-            let at = point + major * (spacing * tap - 0.5);
+            let at = (point.xyz() + major * (spacing * tap - 0.5)).extend(point.w);
             let color = self.sample(sampler, at, lod, offset).to_array();
             let weight = F::splat(1.0 / tap).or_zero(F::splat(tap).at_most(count));
             mean = mix_each::<F, 32, 4>(mean, color, weight);

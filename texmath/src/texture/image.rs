@@ -5,7 +5,6 @@ use alloc::vec;
 use bytemuck::cast_slice;
 use image::{ColorType, DynamicImage, Rgba32FImage};
 
-use super::convert::is_alpha;
 use super::{ColorSpace, Format, Texture2d, TextureError};
 use crate::formulas::color::srgb_to_linear;
 
@@ -46,7 +45,11 @@ impl Texture2d {
             values.iter_mut().zip(cast_slice::<_, u16>(bytes)).enumerate()
         {
             let unit = f32::from(code) / 65535.0;
-            *value = if is_alpha(index % channels, channels) { unit } else { srgb_to_linear(unit) };
+            *value = if format.layout().alpha() == Some(index % channels) {
+                unit
+            } else {
+                srgb_to_linear(unit)
+            };
         }
         Self::from_linear(width, height, format, &values)
     }

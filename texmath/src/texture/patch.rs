@@ -7,7 +7,7 @@ use super::levels::Level;
 use super::storage::Storage;
 use super::{Filter, Sampler, ViewDimension};
 use crate::formulas::cube::direction_to_cube;
-use crate::lanes::{IntLanes, Lanes, Mask, Vector3};
+use crate::lanes::{IntLanes, Lanes, Mask, Vector4};
 
 /// Two by two texels in one slice of one level.
 #[derive(Clone, Copy)]
@@ -22,27 +22,45 @@ pub(super) struct Patch<F: Lanes> {
     pub weight: Option<F>,
 }
 
+impl<F: Lanes> Patch<F> {
+    /// The texel at this byte offset, alone.
+    #[inline(always)]
+    pub fn of_texel(top: F::Int) -> Self {
+        let (right_weight, bottom_weight) = (F::splat(0.0), F::splat(0.0));
+        Self { top, right_weight, bottom_weight, is_texel: true, weight: None }
+    }
+}
+
 impl Storage {
-    /// Visits a patch for each level that counts, or two in a volume.
+    /// Visits a patch for each level that counts, or two in a volume. An array's layer is the last
+    /// component of its point.
+    ///
+    /// If the sampler `has_border`, it gives the share of the sample that those patches make up.
     #[inline(always)]
     pub fn visit_patches<F: Lanes>(
         &self,
         dimension: ViewDimension,
         sampler: &Sampler,
-        point: Vector3<F>,
-        lod: F,
-        offset: Option<Vec3>,
+        has_border: bool,
+        (point, lod, offset): (Vector4<F>, F, Option<Vec3>),
         mut visit: impl FnMut(Patch<F>),
-    ) {
+    ) -> Option<F> {
         let nearest = nearest_lanes(sampler, lod);
         let is_texel = nearest.is_some_and(Mask::all);
-        let (u, v, w) = if dimension == ViewDimension::Cube {
-            let place = direction_to_cube(point);
+        let (u, v, w) = if dimension.is_cube() {
+            let place = direction_to_cube(point.xyz());
             (Axis::new(place.x, None), Axis::new(place.y, None), place.z)
         } else {
             let u = Axis::new(point.x, Some(sampler.address_u));
             (u, Axis::new(point.y, Some(sampler.address_v)), point.z)
         };
+        let slice = match dimension {
+            ViewDimension::D1 | ViewDimension::D2 | ViewDimension::D3 => None,
+            ViewDimension::D2Array => Some(self.nearest_layer(point.z, 1.0)),
+            ViewDimension::Cube => Some(w),
+            ViewDimension::CubeArray => Some(self.nearest_layer(point.w, 6.0) + w),
+        };
+        let mut inside = None::<F>;
 
         let ((mut level, mut coarser), mut weight) = (self.choose_levels(sampler, lod), None::<F>);
         loop {
@@ -52,9 +70,26 @@ impl Storage {
             let mut top = start
                 + (x << self.stored.bytes().ilog2())
                 + y * F::Int::splat(self.row_bytes as i32);
+            if has_border {
+                let mut own = u.inside(size.x, offset.map(|by| by.x), nearest);
+                if dimension != ViewDimension::D1 {
+                    own = own * v.inside(size.y, offset.map(|by| by.y), nearest);
+                }
+                if dimension == ViewDimension::D3 {
+                    let w = Axis::new(w, Some(sampler.address_w));
+                    own = own * w.inside(size.z, offset.map(|by| by.z), nearest);
+                }
+                // Each level counts for as much of it as is inside.
+                if let (Some(finer), Some(share)) = (inside, weight) {
+                    let part = own * share;
+                    own = finer.mix(own, share);
+                    weight = Some((part / own).saturate());
+                }
+                inside = Some(own);
+            }
             let mut far_weight = None;
-            if dimension == ViewDimension::Cube {
-                top = top + w.to_int_in_range() * slice_bytes;
+            if let Some(slice) = slice {
+                top = top + slice.to_int_in_range() * slice_bytes;
             } else if dimension == ViewDimension::D3 {
                 let w = Axis::new(w, Some(sampler.address_w));
                 let (z, fraction) = w.locate(size.z, offset.map(|by| by.z), nearest);
@@ -73,6 +108,14 @@ impl Storage {
             let Some((index, share)) = coarser.take() else { break };
             (level, weight) = (self.levels.look_up(index), Some(share));
         }
+        inside
+    }
+
+    /// The first slice of the nearest layer that there is, where each has so many `slices`.
+    #[inline(always)]
+    fn nearest_layer<F: Lanes>(&self, layer: F, slices: f32) -> F {
+        let last = self.levels.get::<f32>(0).size.z - slices;
+        (layer.round_even() * slices).clamp(F::splat(0.0), F::splat(last))
     }
 
     /// The first level to read, and the index and weight of a second if it counts.

@@ -1,5 +1,7 @@
 //! How a texture is read: WebGPU's sampler.
 
+use crate::raster::Compare;
+
 /// How neighbouring texels, or mip levels, are combined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -22,6 +24,31 @@ pub enum AddressMode {
     Repeat,
     /// The texture again, reversed every other time.
     Mirror,
+    /// The sampler's [border colour](Sampler::border_color). It is wgpu's, and not part of WebGPU.
+    Border,
+}
+
+/// What lies outside with [`AddressMode::Border`]. Channels that the format lacks stay (0, 0, 1).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "kebab-case"))]
+pub enum BorderColor {
+    /// (0, 0, 0, 0).
+    TransparentBlack,
+    /// (0, 0, 0, 1).
+    OpaqueBlack,
+    /// (1, 1, 1, 1).
+    OpaqueWhite,
+}
+
+impl BorderColor {
+    pub(super) const fn to_array(self) -> [f32; 4] {
+        match self {
+            Self::TransparentBlack => [0.0; 4],
+            Self::OpaqueBlack => [0.0, 0.0, 0.0, 1.0],
+            Self::OpaqueWhite => [1.0; 4],
+        }
+    }
 }
 
 /// WebGPU's sampler. The default is WebGPU's too: nearest and clamped.
@@ -48,6 +75,11 @@ pub struct Sampler {
     /// The most samples to take along a long footprint, from 1 to 16. It counts only where
     /// gradients are given and all three filters are linear.
     pub max_anisotropy: u16,
+    /// The test of a reference against each texel. Only the functions that compare read it, and
+    /// they take `None` as `LessEqual`.
+    pub compare: Option<Compare>,
+    /// What lies outside, on the axes whose address mode is `Border`.
+    pub border_color: BorderColor,
 }
 
 impl Sampler {
@@ -76,6 +108,8 @@ impl Sampler {
             lod_min: 0.0,
             lod_max: 32.0,
             max_anisotropy: 1,
+            compare: None,
+            border_color: BorderColor::TransparentBlack,
         }
     }
 
@@ -84,6 +118,23 @@ impl Sampler {
     pub fn anisotropy(&self) -> u16 {
         let filters = [self.mag_filter, self.min_filter, self.mip_filter];
         if filters == [Filter::Linear; 3] { self.max_anisotropy.clamp(1, 16) } else { 1 }
+    }
+
+    /// Whether any axis has [`AddressMode::Border`].
+    #[inline(always)]
+    pub fn has_border(&self) -> bool {
+        use AddressMode::Border;
+        matches!(self.address_u, Border)
+            | matches!(self.address_v, Border)
+            | matches!(self.address_w, Border)
+    }
+
+    /// This sampler with all three filters nearest.
+    #[inline]
+    pub(super) fn unfiltered(&self) -> Self {
+        let (mag_filter, min_filter, mip_filter) =
+            (Filter::Nearest, Filter::Nearest, Filter::Nearest);
+        Self { mag_filter, min_filter, mip_filter, ..*self }
     }
 }
 

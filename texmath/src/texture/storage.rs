@@ -2,20 +2,22 @@
 //!
 //! Each level has a border of one texel, which repeats the opposite edge or, on a cube, the
 //! adjoining face. The four texels of a bilinear sample are then always two adjacent pairs,
-//! whatever the address mode. A 1D texture is one row high; a cube's faces are its six slices.
+//! whatever the address mode. A 1D texture is one row high; layers and faces are slices.
 //!
 //! All levels have one stride from row to row, so a lane needs one offset for both pairs. Level 1
 //! lies below level 0, and the smaller ones lie in a column beside it.
 
 use alloc::boxed::Box;
+use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::{UVec3, Vec3};
 
-use super::convert::{self, Converter};
+use super::blocks::Decoder;
+use super::convert::Converter;
 use super::error::{MAX_BYTES, MAX_SIDE};
-use super::format::Stored;
+use super::format::{Layout, Stored};
 use super::levels::{Level, Levels};
 use super::{Format, TextureError, ViewDimension};
 use crate::lanes::Int1;
@@ -29,16 +31,31 @@ pub(super) type Shared<T> = alloc::sync::Arc<T>;
 pub(super) type Shared<T> = alloc::rc::Rc<T>;
 
 /// The levels of a texture of any dimension.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(super) struct Storage {
     pub dimension: ViewDimension,
     pub format: Format,
+    /// The format's.
+    pub layout: Layout,
     pub stored: Stored,
     /// Whether alpha is 1 or absent in every texel, so that a fourth channel need not be filtered.
     pub is_opaque: bool,
+    /// Whether it is a row or an image of anything but integers.
+    pub is_common: bool,
     pub row_bytes: u32,
     pub levels: Box<Levels>,
-    pub texels: Vec<u8>,
+    pub texels: Shared<Vec<u8>>,
+    /// Each level of a compressed format as it was given, since there is no encoder.
+    pub blocks: Shared<Vec<Vec<u8>>>,
+    /// In a view, where it starts in the texture whose texels and blocks it shares.
+    pub base: Option<Base>,
+}
+
+#[derive(Clone)]
+pub(super) struct Base {
+    pub texture: Shared<Storage>,
+    pub level: u32,
+    pub layer: u32,
 }
 
 impl Storage {
@@ -48,27 +65,38 @@ impl Storage {
         format: Format,
         size: UVec3,
     ) -> Result<Self, TextureError> {
-        for (side, texels) in ["width", "height", "depth"].into_iter().zip(size.to_array()) {
+        let third = if dimension.is_array() { "number of layers" } else { "depth" };
+        for (side, texels) in ["width", "height", third].into_iter().zip(size.to_array()) {
             if !(1..=MAX_SIDE).contains(&texels) {
                 return Err(TextureError::Size { side, texels });
             }
         }
-        let (stored, widths) =
-            (format.stored(), [0, 1, 2].map(|level| (size.x >> level).max(1) + 2));
-        let row_bytes = widths[0].max(widths[1] + widths[2]) * stored.bytes() as u32;
-        let (levels, texels) = Default::default();
-        let storage =
-            Self { dimension, format, stored, is_opaque: true, row_bytes, levels, texels };
-        let bytes = storage.whole_length(size);
+        if let Some(rule) = dimension.broken_rule(size) {
+            return Err(TextureError::Shape { dimension, rule, size });
+        }
+        Decoder::new(format)?;
+        let (layout, widths) =
+            (format.layout(), [0, 1, 2].map(|level| (size.x >> level).max(1) + 2));
+        let (levels, texels, blocks) = Default::default();
+        let storage = Self {
+            dimension,
+            format,
+            layout,
+            stored: layout.stored(),
+            is_opaque: true,
+            is_common: matches!(dimension, ViewDimension::D1 | ViewDimension::D2)
+                && !layout.is_integer(),
+            row_bytes: widths[0].max(widths[1] + widths[2]) * layout.stored().bytes() as u32,
+            levels,
+            texels,
+            blocks,
+            base: None,
+        };
+        let bytes = storage.places(size).map(|place| place.end).max().unwrap_or_default();
         if bytes > MAX_BYTES {
             return Err(TextureError::TooLarge { format, bytes });
         }
         Ok(storage)
-    }
-
-    /// The memory that a whole mip chain from `size` takes.
-    pub fn whole_length(&self, size: UVec3) -> u64 {
-        self.places(size).map(|place| place.end).max().unwrap_or_default()
     }
 
     /// For each level of a chain from `size`: its first byte, and the length that it needs the texels to have.
@@ -94,8 +122,8 @@ impl Storage {
         Vec3::from(self.levels.get::<f32>(level).size).as_uvec3()
     }
 
-    /// Adds a level from rows of the format's bytes, slice after slice.
-    pub fn push_level<'a>(&mut self, size: UVec3, rows: impl Iterator<Item = &'a [u8]>) {
+    /// Makes room for the next level, of this `size`, and gives its number. It is then to be written.
+    pub fn add_level(&mut self, size: UVec3) -> u32 {
         let level = self.levels.count();
         let first_size = if level == 0 { size } else { self.size(0) };
         let place = self.places(first_size).nth(level as usize).expect("a level of the chain");
@@ -104,48 +132,54 @@ impl Storage {
             start: Int1(place.start as i32),
             slice_bytes: Int1(((size.y + 2) * self.row_bytes) as i32),
         });
-
-        // Growing row by row writes each cache line once.
-        let length = self.texels.len().max(place.end as usize);
-        self.texels.reserve_exact(length - self.texels.len());
-        let converter = Converter::new(self.format);
-        for (index, row) in (0..).zip(rows) {
-            let range = self.row_range(level, index);
-            self.texels.resize(self.texels.len().max(range.end), 0);
-            converter.store(row, &mut self.texels[range.clone()]);
-            self.is_opaque = self.is_opaque
-                && (self.format.channels() < 4 || self.stored.is_opaque(&self.texels[range]));
+        let texels = Shared::make_mut(&mut self.texels);
+        if level == 0 {
+            // Fresh zeros need not be written.
+            *texels = vec![0; place.end as usize];
+        } else if let Some(more) = (place.end as usize).checked_sub(texels.len()) {
+            texels.reserve_exact(more);
+            texels.resize(place.end as usize, 0);
         }
-        self.texels.resize(length, 0);
-
-        match self.dimension {
-            ViewDimension::Cube => self.join_faces(level),
-            _ => self.repeat_edges(level),
+        if self.format.is_compressed() {
+            let length = self.format.row_bytes(size.x) * self.format.row_count(size);
+            Shared::make_mut(&mut self.blocks).push(vec![0; length]);
         }
-    }
-
-    /// Adds a level from a linear value for each channel.
-    pub fn push_values(&mut self, size: UVec3, values: &[f32]) {
-        let texel_bytes = self.format.bytes_per_texel();
-        let mut bytes = alloc::vec![0; values.len() / self.format.channels() * texel_bytes];
-        convert::encode(self.format, values, &mut bytes);
-        self.push_level(size, bytes.chunks(size.x as usize * texel_bytes));
+        level
     }
 
     /// A level as tightly packed rows of the format's bytes.
     pub fn level_bytes(&self, level: u32) -> Vec<u8> {
-        let (size, converter) = (self.size(level), Converter::new(self.format));
-        let row_bytes = size.x as usize * self.format.bytes_per_texel();
-        let mut bytes = alloc::vec![0; (size.y * size.z) as usize * row_bytes];
-        for (index, row) in (0..).zip(bytes.chunks_exact_mut(row_bytes)) {
-            converter.restore(&self.texels[self.row_range(level, index)], row);
+        if !self.format.is_compressed() {
+            return self.level_as(level, self.layout);
+        }
+        let (size, base) = (self.size(level), self.base.as_ref());
+        let (first_level, first_layer) = base.map_or((0, 0), |base| (base.level, base.layer));
+        let slice = self.format.row_bytes(size.x) * self.format.row_count(size.with_z(1));
+        let blocks = &self.blocks[(first_level + level) as usize];
+        blocks[first_layer as usize * slice..][..size.z as usize * slice].to_vec()
+    }
+
+    /// A level as tightly packed rows of texels in `layout`.
+    pub fn level_as(&self, level: u32, layout: Layout) -> Vec<u8> {
+        let size = self.size(level);
+        let mut converter = Converter::new(self.layout.as_stored(), layout, size.x);
+        let mut bytes = vec![0; size.element_product() as usize * layout.bytes()];
+        for (index, row) in (0..).zip(bytes.chunks_exact_mut(size.x as usize * layout.bytes())) {
+            converter.convert(self.row(level, index), row);
         }
         bytes
     }
 
-    /// The linear values of a row, which is counted through all slices.
-    pub fn read_row(&self, level: u32, index: u32, values: &mut [f32]) {
-        convert::decode(self.format, &self.texels[self.row_range(level, index)], values);
+    /// The stored texels of a row, which is counted through all slices.
+    pub fn row(&self, level: u32, index: u32) -> &[u8] {
+        let size = self.size(level);
+        &self.texels[self.run(level, UVec3::new(0, index % size.y, index / size.y), size.x)]
+    }
+
+    /// The bytes of some texels side by side, from the one at `first`.
+    pub fn run(&self, level: u32, first: UVec3, count: u32) -> Range<usize> {
+        let first = self.texel_range(level, first + self.dimension.border());
+        first.start..first.start + first.len() * count as usize
     }
 
     /// The bytes of one texel, whose position is counted from the border.
@@ -169,31 +203,13 @@ impl Storage {
         };
         (0..self.levels.count()).find_map(inside).expect("a texel of some level")
     }
+}
 
-    fn row_range(&self, level: u32, index: u32) -> Range<usize> {
-        let size = self.size(level);
-        let position = UVec3::new(0, index % size.y, index / size.y) + self.dimension.border();
-        let first = self.texel_range(level, position);
-        first.start..first.start + first.len() * size.x as usize
-    }
-
-    fn repeat_edges(&mut self, level: u32) {
-        let (size, border) = (self.size(level), self.dimension.border());
-        let extent = size + 2 * border;
-        // Each axis in turn copies whole texels, rows or slices, with the borders that they have by then.
-        for axis in (0..3).filter(|&axis| border[axis] == 1) {
-            let length = if axis == 0 { 1 } else { extent.x as usize } * self.stored.bytes();
-            let lines =
-                (0..extent.y * extent.z).map(|row| UVec3::new(0, row % extent.y, row / extent.y));
-            for mut line in lines.filter(|line| line[axis] == 0) {
-                for (from, to) in [(size[axis], 0), (1, size[axis] + 1)] {
-                    let [from, to] = [from, to].map(|at| {
-                        line[axis] = at;
-                        self.texel_range(level, line).start
-                    });
-                    self.texels.copy_within(from..from + length, to);
-                }
-            }
-        }
+impl PartialEq for Storage {
+    fn eq(&self, other: &Self) -> bool {
+        let shape = |it: &Self| (it.dimension, it.format, it.size(0), it.levels.count());
+        shape(self) == shape(other)
+            && (0..self.levels.count())
+                .all(|level| self.level_bytes(level) == other.level_bytes(level))
     }
 }

@@ -2,7 +2,7 @@
 
 use wgpu_types as wgt;
 
-use super::{AddressMode, Dimension, Filter, Format, Sampler, Texture, ViewDimension};
+use super::{AddressMode, BorderColor, Dimension, Filter, Format, Sampler, Texture, ViewDimension};
 
 /// A value that only one of texmath and wgpu has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,12 +14,6 @@ pub enum NoEquivalent {
     /// A format that texmath lacks.
     #[error("texmath has no {0:?} textures")]
     WgpuFormat(wgt::TextureFormat),
-    /// `ClampToBorder`, which is not part of WebGPU.
-    #[error("texmath has no border colour")]
-    Border,
-    /// A comparison sampler.
-    #[error("texmath has no comparison samplers")]
-    Comparison,
 }
 
 macro_rules! filters {
@@ -41,19 +35,40 @@ impl From<AddressMode> for wgt::AddressMode {
             AddressMode::Clamp => Self::ClampToEdge,
             AddressMode::Repeat => Self::Repeat,
             AddressMode::Mirror => Self::MirrorRepeat,
+            AddressMode::Border => Self::ClampToBorder,
         }
     }
 }
 
-impl TryFrom<wgt::AddressMode> for AddressMode {
-    type Error = NoEquivalent;
-
-    fn try_from(mode: wgt::AddressMode) -> Result<Self, NoEquivalent> {
+impl From<wgt::AddressMode> for AddressMode {
+    fn from(mode: wgt::AddressMode) -> Self {
         match mode {
-            wgt::AddressMode::ClampToEdge => Ok(Self::Clamp),
-            wgt::AddressMode::Repeat => Ok(Self::Repeat),
-            wgt::AddressMode::MirrorRepeat => Ok(Self::Mirror),
-            wgt::AddressMode::ClampToBorder => Err(NoEquivalent::Border),
+            wgt::AddressMode::ClampToEdge => Self::Clamp,
+            wgt::AddressMode::Repeat => Self::Repeat,
+            wgt::AddressMode::MirrorRepeat => Self::Mirror,
+            wgt::AddressMode::ClampToBorder => Self::Border,
+        }
+    }
+}
+
+impl From<BorderColor> for wgt::SamplerBorderColor {
+    fn from(color: BorderColor) -> Self {
+        match color {
+            BorderColor::TransparentBlack => Self::TransparentBlack,
+            BorderColor::OpaqueBlack => Self::OpaqueBlack,
+            BorderColor::OpaqueWhite => Self::OpaqueWhite,
+        }
+    }
+}
+
+impl From<wgt::SamplerBorderColor> for BorderColor {
+    fn from(color: wgt::SamplerBorderColor) -> Self {
+        match color {
+            wgt::SamplerBorderColor::TransparentBlack | wgt::SamplerBorderColor::Zero => {
+                Self::TransparentBlack
+            }
+            wgt::SamplerBorderColor::OpaqueBlack => Self::OpaqueBlack,
+            wgt::SamplerBorderColor::OpaqueWhite => Self::OpaqueWhite,
         }
     }
 }
@@ -72,54 +87,36 @@ impl<L: Default> From<Sampler> for wgt::SamplerDescriptor<L> {
             lod_min_clamp: sampler.lod_min.max(0.0).min(lod_max_clamp),
             lod_max_clamp,
             anisotropy_clamp: sampler.anisotropy(),
+            compare: sampler.compare.map(Into::into),
+            border_color: sampler.has_border().then(|| sampler.border_color.into()),
             ..Self::default()
         }
     }
 }
 
-impl<L> TryFrom<&wgt::SamplerDescriptor<L>> for Sampler {
-    type Error = NoEquivalent;
-
-    fn try_from(descriptor: &wgt::SamplerDescriptor<L>) -> Result<Self, NoEquivalent> {
-        if descriptor.compare.is_some() {
-            return Err(NoEquivalent::Comparison);
-        }
-        Ok(Self {
-            address_u: descriptor.address_mode_u.try_into()?,
-            address_v: descriptor.address_mode_v.try_into()?,
-            address_w: descriptor.address_mode_w.try_into()?,
+impl<L> From<&wgt::SamplerDescriptor<L>> for Sampler {
+    fn from(descriptor: &wgt::SamplerDescriptor<L>) -> Self {
+        Self {
+            address_u: descriptor.address_mode_u.into(),
+            address_v: descriptor.address_mode_v.into(),
+            address_w: descriptor.address_mode_w.into(),
             mag_filter: descriptor.mag_filter.into(),
             min_filter: descriptor.min_filter.into(),
             mip_filter: descriptor.mipmap_filter.into(),
             lod_min: descriptor.lod_min_clamp,
             lod_max: descriptor.lod_max_clamp,
             max_anisotropy: descriptor.anisotropy_clamp,
-        })
+            compare: descriptor.compare.map(Into::into),
+            border_color: descriptor.border_color.map_or(BorderColor::TransparentBlack, Into::into),
+        }
     }
 }
-
-const FORMATS: [(Format, wgt::TextureFormat); 13] = [
-    (Format::R8, wgt::TextureFormat::R8Unorm),
-    (Format::Rg8, wgt::TextureFormat::Rg8Unorm),
-    (Format::Rgba8, wgt::TextureFormat::Rgba8Unorm),
-    (Format::Rgba8Srgb, wgt::TextureFormat::Rgba8UnormSrgb),
-    (Format::R16, wgt::TextureFormat::R16Unorm),
-    (Format::Rg16, wgt::TextureFormat::Rg16Unorm),
-    (Format::Rgba16, wgt::TextureFormat::Rgba16Unorm),
-    (Format::R16Float, wgt::TextureFormat::R16Float),
-    (Format::Rg16Float, wgt::TextureFormat::Rg16Float),
-    (Format::Rgba16Float, wgt::TextureFormat::Rgba16Float),
-    (Format::R32Float, wgt::TextureFormat::R32Float),
-    (Format::Rg32Float, wgt::TextureFormat::Rg32Float),
-    (Format::Rgba32Float, wgt::TextureFormat::Rgba32Float),
-];
 
 impl TryFrom<Format> for wgt::TextureFormat {
     type Error = NoEquivalent;
 
     fn try_from(format: Format) -> Result<Self, NoEquivalent> {
-        let pair = FORMATS.iter().find(|pair| pair.0 == format);
-        pair.map(|pair| pair.1).ok_or(NoEquivalent::Format(format))
+        format.to_wgpu().ok_or(NoEquivalent::Format(format))
     }
 }
 
@@ -127,8 +124,8 @@ impl TryFrom<wgt::TextureFormat> for Format {
     type Error = NoEquivalent;
 
     fn try_from(format: wgt::TextureFormat) -> Result<Self, NoEquivalent> {
-        let pair = FORMATS.iter().find(|pair| pair.1 == format);
-        pair.map(|pair| pair.0).ok_or(NoEquivalent::WgpuFormat(format))
+        let ours = Self::ALL.iter().find(|ours| ours.to_wgpu() == Some(format));
+        ours.copied().ok_or(NoEquivalent::WgpuFormat(format))
     }
 }
 
@@ -139,6 +136,8 @@ impl From<ViewDimension> for wgt::TextureViewDimension {
             ViewDimension::D1 | ViewDimension::D2 => Self::D2,
             ViewDimension::D3 => Self::D3,
             ViewDimension::Cube => Self::Cube,
+            ViewDimension::D2Array => Self::D2Array,
+            ViewDimension::CubeArray => Self::CubeArray,
         }
     }
 }

@@ -50,8 +50,8 @@ impl<'a, F: Lanes> SampleCall<'a, F> {
     pub fn axes(&self) -> Vec3 {
         match self.texture.dimension() {
             ViewDimension::D1 => Vec3::X,
-            ViewDimension::D2 | ViewDimension::Cube => Vec3::X + Vec3::Y,
             ViewDimension::D3 => Vec3::ONE,
+            _ => Vec3::X + Vec3::Y,
         }
     }
 

@@ -1,9 +1,9 @@
 //! The values that a sample may take, when its coordinates and level of detail are uncertain.
 
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
-use texmath::glam::Vec3;
+use texmath::glam::{Vec3, Vec4};
 use texmath::lanes::{Lanes, Mask, Vector3, Vector4};
-use texmath::{Filter, Format, Sampler, ViewDimension};
+use texmath::{ColorSpace, Filter, Format, Sampler, ViewDimension};
 
 use super::SampleCall;
 use crate::Precision;
@@ -144,14 +144,25 @@ impl<F: Lanes> UncertainSample<'_, F> {
     ) -> Interval<F> {
         let Sampler { mag_filter, min_filter, mip_filter, .. } = *self.call.sampler;
         let (format, precision) = (self.call.format(), self.precision);
-        if format == Format::Rgba8Srgb {
-            low = shift_srgb(low, -precision.srgb_decode);
-            high = shift_srgb(high, precision.srgb_decode);
+        let mut decoder = format.decoder_error();
+        if format.color_space() == ColorSpace::Srgb {
+            let steps = precision.srgb_decode + 255.0 * decoder.x;
+            (low, high) = (shift_srgb(low, -steps), shift_srgb(high, steps));
+            decoder *= Vec4::W;
+        }
+        if format.is_compressed() {
+            (low, high) = (low - Vector4::splat(decoder), high + Vector4::splat(decoder));
         }
         if ![mag_filter, min_filter, mip_filter].contains(&Filter::Linear) {
             return Interval { low, high };
         }
-        if matches!(format, Format::R8 | Format::Rg8 | Format::Rgba8) {
+        // A block decoder's texels may be filtered as bytes are.
+        let is_unorm = format.is_normalized()
+            && !format.is_signed()
+            && format.color_space() == ColorSpace::Linear;
+        if matches!(format, Format::R8 | Format::Rg8 | Format::Rgba8)
+            || (format.is_compressed() && is_unorm)
+        {
             let steps = F::select(
                 self.is_bilinear(),
                 F::splat(precision.bilinear_unorm8),

@@ -1,7 +1,8 @@
 //! Each of texmath's WGSL functions, with its Rust twin and the domain of each argument.
 
 use texmath::formulas::{
-    color, combine, cube, interpolation, lighting, pbr, quaternion, sampling, spherical, tbn,
+    color, combine, cube, interpolation, lighting, octahedral, pbr, quaternion, sampling,
+    spherical, tbn,
 };
 use texmath::lanes::{Builtins, Lanes, Vector2, Vector3};
 
@@ -71,6 +72,9 @@ pub fn all() -> Vec<Twin> {
         lighting::day_weight(DIRECTION, DIRECTION, POSITIVE),
         lighting::day_night(RGB, RGB, FRACTION, FRACTION),
         lighting::cloud_shadow(FRACTION, FRACTION),
+        octahedral::direction_to_octahedral(VECTOR),
+        octahedral::octahedral_to_direction(UV),
+        octahedral::fold_octahedron(UV),
         pbr::ggx_distribution(DIRECTION, DIRECTION, FRACTION),
         pbr::smith_visibility(COSINE, FRACTION),
         pbr::schlick_weight(COSINE),
@@ -90,6 +94,13 @@ pub fn all() -> Vec<Twin> {
         quaternion::quat_between(DIRECTION, DIRECTION),
         quaternion::quat_to_matrix(ROTATION),
         quaternion::quat_from_matrix(BASIS),
+        quaternion::quat_from_scaled_matrix(BASIS),
+        quaternion::quat_look_to(DIRECTION, DIRECTION),
+        quaternion::quat_from_yaw_pitch_roll(math; VECTOR),
+        quaternion::quat_angle_between(math; ROTATION, ROTATION),
+        quaternion::quat_twist(ROTATION, DIRECTION),
+        quaternion::quat_swing(ROTATION, DIRECTION),
+        quaternion::quat_squad(ROTATION, ROTATION, ROTATION, ROTATION, FRACTION),
         sampling::level_of_detail(math; VECTOR, VECTOR),
         spherical::theta_to_u(ANGLE),
         spherical::u_to_theta(NUMBER),
@@ -109,6 +120,8 @@ pub fn all() -> Vec<Twin> {
         tbn::from_tangent_space(BASIS, VECTOR),
         tbn::to_tangent_space(BASIS, VECTOR),
         tbn::decode_normal(RGB),
+        tbn::decode_normal_xy(UV),
+        tbn::normal_from_xy(UV),
         tbn::encode_normal(DIRECTION),
         tbn::flip_green(RGB),
         tbn::normal_from_heights(NUMBER, NUMBER, NUMBER, SPACING),
