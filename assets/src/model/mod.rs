@@ -3,6 +3,7 @@
 mod centre;
 mod deform;
 mod gltf;
+mod image;
 mod load;
 mod maps;
 mod obj;

@@ -9,12 +9,14 @@ use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, Rgb32FImage};
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
 use texmath::glam::{UVec2, Vec3};
-use texmath::{Format, Texture2d};
+use texmath::{Container, Format, Texture2d};
 use tiff::decoder::Decoder as TiffDecoder;
 use tiff::tags::{ExtraSamples, Tag};
 
 use super::channels;
+use super::container::{Reading, decoded_bytes};
 use super::exr::Exr;
+use super::format::{is_f32, to_finite, to_finite_f16};
 use crate::limits::IMAGES;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -27,6 +29,7 @@ pub struct Encoded<'a> {
 }
 
 enum Decoder<'a> {
+    Container(Container<'a>),
     Exr(Exr<'a>),
     Radiance(HdrDecoder<Cursor<&'a [u8]>>),
     Other(Box<dyn ImageDecoder + 'a>),
@@ -35,9 +38,16 @@ enum Decoder<'a> {
 impl<'a> Encoded<'a> {
     /// The format is told from the bytes, or else from the `path`.
     pub fn open(bytes: &'a [u8], path: &Path) -> Result<Self> {
+        if Container::is_container(bytes) {
+            let decoder = Decoder::Container(Container::open(bytes)?);
+            return Ok(Self { decoder, stored: bytes.len() as u64, is_premultiplied: false });
+        }
         let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(path)).ok();
         let Some(format) = format.filter(ImageFormat::reading_enabled) else {
-            return Err("it is not a PNG, JPEG, WebP, TIFF, HDR, EXR, TGA or BMP image".into());
+            return Err(
+                "it is not a PNG, JPEG, WebP, TIFF, HDR, EXR, TGA, BMP, KTX2, DDS or Basis image"
+                    .into(),
+            );
         };
         if format == ImageFormat::Jpeg && !has_jpeg_end(bytes) {
             return Err("it is truncated: the JPEG has no end marker".into());
@@ -67,6 +77,9 @@ impl<'a> Encoded<'a> {
 
     pub fn size(&self) -> UVec2 {
         match &self.decoder {
+            Decoder::Container(file) => {
+                UVec2::new(file.extent().x, file.extent().y * file.extent().z)
+            }
             Decoder::Exr(file) => file.size,
             Decoder::Radiance(decoder) => decoder.dimensions().into(),
             Decoder::Other(decoder) => decoder.dimensions().into(),
@@ -75,10 +88,16 @@ impl<'a> Encoded<'a> {
 
     fn decoded_bytes(&self) -> u64 {
         match &self.decoder {
+            Decoder::Container(file) => decoded_bytes(file),
             Decoder::Exr(file) => file.area.saturating_mul(16),
             Decoder::Radiance(decoder) => decoder.total_bytes(),
             Decoder::Other(decoder) => decoder.total_bytes(),
         }
+    }
+
+    /// The file, if it is one that brings its own levels and layers.
+    pub fn container(&self) -> Option<&Container<'a>> {
+        if let Decoder::Container(file) = &self.decoder { Some(file) } else { None }
     }
 
     /// Fails if it is too large to be a 2D texture.
@@ -98,6 +117,7 @@ impl<'a> Encoded<'a> {
     pub fn decode(self) -> Result<DynamicImage> {
         IMAGES.check(self.decoded_bytes(), self.stored)?;
         Ok(match self.decoder {
+            Decoder::Container(file) => Reading::default().image(&file)?,
             Decoder::Exr(file) => file.decode()?.into(),
             Decoder::Radiance(decoder) => radiance(decoder)?.into(),
             Decoder::Other(decoder) => DynamicImage::from_decoder(decoder)?,
@@ -166,10 +186,6 @@ pub fn is_float(format: Format) -> bool {
     format.bytes_per_texel() > format.channels()
 }
 
-pub fn is_f32(format: Format) -> bool {
-    format.bytes_per_texel() == 4 * format.channels()
-}
-
 pub fn is_srgb(format: Format) -> bool {
     use Format::{Gray8Srgb, GrayAlpha8Srgb, Rgb8Srgb, Rgba8Srgb};
     matches!(format, Gray8Srgb | GrayAlpha8Srgb | Rgb8Srgb | Rgba8Srgb)
@@ -189,16 +205,22 @@ fn needs_f32(image: &DynamicImage) -> bool {
         && pixels.any(|pixel| pixel[0].is_finite() && f16::from_f32(pixel[0]).to_f32() != pixel[0])
 }
 
+/// A format that holds the values of `image` as they are.
+pub fn linear_format(image: &DynamicImage) -> Format {
+    match image.color().bytes_per_pixel() / image.color().channel_count() {
+        1 => Format::Rgba8,
+        _ if needs_f32(image) => Format::Rgba32Float,
+        _ => Format::Rgba16Float,
+    }
+}
+
 /// A format that holds the colours of `image`, and its texels in that. Integers are taken as sRGB.
 pub fn color_texels(image: DynamicImage) -> (Format, Vec<u8>) {
-    let is_deep = image.color().bytes_per_pixel() > image.color().channel_count();
-    let format = match is_deep {
-        true if needs_f32(&image) => Format::Rgba32Float,
-        true => Format::Rgba16Float,
-        false => Format::Rgba8Srgb,
+    let (format, image) = match linear_format(&image) {
+        Format::Rgba8 => (Format::Rgba8Srgb, image),
+        format if holds_floats(&image) => (format, image),
+        format => (format, recolor(image, srgb_to_linear)),
     };
-    let image =
-        if is_deep && !holds_floats(&image) { recolor(image, srgb_to_linear) } else { image };
     (format, texels(image, format))
 }
 
@@ -231,17 +253,6 @@ fn recolor(image: DynamicImage, change: impl Fn(f32) -> f32) -> DynamicImage {
         pixel.0[..3].iter_mut().for_each(|value| *value = change(*value));
     }
     image.into()
-}
-
-/// Filtering would spread an infinity or a NaN, in a way that WebGPU leaves undefined.
-fn to_finite(value: f32) -> f32 {
-    // Small enough that the texels of a filter's footprint can be summed.
-    const MAX: f32 = 1e30;
-    if value.is_nan() { 0.0 } else { value.clamp(-MAX, MAX) }
-}
-
-pub fn to_finite_f16(value: f32) -> f16 {
-    f16::from_f32(to_finite(value)).clamp(f16::MIN, f16::MAX)
 }
 
 fn pick<T: Copy, U>(rgba: &[T], channels: &[usize], convert: impl Fn(T) -> U) -> Vec<U> {

@@ -1,5 +1,6 @@
 //! The formats that a scene's textures may have.
 
+use half::f16;
 use texmath::Format;
 
 use crate::error::{LoadError, require};
@@ -23,4 +24,31 @@ pub fn channels(format: Format) -> Option<&'static [usize]> {
 
 pub fn check_format(format: Format) -> Result<(), LoadError> {
     require(channels(format).is_some(), "format", "one of 8 bits, or of 1, 2 or 4 floats")
+}
+
+/// The nearest format to `format`'s decoded texels that a scene's texture may have.
+pub fn filterable(format: Format) -> Format {
+    match (format.decoded(), format.channels()) {
+        (format, _) if channels(format).is_some() => format,
+        (Format::Bgra8, _) => Format::Rgba8,
+        (Format::Bgra8Srgb, _) => Format::Rgba8Srgb,
+        (Format::Gray16 | Format::GrayAlpha16, _) | (_, 3..) => Format::Rgba16Float,
+        (_, 2) => Format::Rg16Float,
+        _ => Format::R16Float,
+    }
+}
+
+/// Filtering would spread an infinity or a NaN, in a way that WebGPU leaves undefined.
+pub fn to_finite(value: f32) -> f32 {
+    // Small enough that the texels of a filter's footprint can be summed.
+    const MAX: f32 = 1e30;
+    if value.is_nan() { 0.0 } else { value.clamp(-MAX, MAX) }
+}
+
+pub fn to_finite_f16(value: f32) -> f16 {
+    f16::from_f32(to_finite(value)).clamp(f16::MIN, f16::MAX)
+}
+
+pub fn is_f32(format: Format) -> bool {
+    format.bytes_per_texel() == 4 * format.channels()
 }

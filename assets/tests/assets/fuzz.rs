@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use texmath_assets::{Scene, SceneError};
 
 use crate::compressed::{RINGS, ring};
+use crate::gltf::with_basis;
 use crate::gltf_file::*;
 use crate::{PLAIN, corners, file, images, load_files};
 
@@ -173,8 +174,8 @@ fn gltf_with_damaged_bytes() {
 }
 
 #[test]
-fn draco_and_meshopt_with_damaged_json_or_bytes() {
-    let good = RINGS.map(ring);
+fn draco_meshopt_and_basis_with_damaged_json_or_bytes() {
+    let good = [&RINGS.map(ring)[..], &["etc1s.ktx2", "uastc-zstd.ktx2"].map(with_basis)].concat();
     fuzz(|rng| {
         let mut file = rng.choice(&good).unwrap().clone();
         match rng.u8(..3) {

@@ -3,7 +3,7 @@
 use serde_json::json;
 use texmath::glam::{Vec2, Vec3, Vec4, vec2};
 use texmath::raster::Cull;
-use texmath::{AddressMode, Filter};
+use texmath::{AddressMode, Filter, Format, Texture2d};
 use texmath_assets::material::Slot;
 use texmath_assets::{Export, Scene};
 
@@ -222,6 +222,54 @@ fn a_textures_webp_image_is_taken_before_its_fallback() {
         .set("textures.0.extensions.EXT_texture_webp.source", 1);
     for file in [file.clone(), file.without("textures.0", "source")] {
         assert_eq!(load(&file).textures().next().unwrap().1.level_extent(0).x, 16);
+    }
+}
+
+/// A square whose colour map is a KTX2 file from Binomial's encoder.
+pub fn with_basis(name: &str) -> Gltf {
+    let path = format!("{}/../texmath/tests/texture/files/{name}", env!("CARGO_MANIFEST_DIR"));
+    let mut file = Gltf::square().set("extensionsRequired", ["KHR_texture_basisu"]);
+    let view = file.view(&std::fs::read(path).unwrap());
+    file.set("images.0.bufferView", view)
+        .set("textures.0.extensions.KHR_texture_basisu.source", 0)
+        .set("materials.0.pbrMetallicRoughness.baseColorTexture.index", 0)
+}
+
+#[test]
+fn a_basis_texture_keeps_its_codes_and_its_levels_whatever_it_is_used_for() {
+    for name in ["etc1s.ktx2", "uastc-zstd.ktx2"] {
+        let file = with_basis(name).set("materials.0.normalTexture.index", 0);
+        let view = file.json["bufferViews"].as_array().unwrap().last().unwrap();
+        let [start, length] =
+            ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
+        let (wanted, scene) =
+            (Texture2d::from_container(&file.bytes[start..][..length]).unwrap(), load(&file));
+        for (slot, format) in [(Slot::Color, Format::Rgba8Srgb), (Slot::Normal, Format::Rgba8)] {
+            let found = scene.bind(&scene.materials()[0], slot).unwrap().texture;
+            assert_eq!((found.format(), found.level_bytes(2)), (format, wanted.level_bytes(2)));
+        }
+    }
+    assert_problem(
+        load_files(&[("m.glb", &with_basis("cube.ktx2").glb())], &[]),
+        "must be a single 2D image",
+    );
+}
+
+#[test]
+fn a_cut_out_keeps_its_coverage_in_its_mip_levels() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let specks = image::RgbaImage::from_fn(128, 128, |_, _| [0, 200, 0, rng.u8(..)].into());
+    let file = Gltf::square()
+        .map("pbrMetallicRoughness.baseColorTexture", &specks)
+        .set("materials.0.pbrMetallicRoughness.baseColorFactor", [1.0, 1.0, 1.0, 0.5])
+        .set("materials.0.alphaMode", "MASK")
+        .set("materials.0.alphaCutoff", 0.4);
+    let scene = load(&file);
+    for level in 0..4 {
+        let texels = scene.textures().next().unwrap().1.level_bytes(level);
+        let passing = texels.chunks(4).filter(|texel| texel[3] >= 204).count();
+        let share = 4.0 * passing as f32 / texels.len() as f32;
+        assert!((share - 0.2).abs() < 0.02, "{share} at level {level}");
     }
 }
 

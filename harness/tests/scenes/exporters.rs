@@ -98,6 +98,13 @@ fn a_colour_maps_clear_texels_are_cut_out() {
 }
 
 #[test]
+fn grass_covers_as_much_with_mip_levels_as_it_does_of_its_texture() {
+    // Three texels in eight are blades. Filtering between levels blurs that share.
+    let share = coverage(&of_file("grass_mask.gltf")) / coverage(&of_file("scan_tr1.obj"));
+    assert!((0.25..0.5).contains(&share), "{share}");
+}
+
+#[test]
 fn specular_glossiness_gives_the_same_surface_as_metallic_roughness() {
     let matte =
         json!({ "baseColorTexture": { "index": 0 }, "metallicFactor": 0, "roughnessFactor": 0.8 });

@@ -12,7 +12,7 @@ use crate::error::{LoadError, require};
 use crate::folder::text;
 use crate::model::reader::Reader;
 
-const SUPPORTED: [&str; 11] = [
+const SUPPORTED: [&str; 12] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -23,6 +23,7 @@ const SUPPORTED: [&str; 11] = [
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 

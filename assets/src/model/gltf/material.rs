@@ -15,8 +15,9 @@ use super::accessor::Data;
 use super::buffers::fetch;
 use super::lookup::{Extensions, extension, get, inside, known};
 use crate::error::{LoadError, require};
-use crate::material::{Map, Pbr, Raster, Slot, UvTransform};
-use crate::model::maps::{ImageFile, Maps, Usage};
+use crate::material::{Map, Pbr, Raster, UvTransform};
+use crate::model::image::{ImageFile, Usage};
+use crate::model::maps::Maps;
 use crate::model::reader::Reader;
 use crate::model::texels::Remap;
 use crate::model::{Model, default_material};
@@ -121,11 +122,12 @@ impl<'a> Materials<'a> {
         let strength = extensions.and_then(|extensions| extensions.emissive_strength.as_ref());
         let strength = if unlit { 0.0 } else { strength.map_or(1.0, |it| it.emissive_strength.0) };
         let (is_lit, mut uv_sets) = (is_lit && !unlit, Vec::new());
-        let mut map = |is_read: bool, slot, key, reference: Option<Reference>| {
+        let mut map = |is_read: bool, usage, key, reference: Option<Reference>| {
             let reference = reference.filter(|_| is_read);
-            let map = reference.map(|each| self.map(slot, each, &mut uv_sets, reader));
+            let map = reference.map(|each| self.map(usage, each, &mut uv_sets, reader));
             map.transpose().map_err(|problem| problem.inside(&[key]))
         };
+        let raster = raster(json)?;
         let share = |x: f32| x.clamp(0.0, 1.0);
         let tinted = |color: [f32; 4]| Pbr {
             color: Vec3::from_slice(&color).max(Vec3::ZERO),
@@ -139,12 +141,17 @@ impl<'a> Materials<'a> {
                 let specular_key =
                     "extensions.KHR_materials_pbrSpecularGlossiness.specularGlossinessTexture";
                 Pbr {
-                    color_map: map(true, Slot::Color, key, reference!(own.diffuse_texture))?,
+                    color_map: map(
+                        true,
+                        color_usage(raster, own.diffuse_factor.0[3]),
+                        key,
+                        reference!(own.diffuse_texture),
+                    )?,
                     specular: Some(Vec3::from(own.specular_factor.0).map(share)),
                     roughness: 1.0 - share(own.glossiness_factor.0),
                     specular_map: map(
                         is_lit,
-                        Slot::Specular,
+                        Usage::Color,
                         specular_key,
                         reference!(own.specular_glossiness_texture),
                     )?,
@@ -155,12 +162,17 @@ impl<'a> Materials<'a> {
                 let key = "pbrMetallicRoughness.baseColorTexture";
                 let roughness_key = "pbrMetallicRoughness.metallicRoughnessTexture";
                 Pbr {
-                    color_map: map(true, Slot::Color, key, reference!(base.base_color_texture))?,
+                    color_map: map(
+                        true,
+                        color_usage(raster, base.base_color_factor.0[3]),
+                        key,
+                        reference!(base.base_color_texture),
+                    )?,
                     metallic: share(base.metallic_factor.0),
                     roughness: share(base.roughness_factor.0),
                     roughness_map: map(
                         is_lit,
-                        Slot::Roughness,
+                        Usage::Data,
                         roughness_key,
                         reference!(base.metallic_roughness_texture),
                     )?,
@@ -169,16 +181,11 @@ impl<'a> Materials<'a> {
             }
         };
         let pbr = Pbr {
-            normal_map: map(
-                is_lit,
-                Slot::Normal,
-                "normalTexture",
-                reference!(json.normal_texture),
-            )?,
+            normal_map: map(is_lit, Usage::Data, "normalTexture", reference!(json.normal_texture))?,
             normal_scale: json.normal_texture.as_ref().map_or(1.0, |map| map.scale),
             occlusion_map: map(
                 is_lit,
-                Slot::Occlusion,
+                Usage::Data,
                 "occlusionTexture",
                 reference!(json.occlusion_texture),
             )?,
@@ -189,12 +196,12 @@ impl<'a> Materials<'a> {
             emissive: Vec3::from(json.emissive_factor.0) * strength,
             emissive_map: map(
                 !unlit,
-                Slot::Emissive,
+                Usage::Color,
                 "emissiveTexture",
                 reference!(json.emissive_texture),
             )?,
             unlit,
-            raster: raster(json)?,
+            raster,
             ..reflectance
         };
         require(pbr.emissive.is_finite(), "emissiveFactor", "finite, times its strength")?;
@@ -204,7 +211,7 @@ impl<'a> Materials<'a> {
 
     fn map(
         &mut self,
-        slot: Slot,
+        usage: Usage,
         reference: Reference,
         uv_sets: &mut Vec<u32>,
         reader: &mut Reader,
@@ -215,7 +222,7 @@ impl<'a> Materials<'a> {
             uv_sets.push(wanted);
         }
         let texture = get(&self.data.root.textures, reference.texture, "index")?;
-        let map = self.texture(texture, slot, reader).map_err(|problem| {
+        let map = self.texture(texture, usage, reader).map_err(|problem| {
             LoadError::new("", inside("textures", reference.texture.value())(problem))
         })?;
         Ok(Map {
@@ -232,7 +239,7 @@ impl<'a> Materials<'a> {
     fn texture(
         &mut self,
         json: &json::Texture,
-        slot: Slot,
+        usage: Usage,
         reader: &mut Reader,
     ) -> Result<Map, LoadError> {
         let (data, source) = (self.data, source(json)?);
@@ -242,7 +249,7 @@ impl<'a> Materials<'a> {
             Some(at) => sampler(get(&data.root.samplers, at, "sampler")?)
                 .map_err(|problem| LoadError::new("", inside("samplers", at.value())(problem)))?,
         };
-        self.maps.map(index.to_string(), Usage::of(slot), sampler, || {
+        self.maps.map(index.to_string(), usage, sampler, || {
             let found = match (&image.uri, image.buffer_view) {
                 (Some(uri), _) => fetch(uri, reader),
                 (_, Some(view)) => {
@@ -264,13 +271,22 @@ fn source(json: &json::Texture) -> Result<Index<json::Image>, LoadError> {
         source: Index<json::Image>,
     }
     let extensions = json.extensions.as_ref().map(|all| &all.others);
-    for name in ["EXT_texture_webp"] {
+    for name in ["EXT_texture_webp", "KHR_texture_basisu"] {
         if let Some(Alternative { source }) = extension(extensions, name)? {
             return Ok(source);
         }
     }
     // The `gltf` crate's mark for a `source` that is left out.
     require(json.source.value() != u32::MAX as usize, "source", "given").map(|()| json.source)
+}
+
+/// `opacity` multiplies the texture's alpha.
+fn color_usage(raster: Raster, opacity: f32) -> Usage {
+    match raster.alpha_cutoff / opacity {
+        cutoff if cutoff > 0.0 && cutoff <= 1.0 => Usage::Cutout(cutoff.to_bits()),
+        _ if raster.blend == Some(Blend::Alpha) => Usage::Blended,
+        _ => Usage::Color,
+    }
 }
 
 fn raster(json: &json::Material) -> Result<Raster, LoadError> {

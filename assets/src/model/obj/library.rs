@@ -9,7 +9,8 @@ use super::mtl::{self, Definition};
 use crate::error::LoadError;
 use crate::folder::text;
 use crate::material::{Map, Pbr};
-use crate::model::maps::{ImageFile, Maps, Usage};
+use crate::model::image::{ImageFile, Usage};
+use crate::model::maps::Maps;
 use crate::model::reader::Reader;
 
 #[derive(Default)]

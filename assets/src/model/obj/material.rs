@@ -8,7 +8,7 @@ use super::mtl::Definition;
 use crate::error::LoadError;
 use crate::material::{Map, Pbr};
 use crate::model::default_material;
-use crate::model::maps::Usage;
+use crate::model::image::Usage;
 use crate::model::reader::Reader;
 use crate::model::texels::Transparency;
 use crate::table::Named;
