@@ -32,6 +32,11 @@ pub enum GpuError {
         /// The largest that the adapter allows.
         limit: u64,
     },
+    /// A scene's texture holds `f32`, and the adapter lacks `FLOAT32_FILTERABLE`.
+    #[error(
+        "it holds 32-bit floats, which this adapter cannot filter. To round them, give it `format = \"rgba16-float\"`"
+    )]
+    Unfilterable,
     /// One of a scene's textures cannot be uploaded.
     #[error("textures.{0}: {1}")]
     Texture(String, Box<GpuError>),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use assets::material::Slot;
 use assets::{Scene, Texture};
-use texmath::{AnyTexture, Sampler};
+use texmath::{AnyTexture, Format, Sampler};
 use wgpu::TextureView;
 
 use crate::{Gpu, GpuError};
@@ -59,6 +59,11 @@ pub fn shared(
 }
 
 pub fn upload(gpu: &Gpu, texture: &Texture) -> Result<TextureView, GpuError> {
+    let is_f32 =
+        matches!(texture.format(), Format::R32Float | Format::Rg32Float | Format::Rgba32Float);
+    if is_f32 && !gpu.device.features().contains(wgpu::Features::FLOAT32_FILTERABLE) {
+        return Err(GpuError::Unfilterable);
+    }
     match texture {
         Texture::D1(texture) => gpu.texture(texture),
         Texture::D2(texture) => gpu.texture(texture),

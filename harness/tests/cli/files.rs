@@ -264,3 +264,15 @@ fn colour_follows_the_terminal_and_no_color() {
         assert!(![piped.stdout, piped.stderr].concat().contains(&0x1b));
     }
 }
+
+#[test]
+fn depth_in_f32_is_judged_or_else_the_adapter_is_said_to_lack_it() {
+    let folder = Folder::new();
+    let depth = image::Rgb32FImage::from_fn(8, 8, |x, y| [0.1 + (x * y) as f32 / 70.0; 3].into());
+    depth.save(folder.path("depth.exr")).unwrap();
+    let line = "checker --size 32x32 --set textures.board={type='image',file='depth.exr'}";
+    let features = gpurender::Gpu::open(None).unwrap().device.features();
+    let can_filter = features.contains(gpurender::wgpu::Features::FLOAT32_FILTERABLE);
+    let printed = folder.run(line, if can_filter { 0 } else { 2 });
+    assert_eq!(printed.stderr.contains("textures.board: it holds 32-bit floats"), !can_filter);
+}
