@@ -205,6 +205,11 @@ fn a_file_with_nothing_to_draw_is_refused() {
         Gltf::triangle().without("nodes.0", "mesh"),
         Gltf::triangle().primitive("attributes", json!({})),
         Gltf::triangle().set("accessors.0.count", 0),
+        Gltf::triangle().accessor(
+            "nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.SCALE",
+            FLOAT,
+            &[[0.0_f32; 3]; 0],
+        ),
         Gltf::triangle().set("nodes.0.scale", [0, 0, 0]),
         Gltf::of(&[[0.0; 3], [1.0; 3], [2.0; 3]]),
     ];

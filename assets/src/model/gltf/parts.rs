@@ -83,7 +83,7 @@ fn plan<'a>(
         let instances = Instances::of(data, &root.nodes[node]).map_err(inside("nodes", node))?;
         let copies = instances.as_ref().map_or(1, |instances| instances.count);
         count += copies as f64 * root.meshes[mesh].primitives.len().max(1) as f64;
-        drawing.push((node, mesh, instances));
+        drawing.extend((copies > 0).then_some((node, mesh, instances)));
     }
     let rule = format_args!(
         "at most {MAX_NODES} with a copy for each primitive and instance, not {count}"

@@ -117,6 +117,7 @@ impl FeedState {
     /// Puts what `tobj` should see of `statement` in the output.
     fn tidy(&mut self, statement: &Statement) -> Result<(), LoadError> {
         let words = statement.words();
+        let name = || Some(statement.name()).filter(|name| !name.is_empty());
         match &*statement.keyword() {
             "v" => return self.position(statement),
             "vt" => self.vertex(1, words.chain(["0"]).take(2)),
@@ -124,11 +125,8 @@ impl FeedState {
             "f" => return self.face(statement, 3),
             "l" => return self.face(statement, 2),
             "p" => return self.face(statement, 1),
-            "usemtl" => {
-                self.kind.material =
-                    Some(statement.name()).filter(|it| !it.is_empty()).map(Arc::from)
-            }
-            "mtllib" => self.libraries.push(statement.name().to_owned()),
+            "usemtl" => self.kind.material = name().map(Arc::from),
+            "mtllib" => self.libraries.extend(name().map(String::from)),
             "s" => {
                 self.kind.smoothing = match statement.name() {
                     "off" | "0" => Smoothing::Off,
