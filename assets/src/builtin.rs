@@ -39,11 +39,28 @@ pub static BUILT_IN: &[BuiltIn] = scenes![
     "z-fighting",
     "rotation",
     "edges",
-    "msaa"
+    "msaa",
+    "compressed",
+    "cut-outs"
 ];
 
 /// The files that the built-in scenes name, and their credits.
 pub(crate) static FILES: &[(&str, &[u8])] = files![
+    "compressed/astc-12x12.ktx2",
+    "compressed/astc-4x4.ktx2",
+    "compressed/basis.ktx2",
+    "compressed/bc1.dds",
+    "compressed/bc3.dds",
+    "compressed/bc4.dds",
+    "compressed/bc5.dds",
+    "compressed/bc6h.dds",
+    "compressed/bc7.dds",
+    "compressed/cubes.dds",
+    "compressed/eac.ktx2",
+    "compressed/etc2-alpha.ktx2",
+    "compressed/etc2.ktx2",
+    "compressed/layers.dds",
+    "cut-outs/fir.png",
     "earth/CREDITS.md",
     "earth/clouds.jpg",
     "earth/day.jpg",

@@ -16,12 +16,12 @@ fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     file.into_inner()
 }
 
-fn load(keys: &str, files: &[(&str, &[u8])]) -> Result<Scene, SceneError> {
+pub fn load(keys: &str, files: &[(&str, &[u8])]) -> Result<Scene, SceneError> {
     let text = format!("{PLAIN}textures.t = {{ {keys} }}");
     load_files(&[&[("s.toml", text.as_bytes())], files].concat(), &[])
 }
 
-fn texture(keys: &str, files: &[(&str, &[u8])]) -> Texture {
+pub fn texture(keys: &str, files: &[(&str, &[u8])]) -> Texture {
     load(keys, files).unwrap().textures().next().unwrap().1.clone()
 }
 
@@ -168,6 +168,8 @@ fn a_path_replaces_any_texture_of_a_built_in_scene() {
                 (ViewDimension::D2, 3),
                 (ViewDimension::D3, 16),
                 (ViewDimension::Cube, 2),
+                (ViewDimension::D2Array, 16),
+                (ViewDimension::CubeArray, 24),
             ];
             let height =
                 height.into_iter().find(|&(shape, _)| shape == texture.dimension()).unwrap().1;

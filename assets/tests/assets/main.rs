@@ -1,6 +1,7 @@
 //! Known answers. Every way of drawing a scene shares this data, so no comparison of frames can check it.
 
 mod bad_input;
+mod containers;
 mod draw_list;
 mod fuzz;
 mod gltf;

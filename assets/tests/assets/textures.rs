@@ -29,6 +29,8 @@ fn through_files(texture: &Texture, folder: &Path) -> Texture {
         ViewDimension::D2 => r#""2d""#.to_owned(),
         ViewDimension::D3 => format!(r#""3d", slices = {}"#, texture.level_extent(0).z),
         ViewDimension::Cube => r#""cube""#.to_owned(),
+        ViewDimension::D2Array => format!(r#""2d-array", slices = {}"#, texture.level_extent(0).z),
+        ViewDimension::CubeArray => r#""cube-array""#.to_owned(),
     };
     let format = toml::Value::try_from(texture.format()).unwrap();
     self::texture(&format!(
@@ -46,6 +48,16 @@ fn every_shape_and_format_loads_from_images_to_the_same_bytes() {
         .split(' ')
         .map(|format| format!(r#"{{ type = "texels", rows = {rows}, format = "{format}" }}"#));
     let others = [
+        concat!(
+            r#"{ type = "image", format = "rg8", shape = "2d-array", file = '"#,
+            env!("CARGO_MANIFEST_DIR"),
+            "/scenes/compressed/layers.dds' }"
+        ),
+        concat!(
+            r#"{ type = "image", format = "r16-float", shape = "cube-array", file = '"#,
+            env!("CARGO_MANIFEST_DIR"),
+            "/scenes/compressed/cubes.dds' }"
+        ),
         r#"{ type = "pyramid", shape = "1d", levels = 4 }"#,
         r#"{ type = "pyramid", levels = 4 }"#,
         r#"{ type = "noise", size = [6, 5, 9], cell = 2 }"#,

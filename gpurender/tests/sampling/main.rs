@@ -1,13 +1,16 @@
 //! texmath's sampler against the adapter's own.
 
+mod blocks;
+mod depth;
 mod support;
 
 use fastrand::Rng;
 use gpurender::wgpu;
-use support::{GPU, Kind, POINTS, UNFILTERED, assert_agree, on_gpu, points, texture, tolerance};
+use support::*;
 use texmath::glam::{IVec2, IVec3, Vec2, Vec3, Vec4};
 use texmath::{
-    AddressMode, Cube, D2, D3, Filter, Format, Sampler, Texture, Texture2d, ViewDimension,
+    AddressMode, BorderColor, Cube, CubeArray, D2, D2Array, D3, Filter, Format, SampleType,
+    Sampler, Texture, Texture2d, ViewDimension,
 };
 
 /// Drivers approximate log₂ by a line between powers of two, which is up to 0.086 low, and keep
@@ -30,33 +33,17 @@ fn sampler(index: usize) -> Sampler {
 fn check_level<D: Kind>(rng: &mut Rng, format: Format, sampler: Sampler) {
     let (texture, points) = (texture::<D>(format, |_| rng.f32()), points::<D>(rng));
     let theirs =
-        on_gpu(&GPU, &texture, Some(&sampler), &points, "textureSampleLevel(t, s, at, p.w)");
+        on_gpu(&GPU, &texture, Some(&sampler), &points, "textureSampleLevel(t, s, AT, p.w)");
     let ours = |p: Vec4| texture.sample_level(&sampler, D::point(p.truncate()), p.w);
     assert_agree(&points, theirs, ours, tolerance::<D>(format, &sampler), (&texture, sampler));
-}
-
-macro_rules! for_each_dimension {
-    ($test:ident) => {
-        for_each_dimension!($test: d1 = D1, d2 = D2, d3 = D3, cube = Cube);
-    };
-    ($test:ident: $($name:ident = $D:ident),*) => {
-        mod $test {
-            $(#[test] fn $name() { super::$test::<texmath::$D>() })*
-        }
-    };
 }
 
 /// A device that cannot filter `f32` has those formats checked by `every_format_loads` alone.
 fn every_filterable_format<D: Kind>() {
     let mut rng = Rng::with_seed(1);
-    let is_filterable = |format: &&Format| {
-        let format = wgpu::TextureFormat::try_from(GPU.upload_format(**format)).unwrap();
-        let features = format.guaranteed_format_features(GPU.device.features());
-        features.flags.contains(wgpu::TextureFormatFeatureFlags::FILTERABLE)
-    };
-    let formats: Vec<_> = Format::ALL.iter().filter(is_filterable).collect();
-    assert!(formats.len() >= 14, "WebGPU can filter every 8-bit and f16 format");
-    for (index, &format) in formats.into_iter().enumerate() {
+    let formats: Vec<_> = formats(&[SampleType::Float]).filter(|&it| is_filterable(it)).collect();
+    assert!(formats.len() >= 23, "WebGPU can filter every 8-bit, packed and f16 format");
+    for (index, format) in formats.into_iter().enumerate() {
         check_level::<D>(&mut rng, format, sampler(7 + 8 * index));
     }
 }
@@ -81,16 +68,86 @@ for_each_dimension!(every_filter_and_address_mode);
 #[test]
 fn every_format_loads() {
     let (gpu, mut rng) = (&*GPU, Rng::with_seed(3));
-    for &format in Format::ALL {
-        let volume = texture::<D3>(format, |_| rng.f32());
-        // One level for each band of pixels: on GL, llvmpipe checks bounds for a block at a time.
-        let mut texel = |level| volume.level_size(level).map(|side| rng.u32(..side)).extend(level);
-        let points: Vec<_> =
-            (0..POINTS as u32).map(|index| texel(index / 64 % 3).as_vec4()).collect();
-        let theirs = on_gpu(gpu, &volume, None, &points, "textureLoad(t, vec3i(at), i32(p.w))");
+    for format in formats(&[SampleType::Float]) {
+        let least = if format.is_signed() { -1.0 } else { 0.0 };
+        let volume = texture::<D3>(format, |_| least + rng.f32() * (1.0 - least));
+        let points = texels(&mut rng, &volume);
+        let theirs = on_gpu(gpu, &volume, None, &points, "textureLoad(t, vec3i(p.xyz), i32(p.w))");
         let ours = |p: Vec4| volume.load(p.truncate().as_ivec3(), p.w as u32);
         assert_agree(&points, theirs, ours, tolerance::<D3>(format, &sampler(0)), format);
     }
+}
+
+#[test]
+fn integers_load_exactly() {
+    let mut rng = Rng::with_seed(8);
+    for format in formats(&[SampleType::Uint, SampleType::Sint]) {
+        let noise = |_, extent: texmath::glam::UVec3| {
+            (0..extent.element_product() as usize * format.bytes_per_texel())
+                .map(|_| rng.u8(..))
+                .collect()
+        };
+        let layers = of_bytes::<D2Array>(format, D2Array::SIZE, noise);
+        let points = texels(&mut rng, &layers);
+        let theirs =
+            on_gpu(&GPU, &layers, None, &points, "textureLoad(t, vec2i(p.xy), i32(p.z), i32(p.w))");
+        // WebGPU leaves a stencil's other channels open.
+        let count = if format.has_stencil() { 1 } else { 4 };
+        for (p, theirs) in points.iter().zip(theirs) {
+            let ours = layers.load_uint(p.truncate().as_ivec3(), p.w as u32).to_array();
+            assert_eq!(
+                ours[..count],
+                theirs.to_array().map(f32::to_bits)[..count],
+                "{format:?} at {p}"
+            );
+        }
+    }
+}
+
+fn border_colours<D: Kind>() {
+    assert!(GPU.device.features().contains(wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER));
+    let mut rng = Rng::with_seed(9);
+    let colors =
+        [BorderColor::TransparentBlack, BorderColor::OpaqueBlack, BorderColor::OpaqueWhite];
+    for index in 0..12 {
+        let mut sampler = Sampler {
+            border_color: colors[index % 3],
+            address_u: AddressMode::Border,
+            ..sampler([0, 7][index / 6])
+        };
+        if index % 2 == 0 {
+            (sampler.address_v, sampler.address_w) = (AddressMode::Border, AddressMode::Border);
+        }
+        check_level::<D>(&mut rng, [Format::Rgba16Float, Format::R8][index / 3 % 2], sampler);
+    }
+}
+for_each_dimension!(border_colours: d1 = D1, d2 = D2, d3 = D3, d2_array = D2Array);
+
+#[test]
+fn a_view_is_the_adapters_view() {
+    let (mut rng, format) = (Rng::with_seed(10), Format::Rgba16Float);
+    let layers = texture::<D2Array>(format, |_| rng.f32());
+    // GL has views of levels, but not of layers.
+    let first = u32::from(GPU.info.backend != wgpu::Backend::Gl);
+    let descriptor = wgpu::TextureViewDescriptor {
+        base_mip_level: 1,
+        base_array_layer: first,
+        ..Default::default()
+    };
+    let (theirs, points) = (
+        GPU.texture(&layers).unwrap().texture().create_view(&descriptor),
+        points::<D2Array>(&mut rng),
+    );
+    let theirs = through_view::<D2Array>(
+        &GPU,
+        (&theirs, format),
+        Some(&sampler(7)),
+        &points,
+        "textureSampleLevel(t, s, AT, p.w)",
+    );
+    let view = layers.view::<D2Array>(1.., first..).unwrap();
+    let ours = |p: Vec4| view.sample_level(&sampler(7), D2Array::point(p.truncate()), p.w);
+    assert_agree(&points, theirs, ours, tolerance::<D2Array>(format, &sampler(7)), &view);
 }
 
 #[test]
@@ -101,13 +158,13 @@ fn offsets_are_in_texels_of_each_level() {
     // No sampler here blends levels: SwiftShader moves the second level twice.
     for sampler in [0, 8, 16, 3, 11, 19].map(sampler) {
         let points = points::<D2>(&mut rng);
-        let call = "textureSampleLevel(t, s, at, p.w, vec2i(-8, 7))";
+        let call = "textureSampleLevel(t, s, AT, p.w, vec2i(-8, 7))";
         let ours = |p: Vec4| flat.sample_level_offset(&sampler, [p.x, p.y], p.w, [-8, 7]);
         let theirs = on_gpu(&GPU, &flat, Some(&sampler), &points, call);
         assert_agree(&points, theirs, ours, tolerance::<D2>(format, &sampler), sampler);
 
         let (points, offset) = (self::points::<D3>(&mut rng), IVec3::new(1, -3, 2));
-        let call = "textureSampleLevel(t, s, at, p.w, vec3i(1, -3, 2))";
+        let call = "textureSampleLevel(t, s, AT, p.w, vec3i(1, -3, 2))";
         let ours = |p: Vec4| volume.sample_level_offset(&sampler, p.truncate(), p.w, offset);
         let theirs = on_gpu(&GPU, &volume, Some(&sampler), &points, call);
         assert_agree(&points, theirs, ours, tolerance::<D3>(format, &sampler), sampler);
@@ -125,14 +182,29 @@ fn gather_takes_the_same_texels_in_the_same_order() {
             &flat,
             Some(&sampler),
             &points,
-            "textureGather(1, t, s, at, vec2i(2, -1))",
+            "textureGather(1, t, s, AT, vec2i(2, -1))",
         );
         let ours = |p: Vec4| green(flat.gather(&sampler, [p.x, p.y], IVec2::new(2, -1)));
         assert_agree(&points, theirs, ours, UNFILTERED, sampler);
     }
     let (cube, points) = (texture::<Cube>(format, |_| rng.f32()), self::points::<Cube>(&mut rng));
-    let theirs = on_gpu(&GPU, &cube, Some(&sampler(7)), &points, "textureGather(1, t, s, at)");
+    let theirs = on_gpu(&GPU, &cube, Some(&sampler(7)), &points, "textureGather(1, t, s, AT)");
     assert_agree(&points, theirs, |p| green(cube.gather(p.truncate())), UNFILTERED, "cube");
+
+    let cubes = texture::<CubeArray>(format, |_| rng.f32());
+    let theirs = on_gpu(&GPU, &cubes, Some(&sampler(7)), &points, "textureGather(1, t, s, AT)");
+    assert_agree(
+        &points,
+        theirs,
+        |p| green(cubes.gather(CubeArray::point(p.truncate()))),
+        UNFILTERED,
+        "cubes",
+    );
+    let (layers, points) =
+        (texture::<D2Array>(format, |_| rng.f32()), self::points::<D2Array>(&mut rng));
+    let theirs = on_gpu(&GPU, &layers, Some(&sampler(7)), &points, "textureGather(1, t, s, AT)");
+    let ours = |p: Vec4| green(layers.gather(&sampler(7), D2Array::point(p.truncate()), [0, 0]));
+    assert_agree(&points, theirs, ours, UNFILTERED, "layers");
 }
 
 /// A texture whose colour is half of the level of detail.
@@ -152,13 +224,13 @@ fn gradients_choose_the_level<D: Kind>() {
         (level_ramp::<D>(), Sampler::TRILINEAR_REPEAT, Rng::with_seed(6));
     let points =
         by_quad(|| Vec4::new(rng.f32() - 0.5, rng.f32() - 0.5, -0.6 - rng.f32(), rng.f32() / 2.0));
-    let is_flat = matches!(D::VIEW_DIMENSION, ViewDimension::D1 | ViewDimension::D2);
+    let is_flat = D::VIEW_DIMENSION != ViewDimension::D3 && !D::VIEW_DIMENSION.is_cube();
     let [dx, dy] = if is_flat {
         ["vec2f(p.w, 0.0)", "vec2f(0.0, 0.01)"]
     } else {
         ["vec3f(p.w, 0.0, 0.0)", "vec3f(0.0, 0.01, 0.0)"]
     };
-    let call = format!("textureSampleGrad(t, s, at, {dx}, {dy})");
+    let call = format!("textureSampleGrad(t, s, AT, {dx}, {dy})");
     let ours = |p: Vec4| {
         let [point, dx, dy] = [p.truncate(), Vec3::X * p.w, Vec3::Y * 0.01].map(D::point);
         ramp.sample_grad(&sampler, point, dx, dy)
@@ -198,7 +270,7 @@ fn anisotropy_keeps_the_same_stripes() {
     for max_anisotropy in [1, 16] {
         let sampler = Sampler { max_anisotropy, ..Sampler::TRILINEAR_REPEAT };
         // Mesa 22.3 filters by the quad's own gradients, even where it is given others.
-        let theirs = on_gpu(&GPU, &texture, Some(&sampler), &points, "textureSample(t, s, at)");
+        let theirs = on_gpu(&GPU, &texture, Some(&sampler), &points, "textureSample(t, s, AT)");
         let ours = |p: &Vec4| texture.sample_grad(&sampler, [p.x, p.y], [1.0, 0.0], [0.0, 0.0625]);
         let ours = points.iter().map(ours).collect();
         assert_eq!([theirs, ours].map(keeps_stripes), [max_anisotropy == 16; 2]);

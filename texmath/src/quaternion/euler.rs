@@ -31,7 +31,10 @@ impl Quaternion {
         let (is_proper, sign) = (last == i, if (i + 1) % 3 == j { 1.0 } else { -1.0 });
         let (mut near, mut far) = (Vector2::new(self.w, q[i]), Vector2::new(q[j], q[k] * sign));
         if !is_proper {
-            (near, far) = (near - far, near + far);
+            (near, far) = (
+                Vector2::new(near.x - far.x, near.y + far.y),
+                Vector2::new(far.x + near.x, far.y - near.y),
+            );
         }
         let middle = 2.0 * Exact.atan2(far.length(), near.length());
         let (sum, difference) = (Exact.atan2(near.y, near.x), Exact.atan2(far.y, far.x));

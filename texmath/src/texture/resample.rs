@@ -116,12 +116,17 @@ fn widen_poles(panorama: &Storage, spacing: f32) -> Storage {
     let (level, width) = (widened.add_level(size), size.x as usize);
     for y in 0..size.y {
         let texel = TAU / size.x as f32 * libm::sinf(PI * (y as f32 + 0.5) / size.y as f32);
-        let radius = ((spacing / texel) as usize).min((width - 1) / 2);
+        // A tent, as the bilinear filter gives a texel that is two samples wide.
+        let reach = ((2.0 * spacing / texel + 0.5) as usize).clamp(1, width.div_ceil(2));
+        let tent: Vec<_> = (1..2 * reach)
+            .map(|at| (reach - at.abs_diff(reach)) as f32 / (reach * reach) as f32)
+            .collect();
         let row = convert(panorama.layout.as_stored(), panorama.row(0, y), COLORS);
         let row: Vec<Vec4> = bytemuck::pod_collect_to_vec(&row);
-        let around = [&row[width - radius..], &row, &row[..radius]].concat();
-        let mean = |near: &[Vec4]| near.iter().sum::<Vec4>() / near.len() as f32;
-        let means: Vec<_> = around.windows(2 * radius + 1).map(mean).collect();
+        let around = [&row[width + 1 - reach..], &row, &row[..reach - 1]].concat();
+        let mean =
+            |near: &[Vec4]| near.iter().zip(&tent).map(|(&color, &weight)| color * weight).sum();
+        let means: Vec<Vec4> = around.windows(tent.len()).map(mean).collect();
         let bytes = convert(COLORS, bytemuck::cast_slice(&means), widened.layout);
         let region = Region { level, origin: UVec3::Y * y, size: size.with_y(1) };
         widened.write_texels(region, &bytes, bytes.len());

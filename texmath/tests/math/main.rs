@@ -11,6 +11,7 @@ mod mesh;
 mod motion;
 mod pbr;
 mod quaternion;
+mod rotation;
 mod shading;
 mod slices;
 mod spherical;

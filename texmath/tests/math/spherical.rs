@@ -117,3 +117,24 @@ fn the_mip_level_does_not_jump_at_the_seam() {
     }
     assert_eq!(worst_naive.round(), 11.0);
 }
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn an_octahedral_map_goes_both_ways(direction in direction()) {
+        let uv = texmath::spherical::direction_to_octahedral(direction * 3.0);
+        prop_assert_eq!(uv, uv.clamp(Vec2::ZERO, Vec2::ONE));
+        assert_near(texmath::spherical::octahedral_to_direction(uv), direction, ROUNDING);
+    }
+}
+
+#[test]
+fn an_octahedral_map_has_z_at_its_centre() {
+    let uvs = [Vec3::Z, Vec3::ZERO, Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z]
+        .map(texmath::spherical::direction_to_octahedral);
+    assert_eq!(
+        uvs.map(<[f32; 2]>::from),
+        [[0.5, 0.5], [0.5, 0.5], [1.0, 0.5], [0.5, 0.0], [1.0, 1.0]]
+    );
+}

@@ -156,3 +156,10 @@ fn a_flattened_model_keeps_the_normal_of_its_plane() {
     assert_eq!(transform_normal(flatten, Vec3::Y), Vec3::Y);
     assert_eq!(transform_normal(flatten, Vec3::X), Vec3::ZERO);
 }
+
+#[test]
+fn two_channels_give_a_unit_normal() {
+    assert_near(texmath::tbn::decode_normal_xy([0.5, 0.2]), Vec3::new(0.0, -0.6, 0.8), ROUNDING);
+    // Compression can leave x and y outside the unit circle.
+    assert_near(texmath::tbn::normal_from_xy([0.9, 1.2]), Vec3::new(0.6, 0.8, 0.0), ROUNDING);
+}

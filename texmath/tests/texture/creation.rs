@@ -9,7 +9,7 @@ use crate::support::*;
 #[test]
 fn every_bit_pattern_comes_back() {
     let mut rng = Rng::with_seed(1);
-    for &format in Format::ALL {
+    for &format in PLAIN.iter() {
         let size = format.bytes_per_texel() / format.channels();
         let mut bytes = Vec::new();
         for code in 0..=u16::MAX {
@@ -39,7 +39,7 @@ fn every_half_decodes_as_in_the_half_crate() {
 #[test]
 fn linear_values_come_back_as_the_same_bytes() {
     let mut rng = Rng::with_seed(2);
-    for &format in Format::ALL {
+    for &format in PLAIN.iter() {
         let bytes = random_bytes(&mut rng, format, 3 * 1001);
         let texture = Texture3d::new(1001, 1, 3, format, &bytes).unwrap();
         let mut values = vec![0.0; 3 * 1001 * format.channels()];
@@ -52,7 +52,7 @@ fn linear_values_come_back_as_the_same_bytes() {
 
 fn the_gpus_format_has_the_same_colours<D: Kind>() {
     let mut rng = Rng::with_seed(3);
-    for &format in Format::ALL {
+    for &format in PLAIN.iter() {
         let (texture, reference) = random_texture::<D>(&mut rng, format);
         let converted = texture.to_format(format.for_gpu()).unwrap();
         for (level, expected) in (0..).zip(&reference.levels) {

@@ -60,8 +60,8 @@ fn every_kind_of_image_keeps_its_colours() {
 
 #[cfg(feature = "wgpu-types")]
 mod wgpu {
-    use texmath::{Filter, Format, NoEquivalent, Sampler};
-    use wgpu_types::{AddressMode, CompareFunction, TextureFormat};
+    use texmath::{ColorSpace, Filter, Format, Sampler};
+    use wgpu_types::TextureFormat;
 
     type Descriptor = wgpu_types::SamplerDescriptor<()>;
 
@@ -70,9 +70,9 @@ mod wgpu {
         let mut rng = fastrand::Rng::with_seed(3);
         let anisotropic = Sampler { max_anisotropy: 8, ..Sampler::TRILINEAR_REPEAT };
         for sampler in
-            (0..100).map(|_| crate::support::random_sampler(&mut rng)).chain([anisotropic])
+            (0..100).map(|_| crate::support::random_border_sampler(&mut rng)).chain([anisotropic])
         {
-            assert_eq!(Sampler::try_from(&Descriptor::from(sampler)), Ok(sampler));
+            assert_eq!(Sampler::from(&Descriptor::from(sampler)), sampler);
         }
         assert_eq!(Descriptor::from(Sampler::default()), Descriptor::default());
 
@@ -83,12 +83,6 @@ mod wgpu {
             (valid.anisotropy_clamp, valid.lod_min_clamp, valid.lod_max_clamp),
             (1, 2.0, 2.0)
         );
-
-        let border =
-            Descriptor { address_mode_v: AddressMode::ClampToBorder, ..Descriptor::default() };
-        assert_eq!(Sampler::try_from(&border), Err(NoEquivalent::Border));
-        let shadow = Descriptor { compare: Some(CompareFunction::Less), ..Descriptor::default() };
-        assert_eq!(Sampler::try_from(&shadow), Err(NoEquivalent::Comparison));
     }
 
     #[test]
@@ -96,13 +90,28 @@ mod wgpu {
         for &format in Format::ALL {
             let theirs = TextureFormat::try_from(format.for_gpu()).unwrap();
             assert_eq!(Format::try_from(theirs), Ok(format.for_gpu()));
+            let ours = format.for_gpu();
+            // wgpu gives no size for a depth of the GPU's choice, or for two aspects at once.
+            let bytes =
+                theirs.block_copy_size(None).unwrap_or(if ours.has_stencil() { 8 } else { 4 });
             assert_eq!(
-                theirs.block_copy_size(None),
-                Some(format.for_gpu().bytes_per_texel() as u32)
+                (bytes as usize, theirs.block_dimensions(), theirs.has_stencil_aspect()),
+                (ours.bytes_per_texel(), ours.block_size().into(), ours.has_stencil())
+            );
+            let name = |text: String| text.to_lowercase().replace(['{', '}', ' ', ':', ','], "");
+            let words = [
+                "unorm", "blockb", "channel", "ufloat", "float", "signed", "rgba", "rgb", "rg", "r",
+            ];
+            let [a, b] = [format!("{theirs:?}"), format!("{ours:?}")]
+                .map(|text| words.iter().fold(name(text), |text, word| text.replace(word, "")));
+            assert_eq!(a, b);
+            assert_eq!(
+                theirs.remove_srgb_suffix() != theirs,
+                ours.color_space() == ColorSpace::Srgb
             );
         }
         let error = TextureFormat::try_from(Format::Rgb8Srgb).unwrap_err();
         assert_eq!(error.to_string(), "wgpu has no Rgb8Srgb textures: convert to Rgba8Srgb");
-        assert!(Format::try_from(TextureFormat::Depth32Float).is_err());
+        assert!(Format::try_from(TextureFormat::NV12).is_err());
     }
 }

@@ -68,16 +68,17 @@ impl<D: Kind> Calls for Samples<'_, D> {
         let by_level = texture.sample_lanes(&sampler, point, lod);
         let by_gradients = texture.sample_bias_lanes(&sampler, point, steps, lod - 2.0);
         let unbiased = texture.sample_grad_lanes(&sampler, point, steps[0], steps[1]);
-        [by_level.to_array(), by_gradients.to_array(), unbiased.to_array()].concat()
+        let compared = [texture.sample_compare_lanes(&sampler, point, lod, F::splat(0.4)); 4];
+        [by_level.to_array(), by_gradients.to_array(), unbiased.to_array(), compared].concat()
     }
 }
 
 fn samples<D: Kind>() {
     let mut rng = Rng::with_seed(1);
-    for &format in Format::ALL {
+    for &format in PLAIN.iter() {
         let (texture, _) = random_texture::<D>(&mut rng, format);
-        for _ in 0..40 {
-            let sampler = Sampler { max_anisotropy: rng.u16(..20), ..random_sampler(&mut rng) };
+        for make in [random_sampler, random_sampler, random_border_sampler].repeat(12) {
+            let sampler = Sampler { max_anisotropy: rng.u16(..20), ..make(&mut rng) };
             assert_levels_agree(&mut rng, Samples(&texture, sampler));
         }
     }
@@ -109,6 +110,23 @@ fn texels<D: GridKind>() {
 }
 for_each!(grid texels);
 
+/// Bits are packed and unpacked in each lane.
+#[derive(Clone, Copy)]
+struct Packing(Format);
+
+impl Calls for Packing {
+    fn run<F: Lanes>(self, point: Vector3<F>, _: [Vector3<F>; 2], lod: F) -> Vec<F> {
+        let words = self.0.pack(point.extend(lod));
+        [words.map(F::with_bits), self.0.unpack::<F>(words).to_array()].concat()
+    }
+}
+
+#[test]
+fn every_format_packs_alike() {
+    let mut rng = Rng::with_seed(4);
+    Format::ALL.iter().for_each(|&format| assert_levels_agree(&mut rng, Packing(format)));
+}
+
 #[test]
 fn level_sizes_are_clamped() {
     let texture = Texture::<D2>::new(5, 3, Format::R8, &[0; 15]).unwrap().with_mipmaps();
@@ -129,6 +147,17 @@ fn slices_of_any_length_match_single_calls() {
                 let mut colors = vec![Vec4::NAN; length];
                 texture.sample_slice(&sampler, &points, lod, &mut colors).unwrap();
                 let singles = points.iter().map(|&point| texture.sample_level(&sampler, point, lod));
+                assert_eq!(colors, singles.collect::<Vec<_>>());
+
+                let lods: Vec<_> = (0..length).map(|_| rng.f32() * 4.0 - 1.0).collect();
+                texture.sample_level_each(&sampler, &points, &lods, &mut colors).unwrap();
+                let singles = (0..length).map(|at| texture.sample_level(&sampler, points[at], lods[at]));
+                assert_eq!(colors, singles.collect::<Vec<_>>());
+
+                let sampler = Sampler { max_anisotropy: rng.u16(1..4), ..sampler };
+                let [dx, dy] = [0.5, 0.1].map(|reach| Vec::from_iter((0..length).map(|_| $D::point(random_vector::<$D>(&mut rng, reach)))));
+                texture.sample_grad_each(&sampler, &points, &dx, &dy, &mut colors).unwrap();
+                let singles = (0..length).map(|at| texture.sample_grad(&sampler, points[at], dx[at], dy[at]));
                 assert_eq!(colors, singles.collect::<Vec<_>>());
             }
         )*};

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use texmath::glam::{DVec3, DVec4, IVec3, UVec2};
-use texmath::{ColorSpace, Format, Texture2d, ViewDimension};
+use texmath::{ColorSpace, Format, MipOptions, Texture2d, Texture2dArray, ViewDimension};
 
 use crate::reference::{Level, decode};
 use crate::support::*;
@@ -23,7 +23,7 @@ fn by_area(level: &Level, size: IVec3) -> Level {
 
 fn each_level_is_the_mean_of_the_last<D: Kind>() {
     let mut rng = Rng::with_seed(1);
-    for &format in Format::ALL.iter().cycle().take(3 * Format::ALL.len()) {
+    for &format in PLAIN.iter().cycle().take(3 * PLAIN.len()) {
         let (noise, reference) = random_texture::<D>(&mut rng, format);
         let texture =
             D::texture(noise.level_extent(0), format, &[&noise.level_bytes(0)]).with_mipmaps();
@@ -86,4 +86,124 @@ fn supplied_levels_are_kept_and_continued() {
     assert_eq!(whole.clone().with_mipmaps(), whole);
     let one = Texture2d::from_rgba8(1, 1, &[9; 4], ColorSpace::Srgb).unwrap();
     assert_eq!(one.with_mipmaps().level_count(), 1);
+}
+
+#[test]
+fn levels_for_upload_are_those_of_a_texture() {
+    let mut rng = Rng::with_seed(2);
+    for &format in PLAIN.iter() {
+        let (width, height) = (rng.u32(1..700), rng.u32(1..12));
+        let bytes = random_bytes(&mut rng, format, width * height);
+        let options = MipOptions {
+            weight_by_alpha: rng.bool(),
+            keep_coverage: rng.bool().then_some(0.3),
+            renormalize: rng.bool(),
+        };
+        let texture =
+            Texture2d::new(width, height, format, &bytes).unwrap().with_mipmaps_by(options);
+        let expected: Vec<_> =
+            (1..texture.level_count()).map(|level| texture.level_bytes(level)).collect();
+        assert!(
+            options.mip_levels(width, height, format, &bytes).unwrap() == expected,
+            "{format:?}"
+        );
+    }
+}
+
+#[test]
+fn alpha_weights_the_colour() {
+    let options = MipOptions { weight_by_alpha: true, ..MipOptions::default() };
+    let last = |format, bytes: &[u8]| options.mip_levels(2, 1, format, bytes).unwrap().concat();
+    assert_eq!(last(Format::Rgba8Srgb, &[255, 255, 0, 255, 0, 0, 0, 0]), [255, 255, 0, 128]);
+    assert_eq!(last(Format::GrayAlpha8, &[200, 30, 100, 10]), [175, 20]);
+    // Clear texels keep the colour that was spread into them, which a bilinear filter will show.
+    assert_eq!(last(Format::Bgra8, &[10, 20, 30, 0, 30, 40, 50, 0]), [20, 30, 40, 0]);
+    assert_eq!(last(Format::Rg8, &[10, 0, 30, 100]), [20, 50]);
+}
+
+#[test]
+fn a_cut_out_keeps_its_coverage_in_each_layer() {
+    let mut rng = Rng::with_seed(3);
+    for (format, cutoff) in [
+        (Format::Rgba8Srgb, 0.5),
+        (Format::Alpha8, 0.33),
+        (Format::Rgba16Float, 0.9),
+        (Format::Rgba8, 1.0),
+    ] {
+        // Sparse specks vanish in plain mips, and dense ones close up or vanish too.
+        let values = [0.3_f32, 0.7].map(|share| {
+            let mut alpha = || (cutoff + (share - rng.f32()) * 2.0).clamp(0.0, 1.0);
+            Vec::from_iter((0..128 * 128).flat_map(|_| vec![alpha(); format.channels()]))
+        });
+        let array = Texture2dArray::from_linear(128, 128, 2, format, &values.concat()).unwrap();
+        let (plain, kept) =
+            (array.clone().with_mipmaps(), array.with_mipmaps_by(MipOptions::cut_out(cutoff)));
+        for layer in 0..2 {
+            let coverage = |texture: &Texture2dArray, level: u32| {
+                let side = 128 >> level;
+                let passes = |index: &i32| {
+                    texture.load([index % side, index / side, layer], level).w >= cutoff
+                };
+                (0..side * side).filter(passes).count() as f32 / (side * side) as f32
+            };
+            assert!((coverage(&plain, 3) - coverage(&plain, 0)).abs() > 0.15);
+            for level in 2..6 {
+                // Half a texel, and those that tie with the last to pass.
+                let (error, texel) = (
+                    coverage(&kept, level) - coverage(&kept, 0),
+                    1.0 / (128_i32 >> level).pow(2) as f32,
+                );
+                assert!(error.abs() <= 0.5 * texel + 0.01, "{format:?}, level {level}: {error}");
+            }
+        }
+    }
+}
+
+#[test]
+fn coverage_that_is_right_is_left_alone() {
+    for alphas in [[255; 4], [0; 4], [255, 205, 20, 0]] {
+        let texture = Texture2d::new(4, 1, Format::Alpha8, &alphas).unwrap();
+        assert_eq!(
+            texture.clone().with_mipmaps_by(MipOptions::cut_out(0.5)).level_bytes(1),
+            texture.with_mipmaps().level_bytes(1)
+        );
+    }
+}
+
+#[test]
+fn normals_keep_their_length() {
+    let options = MipOptions { renormalize: true, ..MipOptions::default() };
+    let last = |format, values: &[f32]| {
+        Texture2d::from_linear(2, 1, format, values)
+            .unwrap()
+            .with_mipmaps_by(options)
+            .load([0, 0], 1)
+    };
+    // +x and +z, whose mean is 45° from each.
+    let (part, tolerance) = (0.5_f64.sqrt(), 1.0 / 65535.0 + 1.0 / 32767.0);
+    let color = DVec4::new(0.5 + part / 2.0, 0.5, 0.5 + part / 2.0, 1.0);
+    assert_near(
+        last(Format::Rgb16, &[1.0, 0.5, 0.5, 0.5, 0.5, 1.0]),
+        color,
+        tolerance,
+        "three channels",
+    );
+    assert_near(
+        last(Format::Rg32Float, &[1.0, 0.5, 0.5, 0.5]),
+        color.with_z(0.0),
+        tolerance,
+        "two",
+    );
+    assert_near(
+        last(Format::Rg16Snorm, &[1.0, 0.0, 0.0, 0.0]),
+        DVec4::new(part, 0.0, 0.0, 1.0),
+        tolerance,
+        "signed",
+    );
+    assert_near(
+        last(Format::Rgb32Float, &[1.0, 0.5, 0.5, 0.0, 0.5, 0.5]),
+        DVec4::new(0.5, 0.5, 1.0, 1.0),
+        0.0,
+        "opposite",
+    );
 }

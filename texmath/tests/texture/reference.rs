@@ -1,7 +1,7 @@
 //! Vulkan's "Image Operations", step by step in `f64`. It shares no code with the sampler.
 
 use texmath::glam::{DVec2, DVec3, DVec4, IVec3};
-use texmath::{AddressMode, Filter, Format, Sampler, ViewDimension};
+use texmath::{AddressMode, BorderColor, Filter, Format, Sampler, ViewDimension};
 
 /// Each face's normal, and the directions of its s and t.
 pub const FACES: [[DVec3; 3]; 6] = [
@@ -45,6 +45,7 @@ pub fn decode(format: Format, bytes: &[u8]) -> Vec<DVec4> {
             ("Rg", &[r, g]) => [r, g, 0.0, 1.0],
             ("Rgb", &[r, g, b]) => [r, g, b, 1.0],
             ("Rgba", &[r, g, b, a]) => [r, g, b, a],
+            ("Bgra", &[b, g, r, a]) => [r, g, b, a],
             ("Gray", &[l]) => [l, l, l, 1.0],
             ("GrayAlpha", &[l, a]) => [l, l, l, a],
             ("Alpha", &[a]) => [0.0, 0.0, 0.0, a],
@@ -131,6 +132,11 @@ impl Reference {
         let uvw = point * level.size.as_dvec3() + offset.as_dvec3();
         let texel = |index: IVec3| match face {
             Some(face) => level.on_cube(index.with_z(face as i32)),
+            None if self.is_outside(sampler, level, index) => match sampler.border_color {
+                BorderColor::TransparentBlack => DVec4::ZERO,
+                BorderColor::OpaqueBlack => DVec4::W,
+                BorderColor::OpaqueWhite => DVec4::ONE,
+            },
             None => level.wrapped(sampler, index),
         };
         if filter == Filter::Nearest {
@@ -147,6 +153,16 @@ impl Reference {
             (texel(first + corner), weights.element_product())
         };
         (0..8).map(tap).collect()
+    }
+
+    fn is_outside(&self, sampler: &Sampler, level: &Level, index: IVec3) -> bool {
+        let modes = [sampler.address_u, sampler.address_v, sampler.address_w];
+        let axes = [ViewDimension::D1, ViewDimension::D2, ViewDimension::D3]
+            .iter()
+            .position(|&it| it == self.dimension);
+        (0..=axes.unwrap()).any(|axis| {
+            modes[axis] == AddressMode::Border && !(0..level.size[axis]).contains(&index[axis])
+        })
     }
 }
 
@@ -165,7 +181,7 @@ impl Level {
         self.at(IVec3::from(std::array::from_fn(|axis| {
             let (i, n) = (index[axis], self.size[axis]);
             match modes[axis] {
-                AddressMode::Clamp => i.clamp(0, n - 1),
+                AddressMode::Clamp | AddressMode::Border => i.clamp(0, n - 1),
                 AddressMode::Repeat => i.rem_euclid(n),
                 AddressMode::Mirror => i.rem_euclid(2 * n).min(2 * n - 1 - i.rem_euclid(2 * n)),
             }

@@ -4,7 +4,9 @@ use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use texmath::glam::{DVec4, IVec3, Vec2, Vec3, Vec4};
-use texmath::{Cube, D2, Filter, Format, Sampler, Tap, Texture2d, ViewDimension, spherical};
+use texmath::{
+    BorderColor, Cube, D2, Filter, Format, Sampler, Tap, Texture2d, ViewDimension, spherical,
+};
 
 use crate::support::*;
 
@@ -19,7 +21,7 @@ const INEXACT_COORDINATES: f64 = 5e-5;
 fn explicit_level<D: Kind>() {
     let mut rng = Rng::with_seed(1);
     let edge = if D::VIEW_DIMENSION == ViewDimension::Cube { CUBE_EDGE } else { 0.0 };
-    for &format in Format::ALL.iter().cycle().take(4 * Format::ALL.len()) {
+    for &format in PLAIN.iter().cycle().take(4 * PLAIN.len()) {
         let (texture, reference) = random_texture::<D>(&mut rng, format);
         for _ in 0..300 {
             let (sampler, point) = (random_sampler(&mut rng), exact_point::<D>(&mut rng));
@@ -87,9 +89,62 @@ fn texel_offsets<D: GridKind>() {
 }
 for_each!(grid texel_offsets);
 
+fn border_colours<D: GridKind>() {
+    let mut rng = Rng::with_seed(10);
+    for _ in 0..60 {
+        let (texture, reference) = random_texture::<D>(&mut rng, Format::Rgba8);
+        for _ in 0..300 {
+            let (sampler, point) = (
+                random_border_sampler(&mut rng),
+                exact_point::<D>(&mut rng) / 4.0 + D::mask(Vec3::splat(0.5)),
+            );
+            let (lod, offset) = (rng.i32(-4..24) as f32 / 8.0, random_offset::<D>(&mut rng) / 6);
+            assert_near(
+                texture.sample_level_offset(&sampler, D::point(point), lod, D::texel(offset)),
+                reference.sample(&sampler, point.into(), lod.into(), offset),
+                ROUNDING,
+                (&texture, sampler, point, lod, offset),
+            );
+        }
+    }
+}
+for_each!(grid border_colours);
+
+/// Comparing and then filtering is filtering a texture of the results.
+fn comparison_filters_the_results<D: GridKind>() {
+    let mut rng = Rng::with_seed(11);
+    for _ in 0..600 {
+        let (texture, mut results) = random_texture::<D>(&mut rng, Format::R8);
+        let (mut sampler, depth) =
+            (random_border_sampler(&mut rng), texture.load(D::texel(IVec3::ZERO), 0).x);
+        let outcomes = sampler.compare.unwrap().outcomes();
+        let test = |texel: f32| {
+            f64::from(u8::from(outcomes[(depth.total_cmp(&texel) as i8 + 1) as usize]))
+        };
+        for texel in results.levels.iter_mut().flat_map(|level| &mut level.texels) {
+            texel.x = test((texel.x * 255.0).round() as f32 * (1.0 / 255.0));
+        }
+        let (point, lod) = (exact_point::<D>(&mut rng) / 4.0, rng.i32(-4..24) as f32 / 8.0);
+        let actual =
+            texture.sample_compare_lanes::<f32>(&sampler, D::points(point.into()), lod, depth);
+        let passes_border =
+            test(f32::from(sampler.border_color == BorderColor::OpaqueWhite)) == 1.0;
+        sampler.border_color =
+            if passes_border { BorderColor::OpaqueWhite } else { BorderColor::OpaqueBlack };
+        let expected = results.sample(&sampler, point.into(), lod.into(), IVec3::ZERO).x;
+        assert_near(
+            Vec4::splat(actual),
+            DVec4::splat(expected),
+            ROUNDING,
+            (&texture, sampler, point, lod),
+        );
+    }
+}
+for_each!(grid comparison_filters_the_results);
+
 fn load_clamps<D: GridKind>() {
     let mut rng = Rng::with_seed(3);
-    for &format in Format::ALL {
+    for &format in PLAIN.iter() {
         let (texture, reference) = random_texture::<D>(&mut rng, format);
         for _ in 0..200 {
             let (texel, level) = (random_offset::<D>(&mut rng) + 4, rng.usize(..5));
@@ -170,7 +225,7 @@ for_each!(grid gradients_with_offsets);
 #[test]
 fn gather_has_wgsls_order() {
     let mut rng = Rng::with_seed(6);
-    for &format in Format::ALL {
+    for &format in PLAIN.iter() {
         let (flat, flat_reference) = random_texture::<D2>(&mut rng, format);
         let (cube, cube_reference) = random_texture::<Cube>(&mut rng, format);
         for _ in 0..200 {
@@ -223,7 +278,7 @@ fn the_level_does_not_jump_where_u_wraps() {
 
 fn stays_within_its_texels<D: Kind>(seed: u64, point: Vec3, lod: f32) {
     let mut rng = Rng::with_seed(seed);
-    let format = Format::ALL[rng.usize(..Format::ALL.len())];
+    let format = PLAIN[rng.usize(..PLAIN.len())];
     let (sampler, (texture, reference)) =
         (random_sampler(&mut rng), random_texture::<D>(&mut rng, format));
     let texels = || reference.levels.iter().flat_map(|level| level.texels.iter().copied());

@@ -1,10 +1,14 @@
 //! Random textures, samplers and points, for every dimension.
 
+use std::sync::LazyLock;
+
 use fastrand::Rng;
 use texmath::glam::{DVec4, IVec3, UVec3, Vec3, Vec4};
 use texmath::lanes::{Lanes, Vector3};
+use texmath::raster::Compare;
 use texmath::{
-    AddressMode, Cube, D1, D2, D3, Dimension, Filter, Format, Grid, Sampler, Texture, ViewDimension,
+    AddressMode, BorderColor, Cube, D1, D2, D3, Dimension, Filter, Format, Grid, Sampler, Texture,
+    ViewDimension,
 };
 
 use crate::reference::{Level, Reference, decode};
@@ -13,6 +17,17 @@ use crate::reference::{Level, Reference, decode};
 pub const ROUNDING: f64 = 1e-6;
 /// sRGB is decoded within 5e-6, and kept in 16 bits.
 pub const SRGB_STORAGE: f64 = 5e-6 + 0.5 / 65535.0;
+
+/// The formats of like channels that hold unorm codes or floats, which the reference knows by their names.
+pub static PLAIN: LazyLock<Vec<Format>> = LazyLock::new(|| {
+    let is_plain = |format: &Format| {
+        let name = format!("{format:?}");
+        let encoding = name.trim_start_matches(char::is_alphabetic);
+        ["8", "8Srgb", "16", "16Float", "32Float"].contains(&encoding)
+            && format.sample_type() == texmath::SampleType::Float
+    };
+    Format::ALL.iter().copied().filter(is_plain).collect()
+});
 
 /// What lets one test serve every dimension. Points are padded to three components.
 pub trait Kind: Dimension {
@@ -134,7 +149,25 @@ pub fn random_sampler(rng: &mut Rng) -> Sampler {
         lod_min,
         lod_max,
         max_anisotropy,
+        ..Sampler::default()
     }
+}
+
+/// A [`random_sampler`] with a test, and a border on about half of its axes.
+pub fn random_border_sampler(rng: &mut Rng) -> Sampler {
+    use Compare::{Always, Equal, Greater, GreaterEqual, Less, LessEqual, Never, NotEqual};
+    let mut sampler = random_sampler(rng);
+    for mode in [&mut sampler.address_u, &mut sampler.address_v, &mut sampler.address_w] {
+        *mode = if rng.bool() { AddressMode::Border } else { *mode };
+    }
+    if sampler.has_border() {
+        sampler.border_color =
+            [BorderColor::TransparentBlack, BorderColor::OpaqueBlack, BorderColor::OpaqueWhite]
+                [rng.usize(..3)];
+    }
+    let compare =
+        rng.choice([Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always]);
+    Sampler { compare, ..sampler }
 }
 
 /// A point whose products with a size are exact, so that both sides agree on which texel it is

@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 
-use super::header::{ContainerError, Header, Levels, part};
+use super::header::{ContainerError, Header, Levels, part, words};
 use crate::texture::{Format, ViewDimension};
 
 const SRGB_FLAG: u8 = 16;
+const SLICE_BYTES: usize = 23;
 
 /// The header of a `.basis` file.
 pub fn open(file: &[u8]) -> Result<Header, ContainerError> {
@@ -31,7 +32,28 @@ pub fn open(file: &[u8]) -> Result<Header, ContainerError> {
     };
     let (size, level_count) =
         (UVec3::new(first.width, first.height, images), transcoder.level_count());
-    Header { dimension, size, format, level_count, has_color_space: true }.checked()
+    let header =
+        Header { dimension, size, format, level_count, has_color_space: true }.checked()?;
+    check_slices(file, &header, transcoder.source_format().block_dims().into())?;
+    Ok(header)
+}
+
+/// The transcoder trusts the size that each slice states, and panics on a wrong one.
+fn check_slices(file: &[u8], header: &Header, block: UVec2) -> Result<(), ContainerError> {
+    let ([count], [start]) = (words(file, "header", 14)?, words(file, "header", 65)?);
+    let slices =
+        part(file, "slice table", start.into(), u64::from(count & 0xff_ffff) * SLICE_BYTES as u64)?;
+    for slice in slices.as_chunks::<SLICE_BYTES>().0 {
+        let stated =
+            [5, 7, 9, 11].map(|at| u32::from(u16::from_le_bytes([slice[at], slice[at + 1]])));
+        let size = header.level_sizes().nth(slice[3].into());
+        if size.is_none_or(|UVec3 { x, y, .. }| {
+            stated != [x, y, x.div_ceil(block.x), y.div_ceil(block.y)]
+        }) {
+            return Err(ContainerError::Damaged("a slice's size does not fit its mip level"));
+        }
+    }
+    Ok(())
 }
 
 /// The levels of a KTX2 or `.basis` file that has this `header`.
@@ -53,11 +75,7 @@ pub fn transcode(file: &[u8], header: &Header) -> Result<Levels<'static>, Contai
                 target,
                 DecodeFlags::NONE,
             );
-            let image = image.map_err(explain)?;
-            if image.len() != header.length(size.with_z(1)) {
-                return Err(ContainerError::Damaged("its images differ in size"));
-            }
-            bytes.extend(image);
+            bytes.extend(image.map_err(explain)?);
         }
         Ok(bytes.into())
     };

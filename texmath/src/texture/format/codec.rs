@@ -48,8 +48,10 @@ impl Codec {
             Self::Rgtc => [direct3d(1.0, 1.0 / 65535.0), 0.0],
             // Khronos fixes 11 bits, and not how they are widened.
             Self::Eac => [if is_signed { 0.5 / 1023.0 } else { 0.5 / 2047.0 }, 0.0],
-            // Khronos's `decode_unorm8` mode keeps the top 8 bits, and sRGB has no other.
-            Self::Astc if !matches!(layout.numeric, Numeric::Srgb) => [1.0 / 255.0; 2],
+            // Khronos widened an sRGB block's alpha in another way before version 1.4 of its specification.
+            Self::Astc if matches!(layout.numeric, Numeric::Srgb) => [0.0, 1.0 / 255.0],
+            // Its `decode_unorm8` mode keeps only the top 8 bits.
+            Self::Astc => [1.0 / 255.0; 2],
             _ => [0.0; 2],
         }
     }
