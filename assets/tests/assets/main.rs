@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod compressed;
+mod containers;
 mod draw_list;
 mod far;
 mod fuzz;
