@@ -26,10 +26,10 @@ pub fn check_format(format: Format) -> Result<(), LoadError> {
     require(channels(format).is_some(), "format", "one of 8 bits, or of 1, 2 or 4 floats")
 }
 
-/// The nearest format to `format`'s decoded texels that a scene's texture may have.
+/// The nearest format to `format`'s decoded texels that a scene's texture may have, and that WebGPU can always filter.
 pub fn filterable(format: Format) -> Format {
     match (format.decoded(), format.channels()) {
-        (format, _) if channels(format).is_some() => format,
+        (format, _) if channels(format).is_some() && !is_f32(format) => format,
         (Format::Bgra8, _) => Format::Rgba8,
         (Format::Bgra8Srgb, _) => Format::Rgba8Srgb,
         (Format::Gray16 | Format::GrayAlpha16, _) | (_, 3..) => Format::Rgba16Float,
