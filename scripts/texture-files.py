@@ -166,7 +166,8 @@ def astc_blocks():
             # The specification allows either NaN or magenta as the colour of an error.
             colors = texels(kind)
             colors[np.isnan(texels(astc.ASTCType.F16)).any(1)] = np.array([1, 0, 1, 1]) * (255 if kind == astc.ASTCType.U8 else 1)
-            return colors.tobytes()
+            # astcenc widens an sRGB block's alpha as the specification did before version 1.4.
+            return (colors[:, :3] if kind == astc.ASTCType.U8 else colors).tobytes()
 
         # Most random blocks are illegal, so few of those are kept. The first two are of one colour.
         solid = [struct.pack("<Q", mode) + rng.random(4).astype(np.float16).tobytes() for mode in (0xFFFFFFFFFFFFFDFC, 0xFFFFFFFFFFFFFFFC)]

@@ -12,6 +12,7 @@ use crate::{Gpu, GpuError};
 impl Gpu {
     /// Uploads every level of `texture`, in its [`upload_format`](Self::upload_format).
     /// Shaders see a 1D texture as a `texture_2d` of one row, and the depth of one with a stencil.
+    /// GL cannot upload a stencil.
     pub fn texture<D: Dimension>(
         &self,
         texture: &Texture<D>,
@@ -72,6 +73,8 @@ impl Gpu {
     fn takes_blocks<D: Dimension>(&self, texture: &Texture<D>) -> bool {
         let format = texture.format();
         let in_volumes = match wgpu::TextureFormat::try_from(format) {
+            // wgpu offers these on GL, where such a volume then samples black.
+            _ if self.info.backend == wgpu::Backend::Gl => None,
             Ok(format) if format.is_bcn() => Some(Features::TEXTURE_COMPRESSION_BC_SLICED_3D),
             Ok(format) if format.is_astc() => Some(Features::TEXTURE_COMPRESSION_ASTC_SLICED_3D),
             _ => None,

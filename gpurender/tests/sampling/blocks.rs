@@ -10,9 +10,13 @@ fn compressed() -> impl Iterator<Item = Format> {
     Format::ALL.iter().copied().filter(|format| format.is_compressed())
 }
 
+fn is_astc(format: Format) -> bool {
+    format!("{format:?}").starts_with("Astc")
+}
+
 /// Any bits, but for ASTC's errors: most of its blocks are illegal, and their colour is left open.
 fn random_block(rng: &mut Rng, format: Format) -> Vec<u8> {
-    let (size, is_astc) = (format.block_size(), format!("{format:?}").starts_with("Astc"));
+    let size = format.block_size();
     let is_legal = |block: &Vec<u8>| {
         let alone = Texture2d::new(size.x, size.y, format, block).unwrap();
         let is_error = |index: u32| {
@@ -23,7 +27,7 @@ fn random_block(rng: &mut Rng, format: Format) -> Vec<u8> {
     };
     let blocks =
         std::iter::repeat_with(|| (0..format.bytes_per_texel()).map(|_| rng.u8(..)).collect());
-    blocks.into_iter().find(|block| !is_astc || is_legal(block)).unwrap()
+    blocks.into_iter().find(|block| !is_astc(format) || is_legal(block)).unwrap()
 }
 
 /// Its first level is `blocks` across and down, so the third ends in part of a block.
@@ -34,6 +38,20 @@ fn random_texture<D: Kind>(rng: &mut Rng, format: Format, blocks: u32) -> Textur
             format.row_count(extent) * format.row_bytes(extent.x) / format.bytes_per_texel();
         (0..count).flat_map(|_| random_block(rng, format)).collect()
     })
+}
+
+/// How far the adapter is known to stray beyond what the specifications allow.
+fn known_fault(format: Format) -> Vec4 {
+    match format {
+        _ if !GPU.info.name.contains("SwiftShader") => Vec4::ZERO,
+        // It adds the 4 of the unsigned formula, and does not take a base of −128 as −127.
+        Format::EacR11Snorm | Format::EacRg11Snorm => Vec4::new(4.0, 4.0, 0.0, 0.0) / 1023.0,
+        // Some of its colours are one step off. Mesa and astcenc agree with texmath in every bit.
+        _ if is_astc(format) && format.color_space() == ColorSpace::Srgb => {
+            Vec4::ONE.with_w(0.0) / 255.0
+        }
+        _ => Vec4::ZERO,
+    }
 }
 
 #[test]
@@ -61,7 +79,10 @@ fn every_texel_is_within_the_error_of_a_decoder() {
             }
             ColorSpace::Linear => (|color| color, 0.0),
         };
-        let allowed = format.decoder_error() + Vec4::splat(curve).with_w(0.0) + UNFILTERED;
+        let allowed = format.decoder_error()
+            + known_fault(format)
+            + Vec4::splat(curve).with_w(0.0)
+            + UNFILTERED;
         let error = |(p, theirs): (&Vec4, Vec4)| {
             (codes(layers.load(p.truncate().as_ivec3(), p.w as u32)) - codes(theirs)).abs()
         };

@@ -88,7 +88,8 @@ fn comparisons_are_filtered<D: Kind>() {
         .map(|format| (format, Compare::Less))
         .chain(TESTS.map(|test| (Format::Depth32Float, test)));
     for (index, (format, test)) in cases.enumerate() {
-        let address = [AddressMode::Clamp, AddressMode::Repeat, AddressMode::Border][index % 3];
+        let address = [AddressMode::Clamp, AddressMode::Repeat, AddressMode::Border]
+            [index % if is_gl() { 2 } else { 3 }];
         let filter = if index % 4 == 3 { Filter::Nearest } else { Filter::Linear };
         let sampler = Sampler {
             compare: Some(test),

@@ -105,7 +105,11 @@ fn integers_load_exactly() {
 }
 
 fn border_colours<D: Kind>() {
-    assert!(GPU.device.features().contains(wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER));
+    if is_gl() {
+        let refused =
+            GPU.checked(|| Ok(GPU.sampler(&Sampler::new(Filter::Linear, AddressMode::Border))));
+        return assert!(refused.unwrap_err().to_string().contains("CLAMP_TO_BORDER"));
+    }
     let mut rng = Rng::with_seed(9);
     let colors =
         [BorderColor::TransparentBlack, BorderColor::OpaqueBlack, BorderColor::OpaqueWhite];
@@ -127,8 +131,7 @@ for_each_dimension!(border_colours: d1 = D1, d2 = D2, d3 = D3, d2_array = D2Arra
 fn a_view_is_the_adapters_view() {
     let (mut rng, format) = (Rng::with_seed(10), Format::Rgba16Float);
     let layers = texture::<D2Array>(format, |_| rng.f32());
-    // GL has views of levels, but not of layers.
-    let first = u32::from(GPU.info.backend != wgpu::Backend::Gl);
+    let first = u32::from(!is_gl());
     let descriptor = wgpu::TextureViewDescriptor {
         base_mip_level: 1,
         base_array_layer: first,

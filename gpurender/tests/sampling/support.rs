@@ -90,12 +90,18 @@ pub fn texture<D: Kind>(format: Format, mut value: impl FnMut(u32) -> f32) -> Te
     })
 }
 
-/// The uncompressed formats whose texels are of one of these types.
+/// Whether the adapter is GL's, on which wgpu has no border colours, stencil uploads or views of layers.
+pub fn is_gl() -> bool {
+    GPU.info.backend == wgpu::Backend::Gl
+}
+
+/// The uncompressed formats whose texels are of one of these types, and that can be uploaded.
 pub fn formats(types: &[SampleType]) -> impl Iterator<Item = Format> {
-    Format::ALL
-        .iter()
-        .copied()
-        .filter(|format| !format.is_compressed() && types.contains(&format.sample_type()))
+    Format::ALL.iter().copied().filter(|format| {
+        !format.is_compressed()
+            && !(is_gl() && format.has_stencil())
+            && types.contains(&format.sample_type())
+    })
 }
 
 /// Whether the device can filter what it holds `format` as.

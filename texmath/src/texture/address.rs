@@ -55,7 +55,11 @@ impl<F: Lanes> Axis<F> {
             Some(AddressMode::Mirror) => (texels.abs() + half).clamp(F::splat(1.0), size),
             Some(AddressMode::Repeat) | None => texels + half,
         };
-        (position.to_int_in_range(), position - position.floor())
+        if offset.is_some() {
+            // A huge offset can be rounded to below the border.
+            return (position.to_int_in_range(), position - position.floor());
+        }
+        split(position)
     }
 
     /// The share of that blend which is the texture's, and not the border colour's.
@@ -71,4 +75,12 @@ impl<F: Lanes> Axis<F> {
         }
         (texels.min(size - texels) + 0.5).saturate()
     }
+}
+
+/// The whole part and the fraction of a `value` from 0 to 2²⁴.
+#[inline(always)]
+pub(super) fn split<F: Lanes>(value: F) -> (F::Int, F) {
+    let whole = value.to_int_in_range();
+    // One lane's `floor` is a library call on x86 without SSE4.1, which is the default target.
+    (whole, value - if const { F::COUNT == 1 } { F::from_int(whole) } else { value.floor() })
 }

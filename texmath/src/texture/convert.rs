@@ -151,8 +151,9 @@ impl Unpack<'_> {
     #[inline(always)]
     fn run_as<F: Lanes>(mut self, layout: Layout) {
         let mut padded = [0; 16 * WIDTH];
-        for (run, mut bytes) in self.bytes.chunks(WIDTH * layout.bytes()).enumerate() {
-            if bytes.len() < WIDTH * layout.bytes() {
+        for (run, start) in (0..self.bytes.len()).step_by(WIDTH * layout.bytes()).enumerate() {
+            let mut bytes = &self.bytes[start..];
+            if bytes.len() < reach(layout.bytes()) {
                 padded[..bytes.len()].copy_from_slice(bytes);
                 bytes = &padded;
             }
@@ -191,13 +192,14 @@ impl Pack<'_> {
     #[inline(always)]
     fn run_as<F: Lanes>(self, layout: Layout) {
         let mut padded = [0; 16 * WIDTH];
-        for (run, bytes) in self.bytes.chunks_mut(WIDTH * layout.bytes()).enumerate() {
+        for (run, start) in (0..self.bytes.len()).step_by(WIDTH * layout.bytes()).enumerate() {
+            let bytes = &mut self.bytes[start..];
             let mut values = [F::splat(0.0); 4];
             for (channel, plane) in self.planes.iter().enumerate().take(layout.count()) {
                 let (value, numeric) = (F::load(&plane[run * WIDTH..]), layout.numeric_of(channel));
                 values[channel] = if self.as_bits { value } else { numeric.nearest(value) };
             }
-            let is_whole = bytes.len() == WIDTH * layout.bytes();
+            let is_whole = bytes.len() >= reach(layout.bytes());
             let (words, target) =
                 (layout.pack(values), if is_whole { &mut *bytes } else { &mut padded });
             by_size!(layout, store_words(words, target));
@@ -208,12 +210,24 @@ impl Pack<'_> {
     }
 }
 
+/// A texel of 3 or 6 bytes is moved as whole words, which overlap the next texel.
+#[inline(always)]
+const fn moved(bytes: usize) -> usize {
+    if bytes < 3 { bytes } else { bytes.next_multiple_of(4) }
+}
+
+/// The bytes that a texel for each lane touches.
+#[inline(always)]
+const fn reach(bytes: usize) -> usize {
+    (WIDTH - 1) * bytes + moved(bytes)
+}
+
 /// The words of a texel of `BYTES` for each lane.
 #[inline(always)]
 fn load_words<F: Lanes, const BYTES: usize, const WORDS: usize>(bytes: &[u8]) -> [F::Int; 4] {
-    let mut rows = [[0.0; WORDS]; WIDTH];
-    for (row, texel) in rows.iter_mut().zip(&bytes.as_chunks::<BYTES>().0[..WIDTH]) {
-        for (word, bytes) in row.iter_mut().zip(texel.chunks(4)) {
+    let (mut rows, bytes) = ([[0.0; WORDS]; WIDTH], &bytes[..reach(BYTES)]);
+    for (lane, row) in rows.iter_mut().enumerate() {
+        for (word, bytes) in row.iter_mut().zip(bytes[lane * BYTES..][..moved(BYTES)].chunks(4)) {
             let mut whole = [0; 4];
             whole[..bytes.len()].copy_from_slice(bytes);
             *word = f32::from_le_bytes(whole);
@@ -237,8 +251,9 @@ fn store_words<F: Lanes, const BYTES: usize, const WORDS: usize>(
         *column = F::with_bits(word);
     }
     F::store_rows(columns, &mut rows);
-    for (row, texel) in rows.iter().zip(&mut bytes.as_chunks_mut::<BYTES>().0[..WIDTH]) {
-        for (word, bytes) in row.iter().zip(texel.chunks_mut(4)) {
+    let bytes = &mut bytes[..reach(BYTES)];
+    for (lane, row) in rows.iter().enumerate() {
+        for (word, bytes) in row.iter().zip(bytes[lane * BYTES..][..moved(BYTES)].chunks_mut(4)) {
             bytes.copy_from_slice(&word.to_le_bytes()[..bytes.len()]);
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::address::Axis;
+use super::address::{Axis, split};
 use super::levels::Level;
 use super::storage::Storage;
 use super::{Filter, Sampler, ViewDimension};
@@ -134,7 +134,7 @@ impl Storage {
         } else if sampler.mip_filter == Filter::Nearest {
             return (self.levels.look_up((lod + 0.5).to_int_in_range()), None);
         }
-        let (index, weight) = (lod.to_int_in_range(), lod - lod.floor());
+        let (index, weight) = split(lod);
         let coarser = weight.is_above_zero().any().then_some((index + F::Int::splat(1), weight));
         (self.levels.look_up(index), coarser)
     }

@@ -12,7 +12,8 @@ impl<D: Dimension> Texture<D> {
     /// The linear colour at `point` and a level of detail, as WGSL's `textureSampleLevel`.
     #[inline]
     pub fn sample_level(&self, sampler: &Sampler, point: impl Into<D::Point>, lod: f32) -> Vec4 {
-        self.storage.sample_one(sampler, padded::<D>(point.into()), lod)
+        let Vector4 { x, y, z, w } = padded::<D>(point.into());
+        self.storage.sample_one(sampler, x, y, z, w, lod)
     }
 
     /// The linear colour of a pixel at `point`, which changes by `dx` and `dy` to the next pixels,

@@ -12,12 +12,13 @@ use super::{Sampler, ViewDimension};
 use crate::lanes::{Vector3, Vector4};
 
 impl Storage {
+    /// The point comes in registers. Read back from memory, it would wait for the last sample's texels.
     #[inline(never)]
-    pub fn sample_one(&self, sampler: &Sampler, point: Vector4<f32>, lod: f32) -> Vec4 {
+    pub fn sample_one(&self, sampler: &Sampler, x: f32, y: f32, z: f32, w: f32, lod: f32) -> Vec4 {
         if !self.is_common || sampler.has_border() {
-            return self.sample_one_offset(sampler, point, lod, None);
+            return self.sample_one_offset(sampler, Vector4 { x, y, z, w }, lod, None);
         }
-        let (mut values, rest) = ([point.x, point.y, lod, 1.0], [0.0; 2]);
+        let (mut values, rest) = ([x, y, lod, 1.0], [0.0; 2]);
         self.blend_patches::<f32, true>(
             &mut values,
             ViewDimension::D2,

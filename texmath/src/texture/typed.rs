@@ -52,7 +52,7 @@ pub type TextureCubeArray = Texture<CubeArray>;
 /// | Input | Result |
 /// |---|---|
 /// | NaN coordinate | As 0 |
-/// | Infinite or huge coordinate | The edge if clamped, and otherwise as 0 |
+/// | Infinite or huge coordinate | The edge if clamped, the border if there is one, and otherwise as 0 |
 /// | Zero direction | The centre of the +z face |
 /// | NaN or infinite direction | Some place on the cube |
 /// | NaN level | As the sampler's `lod_min` |

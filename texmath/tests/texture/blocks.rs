@@ -13,6 +13,7 @@ fn compressed() -> impl Iterator<Item = Format> {
 }
 
 /// Each record is a block, and the CRC of what Arm's astcenc decodes it to as linear, sRGB and HDR.
+/// That of sRGB leaves out alpha, where astcenc follows an earlier edition of the specification.
 #[test]
 fn astc_agrees_with_astcenc_in_every_bit() {
     let records = include_bytes!("files/astc-blocks.bin").as_chunks::<28>().0;
@@ -25,7 +26,11 @@ fn astc_agrees_with_astcenc_in_every_bit() {
                 let size = format.block_size();
                 let decoded = Texture2d::new(size.x, size.y, format, block)
                     .unwrap()
-                    .to_format(format.decoded())
+                    .to_format(if format.decoded() == Format::Rgba8Srgb {
+                        Format::Rgb8Srgb
+                    } else {
+                        format.decoded()
+                    })
                     .unwrap();
                 assert_eq!(
                     crc32fast::hash(&decoded.level_bytes(0)),

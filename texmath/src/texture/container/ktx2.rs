@@ -134,13 +134,15 @@ impl<'a> Payload<'a> {
         whole.map(Cow::Owned).ok_or(Damaged("a mip level does not decompress"))
     }
 
-    /// The file with its `levels` inflated. The transcoder would inflate each again for every layer.
+    /// The file for the transcoder: with its `levels` inflated, which that would do again for every
+    /// layer, and with no key/value data, which it overflows on if that is damaged.
     #[cfg(feature = "basis")]
-    fn with_levels(&self, levels: &Levels) -> Cow<'a, [u8]> {
-        let mut file = Cow::Borrowed(self.file);
+    fn with_levels(&self, levels: &Levels) -> Vec<u8> {
+        const KEYS_AT: usize = 56;
+        let mut file = self.file.to_vec();
+        file[KEYS_AT..][..8].fill(0);
         for (index, level) in levels.iter().enumerate() {
             if let Cow::Owned(level) = level {
-                let file = file.to_mut();
                 let entry =
                     [file.len(), level.len(), level.len()].map(|it| (it as u64).to_le_bytes());
                 file[LEVEL_INDEX_AT + index * LEVEL_ENTRY_BYTES..][..LEVEL_ENTRY_BYTES]

@@ -46,8 +46,8 @@ impl Codec {
             Self::Bc3 => [direct3d(1.0, 1.0 / 255.0); 2],
             Self::Rgtc if is_signed => [direct3d(2.0, 1.0 / 32767.0), 0.0],
             Self::Rgtc => [direct3d(1.0, 1.0 / 65535.0), 0.0],
-            // Khronos fixes 11 bits, and not how they are widened.
-            Self::Eac => [if is_signed { 0.5 / 1023.0 } else { 0.5 / 2047.0 }, 0.0],
+            // Khronos fixes 11 bits, and only recommends how to widen them.
+            Self::Eac => [if is_signed { 1.0 / 1023.0 } else { 1.0 / 2047.0 }, 0.0],
             // Khronos widened an sRGB block's alpha in another way before version 1.4 of its specification.
             Self::Astc if matches!(layout.numeric, Numeric::Srgb) => [0.0, 1.0 / 255.0],
             // Its `decode_unorm8` mode keeps only the top 8 bits.
