@@ -47,7 +47,14 @@ impl Experiment<'_> {
     fn draw(&self, gpu: &Gpu, format: TextureFormat, samples: u32) -> Result<Vec<u8>, GpuError> {
         gpu.checked(|| {
             let attachments = Attachments::new(gpu, self.size, format, samples)?;
-            let pipeline = self.pipeline(gpu, format, samples);
+            let depth = wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(false),
+                depth_compare: Some(if samples > 1 { Less } else { Always }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            };
+            let pipeline = self.pipeline(gpu, &[Some(format.into())], depth, samples);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let mut pass = attachments.begin(&mut encoder, wgpu::Color::TRANSPARENT, 0.5);
             pass.set_pipeline(&pipeline);
@@ -66,7 +73,13 @@ impl Experiment<'_> {
         })
     }
 
-    fn pipeline(&self, gpu: &Gpu, format: TextureFormat, samples: u32) -> wgpu::RenderPipeline {
+    pub(crate) fn pipeline(
+        &self,
+        gpu: &Gpu,
+        targets: &[Option<wgpu::ColorTargetState>],
+        depth: wgpu::DepthStencilState,
+        samples: u32,
+    ) -> wgpu::RenderPipeline {
         let vertex_stage = if self.vertex_count.is_none() { WHOLE_TARGET } else { "" };
         let source = wgpu::ShaderSource::Wgsl(format!("{}{vertex_stage}", self.wgsl).into());
         let module =
@@ -84,16 +97,10 @@ impl Experiment<'_> {
                 module,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(format.into())],
+                targets,
             }),
             primitive: Default::default(),
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(false),
-                depth_compare: Some(if samples > 1 { Less } else { Always }),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
+            depth_stencil: Some(depth),
             multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
             multiview_mask: None,
             cache: None,

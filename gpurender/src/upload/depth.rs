@@ -3,15 +3,10 @@
 use texmath::{AnyTexture, Format, Texture2dArray, ViewDimension};
 use wgpu::{TextureAspect, TextureUsages, TextureViewDimension};
 
-use crate::{Gpu, GpuError};
+use crate::{Experiment, Gpu, GpuError};
 
 const WGSL: &str = "
 @group(0) @binding(0) var depths: texture_2d<u32>;
-
-@vertex
-fn whole_target(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index & 2u) * 2.0 - 1.0, 0.0, 1.0);
-}
 
 @fragment
 fn depth(@builtin(position) position: vec4f) -> @builtin(frag_depth) f32 {
@@ -94,34 +89,14 @@ pub fn draw(
 }
 
 fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let source = wgpu::ShaderSource::Wgsl(WGSL.into());
-    let module =
-        &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("depth upload"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[],
-        }),
-        primitive: Default::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::Always),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    let depth = wgpu::DepthStencilState {
+        format,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::Always),
+        stencil: Default::default(),
+        bias: Default::default(),
+    };
+    let whole_target =
+        Experiment { wgsl: WGSL, size: Default::default(), vertex_count: None, resources: &[] };
+    whole_target.pipeline(gpu, &[], depth, 1)
 }

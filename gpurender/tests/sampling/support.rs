@@ -98,8 +98,7 @@ pub fn is_gl() -> bool {
 /// The uncompressed formats whose texels are of one of these types, and that can be uploaded.
 pub fn formats(types: &[SampleType]) -> impl Iterator<Item = Format> {
     Format::ALL.iter().copied().filter(|format| {
-        !format.is_compressed()
-            && !(is_gl() && format.has_stencil())
+        !(format.is_compressed() || is_gl() && format.has_stencil())
             && types.contains(&format.sample_type())
     })
 }
