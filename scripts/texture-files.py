@@ -59,8 +59,11 @@ def by_etcpak(name):
 
 
 def by_astcenc(side):
+    """In linear light, since SwiftShader decodes sRGB blocks a step off, and would rightly fail the scene."""
+
     def encode(image):
-        context = astc.ASTCContext(astc.ASTCConfig(astc.ASTCProfile.LDR_SRGB, side, side))
+        image = image.point([round(255 * (code / 255) ** 2.2) for code in range(256)] * 3 + list(range(256)))
+        context = astc.ASTCContext(astc.ASTCConfig(astc.ASTCProfile.LDR, side, side))
         return context.compress(astc.ASTCImage(astc.ASTCType.U8, *image.size, 1, image.tobytes()), astc.ASTCSwizzle())
 
     return encode
@@ -123,8 +126,8 @@ def compressed_scene(folder):
         ("etc2", 148, 161, True, 4, [2], by_etcpak("etc2_rgb")),
         ("etc2-alpha", 152, 161, True, 4, [0x1F, 2], by_etcpak("etc2_rgba")),
         ("eac", 155, 161, False, 4, [0, 1], by_etcpak("eac_rg")),
-        ("astc-4x4", 158, 162, True, 4, [0], by_astcenc(4)),
-        ("astc-12x12", 184, 162, True, 12, [0], by_astcenc(12)),
+        ("astc-4x4", 157, 162, False, 4, [0], by_astcenc(4)),
+        ("astc-12x12", 183, 162, False, 12, [0], by_astcenc(12)),
     ]:
         (folder / f"{name}.ktx2").write_bytes(ktx2(*description, art))
     basis(folder / "basis.ktx2", [art], "-ktx2")

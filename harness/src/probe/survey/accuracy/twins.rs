@@ -100,7 +100,7 @@ pub fn all() -> Vec<Twin> {
         quaternion::quat_angle_between(math; ROTATION, ROTATION),
         quaternion::quat_twist(ROTATION, DIRECTION),
         quaternion::quat_swing(ROTATION, DIRECTION),
-        quaternion::quat_squad(ROTATION, ROTATION, ROTATION, ROTATION, FRACTION),
+        quaternion::quat_squad(ROTATION, CONTROL, CONTROL, ROTATION, FRACTION),
         sampling::level_of_detail(math; VECTOR, VECTOR),
         spherical::theta_to_u(ANGLE),
         spherical::u_to_theta(NUMBER),
