@@ -117,7 +117,7 @@ fn a_model_is_steered_from_outside_and_read_again_only_when_a_file_of_it_changes
     fs::write(&model, "mtllib shape.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n").unwrap();
     let name = model.to_str().unwrap();
     let mut loader = Loader::new(name);
-    assert!(loader.load(&[]).is_err());
+    assert!(loader.load(&[]).unwrap().0.warnings()[0].contains("no such file"));
     fs::write(&materials, "newmtl a\nKd 0.5 0 0\n").unwrap();
     assert!(loader.files_changed());
     let (scene, navigation) = load(&mut loader);
