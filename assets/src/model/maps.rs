@@ -1,52 +1,20 @@
 //! A model's textures. They are gathered and checked first, and then decoded together.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::PathBuf;
 
-use image::DynamicImage;
-use texmath::glam::UVec3;
-use texmath::{Format, Sampler, ViewDimension};
+use texmath::Sampler;
 
 use super::Model;
-use crate::Texture;
+use super::image::{ImageFile, Usage};
+use super::texels::Transparency;
 use crate::error::{LoadError, require};
-use crate::generate::Normals;
-use crate::material::{Map, Slot};
+use crate::limits::IMAGES;
+use crate::material::Map;
 use crate::parallel;
-use crate::texture::{Encoded, texels};
+use crate::table::Named;
 
 /// The most texels in the first levels of one model's textures.
 const MAX_TEXELS: u64 = 2_000_000_000;
-
-/// An image file of a model.
-pub struct ImageFile<'a> {
-    pub bytes: Cow<'a, [u8]>,
-    /// Its path, or nothing if it is embedded.
-    pub path: PathBuf,
-    /// Where the model names it.
-    pub place: String,
-}
-
-/// What is made of an image.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Usage {
-    Color,
-    Data,
-    Opacity,
-    /// Heights if it is grey, and otherwise normals. MTL files write both alike.
-    Bump,
-}
-
-impl Usage {
-    pub fn of(slot: Slot) -> Self {
-        match slot {
-            Slot::Color | Slot::Emissive => Self::Color,
-            Slot::Opacity => Self::Opacity,
-            _ => Self::Data,
-        }
-    }
-}
 
 pub struct Maps<'a> {
     model: &'a str,
@@ -74,7 +42,7 @@ impl<'a> Maps<'a> {
         let number = *self.numbers.entry((id, usage)).or_insert(next);
         if number == next {
             let file = fetch()?;
-            self.texels += file.open()?.size().as_i64vec2().element_product() as u64;
+            self.texels += file.texel_count()?;
             let rule = format_args!("at most {MAX_TEXELS} texels in all");
             require(self.texels <= MAX_TEXELS, "textures", rule)?;
             self.images.push((file, usage));
@@ -91,54 +59,19 @@ impl<'a> Maps<'a> {
         format!("{}/{number}", self.model)
     }
 
-    /// Decodes the images, and gives `model` its textures and samplers.
-    pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
+    /// Decodes the images, and gives `model` its textures and samplers. Returns each texture's transparency.
+    pub fn finish(self, model: &mut Model) -> Result<Named<Transparency>, LoadError> {
+        let stored = self.images.iter().map(|(file, _)| file.bytes.len() as u64).sum();
+        IMAGES.check(4 * self.texels, stored).map_err(|cause| LoadError::new("textures", cause))?;
+        let mut transparencies = Named::new();
         let built = parallel::map(&self.images, |(file, usage)| file.texture(*usage));
         for (number, texture) in built.into_iter().enumerate() {
-            model.textures.insert(self.name(number), texture?.into());
+            let (texture, transparency) = texture?;
+            model.textures.insert(self.name(number), texture.into());
+            transparencies.insert(self.name(number), transparency);
         }
         let samplers = self.samplers.iter().enumerate();
         model.samplers.extend(samplers.map(|(number, &sampler)| (self.name(number), sampler)));
-        Ok(())
+        Ok(transparencies)
     }
-}
-
-impl ImageFile<'_> {
-    fn problem(&self, error: impl std::fmt::Display) -> LoadError {
-        match self.path.as_os_str().is_empty() {
-            true => LoadError::new("", format_args!("{}: {error}", self.place)),
-            false => {
-                LoadError::new("", format!("{}: {}: {error}", self.place, self.path.display()))
-            }
-        }
-    }
-
-    fn open(&self) -> Result<Encoded<'_>, LoadError> {
-        let encoded = Encoded::open(&self.bytes, &self.path).and_then(Encoded::one_texture);
-        encoded.map_err(|error| self.problem(error))
-    }
-
-    fn texture(&self, usage: Usage) -> Result<Texture, LoadError> {
-        let image = self.open()?.decode().map_err(|error| self.problem(error))?;
-        let size = UVec3::new(image.width(), image.height(), 1);
-        let format = match usage {
-            Usage::Color => Format::Rgba8Srgb,
-            Usage::Opacity => Format::Alpha8,
-            Usage::Bump if is_grey(&image) => Format::R8,
-            Usage::Data | Usage::Bump => Format::Rgba8,
-        };
-        let texture =
-            Texture::from_levels(ViewDimension::D2, size, format, &[&texels(image, format)]);
-        Ok(match texture.map_err(|error| self.problem(error))? {
-            Texture::D2(heights) if format == Format::R8 => Normals::default().build(&heights),
-            texture => texture,
-        }
-        .with_mipmaps())
-    }
-}
-
-/// Normal maps are mostly blue. JPEG leaves a little colour in grey.
-fn is_grey(image: &DynamicImage) -> bool {
-    let [red, _, blue] = image.thumbnail_exact(1, 1).into_rgb8()[(0, 0)].0;
-    blue.abs_diff(red) < 32
 }

@@ -6,7 +6,7 @@ use texmath::glam::{UVec3, Vec2};
 use texmath::{Format, ViewDimension};
 
 use super::Texture;
-use super::decode::to_finite_f16;
+use super::format::to_finite_f16;
 use crate::error::{LoadError, require};
 use crate::folder::Folder;
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 use texmath::glam::{Vec2, Vec3, Vec4, vec2};
 use texmath::raster::Cull;
-use texmath::{AddressMode, Filter};
+use texmath::{AddressMode, Filter, Format, Texture2d};
 use texmath_assets::material::Slot;
 use texmath_assets::{Export, Scene};
 
@@ -75,7 +75,8 @@ fn nodes_nest_to_any_depth() {
     let link = |index: usize| json!({ "children": [index], "translation": [0, 0, 1] });
     let nodes: Vec<_> = [json!({ "mesh": 0 })].into_iter().chain((0..50_000).map(link)).collect();
     let file = Gltf::triangle().set("nodes", nodes).set("scenes.0.nodes", [50_000]);
-    assert_eq!(corners(&load(&file), 0.0)[0].z, 50_000.0);
+    let scene = load_files(&[("m.glb", &file.glb())], &["models.model.centre=false"]).unwrap();
+    assert_eq!(corners(&scene, 0.0)[0].z, 50_000.0);
 }
 
 #[test]
@@ -171,6 +172,105 @@ fn normals_are_flat_and_tangents_mikktspace_unless_supplied() {
     assert_eq!(tangent(supplied.clone()), [0.0, 1.0, 0.0, -1.0]);
     let flat = supplied.without("meshes.0.primitives.0.attributes", "NORMAL");
     assert_eq!(tangent(flat), [1.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_normal_or_a_tangent_with_no_direction_is_made_anew() {
+    let file = Gltf::of(&[[0.0; 3], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]])
+        .attribute("NORMAL", FLOAT, &[[0.0_f32; 3], [0.0, -1.0, 0.0], [f32::NAN; 3], [0.0; 3]])
+        .indices(UNSIGNED_BYTE, &[0_u8, 1, 2, 0, 2, 3]);
+    let scene = load(&file);
+    let mesh = &scene.meshes()[0];
+    let normals = mesh.primitives.indices().iter().map(|&at| mesh.normals[at as usize]);
+    assert_eq!(Vec::from_iter(normals), [Vec3::X, Vec3::NEG_Y, Vec3::X, Vec3::Y, Vec3::Y, Vec3::Y]);
+
+    let bumped = Gltf::square().map("normalTexture", &row(&[[128, 128, 255, 255]]));
+    let scene = load(&bumped.attribute("TANGENT", FLOAT, &[[0.0_f32, 0.0, 0.0, 1.0]; 4]));
+    assert_eq!(scene.meshes()[0].tangents, [Vec4::new(1.0, 0.0, 0.0, 1.0); 4]);
+}
+
+#[test]
+fn an_instance_is_scaled_turned_and_moved_within_its_node() {
+    let key = |name| format!("nodes.0.extensions.EXT_mesh_gpu_instancing.attributes.{name}");
+    let file = Gltf::triangle()
+        .set("nodes.0", json!({ "mesh": 0, "scale": [1, 1, 3], "children": [1] }))
+        .set("nodes.1.mesh", 0)
+        .accessor(&key("TRANSLATION"), FLOAT, &[[0.0_f32, 0.0, 1.0], [5.0, 0.0, 0.0]])
+        .accessor(&key("SCALE"), FLOAT, &[[1.0_f32; 3], [2.0, 1.0, 1.0]])
+        .accessor(&key("ROTATION"), SHORT, &[[0_i16, 0, 0, 32767], [0, 0, 23170, 23170]])
+        .normalized();
+    let tips: Vec<_> = corners(&load(&file), 0.0).into_iter().skip(1).step_by(3).collect();
+    assert_near(&tips, &[[1.0, 0.0, 3.0], [5.0, 2.0, 0.0], [1.0, 0.0, 0.0]]);
+    let with =
+        |key: &str, count: u64| load_files(&[("m.glb", &file.clone().set(key, count).glb())], &[]);
+    assert_problem(
+        with("accessors.1.count", 1),
+        "TRANSLATION: must be one for each of 2 instances, not 1",
+    );
+    assert_problem(
+        with("accessors.3.count", 1 << 40),
+        "nodes: must be at most 4000000 with a copy for each",
+    );
+}
+
+#[test]
+fn a_textures_webp_image_is_taken_before_its_fallback() {
+    let mut file = Gltf::square().map("emissiveTexture", &row(&[[0; 4]]));
+    let view = file.view(&crate::file("ramp_lossy.webp"));
+    let file = file
+        .set("images.1.bufferView", view)
+        .set("textures.0.extensions.EXT_texture_webp.source", 1);
+    for file in [file.clone(), file.without("textures.0", "source")] {
+        assert_eq!(load(&file).textures().next().unwrap().1.level_extent(0).x, 16);
+    }
+}
+
+/// A square whose colour map is a KTX2 file from Binomial's encoder.
+pub fn with_basis(name: &str) -> Gltf {
+    let path = format!("{}/../texmath/tests/texture/files/{name}", env!("CARGO_MANIFEST_DIR"));
+    let mut file = Gltf::square().set("extensionsRequired", ["KHR_texture_basisu"]);
+    let view = file.view(&std::fs::read(path).unwrap());
+    file.set("images.0.bufferView", view)
+        .set("textures.0.extensions.KHR_texture_basisu.source", 0)
+        .set("materials.0.pbrMetallicRoughness.baseColorTexture.index", 0)
+}
+
+#[test]
+fn a_basis_texture_keeps_its_codes_and_its_levels_whatever_it_is_used_for() {
+    for name in ["etc1s.ktx2", "uastc-zstd.ktx2"] {
+        let file = with_basis(name).set("materials.0.normalTexture.index", 0);
+        let view = file.json["bufferViews"].as_array().unwrap().last().unwrap();
+        let [start, length] =
+            ["byteOffset", "byteLength"].map(|key| view[key].as_u64().unwrap() as usize);
+        let (wanted, scene) =
+            (Texture2d::from_container(&file.bytes[start..][..length]).unwrap(), load(&file));
+        for (slot, format) in [(Slot::Color, Format::Rgba8Srgb), (Slot::Normal, Format::Rgba8)] {
+            let found = scene.bind(&scene.materials()[0], slot).unwrap().texture;
+            assert_eq!((found.format(), found.level_bytes(2)), (format, wanted.level_bytes(2)));
+        }
+    }
+    assert_problem(
+        load_files(&[("m.glb", &with_basis("cube.ktx2").glb())], &[]),
+        "must be a single 2D image",
+    );
+}
+
+#[test]
+fn a_cut_out_keeps_its_coverage_in_its_mip_levels() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let specks = image::RgbaImage::from_fn(128, 128, |_, _| [0, 200, 0, rng.u8(..)].into());
+    let file = Gltf::square()
+        .map("pbrMetallicRoughness.baseColorTexture", &specks)
+        .set("materials.0.pbrMetallicRoughness.baseColorFactor", [1.0, 1.0, 1.0, 0.5])
+        .set("materials.0.alphaMode", "MASK")
+        .set("materials.0.alphaCutoff", 0.4);
+    let scene = load(&file);
+    for level in 0..4 {
+        let texels = scene.textures().next().unwrap().1.level_bytes(level);
+        let passing = texels.chunks(4).filter(|texel| texel[3] >= 204).count();
+        let share = 4.0 * passing as f32 / texels.len() as f32;
+        assert!((share - 0.2).abs() < 0.02, "{share} at level {level}");
+    }
 }
 
 #[test]

@@ -7,18 +7,19 @@ use gltf::json::material::AlphaMode;
 use gltf::json::texture::{MagFilter, MinFilter, WrappingMode};
 use gltf::json::{self, Index};
 use serde::Deserialize;
-use serde_json::Value;
-use texmath::glam::{Vec2, Vec3, Vec4};
+use texmath::glam::{Vec2, Vec3};
 use texmath::raster::{Blend, Cull};
 use texmath::{AddressMode, Filter, Sampler};
 
 use super::accessor::Data;
-use super::document::fetch;
-use super::lookup::{get, inside, known};
+use super::buffers::fetch;
+use super::lookup::{Extensions, extension, get, inside, known};
 use crate::error::{LoadError, require};
-use crate::material::{Map, Pbr, Raster, Slot, UvTransform};
-use crate::model::maps::{ImageFile, Maps, Usage};
+use crate::material::{Map, Pbr, Raster, UvTransform};
+use crate::model::image::{ImageFile, Usage};
+use crate::model::maps::Maps;
 use crate::model::reader::Reader;
+use crate::model::texels::Remap;
 use crate::model::{Model, default_material};
 
 /// All about a primitive that its material depends on.
@@ -51,7 +52,7 @@ pub struct Materials<'a> {
 struct Reference<'a> {
     texture: Index<json::Texture>,
     uv_set: u32,
-    extensions: Option<&'a serde_json::Map<String, Value>>,
+    extensions: Option<&'a Extensions>,
 }
 
 macro_rules! reference {
@@ -107,7 +108,7 @@ impl<'a> Materials<'a> {
 
     pub fn finish(self, model: &mut Model) -> Result<(), LoadError> {
         model.materials = self.made.into_iter().map(|finish| finish.pbr).collect();
-        self.maps.finish(model)
+        self.maps.finish(model).map(drop)
     }
 
     fn convert(
@@ -121,38 +122,70 @@ impl<'a> Materials<'a> {
         let strength = extensions.and_then(|extensions| extensions.emissive_strength.as_ref());
         let strength = if unlit { 0.0 } else { strength.map_or(1.0, |it| it.emissive_strength.0) };
         let (is_lit, mut uv_sets) = (is_lit && !unlit, Vec::new());
-        let mut map = |is_read: bool, slot, key, reference: Option<Reference>| {
+        let mut map = |is_read: bool, usage, key, reference: Option<Reference>| {
             let reference = reference.filter(|_| is_read);
-            let map = reference.map(|each| self.map(slot, each, &mut uv_sets, reader));
+            let map = reference.map(|each| self.map(usage, each, &mut uv_sets, reader));
             map.transpose().map_err(|problem| problem.inside(&[key]))
         };
-        let (color_key, roughness_key) = (
-            "pbrMetallicRoughness.baseColorTexture",
-            "pbrMetallicRoughness.metallicRoughnessTexture",
-        );
-        let (color, share) = (Vec4::from(base.base_color_factor.0), |x: f32| x.clamp(0.0, 1.0));
+        let raster = raster(json)?;
+        let share = |x: f32| x.clamp(0.0, 1.0);
+        let tinted = |color: [f32; 4]| Pbr {
+            color: Vec3::from_slice(&color).max(Vec3::ZERO),
+            opacity: share(color[3]),
+            ..Pbr::default()
+        };
+        // Beside this extension, the metallic-roughness values are only a fallback.
+        let reflectance = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
+            Some(own) => {
+                let key = "extensions.KHR_materials_pbrSpecularGlossiness.diffuseTexture";
+                let specular_key =
+                    "extensions.KHR_materials_pbrSpecularGlossiness.specularGlossinessTexture";
+                Pbr {
+                    color_map: map(
+                        true,
+                        color_usage(raster, own.diffuse_factor.0[3]),
+                        key,
+                        reference!(own.diffuse_texture),
+                    )?,
+                    specular: Some(Vec3::from(own.specular_factor.0).map(share)),
+                    roughness: 1.0 - share(own.glossiness_factor.0),
+                    specular_map: map(
+                        is_lit,
+                        Usage::Color,
+                        specular_key,
+                        reference!(own.specular_glossiness_texture),
+                    )?,
+                    ..tinted(own.diffuse_factor.0)
+                }
+            }
+            None => {
+                let key = "pbrMetallicRoughness.baseColorTexture";
+                let roughness_key = "pbrMetallicRoughness.metallicRoughnessTexture";
+                Pbr {
+                    color_map: map(
+                        true,
+                        color_usage(raster, base.base_color_factor.0[3]),
+                        key,
+                        reference!(base.base_color_texture),
+                    )?,
+                    metallic: share(base.metallic_factor.0),
+                    roughness: share(base.roughness_factor.0),
+                    roughness_map: map(
+                        is_lit,
+                        Usage::Data,
+                        roughness_key,
+                        reference!(base.metallic_roughness_texture),
+                    )?,
+                    ..tinted(base.base_color_factor.0)
+                }
+            }
+        };
         let pbr = Pbr {
-            color: color.truncate().max(Vec3::ZERO),
-            opacity: share(color.w),
-            color_map: map(true, Slot::Color, color_key, reference!(base.base_color_texture))?,
-            metallic: share(base.metallic_factor.0),
-            roughness: share(base.roughness_factor.0),
-            roughness_map: map(
-                is_lit,
-                Slot::Roughness,
-                roughness_key,
-                reference!(base.metallic_roughness_texture),
-            )?,
-            normal_map: map(
-                is_lit,
-                Slot::Normal,
-                "normalTexture",
-                reference!(json.normal_texture),
-            )?,
+            normal_map: map(is_lit, Usage::Data, "normalTexture", reference!(json.normal_texture))?,
             normal_scale: json.normal_texture.as_ref().map_or(1.0, |map| map.scale),
             occlusion_map: map(
                 is_lit,
-                Slot::Occlusion,
+                Usage::Data,
                 "occlusionTexture",
                 reference!(json.occlusion_texture),
             )?,
@@ -163,13 +196,13 @@ impl<'a> Materials<'a> {
             emissive: Vec3::from(json.emissive_factor.0) * strength,
             emissive_map: map(
                 !unlit,
-                Slot::Emissive,
+                Usage::Color,
                 "emissiveTexture",
                 reference!(json.emissive_texture),
             )?,
             unlit,
-            raster: raster(json)?,
-            ..Pbr::default()
+            raster,
+            ..reflectance
         };
         require(pbr.emissive.is_finite(), "emissiveFactor", "finite, times its strength")?;
         let rule = format_args!("one that reads at most {} uv sets", Map::UV_SETS);
@@ -178,21 +211,18 @@ impl<'a> Materials<'a> {
 
     fn map(
         &mut self,
-        slot: Slot,
+        usage: Usage,
         reference: Reference,
         uv_sets: &mut Vec<u32>,
         reader: &mut Reader,
     ) -> Result<Map, LoadError> {
-        let transform = reference.extensions.and_then(|all| all.get("KHR_texture_transform"));
-        let transform = transform.map(Transform::deserialize).transpose();
-        let transform =
-            transform.map_err(|error| LoadError::new("KHR_texture_transform", error))?;
+        let transform = extension::<Transform>(reference.extensions, "KHR_texture_transform")?;
         let wanted = transform.as_ref().and_then(|it| it.tex_coord).unwrap_or(reference.uv_set);
         if !uv_sets.contains(&wanted) {
             uv_sets.push(wanted);
         }
         let texture = get(&self.data.root.textures, reference.texture, "index")?;
-        let map = self.texture(texture, slot, reader).map_err(|problem| {
+        let map = self.texture(texture, usage, reader).map_err(|problem| {
             LoadError::new("", inside("textures", reference.texture.value())(problem))
         })?;
         Ok(Map {
@@ -209,19 +239,17 @@ impl<'a> Materials<'a> {
     fn texture(
         &mut self,
         json: &json::Texture,
-        slot: Slot,
+        usage: Usage,
         reader: &mut Reader,
     ) -> Result<Map, LoadError> {
-        let (data, index) = (self.data, json.source.value());
-        // The `gltf` crate's mark for a `source` that is left out.
-        require(index != u32::MAX as usize, "source", "given")?;
-        let image = get(&data.root.images, json.source, "source")?;
+        let (data, source) = (self.data, source(json)?);
+        let (image, index) = (get(&data.root.images, source, "source")?, source.value());
         let sampler = match json.sampler {
             None => Sampler::TRILINEAR_REPEAT,
             Some(at) => sampler(get(&data.root.samplers, at, "sampler")?)
                 .map_err(|problem| LoadError::new("", inside("samplers", at.value())(problem)))?,
         };
-        self.maps.map(index.to_string(), Usage::of(slot), sampler, || {
+        self.maps.map(index.to_string(), usage, sampler, || {
             let found = match (&image.uri, image.buffer_view) {
                 (Some(uri), _) => fetch(uri, reader),
                 (_, Some(view)) => {
@@ -231,8 +259,33 @@ impl<'a> Materials<'a> {
             };
             let (bytes, path) =
                 found.map_err(|it| LoadError::new("", inside("images", index)(it)))?;
-            Ok(ImageFile { bytes, path, place: format!("images.{index}") })
+            Ok(ImageFile { bytes, path, place: format!("images.{index}"), remap: Remap::NONE })
         })
+    }
+}
+
+/// A texture's image. The one that an extension names comes first: the other may be only a placeholder.
+fn source(json: &json::Texture) -> Result<Index<json::Image>, LoadError> {
+    #[derive(Deserialize)]
+    struct Alternative {
+        source: Index<json::Image>,
+    }
+    let extensions = json.extensions.as_ref().map(|all| &all.others);
+    for name in ["EXT_texture_webp", "KHR_texture_basisu"] {
+        if let Some(Alternative { source }) = extension(extensions, name)? {
+            return Ok(source);
+        }
+    }
+    // The `gltf` crate's mark for a `source` that is left out.
+    require(json.source.value() != u32::MAX as usize, "source", "given").map(|()| json.source)
+}
+
+/// `opacity` multiplies the texture's alpha.
+fn color_usage(raster: Raster, opacity: f32) -> Usage {
+    match raster.alpha_cutoff / opacity {
+        cutoff if cutoff > 0.0 && cutoff <= 1.0 => Usage::Cutout(cutoff.to_bits()),
+        _ if raster.blend == Some(Blend::Alpha) => Usage::Blended,
+        _ => Usage::Color,
     }
 }
 

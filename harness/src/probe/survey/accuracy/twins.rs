@@ -1,7 +1,8 @@
 //! Each of texmath's WGSL functions, with its Rust twin and the domain of each argument.
 
 use texmath::formulas::{
-    color, combine, cube, interpolation, lighting, pbr, quaternion, sampling, spherical, tbn,
+    color, combine, cube, interpolation, lighting, octahedral, pbr, quaternion, sampling,
+    spherical, tbn,
 };
 use texmath::lanes::{Builtins, Lanes, Vector2, Vector3};
 
@@ -71,11 +72,17 @@ pub fn all() -> Vec<Twin> {
         lighting::day_weight(DIRECTION, DIRECTION, POSITIVE),
         lighting::day_night(RGB, RGB, FRACTION, FRACTION),
         lighting::cloud_shadow(FRACTION, FRACTION),
+        octahedral::direction_to_octahedral(VECTOR),
+        octahedral::octahedral_to_direction(UV),
+        octahedral::fold_octahedron(UV),
         pbr::ggx_distribution(DIRECTION, DIRECTION, FRACTION),
         pbr::smith_visibility(COSINE, FRACTION),
         pbr::schlick_weight(COSINE),
         pbr::pbr_direct(DIRECTION, DIRECTION, DIRECTION, RGB, FRACTION, FRACTION),
         pbr::pbr_ambient(DIRECTION, DIRECTION, RGB, FRACTION, FRACTION, RGB, RGB),
+        pbr::pbr_disc(DIRECTION, DIRECTION, DIRECTION, RGB, FRACTION, FRACTION, FRACTION),
+        pbr::pbr_environment(COSINE, RGB, FRACTION, FRACTION, RGB, RGB),
+        pbr::pbr_from_specular(RGB, RGB),
         pbr::range_window(POSITIVE, FRACTION),
         quaternion::quat_from_axis_angle(math; DIRECTION, ANGLE),
         quaternion::quat_to_axis_angle(math; ROTATION),
@@ -90,6 +97,13 @@ pub fn all() -> Vec<Twin> {
         quaternion::quat_between(DIRECTION, DIRECTION),
         quaternion::quat_to_matrix(ROTATION),
         quaternion::quat_from_matrix(BASIS),
+        quaternion::quat_from_scaled_matrix(BASIS),
+        quaternion::quat_look_to(DIRECTION, DIRECTION),
+        quaternion::quat_from_yaw_pitch_roll(math; VECTOR),
+        quaternion::quat_angle_between(math; ROTATION, ROTATION),
+        quaternion::quat_twist(ROTATION, DIRECTION),
+        quaternion::quat_swing(ROTATION, DIRECTION),
+        quaternion::quat_squad(ROTATION, CONTROL, CONTROL, ROTATION, FRACTION),
         sampling::level_of_detail(math; VECTOR, VECTOR),
         spherical::theta_to_u(ANGLE),
         spherical::u_to_theta(NUMBER),
@@ -109,6 +123,8 @@ pub fn all() -> Vec<Twin> {
         tbn::from_tangent_space(BASIS, VECTOR),
         tbn::to_tangent_space(BASIS, VECTOR),
         tbn::decode_normal(RGB),
+        tbn::decode_normal_xy(UV),
+        tbn::normal_from_xy(UV),
         tbn::encode_normal(DIRECTION),
         tbn::flip_green(RGB),
         tbn::normal_from_heights(NUMBER, NUMBER, NUMBER, SPACING),
