@@ -53,14 +53,27 @@ impl<F: Lanes> Span<'_, F> {
         }
         for index in self.vectors.clone() {
             let place = self.place(planes, points, index);
-            let dx = difference(planes.at(place - to_row), planes.dx) * scale.x;
-            let dy = difference(planes.at(place - to_column), planes.dy) * scale.y;
+            let dx = self.derivative(planes, place, to_row, planes.dx, scale.x);
+            let dy = self.derivative(planes, place, to_column, planes.dy, scale.y);
             set_each(&mut points.weights.dx, index, dx.to_array());
             set_each(&mut points.weights.dy, index, dy.to_array());
         }
     }
 
-    /// The same, but every fourth vector has a lane for each quad of four blocks.
+    /// The change of the weights over one `step`, from the pixel that is `back` from `place`.
+    #[inline(always)]
+    fn derivative(&self, planes: &Planes<F>, place: Vector2<F>, back: Vector2<F>, step: Vector3<F>, scale: F) -> Vector2<F> {
+        let scaled = difference(planes.at(place - back), step) * scale;
+        if self.perturbation.is_none() {
+            return scaled;
+        }
+        // On a thinner triangle the quad reaches further, toward the horizon, where weights change faster.
+        let further = difference(planes.at(place - back * scale), step * scale);
+        let is_steeper = (further.x.abs() + further.y.abs()).greater_than(scaled.x.abs() + scaled.y.abs());
+        Vector2::new(F::select(is_steeper, further.x, scaled.x), F::select(is_steeper, further.y, scaled.y))
+    }
+
+    /// The same as [`gradients`](Self::gradients), but every fourth vector has a lane for each quad of four blocks.
     #[inline(always)]
     pub fn gradients_by_quad(&self, planes: &Planes<F>, points: &mut Points) {
         let x = F::Int::load(&LANE_X);
