@@ -1,9 +1,11 @@
 //! What is averaged in place of a texel's own channels: colours times their alpha, or vectors.
 
+use glam::Vec3;
+
 use crate::formulas::tbn::{encode_normal, normal_from_xy};
 use crate::lanes::{Kernel, Lanes, SimdLevel, Vector2, Vector3, WIDTH};
 use crate::texture::convert::Planes;
-use crate::texture::format::{Layout, Numeric};
+use crate::texture::format::{Channels, Layout, Numeric};
 
 /// A clear texel's weight: too little to show beside any other, yet clear ones keep their colour.
 const LEAST_WEIGHT: f32 = 1.0 / (1_u64 << 40) as f32;
@@ -36,76 +38,96 @@ impl Averaging {
 
     pub fn run(self, step: Step, planes: &mut Planes, width: u32) {
         if !self.is_plain() {
-            SimdLevel::best().run(Recolor { averaging: self, step, planes, width });
+            let length = (width as usize).next_multiple_of(WIDTH);
+            SimdLevel::best().run(Recolor {
+                averaging: self,
+                step,
+                planes: planes.get_mut().map(|plane| &mut plane[..length]),
+            });
         }
     }
 
+    /// The vector that a texel's first three channels stand for.
     #[inline(always)]
-    fn enter<F: Lanes>(self, mut texel: [F; 4]) -> [F; 4] {
-        if self.is_normal {
-            let [x, y, z, alpha] = texel;
-            let (color, one) = (Vector3::new(x, y, z), Vector3::repeat(F::splat(1.0)));
-            let normal =
-                if self.layout.numeric == Numeric::Snorm { color } else { color + color - one };
-            let has_z = self.layout.count() > 2;
-            texel = if has_z { normal } else { normal_from_xy(Vector2::new(normal.x, normal.y)) }
-                .extend(alpha)
-                .to_array();
+    fn decode<F: Lanes>(self, color: Vector3<F>) -> Vector3<F> {
+        let is_signed = self.layout.numeric == Numeric::Snorm;
+        let normal = if is_signed { color } else { color + color - Vector3::repeat(F::splat(1.0)) };
+        if self.layout.count() > 2 {
+            normal
+        } else {
+            normal_from_xy(Vector2::new(normal.x, normal.y))
         }
-        if let Some(alpha) = self.weight {
-            texel[alpha] = texel[alpha].max(F::splat(0.0));
-            for channel in 0..alpha {
-                texel[channel] = texel[channel] * (texel[alpha] + LEAST_WEIGHT);
-            }
-        }
-        texel
     }
 
+    /// The channels of the unit normal along a `mean`.
     #[inline(always)]
-    fn leave<F: Lanes>(self, mut mean: [F; 4]) -> [F; 4] {
-        if let Some(alpha) = self.weight {
-            for channel in 0..alpha {
-                mean[channel] = mean[channel] / (mean[alpha] + LEAST_WEIGHT);
-            }
-        }
-        if self.is_normal {
-            // Normals that cancel leave a flat surface. Its z is in blue, wherever that lies.
-            let (sum, is_reversed) =
-                (Vector3::new(mean[0], mean[1], mean[2]), self.layout.channels.sources()[0] == 2);
-            let flat = Vector3::splat(if is_reversed { glam::Vec3::X } else { glam::Vec3::Z });
-            let normal = Vector3::select(sum.dot(sum).is_normal_positive(), sum.normalize(), flat);
-            let color =
-                if self.layout.numeric == Numeric::Snorm { normal } else { encode_normal(normal) };
-            mean = color.extend(mean[3]).to_array();
-        }
-        mean
+    fn encode<F: Lanes>(self, mean: Vector3<F>) -> Vector3<F> {
+        // Normals that cancel leave a flat surface. Its z is in blue, wherever that lies.
+        let flat = if self.layout.channels == Channels::Bgra { Vec3::X } else { Vec3::Z };
+        let normal = Vector3::select(
+            mean.dot(mean).is_normal_positive(),
+            mean.normalize(),
+            Vector3::splat(flat),
+        );
+        if self.layout.numeric == Numeric::Snorm { normal } else { encode_normal(normal) }
     }
 }
 
 struct Recolor<'a> {
     averaging: Averaging,
     step: Step,
-    planes: &'a mut Planes,
-    width: u32,
+    planes: [&'a mut [f32]; 4],
 }
 
 impl Kernel for Recolor<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<F: Lanes>(self) {
-        let mut planes = self.planes.get_mut();
-        for x in (0..self.width as usize).step_by(WIDTH) {
-            let mut texel = [F::splat(0.0); 4];
-            for (value, plane) in texel.iter_mut().zip(&planes) {
-                *value = F::load(&plane[x..]);
+    fn run<F: Lanes>(mut self) {
+        match self.step {
+            Step::Enter => {
+                self.convert_normals::<F>();
+                self.weigh::<F>();
             }
-            let texel = match self.step {
-                Step::Enter => self.averaging.enter(texel),
-                Step::Leave => self.averaging.leave(texel),
+            Step::Leave => {
+                self.weigh::<F>();
+                self.convert_normals::<F>();
+            }
+        }
+    }
+}
+
+impl Recolor<'_> {
+    #[inline(always)]
+    fn convert_normals<F: Lanes>(&mut self) {
+        let [red, green, blue, _] = &mut self.planes;
+        let length = if self.averaging.is_normal { red.len() } else { 0 };
+        for x in (0..length).step_by(WIDTH) {
+            let given = Vector3::new(F::load(&red[x..]), F::load(&green[x..]), F::load(&blue[x..]));
+            let converted = match self.step {
+                Step::Enter => self.averaging.decode(given),
+                Step::Leave => self.averaging.encode(given),
             };
-            for (value, plane) in texel.into_iter().zip(&mut planes) {
-                value.store(&mut plane[x..]);
+            converted.x.store(&mut red[x..]);
+            converted.y.store(&mut green[x..]);
+            converted.z.store(&mut blue[x..]);
+        }
+    }
+
+    /// Multiplies the colours by their alpha, or divides them by it.
+    #[inline(always)]
+    fn weigh<F: Lanes>(&mut self) {
+        let Some(alpha) = self.averaging.weight else { return };
+        let (colors, rest) = self.planes.split_at_mut(alpha);
+        for x in (0..rest[0].len()).step_by(WIDTH) {
+            let alpha = F::load(&rest[0][x..]).max(F::splat(0.0));
+            alpha.store(&mut rest[0][x..]);
+            let factor = match self.step {
+                Step::Enter => alpha + LEAST_WEIGHT,
+                Step::Leave => (alpha + LEAST_WEIGHT).recip(),
+            };
+            for color in &mut *colors {
+                (F::load(&color[x..]) * factor).store(&mut color[x..]);
             }
         }
     }
