@@ -62,15 +62,26 @@ impl<F: Lanes> Span<'_, F> {
 
     /// The change of the weights over one `step`, from the pixel that is `back` from `place`.
     #[inline(always)]
-    fn derivative(&self, planes: &Planes<F>, place: Vector2<F>, back: Vector2<F>, step: Vector3<F>, scale: F) -> Vector2<F> {
+    fn derivative(
+        &self,
+        planes: &Planes<F>,
+        place: Vector2<F>,
+        back: Vector2<F>,
+        step: Vector3<F>,
+        scale: F,
+    ) -> Vector2<F> {
         let scaled = difference(planes.at(place - back), step) * scale;
         if self.perturbation.is_none() {
             return scaled;
         }
         // On a thinner triangle the quad reaches further, toward the horizon, where weights change faster.
         let further = difference(planes.at(place - back * scale), step * scale);
-        let is_steeper = (further.x.abs() + further.y.abs()).greater_than(scaled.x.abs() + scaled.y.abs());
-        Vector2::new(F::select(is_steeper, further.x, scaled.x), F::select(is_steeper, further.y, scaled.y))
+        let is_steeper =
+            (further.x.abs() + further.y.abs()).greater_than(scaled.x.abs() + scaled.y.abs());
+        Vector2::new(
+            F::select(is_steeper, further.x, scaled.x),
+            F::select(is_steeper, further.y, scaled.y),
+        )
     }
 
     /// The same as [`gradients`](Self::gradients), but every fourth vector has a lane for each quad of four blocks.

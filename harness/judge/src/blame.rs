@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use cpuraster::wgsl::StageError;
 use cpuraster::wgsl::ir::{
-    Banks, Code, Instruction, LANES, Op, Purpose, Register, Registers, Watch,
+    Banks, Code, Instruction, LANES, Op, Purpose, Register, Registers, Watch, is_set,
 };
 use cpuraster::wgsl::run::Watcher;
 use texmath::glam::UVec2;
@@ -148,12 +148,11 @@ impl Watcher for Tagger<'_> {
             self.engine.after(bank, instruction, registers);
         }
         let arguments @ [argument, ..] = self.values(registers, sources[0]);
+        // Where all trials select the same side, the other has no effect.
         let is_settled = op == Op::Select && self.spread(registers, sources[0]) == 0.0;
-        let mut tag = self.greatest(match argument.to_bits() {
-            0 if is_settled => &sources[2..],
-            _ if is_settled => &sources[1..2],
-            _ => &operands[..operands.len() - 1],
-        });
+        let selected = &sources[if is_set(argument) { 1..2 } else { 2..3 }];
+        let mut tag =
+            self.greatest(if is_settled { selected } else { &operands[..operands.len() - 1] });
         if matches!(op, Op::Sqrt | Op::Log2)
             && argument >= 0.0
             && arguments.iter().any(|&it| it < 0.0)
@@ -172,6 +171,8 @@ impl Watcher for Tagger<'_> {
             tag.is_chaotic |=
                 tag.magnifier.is_some() && (is_gradual || matches!(op, Op::Sin | Op::Cos));
         }
+        // A hash of a float's bits makes any error into another number.
+        tag.is_chaotic |= op == Op::IntMul && tag.spread > 0.0;
         self.tags.insert(target.start, tag);
     }
 

@@ -145,18 +145,24 @@ pub const COVERAGE_DEVIATIONS: f32 = 3.0;
 pub const SMALL_REGION: u32 = 32;
 /// How many GPUs are simulated: two for each way to rasterize, which differ in their shading alone.
 pub const SIMULATED_GPUS: usize = 16;
-/// So few do not meet the furthest that a GPU may go. A sum may lie beyond theirs by this share of their range,
-pub const BEYOND_RANGE: f32 = 0.5;
-/// and by so many standard deviations of their shading. With normal errors, that is 5.5 in all.
+/// So few do not meet the furthest that a GPU may go. In shading, a sum may go this share further than any.
+pub const BEYOND_SHADING: f32 = 1.0;
+/// In coverage, it may lie beyond theirs by this share of their range. With 0.5, multisampled dashes may be missing.
+pub const BEYOND_COVERAGE: f32 = 0.25;
+/// Either may be off by so many standard deviations of their shading. With normal errors, that is 5.5 in all.
 pub const BEYOND_DEVIATIONS: f32 = 2.0;
 /// Where pixels move together, a region holds few independent values, and so few GPUs say less of its tails.
 /// What its deviation has beyond that of independent pixels counts this many times more. For value noise.
 pub const COHERENT_DEVIATIONS: f32 = 4.0;
-/// It may also be off by this many pixels, such as the ends of lines.
+/// They move together if their sums span this many deviations of independent pixels, which span about 3.
+pub const COHERENT_RANGE: f32 = 10.0;
+/// A sum may also be off by this many pixels, such as the ends of lines.
 pub const STRAY_PIXELS: f32 = 4.0;
 /// If a frame's shading differs by this many times the simulated GPUs' sum of squares, it has met an
 /// event too rare for them, such as a large star, and they say nothing of it.
 pub const RARE_EVENT: f32 = 4.0;
+/// An accepted pixel may change by this many times the most that other results change its channel anywhere.
+pub const ACCEPTED_REACH: i32 = 2;
 /// Two colours that are this many steps apart are plainly different. Empirical.
 pub const VISIBLE_STEPS: u16 = 16;
 /// Differences are no noise if their mean is this share of their root mean square. It is 1 if all are alike.

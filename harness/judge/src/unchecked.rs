@@ -46,7 +46,7 @@ impl Unchecked {
             Color(ErrorSource::Cap) => Reason::HugeCoordinates,
             Fork(ErrorSource::Edge) => Reason::LooseVertices,
             Color(source) | Fork(source) => Reason::Magnified(source),
-            Accepted => Reason::Magnified(ErrorSource::Math),
+            Accepted { .. } => Reason::Magnified(ErrorSource::Math),
         };
         let mut draws: Vec<_> = blame.fragments.iter().map(|&(draw, _)| draw).collect();
         draws.dedup();

@@ -56,6 +56,26 @@ fn a_black_picture_is_no_line_thin_quad_or_dissolving_ball() {
 }
 
 #[test]
+fn short_multisampled_dashes_may_not_be_missing() {
+    let folder = Folder::new();
+    let ends = (0..400).map(|at| [at / 2 % 20 * 14 + at % 2 * 2 - 140, at / 40 * 16 - 80, 0]);
+    let (positions, lines) =
+        (Vec::from_iter(ends), Vec::from_iter((0..200).map(|at| [2 * at, 2 * at + 1])));
+    let scene = format!(
+        r#"version = 1
+        target.multisample = true
+        camera = {{ projection = "orthographic", extent = [320, 180], stretch = true }}
+        meshes.dashes = {{ type = "list", positions = {positions:?}, lines = {lines:?} }}
+        materials.white.type = "unlit"
+        nodes.dashes = {{ mesh = "dashes", material = "white" }}"#
+    );
+    folder.write("dashes.toml", scene);
+    RgbaImage::from_pixel(320, 180, Rgba([0, 0, 0, 255])).save(folder.path("black.png")).unwrap();
+    folder.run(&format!("dashes.toml {SIZE}"), 0);
+    folder.run("dashes.toml --image black.png", 1);
+}
+
+#[test]
 fn noise_and_lines_of_the_wrong_density_fail() {
     for (name, change) in [
         ("ball.toml", ["ball.toml", "amount=0.5", "amount=0.0"]),
@@ -187,6 +207,44 @@ fn a_comment_accepts_a_line_and_its_pixels_are_judged_by_region() {
     }
     folder.write("accepted.wgsl", stars.replace("// A known flaw: allow(unportable)", ""));
     folder.run(&format!("accepted.wgsl {SIZE}"), 1);
+}
+
+/// A shader over the whole frame whose `body` declares the grey `x`.
+fn grey(body: &str) -> String {
+    format!(
+        "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {{\n{body}\nreturn vec4f(vec3f(x), 1.0); }}"
+    )
+}
+
+#[test]
+fn accepted_noise_keeps_its_amplitude_and_its_contrast() {
+    let folder = Folder::new();
+    let noise =
+        "let n = fract(sin(dot(uv, vec2f(12.9898, 78.233))) * 43758.5453); // allow(unportable)";
+    for (right, wrong) in [
+        ("0.4 + 0.04 * n", "select(0.4 + 0.04 * n, 1.0, distance(uv, vec2f(0.5)) < 0.005)"),
+        ("step(0.5, n)", "0.5"),
+    ] {
+        folder.write("right.wgsl", grey(&format!("{noise}\nlet x = {right};")));
+        folder.write("wrong.wgsl", grey(&format!("{noise}\nlet x = {wrong};")));
+        folder.run(&format!("right.wgsl {SIZE}"), 0);
+        folder.run(&format!("render wrong.wgsl {SIZE} -o wrong.png"), 0);
+        folder.run("right.wgsl --image wrong.png", 1);
+    }
+}
+
+#[test]
+fn a_hash_of_bits_and_a_step_on_every_pixel_are_never_unexplained() {
+    let folder = Folder::new();
+    let stars = "var h = bitcast<u32>(uv.x) * 747796405u + bitcast<u32>(uv.y); h = ((h >> 15u) ^ h) * 277803737u;
+        let x = step(0.995, f32(h >> 8u) / 16777216.0);";
+    folder.write("stars.wgsl", grey(stars));
+    folder.run(&format!("stars.wgsl {SIZE}"), 0);
+    folder.write(
+        "rows.wgsl",
+        grey("let x = 0.5 * step(0.5, fract(uv.y * 180.0)) + 0.1; // allow(unportable)"),
+    );
+    folder.run(&format!("rows.wgsl {SIZE}"), 0);
 }
 
 #[test]

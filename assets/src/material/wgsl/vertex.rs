@@ -115,7 +115,7 @@ pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String
 }
 
 /// What a vertex stage with no attributes is to draw: one triangle, unless it takes its corners from an
-/// array of 6, which are two, or of 4, which are a strip.
+/// array of 4, which are a strip, or of a multiple of 3, which are a list.
 pub fn triangles(parsed: &Parsed, entry_point: usize) -> Vec<[u32; 3]> {
     let (function, info) = (
         &parsed.module.entry_points[entry_point].function,
@@ -131,7 +131,9 @@ pub fn triangles(parsed: &Parsed, entry_point: usize) -> Vec<[u32; 3]> {
         }
     });
     match length {
-        Some(6) => vec![[0, 1, 2], [3, 4, 5]],
+        Some(count) if count % 3 == 0 => {
+            (0..count).step_by(3).map(|at| [at, at + 1, at + 2]).collect()
+        }
         Some(4) => vec![[0, 1, 2], [2, 1, 3]],
         _ => vec![[0, 1, 2]],
     }

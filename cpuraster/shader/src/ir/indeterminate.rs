@@ -42,7 +42,7 @@ indeterminates! {
     MagnifiedSine: "magnifying the error of `sin` or `cos`"
         => "Scale it by less, or use a polynomial.",
     MagnifiedRounding: "magnifying a rounding error"
-        => "Keep the numbers before it smaller, or use integers.",
+        => "Keep the numbers before it smaller and away from its steps, or use integers.",
     DivisionByZero: "a division by zero" => "Add a small term to the divisor.",
     Overflow: "an overflow" => "Limit the argument with `min`.",
     Tanh: "`tanh` of a number so large that its formula overflows"

@@ -5,11 +5,16 @@ use std::collections::HashSet;
 use cpuraster::wgsl::StageError;
 use cpuraster::{Frame, Pass, Rasterizer};
 use rayon::prelude::*;
+use texmath::glam::{IVec4, UVec2};
 
 use super::state::{Judge, pixels};
-use crate::margins::{MEASURED_PIXELS, MEASURED_STEPS, MIN_MEASURED_PIXELS, ROUNDING_STEPS};
+use crate::margins::{
+    ACCEPTED_REACH, MEASURED_PIXELS, MEASURED_STEPS, MIN_MEASURED_PIXELS, NARROW_STEPS,
+    ROUNDING_STEPS,
+};
 use crate::portability::{Portability, portability};
 use crate::region::CELL;
+use crate::scale::steps;
 use crate::{Cause, ErrorSource, Precision, Replay, Unportable, Verdict, Widths};
 
 /// Finds the cause of each pixel of `judged`, which a renderer with this `precision` drew of `pass`.
@@ -56,12 +61,14 @@ pub fn judge(
 
 impl Judge<'_> {
     fn run(&mut self, alternatives: &[Frame]) -> Result<(), StageError> {
-        let Verdict { accepted, unportable, .. } = &self.verdict;
-        for (lines, cause) in
-            [(accepted.clone(), Cause::Accepted), (unportable.clone(), Cause::Unportable)]
-        {
-            lines.iter().for_each(|line| self.set_causes(&line.pixels, cause));
-            lines.iter().filter(|line| line.is_noise()).for_each(|line| self.spread(line, cause));
+        let reach = self.reach(alternatives);
+        for line in self.verdict.accepted.clone() {
+            let mut pixels = self.affected(&line);
+            pixels.retain(|&at| self.change(&self.verdict.judged, at).cmple(reach).all());
+            self.set_causes(&pixels, Cause::Accepted);
+        }
+        for line in self.verdict.unportable.clone() {
+            self.set_causes(&self.affected(&line), Cause::Unportable);
         }
         self.judge_pixels()?;
         self.blame_misfits()?;
@@ -71,12 +78,30 @@ impl Judge<'_> {
         Ok(())
     }
 
-    /// Gives the `cause` of a noisy `line` to the pixels that differ in the cells where it has any.
-    fn spread(&mut self, line: &Unportable, cause: Cause) {
-        let cells: HashSet<_> = line.pixels.iter().map(|pixel| pixel / CELL).collect();
-        let mut differing = self.with_cause(Cause::Unexplained);
-        differing.retain(|pixel| cells.contains(&(pixel / CELL)));
-        self.set_causes(&differing, cause);
+    /// The pixels of a `line`. If it is noisy, also those that differ in the cells where it has any.
+    fn affected(&self, line: &Unportable) -> Vec<UVec2> {
+        let mut pixels = line.pixels.clone();
+        if line.is_noise() {
+            let cells: HashSet<_> = pixels.iter().map(|pixel| pixel / CELL).collect();
+            let differing = self.with_cause(Cause::Unexplained).into_iter();
+            pixels.extend(differing.filter(|pixel| cells.contains(&(pixel / CELL))));
+        }
+        pixels
+    }
+
+    /// How far the accepted lines may move each channel, by the frames that have other results there.
+    fn reach(&self, alternatives: &[Frame]) -> IVec4 {
+        let changes = alternatives
+            .iter()
+            .flat_map(|frame| frame.coordinates().map(|at| self.change(frame, at)));
+        changes.fold(IVec4::ZERO, IVec4::max) * ACCEPTED_REACH + i32::from(NARROW_STEPS)
+    }
+
+    /// How many steps a `pixel` of `frame` is from the CPU's.
+    fn change(&self, frame: &Frame, pixel: UVec2) -> IVec4 {
+        let [cpu, other] =
+            [&self.verdict.reference, frame].map(|it| steps(it.format(), it.codes(pixel)));
+        (other - cpu).abs()
     }
 }
 

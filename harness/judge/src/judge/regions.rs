@@ -10,7 +10,7 @@ use texmath::glam::UVec2;
 use super::state::Judge;
 use crate::blame::Tag;
 use crate::region::{Difference, Regions};
-use crate::{Cause, ErrorSource, Unchecked, Verdict};
+use crate::{Cause, ErrorSource, Unchecked, Unportable, Verdict};
 
 impl Judge<'_> {
     /// Holds the pixels that may be far from the CPU's to their regions' sums.
@@ -59,7 +59,9 @@ impl Judge<'_> {
                 Some(Difference::Fork(source))
             }
             Cause::Allowed(source) => Some(Difference::Color(source)),
-            _ => Some(Difference::Accepted),
+            _ => Some(Difference::Accepted {
+                is_noise: self.verdict.accepted.iter().all(Unportable::is_noise),
+            }),
         }
     }
 }

@@ -55,11 +55,11 @@ impl Judge<'_> {
         if !line.is_accepted(self.replay.pass) {
             self.set_causes(&line.pixels, Cause::Unportable);
             self.verdict.unportable.push(line);
-        } else if self
+        } else if !self
             .verdict
             .accepted
             .iter()
-            .all(|known| (&known.path, known.line) != (&line.path, line.line))
+            .any(|it| (it.line, it.kind) == (line.line, line.kind) && it.path == line.path)
         {
             self.verdict.accepted.push(line);
         }

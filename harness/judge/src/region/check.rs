@@ -9,13 +9,10 @@ use rayon::prelude::*;
 use texmath::glam::UVec2;
 
 use super::area::{Area, CELL};
+use super::bounds::Bounds;
 use super::simulate::Simulated;
-use super::sums::{CONTRAST, Difference, FEATURES, Features, Observed, Quad, Sums};
+use super::sums::{CONTRAST, Difference, FEATURES, Features, Observed, Quad, SIGN, Sums};
 use crate::Replay;
-use crate::margins::{
-    BEYOND_DEVIATIONS, BEYOND_RANGE, COHERENT_DEVIATIONS, RARE_EVENT, SIMULATED_GPUS, STRAY_PIXELS,
-};
-use crate::raster::scheme::Scheme;
 use crate::scale::steps;
 
 /// How many cells are simulated first. Batches grow, so that neither a wrong frame nor a right one needs many.
@@ -172,27 +169,25 @@ impl Regions<'_> {
             let each = gpus.as_flattened_mut().iter_mut().zip(cells[&cell.first].as_flattened());
             each.for_each(|(sum, &term)| *sum += term);
         }
-        let others = self
-            .alternatives
-            .iter()
-            .map(|frame| Sums::over(self.reference, area, |at| frame.codes(at)));
-        let (others, mut is_free) = (Vec::from_iter(others), false);
+        let over = |frame: &Frame| Sums::over(self.reference, area, |at| frame.codes(at));
+        let bounds = Bounds { gpus, alternatives: self.alternatives.iter().map(over).collect() };
+        let (is_accepted, mut is_free) = (2 * observed.accepted > observed.count, false);
         for feature in (0..FEATURES.len()).filter(|&feature| observed.bias(feature, side) > 1.0) {
             let ([low, high], change) =
-                (permitted(&observed, &gpus, &others, feature), observed.change(feature));
-            // Only a pixel that fits its own interval can be a rare event.
-            let is_rare = observed.accepted == 0
-                && observed.shading.square[feature] > RARE_EVENT * mean_square(&gpus, feature);
+                (bounds.permitted(&observed, feature), observed.change(feature));
             let is_outside = !(low..=high).contains(&change);
-            if is_outside && !is_rare {
+            // Only a pixel that fits its own interval can be a rare event.
+            let is_rare = !is_accepted && bounds.is_rare(&observed, feature);
+            let is_unknown_pattern = matches!(feature, CONTRAST | SIGN) && bounds.is_coherent();
+            if is_outside && !is_rare && !is_unknown_pattern {
                 found.miss = Some(self.miss(area, feature, [change, low, high]));
             }
             is_free |= observed.is_visible(feature, side)
                 && (is_outside || observed.is_one_sided(feature));
         }
         let is_within = |&(smaller, _): &(Area, UVec2)| area.contains(smaller.first);
-        if is_free && observed.accepted == 0 && !found.free.iter().any(is_within) {
-            found.free.push((area, self.furthest(area, |_| true)));
+        if is_free && !is_accepted && !found.free.iter().any(is_within) {
+            found.free.push((area, self.furthest(area, |why| !why.is_accepted())));
         }
     }
 
@@ -207,7 +202,13 @@ impl Regions<'_> {
         let pixels = 4.0 * quads.count() as f32;
         let [mean, low, high] = changes.map(|change| (totals[feature] + weight * change) / pixels);
         let example = self.furthest(area, |_| true);
-        RegionMiss { area, example, feature: FEATURES[feature], mean, range: [low, high] }
+        RegionMiss {
+            area,
+            example,
+            feature: FEATURES[feature],
+            mean,
+            range: [if feature == CONTRAST { low.max(0.0) } else { low }, high],
+        }
     }
 
     /// The pixel of `area` that is furthest from the CPU's, of those that `count`.
@@ -218,34 +219,4 @@ impl Regions<'_> {
         let differing = area.pixels().filter(|&pixel| (self.why)(pixel).is_some_and(&counts));
         differing.max_by_key(distance).expect("the region differs")
     }
-}
-
-/// The least and the greatest change of a `feature` that a correct GPU would make, by the sums of the
-/// simulated `gpus`, and of the `others` that are accepted.
-fn permitted(observed: &Observed, gpus: &Simulated, others: &[Sums], feature: usize) -> [f32; 2] {
-    // The CPU is a correct GPU too.
-    let ends = |all: &[Sums]| {
-        [f32::min, f32::max].map(|end| all.iter().map(|it| it.change[feature]).fold(0.0, end))
-    };
-    let ([low, high], [below, above]) = (ends(gpus.as_flattened()), ends(others));
-    let (mut low, mut high) = (low + below, high + above);
-    if observed.shading.square[feature] > observed.coverage.square[feature] {
-        // If all have moved one way, the CPU's own draw is a rare one, and a GPU's may be rarer.
-        (low, high) = (low.min(-high), high.max(-low));
-    }
-    let (first, second) = gpus.split_at(Scheme::COUNT);
-    let pairs = first.iter().zip(second).map(|(a, b)| a[0].change[feature] - b[0].change[feature]);
-    let deviation = (pairs.map(|it| it * it).sum::<f32>() / SIMULATED_GPUS as f32).sqrt();
-    let margin = BEYOND_RANGE * (high - low)
-        + BEYOND_DEVIATIONS * deviation
-        + COHERENT_DEVIATIONS * (deviation - mean_square(gpus, feature).sqrt()).max(0.0)
-        + STRAY_PIXELS * observed.typical(feature)
-        + observed.slack[feature];
-    [low - margin, high + margin]
-}
-
-/// The variance that a GPU's sum would have if its pixels were independent.
-fn mean_square(gpus: &Simulated, feature: usize) -> f32 {
-    gpus.as_flattened().iter().map(|gpu| gpu.square[feature]).sum::<f32>()
-        / (2 * SIMULATED_GPUS) as f32
 }

@@ -6,6 +6,7 @@
 //! have one, some GPUs are simulated there, each with errors of its own, to see what bias they can have.
 
 mod area;
+mod bounds;
 mod check;
 mod simulate;
 mod sums;

@@ -17,6 +17,7 @@ use crate::scale::{light, steps};
 /// a pixel is brighter or darker than the CPU's.
 pub const FEATURES: [&str; 6] = ["red", "green", "blue", "alpha", "contrast", "sign of change"];
 pub const CONTRAST: usize = 4;
+pub const SIGN: usize = 5;
 
 /// A number for each of the [`FEATURES`].
 #[derive(Clone, Copy, Default)]
@@ -62,7 +63,7 @@ pub enum Difference {
     /// It shows other fragments.
     Fork(ErrorSource),
     /// It depends on an indeterminate value that is accepted, and has not been judged alone.
-    Accepted,
+    Accepted { is_noise: bool },
 }
 
 impl Difference {
@@ -72,6 +73,10 @@ impl Difference {
 
     fn is_coverage(self) -> bool {
         self.is_line() || self == Self::Fork(ErrorSource::Edge)
+    }
+
+    pub fn is_accepted(self) -> bool {
+        matches!(self, Self::Accepted { .. })
     }
 
     pub fn frees_areas(self) -> bool {
@@ -86,7 +91,10 @@ impl Difference {
     /// Whether more than its mean is the same on all GPUs. Filters and lines differ in how sharp they are.
     fn is_noise(self) -> bool {
         use ErrorSource::{Edge, Math};
-        matches!(self, Self::Color(Math | Edge) | Self::Fork(Math))
+        matches!(
+            self,
+            Self::Color(Math | Edge) | Self::Fork(Math) | Self::Accepted { is_noise: true }
+        )
     }
 }
 
@@ -147,7 +155,8 @@ pub struct Sums {
 }
 
 impl Sums {
-    /// Over an `area` whose pixels have these `codes`.
+    /// Over an `area` whose pixels have these `codes`. It has no causes, so all count as noise, which can
+    /// only widen what is permitted.
     pub fn over(reference: &Frame, area: Area, codes: impl Fn(UVec2) -> [u16; 4]) -> Self {
         let mut sums = Self::default();
         for quad in area.parts(2).map(|quad| Quad::new(reference, quad, &codes)) {
@@ -206,7 +215,7 @@ impl Observed {
             self.slack += Features::color(light(middle + half_bias) - light(middle - half_bias));
             let is_solid = !why.is_line() && (0..4).all(is_visible);
             self.count += 1;
-            self.accepted += u32::from(why == Difference::Accepted);
+            self.accepted += u32::from(why.is_accepted());
             self.thick += u32::from(is_visible(place) && (is_solid || !why.is_coverage()));
             self.free += u32::from(is_visible(place) && why.frees_areas());
             if why.is_noise() {
