@@ -202,7 +202,7 @@ fn a_comment_accepts_a_line_and_its_pixels_are_judged_by_region() {
         folder.run(&format!("render wrong.wgsl {SIZE} -o wrong.png"), 0);
         assert_holds(
             &folder.run("accepted.wgsl --image wrong.png", 1).stdout,
-            &["but not all together"],
+            &["pixels unexplained"],
         );
     }
     folder.write("accepted.wgsl", stars.replace("// A known flaw: allow(unportable)", ""));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cpuraster::wgsl::StageError;
+use cpuraster::wgsl::{Indeterminate, StageError};
 use cpuraster::{Frame, Pass, Rasterizer};
 use rayon::prelude::*;
 use texmath::glam::{IVec4, UVec2};
@@ -78,10 +78,11 @@ impl Judge<'_> {
         Ok(())
     }
 
-    /// The pixels of a `line`. If it is noisy, also those that differ in the cells where it has any.
+    /// The pixels of a `line`. If it is noisy, or spoils its neighbours' derivatives, also those that
+    /// differ in the cells where it has any.
     fn affected(&self, line: &Unportable) -> Vec<UVec2> {
         let mut pixels = line.pixels.clone();
-        if line.is_noise() {
+        if line.is_noise() || line.kind == Indeterminate::ZeroDirection {
             let cells: HashSet<_> = pixels.iter().map(|pixel| pixel / CELL).collect();
             let differing = self.with_cause(Cause::Unexplained).into_iter();
             pixels.extend(differing.filter(|pixel| cells.contains(&(pixel / CELL))));

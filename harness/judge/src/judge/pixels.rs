@@ -1,12 +1,12 @@
 //! Judging each pixel alone.
 
-use cpuraster::Frame;
 use cpuraster::wgsl::StageError;
+use cpuraster::{Frame, FrameFormat};
 use rayon::prelude::*;
 use texmath::glam::{IVec4, UVec2};
 
 use super::state::{Judge, pixels};
-use crate::margins::{NEAR_MISS_PARTS, ROUNDING_STEPS, VISIBLE_STEPS};
+use crate::margins::{NARROW_STEPS, NEAR_MISS_PARTS, VISIBLE_STEPS};
 use crate::scale::steps;
 use crate::widths::Width;
 use crate::{Cause, ErrorSource, Miss, Outcome, Verdict, Want, Widths};
@@ -36,7 +36,7 @@ impl Judge<'_> {
                 _ => Width::of(reference, pixel, outcomes),
             };
             (
-                differs(pixel).then(|| explain(pixel, cpu, gpu, outcomes)),
+                differs(pixel).then(|| explain(judged.format(), pixel, cpu, gpu, outcomes)),
                 is_measured(pixel).then(width),
             )
         })?;
@@ -65,6 +65,7 @@ impl Judge<'_> {
 
 /// The source of error that a pixel is put down to, and whether that is a fork.
 fn explain(
+    format: FrameFormat,
     pixel: UVec2,
     cpu: [u16; 4],
     gpu: [u16; 4],
@@ -72,9 +73,13 @@ fn explain(
 ) -> Result<(ErrorSource, bool), Miss> {
     let fitting = || outcomes.iter().filter(|outcome| outcome.admits(gpu));
     if let Some(shared) = fitting().find(|outcome| outcomes.len() == 1 || outcome.admits(cpu)) {
-        // Replay interpolates with other rounding than the rasterizer, which a hash makes into another value.
-        let is_hashed = shared.distance(cpu) > ROUNDING_STEPS;
-        let source = if is_hashed { ErrorSource::Math } else { shared.widest_source() };
+        // No single trial may have met what a hash has done: only a joint one, or replay's own rounding.
+        let is_far =
+            (steps(format, cpu) - steps(format, gpu)).abs().max_element() > NARROW_STEPS.into();
+        let source = match shared.widest_source() {
+            ErrorSource::Rounding if is_far => ErrorSource::Math,
+            source => source,
+        };
         return Ok((source, false));
     }
     fitting().next().map(|other| (other.fork, true)).ok_or_else(|| {

@@ -47,7 +47,7 @@ impl Scheme {
                     )
                 }
                 Geometry::Line(ends) => {
-                    (self.is_on_line(ends, on_screen, primitive.multisample), false)
+                    (self.is_on_line(ends, on_screen, moves, primitive.multisample), false)
                 }
                 Geometry::Point(ends) => {
                     let holds =
@@ -65,13 +65,13 @@ impl Scheme {
         if self.is_wide { Some(ends.near) } else { ends.inside }
     }
 
-    fn is_on_line(&self, ends: Ends, at: DVec2, multisample: bool) -> bool {
+    fn is_on_line(&self, ends: Ends, at: DVec2, moves: DVec2, multisample: bool) -> bool {
         let Some(ends @ [start, end]) = self.ends(ends) else { return false };
         let (direction, length) = (end - start).normalize_and_length();
         let half_width = match (self.is_wide, multisample) {
             (true, true) => MULTISAMPLED_HALF_WIDTH,
             (true, false) => 0.5,
-            (false, true) if is_in_first_row(ends, at, DVec2::ZERO) => return false,
+            (false, true) if is_in_first_row(ends, at, -moves) => return false,
             (false, _) => 0.5 * direction.abs().max_element(),
         };
         (0.0..length).contains(&(direction.dot(at - start) + self.lag))
