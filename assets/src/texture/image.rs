@@ -270,10 +270,11 @@ impl Texture {
     }
 }
 
-/// Texels as RGBA. Missing colours repeat the first, and a missing alpha is `opaque`.
-fn spread<T: Copy>(texels: &[T], channels: &[usize], opaque: T) -> Vec<T> {
+/// Texels as RGBA. A grey is repeated, a missing blue is 0, and a missing alpha is `opaque`.
+fn spread<T: Copy + Default>(texels: &[T], channels: &[usize], opaque: T) -> Vec<T> {
     let pixels = texels.chunks_exact(channels.len()).flat_map(|texel| {
-        let mut rgba = [texel[0], texel[0], texel[0], opaque];
+        let blue = if channels.contains(&1) { T::default() } else { texel[0] };
+        let mut rgba = [texel[0], texel[0], blue, opaque];
         channels.iter().zip(texel).for_each(|(&channel, &value)| rgba[channel] = value);
         rgba
     });

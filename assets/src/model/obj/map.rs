@@ -1,4 +1,4 @@
-//! What follows the keyword of an MTL file's map: options, and then a path that may hold spaces.
+//! What follows the keyword of an MTL file's map: a path that may hold spaces, with options before or after it.
 
 use texmath::glam::{Vec2, vec2};
 use texmath::{AddressMode, Sampler};
@@ -6,6 +6,12 @@ use texmath::{AddressMode, Sampler};
 use super::statements::finite;
 use crate::material::UvTransform;
 use crate::model::texels::{Channel, Remap};
+
+/// Those that end a path. Any other word that starts with `-` may be a part of it.
+const OPTIONS: [&str; 12] = [
+    "-s", "-o", "-t", "-bm", "-mm", "-clamp", "-imfchan", "-blendu", "-blendv", "-boost",
+    "-texres", "-cc",
+];
 
 pub struct MapLine {
     pub path: String,
@@ -30,35 +36,40 @@ impl MapLine {
             remap: Remap::NONE,
             ignored: Vec::new(),
         };
-        while let Some(option) = take_word(&mut rest, |word| word.starts_with('-').then_some(word))
-        {
-            let numbers: Vec<_> =
-                std::iter::from_fn(|| take_word(&mut rest, finite)).take(3).collect();
+        line.take_options(&mut rest);
+        // 3ds Max writes options after the path.
+        let is_option = |at: &usize| {
+            let word = rest[*at..].split_whitespace().next().unwrap_or_default();
+            OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(word))
+        };
+        let end = rest.match_indices(" -").map(|(at, _)| at).find(is_option).unwrap_or(rest.len());
+        line.take_options(&mut &*format!("{} path", rest[end..].trim()));
+        Self { path: rest[..end].trim().trim_matches('"').to_owned(), ..line }
+    }
+
+    fn take_options(&mut self, rest: &mut &str) {
+        while let Some(option) = take_word(rest, |word| word.starts_with('-').then_some(word)) {
+            let numbers: Vec<_> = std::iter::from_fn(|| take_word(rest, finite)).take(3).collect();
             // An option that takes no number takes one word.
-            let word = if numbers.is_empty() { take_word(&mut rest, Some) } else { None };
+            let word = if numbers.is_empty() { take_word(rest, Some) } else { None };
             let pair = |x, y| vec2(*numbers.first().unwrap_or(&x), *numbers.get(1).unwrap_or(&y));
-            match (&*option.to_ascii_lowercase(), word.unwrap_or_default()) {
-                ("-s", _) => line.scale = pair(1.0, 1.0),
-                ("-o", _) => line.offset = pair(0.0, 0.0),
-                ("-bm", _) => line.strength = pair(1.0, 1.0).x,
-                ("-mm", _) => [line.remap.base, line.remap.gain] = pair(0.0, 1.0).into(),
-                ("-clamp", word) => line.clamps = word == "on",
-                ("-imfchan", "r") => line.remap.channel = Some(Channel::Red),
-                ("-imfchan", "g") => line.remap.channel = Some(Channel::Green),
-                ("-imfchan", "b") => line.remap.channel = Some(Channel::Blue),
-                ("-imfchan", "m") => line.remap.channel = Some(Channel::Alpha),
-                ("-imfchan", "l") => line.remap.channel = Some(Channel::Luminance),
+            match (&*option.to_ascii_lowercase(), &*word.unwrap_or_default().to_ascii_lowercase()) {
+                ("-s", _) => self.scale = pair(1.0, 1.0),
+                ("-o", _) => self.offset = pair(0.0, 0.0),
+                ("-bm", _) => self.strength = pair(1.0, 1.0).x,
+                ("-mm", _) => [self.remap.base, self.remap.gain] = pair(0.0, 1.0).into(),
+                ("-clamp", word) => self.clamps = word == "on",
+                ("-imfchan", "r") => self.remap.channel = Some(Channel::Red),
+                ("-imfchan", "g") => self.remap.channel = Some(Channel::Green),
+                ("-imfchan", "b") => self.remap.channel = Some(Channel::Blue),
+                ("-imfchan", "m") => self.remap.channel = Some(Channel::Alpha),
+                ("-imfchan", "l") => self.remap.channel = Some(Channel::Luminance),
                 // Hints on filtering.
                 ("-blendu" | "-blendv" | "-boost" | "-texres", _) | ("-cc", "off") => {}
                 ("-t", _) if pair(0.0, 0.0) == Vec2::ZERO => {}
-                _ => line.ignored.push(option.to_owned()),
+                _ => self.ignored.push(option.to_owned()),
             }
         }
-        // 3ds Max writes a bump's strength after its path.
-        if let Some((path, strength)) = rest.rsplit_once(" -bm ") {
-            (rest, line.strength) = (path.trim(), finite(strength.trim()).unwrap_or(1.0));
-        }
-        Self { path: rest.trim_matches('"').to_owned(), ..line }
     }
 
     pub fn sampler(&self) -> Sampler {
@@ -78,4 +89,21 @@ impl MapLine {
 fn take_word<'a, T>(rest: &mut &'a str, read: impl Fn(&'a str) -> Option<T>) -> Option<T> {
     let (word, after) = rest.split_once(char::is_whitespace)?;
     read(word).inspect(|_| *rest = after.trim_start())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn options_are_read_on_either_side_of_the_path_and_in_any_case() {
+        for text in [
+            "-s 2 3 -clamp ON old -wood.png",
+            "old -wood.png -S 2 3 -clamp on",
+            "-s 2 3 old -wood.png -clamp On",
+        ] {
+            let MapLine { path, scale, clamps, .. } = MapLine::parse(text);
+            assert_eq!((&*path, scale, clamps), ("old -wood.png", vec2(2.0, 3.0), true), "{text}");
+        }
+    }
 }

@@ -10,6 +10,7 @@ use crate::material::{Map, Pbr};
 use crate::model::default_material;
 use crate::model::image::Usage;
 use crate::model::reader::Reader;
+use crate::model::texels::Remap;
 use crate::model::texels::Transparency;
 use crate::table::Named;
 
@@ -21,7 +22,7 @@ pub fn convert(
     let mut map = |line: Option<&MapLine>, usage| line.map_or(Ok(None), |line| bind(line, usage));
     // Blender names the colour map again to mean its alpha, which counts already.
     let is_own_image = |line: &&MapLine| {
-        line.remap.channel.is_some() || mtl.color_map.as_ref().is_none_or(|it| it.path != line.path)
+        line.remap != Remap::NONE || mtl.color_map.as_ref().is_none_or(|it| it.path != line.path)
     };
     let color_map = map(mtl.color_map.as_ref(), Usage::Diffuse)?;
     let emissive_map = map(mtl.emissive_map.as_ref(), Usage::Color)?;

@@ -76,7 +76,9 @@ impl Definition {
             "map_kd" => self.color_map = map(),
             "map_ke" => self.emissive_map = map(),
             "map_d" => self.opacity_map = map(),
-            "map_bump" | "bump" | "norm" => self.bump_map = map(),
+            // Where there are both, the normals are made from the heights.
+            "norm" => self.bump_map = map(),
+            "map_bump" | "bump" => self.bump_map = self.bump_map.take().or_else(map),
             keyword if HARMLESS.contains(&keyword) => {}
             _ if is_unusable => {
                 self.ignored.push(format!(

@@ -1,6 +1,7 @@
 //! The pixels that fit no trial, and are not the GPU's fault.
 
 use cpuraster::wgsl::ir::Site;
+use cpuraster::wgsl::substitution::FileSite;
 use cpuraster::wgsl::{Indeterminate, StageError};
 
 use super::state::Judge;
@@ -11,36 +12,56 @@ use crate::{Cause, ErrorSource, Miss};
 impl Judge<'_> {
     /// Looks for what no trial has: a rare outcome of chaos, or an argument that has left its domain.
     pub fn blame_misfits(&mut self) -> Result<(), StageError> {
-        let (replay, size) = (self.replay, self.verdict.judged.size());
         let Some(Miss { pixel, .. }) = self.verdict.worst else { return Ok(()) };
-        let worst = replay.blame(size, &[pixel])?.remove(0);
-        let is_chaotic = |blame: &Blame| {
-            self.near_misses.contains(&blame.pixel)
-                || blame.fragments.iter().any(|(_, tag)| tag.is_chaotic)
-        };
-        let near_domain = |tag: Tag| {
-            tag.near_domain.map(|line| Site { line, kind: Indeterminate::NearDomain, origin: line })
-        };
-        let site = self.site(&worst, near_domain);
-        if !is_chaotic(&worst) && site.is_none() {
-            return Ok(());
+        let worst = self.replay.blame(self.verdict.judged.size(), &[pixel])?.remove(0);
+        if self.is_chaotic(&worst) {
+            self.excuse_rare_outcomes()?;
         }
-        let misfits = self.with_cause(Cause::Unexplained);
-        let rare =
-            (RARE_OUTCOMES * size.element_product() as f32).min(replay.retried_pixels() as f32);
-        if misfits.len() as f32 <= rare.ceil()
-            && replay.blame(size, &misfits)?.iter().all(is_chaotic)
+        match self.site(&worst, near_domain).filter(|_| self.verdict.worst.is_some()) {
+            Some(site) => self.blame_domain(site),
+            None => Ok(()),
+        }
+    }
+
+    fn is_chaotic(&self, blame: &Blame) -> bool {
+        self.near_misses.contains(&blame.pixel)
+            || blame.fragments.iter().any(|(_, tag)| tag.is_chaotic)
+    }
+
+    /// Leaves the misfits to their regions, if they are few and all are chaotic.
+    fn excuse_rare_outcomes(&mut self) -> Result<(), StageError> {
+        let (size, batch) = (self.verdict.judged.size(), self.replay.retried_pixels());
+        let most = batch.min((RARE_OUTCOMES * size.element_product() as f32).ceil() as usize);
+        let mut misfits = self.with_cause(Cause::Unexplained);
+        if misfits.len() > batch {
+            // The first misfit has kept the others from their last trials.
+            self.verdict.worst = None;
+            for pixels in std::mem::take(&mut misfits).chunks(batch) {
+                self.retry(pixels)?;
+                misfits.extend(pixels.iter().filter(|&&at| self.cause(at) == Cause::Unexplained));
+                if misfits.len() > most {
+                    break;
+                }
+            }
+        }
+        if misfits.len() <= most
+            && self.replay.blame(size, &misfits)?.iter().all(|it| self.is_chaotic(it))
         {
             self.verdict.worst = None;
             self.set_causes(&misfits, Cause::Allowed(ErrorSource::Math));
-        } else if let Some(site) = site {
-            let stride = misfits.len().div_ceil(replay.retried_pixels().min(BLAMED_MISFITS));
-            let tried =
-                replay.blame(size, &Vec::from_iter(misfits.iter().copied().step_by(stride)))?;
-            if tried.iter().all(|blame| self.site(blame, near_domain).is_some()) {
-                self.verdict.worst = None;
-                self.add_line(site, misfits);
-            }
+        }
+        Ok(())
+    }
+
+    /// Lays the misfits on a `site` that is near the end of its domain, if each that is tried has one.
+    fn blame_domain(&mut self, site: FileSite) -> Result<(), StageError> {
+        let misfits = self.with_cause(Cause::Unexplained);
+        let stride = misfits.len().div_ceil(self.replay.retried_pixels().min(BLAMED_MISFITS));
+        let tried = Vec::from_iter(misfits.iter().copied().step_by(stride));
+        let tried = self.replay.blame(self.verdict.judged.size(), &tried)?;
+        if tried.iter().all(|blame| self.site(blame, near_domain).is_some()) {
+            self.verdict.worst = None;
+            self.add_line(site, misfits);
         }
         Ok(())
     }
@@ -57,4 +78,8 @@ impl Judge<'_> {
             pixels,
         );
     }
+}
+
+fn near_domain(tag: Tag) -> Option<Site> {
+    tag.near_domain.map(|line| Site { line, kind: Indeterminate::NearDomain, origin: line })
 }

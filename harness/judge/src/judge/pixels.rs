@@ -1,5 +1,7 @@
 //! Judging each pixel alone.
 
+use std::collections::HashSet;
+
 use cpuraster::wgsl::StageError;
 use cpuraster::{Frame, FrameFormat};
 use rayon::prelude::*;
@@ -43,23 +45,38 @@ impl Judge<'_> {
         let mut widths = Vec::new();
         for (pixel, (explained, width)) in replayed {
             widths.extend(width);
-            let (index, Verdict { causes, worst, judged, .. }) =
-                (self.index(pixel), &mut self.verdict);
-            match explained {
-                Some(Ok((source, is_fork))) => {
-                    (causes[index], self.is_fork[index]) = (Cause::Allowed(source), is_fork)
-                }
-                Some(Err(miss)) => {
-                    *worst = worst.filter(|it| it.distance > miss.distance).or(Some(miss));
-                    if is_near_miss(judged, miss) {
-                        self.near_misses.insert(pixel);
-                    }
-                }
-                None => {}
-            }
+            explained.into_iter().for_each(|explained| self.record(pixel, explained));
         }
         self.verdict.widths = Widths::new(widths.into_iter());
         Ok(())
+    }
+
+    /// Judges some `misfits` again, which must be few enough to [get every trial](crate::Replay::retried_pixels).
+    pub fn retry(&mut self, misfits: &[UVec2]) -> Result<(), StageError> {
+        let (Verdict { reference, judged, .. }, wanted) =
+            (&self.verdict, HashSet::<_>::from_iter(misfits));
+        let want =
+            |at| if wanted.contains(&at) { Want::Fit(judged.codes(at)) } else { Want::Nothing };
+        let replayed = self.replay.pixels(reference, &want, &|at, outcomes| {
+            explain(judged.format(), at, reference.codes(at), judged.codes(at), outcomes)
+        })?;
+        replayed.for_each(|(pixel, explained)| self.record(pixel, explained));
+        Ok(())
+    }
+
+    fn record(&mut self, pixel: UVec2, explained: Result<(ErrorSource, bool), Miss>) {
+        let (index, Verdict { causes, worst, judged, .. }) = (self.index(pixel), &mut self.verdict);
+        match explained {
+            Ok((source, is_fork)) => {
+                (causes[index], self.is_fork[index]) = (Cause::Allowed(source), is_fork)
+            }
+            Err(miss) => {
+                *worst = worst.filter(|it| it.distance > miss.distance).or(Some(miss));
+                if is_near_miss(judged, miss) {
+                    self.near_misses.insert(pixel);
+                }
+            }
+        }
     }
 }
 

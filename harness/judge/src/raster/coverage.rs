@@ -283,7 +283,9 @@ fn on_line([start, end]: [DVec2; 2], at: DVec2, moves: DVec2, multisample: bool)
     let is_certain = past_ends < -LINE_REACH - slack
         && aside < 0.5 * direction.abs().max_element() - slack
         && !may_be_left_out;
-    (past_ends <= LINE_REACH + slack && aside <= half_width + slack).then_some(!is_certain)
+    // The reach is along the major axis. Mesa snaps the ends, and then the offset to each side.
+    let reach = LINE_REACH / direction.abs().max_element();
+    (past_ends <= reach + slack && aside <= half_width + 2.0 * slack).then_some(!is_certain)
 }
 
 /// With several samples, Mesa 22.3 leaves out the first row and column of a line's bounds.

@@ -74,7 +74,11 @@ impl Scheme {
             (false, true) if is_in_first_row(ends, at, -moves) => return false,
             (false, _) => 0.5 * direction.abs().max_element(),
         };
-        (0.0..length).contains(&(direction.dot(at - start) + self.lag))
+        // Its sides snap, each by itself.
+        let half_width = half_width + moves.length() * if self.is_wide { 1.0 } else { -1.0 };
+        // Without multisampling, a wide line may also take in the pixels that its ends are in.
+        let cap = if self.is_wide && !multisample { self.lag.abs() } else { 0.0 };
+        (-cap..length + cap).contains(&(direction.dot(at - start) + self.lag))
             && direction.perp_dot(at - start).abs() < half_width
     }
 }

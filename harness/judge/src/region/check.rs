@@ -172,7 +172,11 @@ impl Regions<'_> {
         let over = |frame: &Frame| Sums::over(self.reference, area, |at| frame.codes(at));
         let bounds = Bounds { gpus, alternatives: self.alternatives.iter().map(over).collect() };
         let (is_accepted, mut is_free) = (2 * observed.accepted > observed.count, false);
-        for feature in (0..FEATURES.len()).filter(|&feature| observed.bias(feature, side) > 1.0) {
+        // A small error shifts a whole hash, and so biases the sign of its changes, but keeps its contrast.
+        let is_biased = |feature| observed.bias(feature, side) > 1.0;
+        let counts =
+            |&feature: &usize| is_biased(feature) && (feature != SIGN || is_biased(CONTRAST));
+        for feature in (0..FEATURES.len()).filter(counts) {
             let ([low, high], change) =
                 (bounds.permitted(&observed, feature), observed.change(feature));
             let is_outside = !(low..=high).contains(&change);

@@ -214,9 +214,12 @@ impl Observed {
             let middle = (quad.cpu[place] + quad.other[place]) / 2;
             self.slack += Features::color(light(middle + half_bias) - light(middle - half_bias));
             let is_solid = !why.is_line() && (0..4).all(is_visible);
+            // The schemes of anisotropic filtering hold a pixel to what its own texels can give.
+            let is_unheld = (is_solid || !why.is_coverage())
+                && why != Difference::Color(ErrorSource::Anisotropy);
             self.count += 1;
             self.accepted += u32::from(why.is_accepted());
-            self.thick += u32::from(is_visible(place) && (is_solid || !why.is_coverage()));
+            self.thick += u32::from(is_visible(place) && is_unheld);
             self.free += u32::from(is_visible(place) && why.frees_areas());
             if why.is_noise() {
                 self.shading += Sums::of(quad.sign_of_change(place));

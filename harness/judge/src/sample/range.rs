@@ -97,7 +97,10 @@ impl<'a, F: Lanes> Sample<'a, F> {
         let mut shares = Attribution::only(ErrorSource::Lod, from_lod);
         shares.share_out((largest(moved.width()) - from_lod).max(zero), &from_place);
         shares.add(ErrorSource::Texel, largest(bounds.width() - exact.width()).max(zero));
-        shares.add(ErrorSource::Anisotropy, largest(schemes.width()));
+        // An ellipse that is not followed may be any colour.
+        let is_unfollowed = largest(Vector4::repeat(F::splat(1.0)) - schemes.width()).at_most(zero);
+        shares.add(ErrorSource::Anisotropy, largest(schemes.width()).or_zero(!is_unfollowed));
+        shares.add(ErrorSource::Texel, largest(schemes.width()).or_zero(is_unfollowed));
         let texels = (place * call.level_size(lods[0].max(zero).floor())).abs();
         let is_capped = largest(texels.extend(zero)).greater_than(F::splat(MAX_BOX_OFFSET));
         shares.add(ErrorSource::Cap, (shares.total() * 2.0).or_zero(is_capped));

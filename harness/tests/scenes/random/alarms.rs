@@ -1,6 +1,5 @@
 //! Random scenes raise no false alarm. `RANDOM_SCENES=0..500` chooses other seeds.
 
-use assets::Scene;
 use harness::{Cause, Cpu, Shot};
 
 use super::dice::seeds;
@@ -14,8 +13,7 @@ fn sweep(name: &str, recipe: impl Fn(u64) -> Recipe) -> f64 {
     let (mut alarms, mut refused, mut differing) = (Vec::new(), 0, 0);
     for seed in seeds.clone() {
         let recipe @ Recipe { size, seconds, .. } = &recipe(seed);
-        let scene =
-            Scene::load(&recipe.save(name), &[]).unwrap_or_else(|it| panic!("seed {seed}: {it}"));
+        let scene = recipe.load().unwrap_or_else(|it| panic!("seed {seed}: {it}"));
         let shot = Shot::new(&scene, *size, *seconds).unwrap();
         let verdict = cpu.judge(&shot, shot.on_gpu(gpu).unwrap(), profile);
         differing += usize::from(verdict.count(Cause::Identical) < verdict.causes.len());

@@ -13,7 +13,7 @@ use super::recipe::{DriverFaults, Recipe};
 use crate::support::ADAPTER;
 use crate::wgsl::examples::EXAMPLES;
 
-/// A scene at a size and a time, with the recipe that it was made from if it is a random one.
+/// A scene at a size and a time, with its path, or else the recipe that it is made from.
 struct Subject {
     path: String,
     size: UVec2,
@@ -24,7 +24,7 @@ struct Subject {
 impl Subject {
     fn new(seed: u64, dice: &mut Dice) -> Self {
         let random = |recipe @ Recipe { size, seconds, .. }: Recipe| Self {
-            path: recipe.save("right"),
+            path: String::new(),
             size,
             seconds,
             recipe: Some(recipe),
@@ -83,7 +83,7 @@ impl Subject {
             .choice(Vec::from_iter(words.iter_mut().filter(|word| number(word).is_some())))?;
         *word = format!("{:?}{}", number(word)? * factor, &word[word.len() - 1..]);
         *text = words.concat();
-        Some(self.draw(&Scene::load(&recipe.save("wrong"), &[]).ok()?, |_| {}))
+        Some(self.draw(&recipe.load().ok()?, |_| {}))
     }
 }
 
@@ -133,10 +133,10 @@ fn no_change_that_is_plain_to_see_passes() {
     for seed in seeds.clone() {
         let dice = &mut Dice(fastrand::Rng::with_seed(seed.reverse_bits()));
         let subject @ Subject { path, size, seconds, recipe } = &Subject::new(seed, dice);
-        if recipe.is_some() {
-            stored.remove(path);
-        }
-        let scene = &*stored.entry(path.clone()).or_insert_with(|| Scene::load(path, &[]).unwrap());
+        let own = recipe.as_ref().map(|recipe| recipe.load().unwrap());
+        let scene = own.as_ref().unwrap_or_else(|| {
+            stored.entry(path.clone()).or_insert_with(|| Scene::load(path, &[]).unwrap())
+        });
         let right = subject.draw(scene, |_| {});
         let (change, wrong) = match dice.whole(0..=2) {
             0 => ("a draw dropped", Some(subject.without_a_draw(scene, dice))),

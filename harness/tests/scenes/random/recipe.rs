@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use assets::{Scene, SceneError};
 use harness_judge::Anisotropy;
 use serde_json::{Value, json};
 use texmath::glam::{UVec2, Vec3};
@@ -90,10 +91,17 @@ impl Recipe {
         }
     }
 
-    /// Writes its files into a folder of this `name`, and gives the scene file's path.
+    pub fn load(&self) -> Result<Scene, SceneError> {
+        Scene::load(&self.write(tempfile::tempdir().unwrap().path()), &[])
+    }
+
+    /// Keeps its files in a folder of this `name`, and gives the scene file's path.
     pub fn save(&self, name: &str) -> String {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-        std::fs::create_dir_all(&folder).unwrap();
+        self.write(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(name))
+    }
+
+    fn write(&self, folder: &Path) -> String {
+        std::fs::create_dir_all(folder).unwrap();
         self.shader.iter().for_each(|text| std::fs::write(folder.join(SHADER_FILE), text).unwrap());
         std::fs::write(folder.join("random.toml"), &self.text).unwrap();
         folder.join("random.toml").display().to_string()
