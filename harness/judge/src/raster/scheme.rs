@@ -74,8 +74,8 @@ impl Scheme {
             (false, true) if is_in_first_row(ends, at, -moves) => return false,
             (false, _) => 0.5 * direction.abs().max_element(),
         };
-        // Its sides snap, each by itself.
-        let half_width = half_width + moves.length() * if self.is_wide { 1.0 } else { -1.0 };
+        // Its sides snap, each by itself. No driver loses a line on a pixel border that way.
+        let half_width = half_width + if self.is_wide { moves.length() } else { 0.0 };
         // Without multisampling, a wide line may also take in the pixels that its ends are in.
         let cap = if self.is_wide && !multisample { self.lag.abs() } else { 0.0 };
         (-cap..length + cap).contains(&(direction.dot(at - start) + self.lag))

@@ -172,17 +172,16 @@ impl Regions<'_> {
         let over = |frame: &Frame| Sums::over(self.reference, area, |at| frame.codes(at));
         let bounds = Bounds { gpus, alternatives: self.alternatives.iter().map(over).collect() };
         let (is_accepted, mut is_free) = (2 * observed.accepted > observed.count, false);
-        // A small error shifts a whole hash, and so biases the sign of its changes, but keeps its contrast.
         let is_biased = |feature| observed.bias(feature, side) > 1.0;
-        let counts =
-            |&feature: &usize| is_biased(feature) && (feature != SIGN || is_biased(CONTRAST));
-        for feature in (0..FEATURES.len()).filter(counts) {
+        for feature in (0..FEATURES.len()).filter(|&feature| is_biased(feature)) {
             let ([low, high], change) =
                 (bounds.permitted(&observed, feature), observed.change(feature));
             let is_outside = !(low..=high).contains(&change);
             // Only a pixel that fits its own interval can be a rare event.
             let is_rare = !is_accepted && bounds.is_rare(&observed, feature);
-            let is_unknown_pattern = matches!(feature, CONTRAST | SIGN) && bounds.is_coherent();
+            // A small error shifts a whole hash, which biases the sign of its changes but keeps its contrast.
+            let is_unknown_pattern = matches!(feature, CONTRAST | SIGN)
+                && (bounds.is_coherent() || !is_biased(CONTRAST));
             if is_outside && !is_rare && !is_unknown_pattern {
                 found.miss = Some(self.miss(area, feature, [change, low, high]));
             }
