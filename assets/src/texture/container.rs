@@ -7,7 +7,7 @@ use texmath::glam::Vec2;
 use texmath::{ColorSpace, Container, Format, SampleType, tbn};
 
 use super::Texture;
-use super::format::{filterable, is_f32, to_finite, to_finite_f16};
+use super::format::{f16_rounds, filterable, is_f32, to_finite, to_finite_f16};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -49,6 +49,7 @@ impl Reading {
                 texture.dimension().check_limits(texture.level_extent(0), filterable(own))?;
                 return Ok(texture);
             }
+            None if needs_f32(&texture) => own,
             None => filterable(own),
         };
         // An image with no alpha is a mask, and its grey is the alpha.
@@ -77,6 +78,12 @@ impl Reading {
 pub fn decoded_bytes(file: &Container) -> u64 {
     file.extent().as_i64vec3().element_product() as u64
         * filterable(file.format()).bytes_per_texel() as u64
+}
+
+/// Whether `texture` is one channel of floats that f16 would round, such as depth.
+fn needs_f32(texture: &Texture) -> bool {
+    texture.format() == Format::R32Float
+        && texture.level_bytes(0).as_chunks().0.iter().any(|&it| f16_rounds(f32::from_ne_bytes(it)))
 }
 
 /// A normal map of two channels as one of three.

@@ -4,7 +4,6 @@ use std::error::Error;
 use std::io::Cursor;
 use std::path::Path;
 
-use half::f16;
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits, Rgb32FImage};
 use texmath::formulas::color::{linear_to_srgb, srgb_to_linear};
@@ -16,7 +15,7 @@ use tiff::tags::{ExtraSamples, Tag};
 use super::channels;
 use super::container::{Reading, decoded_bytes};
 use super::exr::Exr;
-use super::format::{is_f32, to_finite, to_finite_f16};
+use super::format::{f16_rounds, is_f32, to_finite, to_finite_f16};
 use crate::limits::IMAGES;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -201,8 +200,7 @@ fn needs_f32(image: &DynamicImage) -> bool {
     let Some(floats) = image.as_flat_samples_f32() else { return false };
     let mut pixels = floats.samples.chunks_exact(image.color().channel_count().into());
     let is_grey = |pixel: &[f32]| pixel[1..3].iter().all(|it| it.to_bits() == pixel[0].to_bits());
-    pixels.clone().all(is_grey)
-        && pixels.any(|pixel| pixel[0].is_finite() && f16::from_f32(pixel[0]).to_f32() != pixel[0])
+    pixels.clone().all(is_grey) && pixels.any(|pixel| f16_rounds(pixel[0]))
 }
 
 /// A format that holds the values of `image` as they are.

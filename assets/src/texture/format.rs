@@ -49,6 +49,11 @@ pub fn to_finite_f16(value: f32) -> f16 {
     f16::from_f32(to_finite(value)).clamp(f16::MIN, f16::MAX)
 }
 
+/// Whether `value` is finite, and no f16.
+pub fn f16_rounds(value: f32) -> bool {
+    value.is_finite() && f16::from_f32(value).to_f32() != value
+}
+
 pub fn is_f32(format: Format) -> bool {
     format.bytes_per_texel() == 4 * format.channels()
 }

@@ -70,6 +70,19 @@ fn what_webgpu_may_not_filter_becomes_finite_f16() {
 }
 
 #[test]
+fn one_channel_that_f16_would_round_stays_f32() {
+    let depth = 0.999_9_f32.to_le_bytes();
+    let texture = image("", &dds(41, [1, 1], &depth));
+    assert_eq!((texture.format(), texture.level_bytes(0)), (Format::R32Float, depth.to_vec()));
+}
+
+#[test]
+fn the_picture_of_two_channels_has_no_blue() {
+    let picture = image("", &dds(49, [1, 1], &[200, 100])).level_image(0);
+    assert_eq!(picture.as_bytes(), [200, 100, 0, 255]);
+}
+
+#[test]
 fn a_normal_map_of_two_channels_gains_its_z() {
     assert_eq!(
         image(", mips.renormalize = true", &dds(51, [1, 1], &[0, 76])).level_bytes(0),

@@ -270,6 +270,7 @@ fn what_is_not_drawn_is_named() {
         ("Ns -1.#IND00", "Ns -1.#IND00"),
         ("Kd spectral ident.rfl", "Kd spectral ident.rfl"),
         ("map_Kd -t 1 1 1 a.png", "the option -t"),
+        ("map_Kd -imfchan r a.png", "the option -imfchan of a colour map"),
     ];
     for (statement, named) in cases {
         let scene = with_material(statement, &image).unwrap();
@@ -299,14 +300,25 @@ fn xyz_colours_illum_0_and_the_options_of_maps_are_followed() {
     assert_eq!(texels("map_d a.png", Slot::Opacity), [10]);
     assert_eq!(texels("map_d -imfchan g a.png", Slot::Opacity), [100]);
     assert_eq!(texels("map_d -imfchan b -mm 1 -1 a.png", Slot::Opacity), [55]);
+    assert_eq!(texels("map_Kd a.png\nmap_d -mm 1 -1 a.png", Slot::Opacity), [245]);
     assert_eq!(texels("bump -imfchan r a.png", Slot::Normal)[..3], [128, 128, 255]);
+    for both in ["norm a.png\nbump -imfchan r a.png", "bump -imfchan r a.png\nnorm a.png"] {
+        assert_eq!(texels(both, Slot::Normal), texels("norm a.png", Slot::Normal));
+    }
 }
 
 #[test]
 fn a_material_is_never_invisible_by_an_exporters_habit() {
     let opacity = |statements| pbr(&with_material(statements, &[]).unwrap()).opacity;
     assert_eq!(["Tr 1", "Tr 0", "d 0", "d 0\nTr 1"].map(opacity), [1.0; 4]);
-    assert_eq!(["Tr 0.25\nnewmtl b\nTr 1", "Tr 0.25\nnewmtl b\nTr 0"].map(opacity), [0.25, 0.75]);
+    // No face has the second material.
+    assert_eq!(["Tr 0.25\nnewmtl b\nTr 1", "Tr 0.25\nnewmtl b\nTr 0"].map(opacity), [0.75; 2]);
+
+    let obj = format!("mtllib m.mtl\n{CORNERS}usemtl a\nf 1 2 3\nusemtl b\nf 3 2 1");
+    let mtl = b"newmtl a\nTr 0.25\nnewmtl b\nTr 1";
+    let scene = load_files(&[("m.obj", obj.as_bytes()), ("m.mtl", mtl)], &[]).unwrap();
+    assert_eq!(pbr(&scene).opacity, 0.25);
+    assert!(scene.warnings()[0].contains(r#"the `Tr` of "a" is taken as its opacity"#));
 }
 
 #[test]

@@ -145,12 +145,12 @@ pub const COVERAGE_DEVIATIONS: f32 = 3.0;
 pub const SMALL_REGION: u32 = 32;
 /// How many GPUs are simulated: two for each way to rasterize, which differ in their shading alone.
 pub const SIMULATED_GPUS: usize = 16;
-/// So few do not meet the furthest that a GPU may go. In shading, a sum may go this share further than any.
+/// So few do not meet the furthest that a GPU may go. In shading, a sum may go this share further from their mean.
 pub const BEYOND_SHADING: f32 = 1.0;
 /// In coverage, it may lie beyond theirs by this share of their range. With 0.5, multisampled dashes may be missing.
 pub const BEYOND_COVERAGE: f32 = 0.25;
 /// Either may be off by so many standard deviations of their shading. With normal errors, that is 7.5 in all.
-/// A poor hash has longer tails: with 2, loose seeds 30001, 30190 and 30934 fail on SwiftShader.
+/// A poor hash has longer tails: with 3, loose seeds 30001 and 30934 fail on SwiftShader.
 pub const BEYOND_DEVIATIONS: f32 = 4.0;
 /// Where pixels move together, a region holds few independent values, and so few GPUs say less of its tails.
 /// What its deviation has beyond that of independent pixels counts this many times more. For value noise.

@@ -21,9 +21,10 @@ pub struct Library {
 }
 
 impl Library {
-    /// `names` are those of `mtllib` statements: each is one path that may hold spaces, or several. Unless
-    /// the library `is_used`, its files and their images are only noted as the model's own.
-    pub fn read(names: &[String], is_used: bool, reader: &mut Reader) -> Result<Self, LoadError> {
+    /// `names` are those of `mtllib` statements: each is one path that may hold spaces, or several. If
+    /// no materials are `used`, its files and their images are only noted as the model's own.
+    pub fn read(names: &[String], used: &BTreeSet<&str>, reader: &mut Reader) -> Result<Self, LoadError> {
+        let is_used = !used.is_empty();
         let (mut library, mut paths) = (Self::default(), BTreeSet::new());
         for name in names {
             let locate = |name: &str| reader.locate(Path::new(""), name.trim_matches('"'));
@@ -49,10 +50,15 @@ impl Library {
             if is_used {
                 let named =
                     |problem| LoadError::new("", format_args!("{}: {problem}", path.display()));
-                let definitions = mtl::parse(&text).map_err(named)?.into_iter();
-                library
-                    .materials
-                    .extend(definitions.map(|it| (it.name.clone(), (it, path.clone()))));
+                let mut definitions = mtl::parse(&text).map_err(named)?;
+                for name in mtl::follow_transparency(&mut definitions, |it| used.contains(it)) {
+                    reader.warn(format_args!(
+                        "{}: the `Tr` of {name:?} is taken as its opacity, since another material has `Tr 1`; give it a `d` to be sure",
+                        path.display()
+                    ));
+                }
+                let entries = definitions.into_iter().map(|it| (it.name.clone(), (it, path.clone())));
+                library.materials.extend(entries);
             }
         }
         Ok(library)
@@ -77,6 +83,9 @@ impl Library {
         let mut ignored = definition.ignored.clone();
         let pbr = material::convert(definition, |line: &MapLine, usage| {
             ignored.extend(line.ignored.iter().map(|option| format!("the option {option}")));
+            if line.remap.channel.is_some() && matches!(usage, Usage::Diffuse | Usage::Color) {
+                ignored.push("the option -imfchan of a colour map".to_owned());
+            }
             let place = format!("{}: material {name:?}", file.display());
             has_uvs.then(|| bind(line, usage, file, place, maps, reader)).transpose()
         })?;

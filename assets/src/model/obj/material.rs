@@ -10,8 +10,7 @@ use crate::material::{Map, Pbr};
 use crate::model::default_material;
 use crate::model::image::Usage;
 use crate::model::reader::Reader;
-use crate::model::texels::Remap;
-use crate::model::texels::Transparency;
+use crate::model::texels::{Remap, Transparency};
 use crate::table::Named;
 
 /// `bind` gives the map for a line, unless it cannot be drawn.

@@ -41,8 +41,8 @@ pub fn read(
         groups.entry(batch.kind.clone()).or_default().push(batch);
     }
 
-    let names_material = source.materials && groups.keys().any(|kind| kind.material.is_some());
-    let library = Library::read(&libraries, names_material, reader)?;
+    let used = groups.keys().filter_map(|kind| kind.material.as_deref().filter(|_| source.materials));
+    let library = Library::read(&libraries, &used.collect(), reader)?;
     let (mut model, mut maps) = (Model::default(), Maps::new(name));
     let positions = groups.values().flatten().flat_map(|batch| vectors(&batch.parsed.positions));
     let origin = far_centre(positions).unwrap_or(DVec3::ZERO);

@@ -45,15 +45,26 @@ pub fn parse(text: &str) -> Result<Vec<Definition>, LoadError> {
             definition.read(&statement)?;
         }
     }
-    // `Tr` is 1 − opacity, but openMVS and mvs-texturing write the opacity itself. Nobody exports a material
-    // to be invisible, so a 1 gives such a file away, unless a 0 shows the usual meaning.
-    let has = |value| all.iter().any(|it| it.opacity.is_none() && it.transparency == Some(value));
-    let is_opacity = has(1.0) && !has(0.0);
-    for definition in &mut all {
-        let implied = definition.transparency.map(|tr| if is_opacity { tr } else { 1.0 - tr });
-        definition.opacity = definition.opacity.or(implied);
-    }
     Ok(all)
+}
+
+/// Gives each material with no `d` the opacity that its `Tr` stands for, and returns those for which that
+/// is a guess.
+///
+/// `Tr` is 1 − opacity, but openMVS and mvs-texturing write the opacity itself. Nobody draws faces to be
+/// invisible, so a 1 in a material that `is_used` gives such a file away, unless a 0 shows the usual meaning.
+pub fn follow_transparency(all: &mut [Definition], is_used: impl Fn(&str) -> bool) -> Vec<String> {
+    let with = |value| all.iter().filter(move |it| it.opacity.is_none() && it.transparency == Some(value));
+    let is_opacity = with(1.0).any(|it| is_used(&it.name)) && with(0.0).next().is_none();
+    let mut guessed = Vec::new();
+    for definition in all.iter_mut().filter(|it| it.opacity.is_none()) {
+        let Some(tr) = definition.transparency else { continue };
+        definition.opacity = Some(if is_opacity { tr } else { 1.0 - tr });
+        if is_opacity && tr != 1.0 && is_used(&definition.name) {
+            guessed.push(definition.name.clone());
+        }
+    }
+    guessed
 }
 
 /// The path in each statement of `text` that names an image, whether or not it is drawn.

@@ -21,16 +21,19 @@ impl Bounds {
         let ([low, high], [below, above]) =
             (ends(self.gpus.as_flattened(), feature), ends(&self.alternatives, feature));
         let (low, high) = (low + below, high + above);
-        let margin = self.chance(feature)
-            + STRAY_PIXELS * observed.typical(feature)
-            + observed.slack[feature];
-        if observed.shading.square[feature] > observed.coverage.square[feature] {
-            // If all have moved one way, the CPU's own draw is a rare one, and a GPU's may be rarer.
-            let furthest = high.max(-low) * (1.0 + BEYOND_SHADING) + margin;
-            return [-furthest, furthest];
+        let slack = STRAY_PIXELS * observed.typical(feature) + observed.slack[feature];
+        let square = observed.shading.square[feature];
+        if square <= observed.coverage.square[feature] {
+            let margin = BEYOND_COVERAGE * (high - low) + self.chance(feature) + slack;
+            return [low - margin, high + margin];
         }
-        let margin = margin + BEYOND_COVERAGE * (high - low);
-        [low - margin, high + margin]
+        // The CPU is one more draw. If it is far from the others' mean, a GPU may be further, on either side.
+        let mean = self.mean(|gpu| gpu.change[feature]);
+        let furthest = (high - mean).max(mean - low) * (1.0 + BEYOND_SHADING);
+        // A GPU that shares most of the CPU's noise has only the chance of the pixels where it does not.
+        let own = (square / self.independent_variance(feature)).min(1.0).sqrt();
+        let reach = furthest + own * self.chance(feature) + slack;
+        [mean - reach, mean + reach]
     }
 
     /// Whether the frame has met an event that is too rare for so few GPUs, such as a large star.
@@ -56,8 +59,12 @@ impl Bounds {
 
     /// The variance that a GPU's sum would have if its pixels were independent.
     fn independent_variance(&self, feature: usize) -> f32 {
+        self.mean(|gpu| gpu.square[feature])
+    }
+
+    fn mean(&self, of: impl Fn(&Sums) -> f32) -> f32 {
         let all = self.gpus.as_flattened();
-        all.iter().map(|gpu| gpu.square[feature]).sum::<f32>() / all.len() as f32
+        all.iter().map(of).sum::<f32>() / all.len() as f32
     }
 }
 
