@@ -14,7 +14,9 @@ use texmath::lanes::{Kernel, Lanes, WIDTH};
 
 use crate::Replay;
 use crate::inputs::TrialInputs;
-use crate::margins::{BLAME_ROUNDS, CHAOTIC_OPERATIONS, MAGNIFIED_ERROR};
+use crate::margins::{
+    BLAME_ROUNDS, CHAOTIC_OPERATIONS, HASHED_FLOOR, MAGNIFIED_ERROR, THRESHOLD_REACH,
+};
 use crate::raster::branches::Branches;
 use crate::raster::coverage::Candidate;
 use crate::raster::wanted::Wanted;
@@ -41,7 +43,9 @@ pub struct Tag {
     pub magnifier: Option<u32>,
     /// How many operations have carried the error.
     age: u32,
-    /// Whether some value on the way is chaotic or the sine of a large angle, even if the error has shrunk since.
+    /// Whether it has been through a hash.
+    is_hashed: bool,
+    /// Whether some value on the way may have outcomes that few trials meet, even if the error has shrunk since.
     pub is_chaotic: bool,
     /// A line on the way at which some trial leaves the domain of a root or a logarithm.
     pub near_domain: Option<u32>,
@@ -52,8 +56,12 @@ impl Tag {
     fn or(self, other: Self) -> Self {
         let size = |tag: Self| (tag.magnifier.is_some(), tag.spread);
         let greater = if size(other) > size(self) { other } else { self };
-        let is_chaotic = self.is_chaotic || other.is_chaotic;
-        Self { is_chaotic, near_domain: self.near_domain.or(other.near_domain), ..greater }
+        Self {
+            is_hashed: self.is_hashed || other.is_hashed,
+            is_chaotic: self.is_chaotic || other.is_chaotic,
+            near_domain: self.near_domain.or(other.near_domain),
+            ..greater
+        }
     }
 }
 
@@ -98,10 +106,16 @@ impl Kernel for TagOutput<'_> {
             let mut engine =
                 Engine::<F>::new(stage, replay.precision, Plan::for_blame(stage, round));
             let (mut machine, lane) = (inputs.load(&mut engine), inputs.fragments.lanes[0]);
-            let mut tagger =
-                Tagger { engine: &mut engine, code: &stage.code, lane, tags: HashMap::new() };
+            let mut tagger = Tagger {
+                engine: &mut engine,
+                code: &stage.code,
+                lane,
+                tags: HashMap::new(),
+                may_branch: false,
+            };
             machine.run(replay.simd, LANES, Some(&mut tagger))?;
             tag = tag.or(tagger.greatest(&stage.code.outputs));
+            tag.is_chaotic |= tagger.may_branch;
         }
         Ok(tag)
     }
@@ -114,6 +128,8 @@ struct Tagger<'a> {
     lane: usize,
     /// By the start of each register.
     tags: HashMap<u32, Tag>,
+    /// Whether a hash may yet decide a comparison. No tag shows that, if no trial takes the other side.
+    may_branch: bool,
 }
 
 impl Tagger<'_> {
@@ -132,6 +148,24 @@ impl Tagger<'_> {
         let moved = values.into_iter().filter(|value| value.to_bits() != nominal.to_bits());
         // A `bool` that is set is a NaN.
         moved.map(|value| (value - nominal).abs().min(f32::MAX)).fold(0.0, f32::max)
+    }
+
+    /// Whether other trials might cross a threshold of this operation, or reach the peak of an exponential.
+    fn is_near_threshold(&self, registers: &Registers, instruction: &Instruction) -> bool {
+        use Op::{AtMost, Clamp, Equal, Exp2, IntEqual, IntLess, Less, Max, Min};
+        let of = |place: usize| {
+            let register = instruction.sources[place];
+            (self.values(registers, register)[0], self.spread(registers, register))
+        };
+        let is_near = |(a, spread): (f32, f32), (b, other): (f32, f32)| {
+            (a - b).abs() <= THRESHOLD_REACH * (spread + other)
+        };
+        match instruction.op {
+            Less | AtMost | Equal | IntLess | IntEqual | Min | Max => is_near(of(0), of(1)),
+            Clamp => is_near(of(0), of(1)) || is_near(of(0), of(2)),
+            Exp2 => is_near(of(0), (0.0, 0.0)),
+            _ => false,
+        }
     }
 }
 
@@ -153,6 +187,15 @@ impl Watcher for Tagger<'_> {
         let selected = &sources[if is_set(argument) { 1..2 } else { 2..3 }];
         let mut tag =
             self.greatest(if is_settled { selected } else { &operands[..operands.len() - 1] });
+        if matches!(op, Op::Reassociated | Op::Inexact) {
+            // Their other operands only bound an error.
+            tag.is_chaotic = self.greatest(&sources[..1]).is_chaotic;
+        } else if tag.is_hashed && self.is_near_threshold(registers, instruction) {
+            tag.is_chaotic = true;
+            self.may_branch |= !matches!(op, Op::Min | Op::Max | Op::Clamp | Op::Exp2);
+        }
+        tag.is_hashed |= op == Op::Fract && self.spread(registers, sources[0]) > MAGNIFIED_ERROR
+            || op == Op::Floor && self.spread(registers, sources[0]) > HASHED_FLOOR;
         if matches!(op, Op::Sqrt | Op::Log2)
             && argument >= 0.0
             && arguments.iter().any(|&it| it < 0.0)
@@ -161,7 +204,7 @@ impl Watcher for Tagger<'_> {
         }
         tag.spread = self.spread(registers, target);
         if tag.spread == 0.0 {
-            (tag.origin, tag.magnifier, tag.age) = (None, None, 0);
+            (tag.origin, tag.magnifier, tag.age, tag.is_hashed) = (None, None, 0, false);
         } else if tag.magnifier.is_none() {
             let size = self.values(registers, target)[0].abs().max(1.0);
             tag.origin = tag.origin.filter(|_| tag.spread < 2.0 * inherited).or(Some(line));

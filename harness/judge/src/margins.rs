@@ -181,9 +181,16 @@ pub const MAGNIFIED_ERROR: f32 = 0.01;
 /// An error that is magnified over this many operations is chaos, as in a fractal. A hash takes under ten.
 /// With 50, loose seeds 59, 64 and 302 fail on SwiftShader.
 pub const CHAOTIC_OPERATIONS: u32 = 15;
+/// A hash is chaos too where it comes within this many times its trials' spread of a threshold: see the
+/// `sparks` case.
+pub const THRESHOLD_REACH: f32 = 2.0;
 /// Chaos has rare outcomes that no trial meets. A GPU is one more trial, and lies beyond all the others at
 /// about this share of chaotic pixels. So many are judged by region alone: see the `chaotic` case.
 pub const RARE_OUTCOMES: f32 = 2.0 / (EXHAUSTIVE_ROUNDS * JOINT_TRIALS) as f32;
+/// They are scattered: no more than this many lie within so many pixels of one. Without that, a patch of
+/// the `sparks` case may be any colour.
+pub const RARE_CLUSTER: usize = 8;
+pub const RARE_CLUSTER_REACH: u32 = 4;
 /// A pixel is such an outcome too if it is outside a wide interval by no more than one of so many parts of
 /// that. A real fractal shader has two on SwiftShader.
 pub const NEAR_MISS_PARTS: i32 = 4;

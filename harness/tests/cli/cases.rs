@@ -90,6 +90,19 @@ fn noise_and_lines_of_the_wrong_density_fail() {
 }
 
 #[test]
+fn a_rare_outcome_excuses_no_pixel_of_smooth_noise_and_no_patch_of_sparks() {
+    for (name, side) in [("grain.wgsl", 1), ("sparks.wgsl", 8)] {
+        let folder = cases();
+        folder.run(&format!("render {name} {SIZE} -o wrong.png"), 0);
+        let mut picture = image::open(folder.path("wrong.png")).unwrap();
+        let patch = RgbaImage::from_pixel(side, side, Rgba([255, 0, 255, 255]));
+        image::imageops::replace(&mut picture, &patch, 100, 100);
+        picture.save(folder.path("wrong.png")).unwrap();
+        folder.run(&format!("{name} --image wrong.png"), 1);
+    }
+}
+
+#[test]
 fn an_area_that_no_check_holds_must_look_like_the_cpus() {
     let magenta = ["biguv.toml", r#"color_map.texture="t""#, "color=[1,0,1]"];
     assert_holds(
@@ -138,6 +151,7 @@ fn a_correct_driver_passes_where_rounding_decides() {
     folder.run(&format!("sign.toml wire.toml stepped-uv.toml chaotic.wgsl {SIZE}"), 0);
     folder.run(&format!("reassociation.wgsl --time 3600.5 {SIZE}"), 0);
     folder.run("chaotic.wgsl --size 160x90", 0);
+    folder.run(&format!("sparks.wgsl ray-luck.wgsl {SIZE}"), 0);
     folder.run("explain chaotic.wgsl 33 63 --size 160x90", 0);
     folder.run(&format!("{examples}/clouds.wgsl --size 96x54 --time 1000"), 0);
     folder.run(&format!("{examples}/marbles.toml --size 228x33 --set target.float16=true"), 0);

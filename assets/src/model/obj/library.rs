@@ -23,7 +23,11 @@ pub struct Library {
 impl Library {
     /// `names` are those of `mtllib` statements: each is one path that may hold spaces, or several. If
     /// no materials are `used`, its files and their images are only noted as the model's own.
-    pub fn read(names: &[String], used: &BTreeSet<&str>, reader: &mut Reader) -> Result<Self, LoadError> {
+    pub fn read(
+        names: &[String],
+        used: &BTreeSet<&str>,
+        reader: &mut Reader,
+    ) -> Result<Self, LoadError> {
         let is_used = !used.is_empty();
         let (mut library, mut paths) = (Self::default(), BTreeSet::new());
         for name in names {
@@ -57,7 +61,8 @@ impl Library {
                         path.display()
                     ));
                 }
-                let entries = definitions.into_iter().map(|it| (it.name.clone(), (it, path.clone())));
+                let entries =
+                    definitions.into_iter().map(|it| (it.name.clone(), (it, path.clone())));
                 library.materials.extend(entries);
             }
         }

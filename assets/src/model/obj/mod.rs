@@ -41,7 +41,8 @@ pub fn read(
         groups.entry(batch.kind.clone()).or_default().push(batch);
     }
 
-    let used = groups.keys().filter_map(|kind| kind.material.as_deref().filter(|_| source.materials));
+    let used =
+        groups.keys().filter_map(|kind| kind.material.as_deref().filter(|_| source.materials));
     let library = Library::read(&libraries, &used.collect(), reader)?;
     let (mut model, mut maps) = (Model::default(), Maps::new(name));
     let positions = groups.values().flatten().flat_map(|batch| vectors(&batch.parsed.positions));

@@ -54,7 +54,8 @@ pub fn parse(text: &str) -> Result<Vec<Definition>, LoadError> {
 /// `Tr` is 1 − opacity, but openMVS and mvs-texturing write the opacity itself. Nobody draws faces to be
 /// invisible, so a 1 in a material that `is_used` gives such a file away, unless a 0 shows the usual meaning.
 pub fn follow_transparency(all: &mut [Definition], is_used: impl Fn(&str) -> bool) -> Vec<String> {
-    let with = |value| all.iter().filter(move |it| it.opacity.is_none() && it.transparency == Some(value));
+    let with =
+        |value| all.iter().filter(move |it| it.opacity.is_none() && it.transparency == Some(value));
     let is_opacity = with(1.0).any(|it| is_used(&it.name)) && with(0.0).next().is_none();
     let mut guessed = Vec::new();
     for definition in all.iter_mut().filter(|it| it.opacity.is_none()) {

@@ -3,10 +3,11 @@
 use cpuraster::wgsl::ir::Site;
 use cpuraster::wgsl::substitution::FileSite;
 use cpuraster::wgsl::{Indeterminate, StageError};
+use texmath::glam::UVec2;
 
 use super::state::Judge;
 use crate::blame::{Blame, Tag};
-use crate::margins::{BLAMED_MISFITS, RARE_OUTCOMES};
+use crate::margins::{BLAMED_MISFITS, RARE_CLUSTER, RARE_CLUSTER_REACH, RARE_OUTCOMES};
 use crate::{Cause, ErrorSource, Miss};
 
 impl Judge<'_> {
@@ -28,7 +29,7 @@ impl Judge<'_> {
             || blame.fragments.iter().any(|(_, tag)| tag.is_chaotic)
     }
 
-    /// Leaves the misfits to their regions, if they are few and all are chaotic.
+    /// Leaves the misfits to their regions, if they are few and scattered, and all are chaotic.
     fn excuse_rare_outcomes(&mut self) -> Result<(), StageError> {
         let (size, batch) = (self.verdict.judged.size(), self.replay.retried_pixels());
         let most = batch.min((RARE_OUTCOMES * size.element_product() as f32).ceil() as usize);
@@ -45,6 +46,7 @@ impl Judge<'_> {
             }
         }
         if misfits.len() <= most
+            && are_scattered(&misfits)
             && self.replay.blame(size, &misfits)?.iter().all(|it| self.is_chaotic(it))
         {
             self.verdict.worst = None;
@@ -78,6 +80,11 @@ impl Judge<'_> {
             pixels,
         );
     }
+}
+
+fn are_scattered(pixels: &[UVec2]) -> bool {
+    let is_near = |a: UVec2, b: UVec2| a.chebyshev_distance(b) <= RARE_CLUSTER_REACH;
+    pixels.iter().all(|&a| pixels.iter().filter(|&&b| is_near(a, b)).count() <= RARE_CLUSTER)
 }
 
 fn near_domain(tag: Tag) -> Option<Site> {
