@@ -27,6 +27,12 @@ impl de::Error for Error {
     fn custom<T: Display>(message: T) -> Self {
         Self(Box::new(LoadError::new("", message)))
     }
+
+    #[cold]
+    fn invalid_length(length: usize, expected: &dyn Expected) -> Self {
+        let values = if length == 1 { "value" } else { "values" };
+        Self::custom(format_args!("it has {length} {values}, and must be {expected}"))
+    }
 }
 
 impl Error {
@@ -85,7 +91,10 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         let value = visitor.visit_seq(&mut items)?;
         match items.0.len() {
             0 => Ok(value),
-            _ => Err(de::Error::invalid_length(all.len(), &"fewer elements in array")),
+            extra => {
+                let (given, taken) = (all.len(), all.len() - extra);
+                Err(de::Error::custom(format_args!("it has {given} values, and must have {taken}")))
+            }
         }
     }
 

@@ -22,6 +22,8 @@ pub struct SceneError {
 pub(crate) struct LoadError {
     pub key: Vec<String>,
     pub message: String,
+    /// A value for the key that would mend it, to show in a `--set`.
+    pub example: Option<String>,
 }
 
 impl LoadError {
@@ -30,7 +32,28 @@ impl LoadError {
         Self {
             key: key.split_terminator('.').map(String::from).collect(),
             message: message.to_string(),
+            example: None,
         }
+    }
+
+    /// For a key whose parts may hold dots.
+    pub fn at(key: &[String], message: impl Display) -> Self {
+        Self { key: key.to_vec(), ..Self::new("", message) }
+    }
+
+    /// This error, ending in the `--set` that gives its key this `value`.
+    pub fn with_example(self, value: &str) -> Self {
+        Self { example: Some(value.to_owned()), ..self }
+    }
+
+    /// The message, and its example.
+    pub fn advice(&self) -> String {
+        let Some(value) = &self.example else { return self.message.clone() };
+        let mut setting = format!("{}={value}", self.key.join("."));
+        if setting.contains(|c: char| !c.is_alphanumeric() && !"._-=".contains(c)) {
+            setting = format!("'{}'", setting.replace('\'', r"'\''"));
+        }
+        format!("{}, as with `--set {setting}`", self.message)
     }
 
     /// This error, with `outer` put in front of its key.
@@ -44,7 +67,7 @@ impl Display for LoadError {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.key.is_empty() {
             true => f.write_str(&self.message),
-            false => write!(f, "{}: {}", self.key.join("."), self.message),
+            false => write!(f, "{}: {}", self.key.join("."), self.advice()),
         }
     }
 }

@@ -10,9 +10,9 @@ use crate::error::LoadError;
 /// "line 3: key.path: message", for a problem of the file `text` with `settings` applied.
 /// A value that came from one of those has no line.
 pub fn describe(problem: &LoadError, text: &str, settings: &[Setting]) -> String {
-    let LoadError { key, message } = problem;
+    let (key, message) = (&problem.key, problem.advice());
     if key.is_empty() {
-        return message.clone();
+        return message;
     }
     let origin = document(text, settings).ok().and_then(|table| shared_origin(table, key));
     let (written_at, place) = match &origin {

@@ -49,12 +49,32 @@ pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, LoadError> {
         }
     }
     let values = serde_json::to_value(table).expect("keys are text");
-    deserialize::from_value(&values).map_err(|LoadError { mut key, message }| {
+    deserialize::from_value(&values).map_err(|LoadError { mut key, mut message, .. }| {
         if key.len() == 2 && TYPED.contains(&&*key[0]) && message.starts_with("unknown variant") {
             key.push("type".into());
         }
-        LoadError { key, message: in_file_terms(&message) }
+        if message.starts_with("it has 4 values, and must have 3") && is_color(&key) {
+            message +=
+                ": a colour is [r, g, b], so remove its alpha. A material takes that as `opacity`";
+        }
+        LoadError::at(&key, in_file_terms(&message))
     })
+}
+
+fn is_color(key: &[String]) -> bool {
+    let names = [
+        "color",
+        "colors",
+        "background",
+        "ambient",
+        "ground",
+        "specular",
+        "emissive",
+        "haze",
+        "mortar",
+    ];
+    let name = key.iter().rfind(|part| part.parse::<usize>().is_err());
+    name.is_some_and(|name| names.contains(&name.as_str()))
 }
 
 /// Serde's message, with the words of a scene file for those of Rust.

@@ -9,6 +9,7 @@ use toml::{Table, Value};
 use super::{TYPED, swap};
 use crate::builtin;
 use crate::error::LoadError;
+use crate::path_name::{named_path, path_name};
 
 /// No table of a file lies deeper, since the TOML parser has a like limit.
 const MAX_PARTS: usize = 80;
@@ -47,7 +48,7 @@ impl Setting {
     }
 
     pub(crate) fn apply(&self, document: &mut Table) -> Result<(), LoadError> {
-        let here = |message| LoadError { key: self.key.clone(), message };
+        let here = |message: String| LoadError::at(&self.key, message);
         let named = document.get("settings").and_then(Value::as_table).cloned().unwrap_or_default();
         if let [table, name, ..] = &self.key[..]
             && table == "settings"
@@ -102,19 +103,41 @@ impl Setting {
         {
             return Ok(());
         }
-        let message = format!(
-            "there is no such entry, only {known:?}. A new one needs a `{}`",
-            defining_keys[0]
-        );
-        Err(LoadError { key: self.key[..2].to_vec(), message })
+        let found = match known.is_empty() {
+            true => format!("the scene has no [{table}]"),
+            false => format!("there is no such entry, only {known:?}"),
+        };
+        let message = format!("{found}. A new one needs a `{}`", defining_keys[0]);
+        Err(LoadError::at(&self.key[..2], message))
     }
 
-    /// The texture that it gives a file, as `textures.NAME=PATH` and `textures.NAME.file=PATH` do.
-    fn texture_to_swap<'a>(&self, document: &'a mut Table) -> Option<&'a mut Table> {
+    /// The name and the path, if it is `textures.NAME=PATH` or `textures.NAME.file=PATH`.
+    fn texture_file(&self) -> Option<(&str, &str)> {
         let [table, name, rest @ ..] = &self.key[..] else { return None };
-        let is_swap =
-            table == "textures" && self.value.is_str() && (rest.is_empty() || rest == ["file"]);
-        document.get_mut(table).filter(|_| is_swap)?.get_mut(name)?.as_table_mut()
+        let is_file = table == "textures" && (rest.is_empty() || rest == ["file"]);
+        Some((name, self.value.as_str().filter(|_| is_file)?))
+    }
+
+    /// The name, if it is `textures.NAME=PATH`.
+    pub(crate) fn whole_texture(&self) -> Option<&str> {
+        Some(self.texture_file().filter(|_| self.key.len() == 2)?.0)
+    }
+
+    fn texture_to_swap<'a>(&self, document: &'a mut Table) -> Option<&'a mut Table> {
+        document.get_mut("textures")?.get_mut(self.texture_file()?.0)?.as_table_mut()
+    }
+
+    /// For a scene in `folder`: this setting, with a texture's path taken from the working directory.
+    /// Where paths `may_be_beside` the scene, that is only if the file is there and not in `folder`.
+    pub(crate) fn resolved(&self, folder: &Path, may_be_beside: bool) -> Self {
+        let path = self.texture_file().filter(|_| folder != "" && reference(&self.value).is_none());
+        let path = path.map(|(_, path)| named_path(Path::new(""), Path::new(path)));
+        let path =
+            path.filter(|path| !may_be_beside || path.exists() && !folder.join(path).exists());
+        match path.and_then(|path| std::path::absolute(path).ok()) {
+            Some(path) => Self { key: self.key.clone(), value: path_name(&path).into() },
+            None => self.clone(),
+        }
     }
 
     /// For a built-in scene: this setting, made to name a file on disk if that has the path of an embedded one.
@@ -147,6 +170,10 @@ pub fn reference_in(text: &str) -> Option<&str> {
 pub(crate) fn look_up<'a>(settings: &'a Table, name: &str) -> Result<&'a Value, LoadError> {
     settings.get(name).ok_or_else(|| {
         let names: Vec<_> = settings.keys().collect();
-        LoadError::new("", format!("unknown setting `{name}`, expected one of {names:?}"))
+        let advice = match names.is_empty() {
+            true => "and the scene has no [settings]: set the value by its own key".to_owned(),
+            false => format!("expected one of {names:?}"),
+        };
+        LoadError::new("", format!("unknown setting `{name}`, {advice}"))
     })
 }

@@ -1,8 +1,10 @@
 //! What a scene's name stands for: a built-in scene, a scene file, a model or a shader.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use texmath::ViewDimension;
 use toml::Value;
 
 use super::search::scenes_in;
@@ -10,9 +12,11 @@ use crate::cache::Cache;
 use crate::error::LoadError;
 use crate::file::{Setting, describe, parse};
 use crate::folder::{Folder, has_extension, read_file, text};
+use crate::material::wgsl::declared_dimension;
 use crate::model::{self, Model};
 use crate::path_name::{named_path, path_name};
 use crate::table::Named;
+use crate::texture::dimension_name;
 use crate::watcher::FileWatcher;
 use crate::{BUILT_IN, SceneError};
 
@@ -49,12 +53,16 @@ impl<'a> SceneText<'a> {
         let disk = path.parent().unwrap_or(Path::new("")).to_owned();
         let folder = Folder { disk: Some(&disk), watcher };
         let file = Value::from(path_name(Path::new(path.file_name().unwrap_or_default())));
+        let is_shader = has_extension(path, &["wgsl"]);
+        let resolved =
+            |it: &Setting| it.resolved(&disk, !is_shader || it.whole_texture().is_none());
+        let settings: &[_] = &Vec::from_iter(settings.iter().map(resolved));
         let found = if path.is_dir() {
             Err(folder_problem(path))
         } else if model::is_model(path) {
             around_model(&file, folder, settings, cache)
-        } else if has_extension(path, &["wgsl"]) {
-            Ok((around_shader(&file), Named::new()))
+        } else if is_shader {
+            Ok((around_shader(&file, path, settings), Named::new()))
         } else {
             let note =
                 |text: &String| note_files(&Value::Table(text.parse().unwrap_or_default()), folder);
@@ -71,11 +79,20 @@ impl<'a> SceneText<'a> {
     }
 }
 
-/// The text of a scene that draws the shader called `file` over the whole frame.
-fn around_shader(file: &Value) -> String {
-    format!(
+/// The text of a scene that draws the shader called `file` over the whole frame. It has an image, of
+/// the shape that the shader declares, for each `textures.NAME=PATH` to fill.
+fn around_shader(file: &Value, path: &Path, settings: &[Setting]) -> String {
+    let mut scene = format!(
         "version = 1\nsky = \"effect\"\n\n[materials.effect]\ntype = \"wgsl\"\nfile = {file}\nwhole_frame = true\n"
-    )
+    );
+    // Loading the material reports a file that cannot be read.
+    let shader = read_file(path).unwrap_or_default();
+    for name in BTreeSet::from_iter(settings.iter().filter_map(Setting::whole_texture)) {
+        let shape = declared_dimension(&text(&shader), name).unwrap_or(ViewDimension::D2);
+        let (name, shape) = (toml_edit::Key::new(name), dimension_name(shape));
+        scene += &format!("\n[textures.{name}]\ntype = \"image\"\nshape = \"{shape}\"\n");
+    }
+    scene
 }
 
 /// The camera that frames a model has a yaw and a pitch. They are reset if a setting gives its position.

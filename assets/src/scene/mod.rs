@@ -8,11 +8,13 @@ use std::sync::Arc;
 
 use texmath::Sampler;
 use texmath::glam::{Vec2, Vec3};
+use texmath_wgsl::{Error, Parsed};
 
 pub(crate) use self::models::{Attached, SceneModel};
 use crate::camera::Camera;
 use crate::graph::Graph;
 use crate::light::MovingLight;
+use crate::material::wgsl::Module;
 use crate::material::{Material, Slot};
 use crate::table::Named;
 use crate::{DrawList, Light, Lighting, Mesh, Target, Texture};
@@ -169,6 +171,21 @@ impl Scene {
                 *texture = new.into();
             }
         }
+    }
+
+    /// Gives each WGSL material the text that `change` makes of its own, which must have the same
+    /// entry points, inputs and bindings.
+    pub fn replace_shaders(&mut self, change: impl Fn(&str) -> String) -> Result<(), Error> {
+        for material in &mut self.materials {
+            if let Material::Wgsl(wgsl) = material
+                && let Some(module) = &mut wgsl.loaded
+            {
+                let old = &module.parsed;
+                let parsed = Parsed::new(&old.path, &change(old.text()), old.library())?;
+                *module = Module { parsed: parsed.into(), ..(**module).clone() }.into();
+            }
+        }
+        Ok(())
     }
 
     /// Its textures, by name.

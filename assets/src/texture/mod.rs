@@ -207,7 +207,8 @@ impl Texture {
         }
     }
 
-    fn to_format(&self, format: Format) -> Result<Self, TextureError> {
+    /// The same colours in another format.
+    pub fn to_format(&self, format: Format) -> Result<Self, TextureError> {
         any_dimension!(self, |texture| texture.to_format(format).map(Self::from))
     }
 

@@ -187,7 +187,7 @@ fn a_required_extension_is_refused_by_name() {
         Gltf::triangle().set("extensionsRequired", ["EXT_texture_avif", "KHR_materials_unlit"]);
     assert_refused(
         &file.without("accessors.0", "count"),
-        "extensionsRequired: not supported: EXT_texture_avif. ",
+        "extensionsRequired: the model cannot be drawn without EXT_texture_avif, which",
     );
 }
 
@@ -195,7 +195,7 @@ fn a_required_extension_is_refused_by_name() {
 fn a_files_own_words_cannot_steer_the_terminal() {
     let file = Gltf::triangle().set("extensionsUsed", ["a\n\u{1b}[2J"]);
     assert_eq!(crate::gltf::load(&file).warnings(), [r"the extension a\n\u{1b}[2J is ignored"]);
-    assert_refused(&file.set("extensionsRequired", ["a\nb"]), r"not supported: a\nb. ");
+    assert_refused(&file.set("extensionsRequired", ["a\nb"]), r"without a\nb, which");
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::{Draw, DrawList};
 const MAX_BYTES: usize = 128 << 20;
 
 /// The contents of a uniform or a storage buffer.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Buffer {
     fixed: Vec<u8>,
     /// What changes: its byte offset, and how many columns and rows of it are taken.
@@ -177,13 +177,11 @@ impl Writer<'_> {
             }
             (None, _) => {
                 let ty = self.module.to_ctx().type_to_string(ty);
-                Err(LoadError::new(
-                    "",
-                    format_args!(
-                        "the shader needs a value for this `{ty}`, or the name of one that a scene supplies: {}",
-                        supplied_names().join(", ")
-                    ),
-                ))
+                let message = format!(
+                    "the shader needs a value for this `{ty}`. Set it to one that a scene supplies ({}), or to your own",
+                    supplied_names().join(", ")
+                );
+                Err(LoadError { example: example(inner), ..LoadError::new("", message) })
             }
         };
         written.map_err(|problem| problem.inside(&[name]))
@@ -255,7 +253,8 @@ impl Writer<'_> {
         let items = value.as_array().map_or(&[][..], Vec::as_slice);
         match length {
             Some(length) => {
-                require(items.len() == length, "", format_args!("an array of {length}"))?
+                let rule = format_args!("an array of {length}, as in the shader");
+                require(items.len() == length, "", rule)?
             }
             None => {
                 require(!items.is_empty(), "", "an array of at least 1")?;
@@ -283,6 +282,15 @@ impl Writer<'_> {
         members.iter().zip(names).try_for_each(|(member, name)| {
             self.named(offset + member.offset as usize, name, member.ty, table.get(name))
         })
+    }
+}
+
+/// A value of a type, if that is short to write.
+fn example(ty: &TypeInner) -> Option<String> {
+    match *ty {
+        TypeInner::Scalar(_) => Some("1".into()),
+        TypeInner::Vector { size, .. } => Some(format!("{:?}", vec![1; size as usize])),
+        _ => None,
     }
 }
 

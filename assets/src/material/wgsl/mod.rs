@@ -3,6 +3,7 @@
 mod attribute;
 mod buffer;
 mod names;
+mod parse;
 mod reflect;
 mod vertex;
 
@@ -14,6 +15,8 @@ use texmath_wgsl::Parsed;
 
 pub use self::attribute::{Attribute, AttributeData};
 pub use self::buffer::Buffer;
+#[doc(hidden)]
+pub use self::names::declared_dimension;
 use super::Raster;
 use crate::Primitives;
 use crate::table::Named;
@@ -48,7 +51,7 @@ table! {
 }
 
 /// A WGSL file that has been read and checked against its material.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Module {
     /// The file, followed by `texmath`'s functions if it uses any, and a vertex stage if it needs one.
@@ -66,7 +69,7 @@ pub struct Module {
 }
 
 /// A variable with a `@binding`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Binding {
     /// Its name in the file.
@@ -80,7 +83,7 @@ pub struct Binding {
 }
 
 /// What a [`Binding`] holds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Contents {
     /// A `var<uniform>`.
     Uniform(Buffer),

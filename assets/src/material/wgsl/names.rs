@@ -1,6 +1,7 @@
 //! The names that a shader declares, for matching with those that its material gives.
 
 use naga::TypeInner;
+use texmath::ViewDimension;
 use texmath_wgsl::Parsed;
 
 use crate::error::{LoadError, unknown_name};
@@ -42,5 +43,22 @@ pub fn require_declared<'a>(
     match keys.find(|given| !names.contains(&given.as_str())) {
         Some(given) => Err(unknown_name(key, "the shader", given, names.iter().copied())),
         None => Ok(()),
+    }
+}
+
+/// The dimension of the textures that WGSL `text` declares as `name`, if there are some and they agree.
+pub fn declared_dimension(text: &str, name: &str) -> Option<ViewDimension> {
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut declared = text.match_indices("texture_").filter_map(|(start, _)| {
+        let before = text[..start].trim_end().strip_suffix(':')?.trim_end().strip_suffix(name)?;
+        let kind = text[start..].split(|letter| !is_in_name(letter)).next();
+        kind.filter(|_| !before.ends_with(is_in_name))
+    });
+    let first = declared.next()?;
+    match (first, declared.all(|other| other == first)) {
+        ("texture_2d", true) => Some(ViewDimension::D2),
+        ("texture_3d", true) => Some(ViewDimension::D3),
+        ("texture_cube", true) => Some(ViewDimension::Cube),
+        _ => None,
     }
 }

@@ -11,6 +11,7 @@ use texmath::ViewDimension;
 use texmath_wgsl::Parsed;
 
 use super::names::{Input, inputs, require_declared};
+use super::parse::parse;
 use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
 use crate::error::{LoadError, find, require, unknown_name};
 use crate::folder::Folder;
@@ -33,9 +34,7 @@ impl Wgsl {
         let mut parsed = parse(&path, &text, &library)?;
         let fragment =
             choose(&parsed, ShaderStage::Fragment, self.fragment.as_deref(), "fragment")?;
-        let fragment = fragment.ok_or_else(|| {
-            LoadError::new("file", format_args!("{path} has no `@fragment` function"))
-        })?;
+        let fragment = fragment.ok_or_else(|| without_fragment_stage(&parsed))?;
         let own = choose(&parsed, ShaderStage::Vertex, self.vertex.as_deref(), "vertex")?;
         self.refuse_what_is_not_run(&parsed, own)?;
         let vertex = match own {
@@ -201,15 +200,17 @@ impl Wgsl {
                     format!("textures.{name}"),
                 );
                 let missing = || {
-                    let names: Vec<_> = scene.textures.keys().collect();
-                    LoadError::new(
-                        &key,
-                        format_args!(
-                            "the shader needs a texture, and {given:?} was not found in [textures], which has {names:?}. In a scene file, add \
- `textures.{name} = \"NAME\"` to the material, or `textures.{given} = {{ type = \"image\", file = \"FILE\" }}` \
- at the top, which `--set` can do too"
-                        ),
-                    )
+                    let found = match Vec::from_iter(scene.textures.keys()) {
+                        names if names.is_empty() => "the scene has none".to_owned(),
+                        names => format!("the scene has only {names:?}"),
+                    };
+                    let message = format_args!(
+                        "the shader reads the texture {given:?}, and {found}. For a lone shader, add \
+                         `--set textures.{given}=FILE`. In a scene file, add \
+                         `textures.{given} = {{ type = \"image\", file = \"FILE\" }}` at the top, or \
+                         `textures.{name} = \"NAME\"` to the material"
+                    );
+                    LoadError::new(&key, message)
                 };
                 let shape = *scene.textures.get(given).ok_or_else(missing)?;
                 let rule = format_args!(
@@ -237,8 +238,12 @@ impl Wgsl {
         let input = |Input { name, location, .. }| {
             let given = self.attributes.get(name).filter(|_| is_own).map_or(name, String::as_str);
             let unknown = || {
-                unknown_name("", "the attributes of a mesh", given, Attribute::names())
-                    .inside(&["attributes", name])
+                let message = format!(
+                    "the vertex stage takes {given:?}, and a mesh has only {}. Rename that input, or \
+                     say which it is",
+                    Vec::from_iter(Attribute::names()).join(", ")
+                );
+                LoadError::new("", message).with_example("position").inside(&["attributes", name])
             };
             Ok((location, Attribute::named(given).ok_or_else(unknown)?))
         };
@@ -246,11 +251,19 @@ impl Wgsl {
     }
 }
 
-fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, LoadError> {
-    Parsed::new(path, text, library).map_err(|error| match &error.diagnostic {
-        Some(diagnostic) => LoadError::new("", diagnostic.trim_end().trim_start_matches("error: ")),
-        None => LoadError::new("file", error),
-    })
+/// Why a file with no fragment stage cannot be drawn.
+fn without_fragment_stage(parsed: &Parsed) -> LoadError {
+    let entry_points = &parsed.module.entry_points;
+    let found = match entry_points.iter().find(|each| each.stage == ShaderStage::Compute) {
+        Some(compute) => format!(
+            "`{}` is a compute shader, and only vertex and fragment stages are run. To judge its \
+             arithmetic, call that from a `@fragment` function",
+            compute.name
+        ),
+        None => "Add one that returns its colour as `@location(0) vec4f`".into(),
+    };
+    let path = &parsed.path;
+    LoadError::new("file", format_args!("{path} has no `@fragment` function to draw with. {found}"))
 }
 
 /// The entry point of a `stage` that is `wanted`, or else the only one.
@@ -264,8 +277,9 @@ fn choose(
     let (indices, names): (Vec<_>, Vec<_>) =
         all.map(|(index, each)| (index, each.name.as_str())).unzip();
     let Some(wanted) = wanted else {
-        return require(names.len() < 2, key, format_args!("one of {names:?}"))
-            .map(|()| indices.first().copied());
+        let [first, _, ..] = names[..] else { return Ok(indices.first().copied()) };
+        let message = format!("the shader has the {key} stages {names:?}. Choose one");
+        return Err(LoadError::new(key, message).with_example(first));
     };
     let found = names.iter().position(|&name| name == wanted).map(|place| Some(indices[place]));
     found.ok_or_else(|| unknown_name(key, "the shader's entry points", wanted, names))

@@ -6,7 +6,7 @@ use texmath_wgsl::Parsed;
 
 use super::Wgsl;
 use super::names::{Input, inputs};
-use crate::error::{LoadError, require, unknown_name};
+use crate::error::{LoadError, require};
 
 pub const NAME: &str = "tm_vertex";
 
@@ -47,13 +47,13 @@ pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String
         });
         let index = VARYINGS.iter().position(|[known, ..]| *known == given);
         let index = index.ok_or_else(|| {
-            unknown_name(
-                "",
-                "the outputs of the default vertex stage",
-                given,
-                VARYINGS.map(|[name, ..]| name),
-            )
-            .inside(&["attributes", name])
+            let message = format!(
+                "the fragment stage takes {given:?}, but the file has no vertex stage, and the one \
+                 that is made for it sends only {}. Rename that input, or say which it is",
+                VARYINGS.map(|[name, ..]| name).join(", ")
+            );
+            let example = if components == 2 { "uv" } else { "position" };
+            LoadError::new("", message).with_example(example).inside(&["attributes", name])
         })?;
         require(inner.scalar() == Some(naga::Scalar::F32), "", "of floats in the shader")
             .map_err(|problem| problem.inside(&["attributes", name]))?;

@@ -47,7 +47,10 @@ pub fn parse<'a>(
         names(&json["extensionsRequired"]).into_iter().filter(is_unsupported).collect();
     if !lacking.is_empty() {
         let (lacking, supported) = (lacking.join(", "), SUPPORTED.join(", "));
-        let message = format_args!("not supported: {lacking}. These are: {supported}");
+        let message = format_args!(
+            "the model cannot be drawn without {lacking}, which this release does not read. Export it \
+             again without that. The extensions that are read are {supported}"
+        );
         return Err(LoadError::new("extensionsRequired", message));
     }
     for name in used.into_iter().filter(is_unsupported) {

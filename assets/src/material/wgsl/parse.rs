@@ -1,0 +1,42 @@
+//! Parsing a shader, with advice for text that is not plain WGSL.
+
+use texmath_wgsl::{Error, Parsed};
+
+use crate::error::LoadError;
+
+/// `text` is the file at `path`, and `library` follows it.
+pub fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, LoadError> {
+    Parsed::new(path, text, library).map_err(|error| {
+        let line = text.lines().nth((error.line as usize).saturating_sub(1)).unwrap_or_default();
+        match (&error.diagnostic, other_language(line.trim())) {
+            (Some(_), Some(advice)) => LoadError::new("", Error::new(path, error.line, advice)),
+            (Some(diagnostic), None) => {
+                LoadError::new("", diagnostic.trim_end().trim_start_matches("error: "))
+            }
+            (None, _) => LoadError::new("file", error),
+        }
+    })
+}
+
+/// What to do about a `line` that the parser stopped at, if it is for a preprocessor or of another language.
+fn other_language(line: &str) -> Option<String> {
+    let code = line.split("//").next().unwrap_or_default();
+    let word = match code.find('#') {
+        Some(start) => code[start..].split_whitespace().next()?,
+        None => code.split([' ', '(']).next()?,
+    };
+    Some(match word {
+        "#import" | "#include" | "import" => format!(
+            "`{word}` is not WGSL, and no other file is read. Paste in what it brings, or give the \
+             file that your engine's preprocessor writes"
+        ),
+        "#version" | "precision" | "void" | "uniform" | "layout" | "cbuffer" => format!(
+            "`{word}` is of GLSL or HLSL, and only WGSL is read. Translate the shader first"
+        ),
+        _ if word.starts_with('#') => format!(
+            "`{word}` is for a preprocessor, and WGSL has none. Write out what it stands for, or give \
+             the file that your engine's preprocessor writes"
+        ),
+        _ => return None,
+    })
+}
