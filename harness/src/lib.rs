@@ -15,13 +15,14 @@
 //! [`Verdict`]. The crates whose types they use are exported here too.
 
 // Each folder imports only those that come before it in this order:
-// output, probe, render, explain, faults, report, check, view, cli.
+// output, probe, render, explain, faults, mistakes, report, check, view, cli.
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod explain;
 pub mod faults;
+mod mistakes;
 mod output;
 mod probe;
 mod render;

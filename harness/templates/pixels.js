@@ -1,4 +1,4 @@
-// Unpacking what src/report/html/pixels.rs packed, and making pictures of it.
+// Unpacking what src/report/pixels.rs packed, and making pictures of it.
 
 /** @typedef {[number, number]} Point */
 /** @typedef {Uint16Array[]} Planes The stored values of red, green, blue and alpha, row by row. */
@@ -19,6 +19,9 @@ const CHANNELS = [0, 1, 2, 3];
 
 /** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** @param {(axis: number) => number} part @returns {Point} */
+const point = (part) => [part(0), part(1)];
 
 /** @param {string} text @param {number} count @returns {Promise<Uint16Array>} */
 async function inflate(text, count) {
@@ -80,7 +83,7 @@ class Frames {
     this.cpu = cpu;
     this.judged = judged;
     this.baseline = baseline;
-    /** Each pixel's place in the legend. The first two, `identical` and `rounding`, are both packed as 0. */
+    /** Each pixel's cause, by its place among all. The first two, `identical` and `rounding`, are both packed as 0. */
     this.causes = causes.map((cause, index) => cause || Math.sign(Frames.distance(cpu, judged, index)));
     /** The sRGB byte that shows each stored value. */
     this.shown = new Uint8ClampedArray(65536).map((_, stored) => (packed.isFloat ? toSrgb(halfFloat(stored)) : stored));

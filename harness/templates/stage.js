@@ -13,8 +13,12 @@ class Stage {
   centre = [0, 0];
   /** CSS pixels to a pixel of the frame. Any less than fits the frame is taken as that. */
   wantedZoom = 0;
-  /** @type {Point} The pixel that is being read. */
-  cursor = [0, 0];
+  /** @type {Point} The pixel that was last chosen. The pointer never moves it but by a click. */
+  chosen = [0, 0];
+  /** Whether the chosen pixel is read even while the pointer is over another. */
+  isPinned = false;
+  /** @type {?Point} Where the pointer is on the canvas. */
+  pointer = null;
   /** @type {?Point} A pixel to put a ring round. */
   ringed = null;
 
@@ -23,52 +27,65 @@ class Stage {
     this.canvas = canvas;
     this.onChange = onChange;
     new ResizeObserver(() => this.draw()).observe(canvas);
-    canvas.addEventListener('pointerdown', (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      this.point(event);
-    });
-    canvas.addEventListener('pointermove', (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) {
-        this.centre = [this.centre[0] - event.movementX / this.zoom, this.centre[1] - event.movementY / this.zoom];
-      }
-      this.point(event);
-    });
-    canvas.addEventListener('dblclick', (event) => this.zoomBy(4, this.placeOf(event)));
-    canvas.addEventListener('wheel', (event) => {
-      // With nothing to zoom out of, the wheel scrolls the page.
-      if (event.deltaY > 0 && this.zoom === this.fittingZoom) return;
-      event.preventDefault();
-      this.zoomBy(2 ** clamp(-event.deltaY / (event.deltaMode ? 6 : 200), -1, 1), this.placeOf(event));
-    }, { passive: false });
+    listenForGestures(this);
   }
 
   /** @returns {Point} */
   get room() { return [this.canvas.clientWidth, this.canvas.clientHeight]; }
   get fittingZoom() { return Math.min(this.room[0] / this.size[0], this.room[1] / this.size[1], MAX_ZOOM); }
   get zoom() { return clamp(this.wantedZoom, this.fittingZoom, MAX_ZOOM); }
+  /** The pixel under the pointer. */
+  get hovered() { return this.pointer && this.pixelAt(this.pointer); }
+  /** The pixel that is being read. */
+  get cursor() { return this.isPinned ? this.chosen : this.hovered ?? this.chosen; }
 
-  /** @param {(axis: number) => number} part @returns {Point} */
-  static point(part) { return [part(0), part(1)]; }
-
-  /** Where in the frame the pointer is. @param {MouseEvent} event */
-  placeOf(event) {
-    const box = this.canvas.getBoundingClientRect(), offset = [event.clientX - box.left, event.clientY - box.top];
-    return Stage.point((axis) => this.centre[axis] + (offset[axis] - this.room[axis] / 2) / this.zoom);
+  /** The place in the frame that a spot of the canvas shows. @param {Point} spot */
+  placeAt(spot) {
+    return point((axis) => this.centre[axis] + (spot[axis] - this.room[axis] / 2) / this.zoom);
   }
 
-  /** @param {MouseEvent} event */
-  point(event) {
-    const place = this.placeOf(event);
-    this.cursor = Stage.point((axis) => clamp(Math.floor(place[axis]), 0, this.size[axis] - 1));
+  /** @param {Point} spot */
+  pixelAt(spot) {
+    const place = this.placeAt(spot);
+    return point((axis) => clamp(Math.floor(place[axis]), 0, this.size[axis] - 1));
+  }
+
+  /** @param {?Point} spot */
+  hover(spot) {
+    this.pointer = spot;
     this.draw();
   }
 
-  /** Zooms about a place in the frame, which stays where it is. @param {number} factor @param {Point} place */
-  zoomBy(factor, place = Stage.point((axis) => this.cursor[axis] + 0.5)) {
-    const before = this.zoom;
-    this.wantedZoom = before * factor;
-    this.centre = Stage.point((axis) => place[axis] + (this.centre[axis] - place[axis]) * before / this.zoom);
+  /** @param {Point} pixel */
+  pin(pixel) {
+    this.chosen = pixel;
+    this.isPinned = true;
     this.draw();
+  }
+
+  unpin() {
+    this.isPinned = false;
+    this.draw();
+  }
+
+  /** Zooms by a factor, and brings a place in the frame to a spot of the canvas. @param {Point} place @param {Point} spot @param {number} factor */
+  carry(place, spot, factor) {
+    if (factor !== 1) this.wantedZoom = this.zoom * factor;
+    this.centre = point((axis) => place[axis] - (spot[axis] - this.room[axis] / 2) / this.zoom);
+    this.draw();
+  }
+
+  /** @param {Point} spot @param {number} factor */
+  zoomAbout(spot, factor) {
+    this.carry(this.placeAt(spot), spot, factor);
+  }
+
+  /** Zooms about the cursor, or about the middle if the cursor is out of sight. @param {number} factor */
+  zoomBy(factor) {
+    const { cursor, room } = this;
+    const spot = point((axis) => room[axis] / 2 + (cursor[axis] + 0.5 - this.centre[axis]) * this.zoom);
+    const isInSight = spot.every((offset, axis) => offset >= 0 && offset <= room[axis]);
+    this.zoomAbout(isInSight ? spot : point((axis) => room[axis] / 2), factor);
   }
 
   fit() {
@@ -78,32 +95,31 @@ class Stage {
 
   /** Moves the cursor, and keeps it in sight. @param {Point} step */
   moveBy(step) {
-    this.cursor = Stage.point((axis) => clamp(this.cursor[axis] + step[axis], 0, this.size[axis] - 1));
-    this.centre = Stage.point((axis) => {
-      const reach = Math.max(this.room[axis] / 2 / this.zoom - 1, 0), middle = this.cursor[axis] + 0.5;
+    const pixel = point((axis) => clamp(this.cursor[axis] + step[axis], 0, this.size[axis] - 1));
+    this.centre = point((axis) => {
+      const reach = Math.max(this.room[axis] / 2 / this.zoom - 1, 0), middle = pixel[axis] + 0.5;
       return clamp(this.centre[axis], middle - reach, middle + reach);
     });
-    this.draw();
+    this.pin(pixel);
   }
 
   /** Goes close to a pixel, and puts it a little to the right, clear of the split's handle. @param {Point} pixel */
   goTo(pixel) {
-    this.cursor = pixel;
     this.wantedZoom = Math.max(this.zoom, CLOSE_ZOOM);
     this.centre = [pixel[0] + 0.5 - this.room[0] / 8 / this.zoom, pixel[1] + 0.5];
-    this.draw();
+    this.pin(pixel);
   }
 
   draw() {
     const { canvas, room, zoom } = this, pen = canvas.getContext('2d');
     if (!pen || !room[0]) return;
-    this.centre = Stage.point((axis) => {
+    this.centre = point((axis) => {
       const half = Math.min(room[axis] / zoom, this.size[axis]) / 2;
       return clamp(this.centre[axis], half, this.size[axis] - half);
     });
     [canvas.width, canvas.height] = room.map((side) => Math.round(side * devicePixelRatio));
     pen.scale(devicePixelRatio, devicePixelRatio);
-    const origin = Stage.point((axis) => room[axis] / 2 - this.centre[axis] * zoom);
+    const origin = point((axis) => room[axis] / 2 - this.centre[axis] * zoom);
     this.drawPictures(pen, origin);
     if (zoom >= GRID_ZOOM) this.drawGrid(pen, origin);
     this.drawMarks(pen, origin);
@@ -137,7 +153,7 @@ class Stage {
   /** @param {CanvasRenderingContext2D} pen @param {Point} origin */
   drawMarks(pen, origin) {
     const { zoom, ringed } = this, marks = new Path2D(), side = Math.max(zoom, 4) + 2;
-    const middleOf = (/** @type {Point} */ pixel) => Stage.point((axis) => origin[axis] + (pixel[axis] + 0.5) * zoom);
+    const middleOf = (/** @type {Point} */ pixel) => point((axis) => origin[axis] + (pixel[axis] + 0.5) * zoom);
     if (ringed) marks.arc(...middleOf(ringed), zoom + 12, 0, 2 * Math.PI);
     const [x, y] = middleOf(this.cursor);
     marks.rect(x - side / 2, y - side / 2, side, side);

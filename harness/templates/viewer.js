@@ -1,6 +1,7 @@
 // The viewer: its tools and its readout. There is one, which moves to the scene that is shown.
 
 /** @typedef {{ names: string[], planes: Planes[], worst: ?Point, isBad: (index: number) => boolean }} Pair */
+/** @typedef {{ name: string, indices: Uint32Array }} Sought Some pixels in order, and what they are called. */
 
 const FLICKER_MS = 450;
 
@@ -21,10 +22,13 @@ class Viewer {
   mode = 'slider';
   /** Which frame the CPU's is compared with. */
   other = 'judged';
-  /** @type {?HTMLButtonElement} The one cause to show, if not all. */
+  /** @type {?HTMLButtonElement} The one cause to show and to step through, if not all. */
   picked = null;
   /** @type {?Frames} */ frames = null;
-  /** @type {HTMLButtonElement[]} */ legend = [];
+  /** @type {HTMLButtonElement[]} By each cause's place. One that no pixel has is left out. */
+  legend = [];
+  /** @type {Sought} What Previous and Next go through. */
+  sought = { name: '', indices: new Uint32Array() };
   flicker = 0;
 
   constructor() {
@@ -36,6 +40,9 @@ class Viewer {
       this.stage.draw();
     };
     find('#worst').onclick = () => this.goToWorst();
+    find('#previous').onclick = () => this.step(-1);
+    find('#next').onclick = () => this.step(1);
+    find('#unpin').onclick = () => this.stage.unpin();
     find('#fit').onclick = () => this.stage.fit();
     find('#zoom-out').onclick = () => this.stage.zoomBy(1 / 2);
     find('#zoom-in').onclick = () => this.stage.zoomBy(2);
@@ -48,10 +55,13 @@ class Viewer {
     find('.readout-place', section).append(this.readout);
     this.frames = frames;
     this.picked = null;
-    this.legend = findAll('.legend button', section);
-    for (const button of this.legend) button.onclick = () => this.setMode('causes', this.picked === button ? null : button);
+    this.legend = [];
+    for (const button of findAll('.legend button', section)) {
+      this.legend[button.dataset.place] = button;
+      button.onclick = () => this.pick(this.picked === button ? null : button);
+    }
     find('#pairs').hidden = !frames.baseline;
-    Object.assign(this.stage, { size: [width, height], cursor: [width >> 1, height >> 1], wantedZoom: 0 });
+    Object.assign(this.stage, { size: [width, height], chosen: [width >> 1, height >> 1], isPinned: false, pointer: null, wantedZoom: 0 });
     this.compareWith(frames.baseline && !worst ? 'baseline' : 'judged');
   }
 
@@ -61,7 +71,7 @@ class Viewer {
       const isBad = (/** @type {number} */ index) => Frames.distance(baseline, cpu, index) > 0;
       return { names: ['Baseline', 'CPU'], planes: [baseline, cpu], worst: packed.mostChanged, isBad };
     }
-    const isBad = (/** @type {number} */ index) => causes[index] >= this.legend.length - 2;
+    const isBad = (/** @type {number} */ index) => 'fails' in this.legend[causes[index]].dataset;
     return { names: ['CPU', this.element.dataset.side], planes: [cpu, judged], worst: packed.worst, isBad };
   }
 
@@ -71,40 +81,62 @@ class Viewer {
     this.other = other;
     if (other === 'baseline' && this.mode === 'causes') this.mode = 'slider';
     this.stage.ringed = this.pair(this.frames).worst;
-    this.stage.cursor = this.stage.ringed ?? this.stage.cursor;
+    if (other === 'baseline') this.picked = null;
+    if (!this.stage.isPinned) this.stage.chosen = this.stage.ringed ?? this.stage.chosen;
+    this.sought = this.seek(this.frames);
     this.paint();
   }
 
-  /** @param {string} mode @param {?HTMLButtonElement} picked */
-  setMode(mode, picked = null) {
+  /** @param {string} mode */
+  setMode(mode) {
     this.mode = mode;
-    this.picked = picked;
     if (mode === 'causes' && this.other !== 'judged') this.compareWith('judged');
     else this.paint();
   }
 
-  /** Goes to the worst pixel, or if none is bad, to the one that differs most. */
+  /** @param {?HTMLButtonElement} cause */
+  pick(cause) {
+    this.picked = cause;
+    if (cause) this.mode = 'causes';
+    this.compareWith('judged');
+    this.stage.canvas.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** The pixels of the picked cause; or else the bad ones; or else all that differ. @param {Frames} frames @returns {Sought} */
+  seek(frames) {
+    const { planes: [a, b], worst, isBad } = this.pair(frames), { picked } = this;
+    /** @param {string} name @param {(index: number) => boolean} isSought */
+    const sought = (name, isSought) => {
+      const indices = new Uint32Array(a[0].length);
+      let count = 0;
+      for (let index = 0; index < indices.length; index++) if (isSought(index)) indices[count++] = index;
+      return { name, indices: indices.slice(0, count) };
+    };
+    if (picked) return sought(String(picked.dataset.name), (index) => this.legend[frames.causes[index]] === picked);
+    if (worst) return sought(this.other === 'baseline' ? 'changed' : 'failing', isBad);
+    return sought('differing', (index) => Frames.distance(a, b, index) > 0);
+  }
+
+  /** Goes to the ringed pixel if it is among those sought, or else to the one of them that differs most. */
   goToWorst() {
     if (!this.frames) return;
-    const { planes: [a, b], worst } = this.pair(this.frames);
-    let most = 0;
-    for (let index = 0; !worst && index < a[0].length; index++) {
-      if (Frames.distance(a, b, index) > Frames.distance(a, b, most)) most = index;
-    }
-    this.stage.goTo(worst ?? this.pixelAt(most));
+    const { planes: [a, b], worst } = this.pair(this.frames), { indices } = this.sought;
+    if (worst && indices.includes(this.indexOf(worst))) return this.stage.goTo(worst);
+    const further = (/** @type {number} */ most, /** @type {number} */ index) => (
+      Frames.distance(a, b, index) > Frames.distance(a, b, most) ? index : most
+    );
+    this.stage.goTo(this.pixelAt(indices.reduce(further, indices[0] ?? 0)));
   }
 
-  /** Goes to the next pixel that is bad, or that has the picked cause. */
-  goToNext() {
-    if (!this.frames) return;
-    const { causes } = this.frames, { isBad } = this.pair(this.frames), { picked } = this;
-    for (let step = 1; step <= causes.length; step++) {
-      const index = (this.cursorIndex + step) % causes.length;
-      if (picked ? this.legend[causes[index]] === picked : isBad(index)) return this.stage.goTo(this.pixelAt(index));
-    }
+  /** Goes from the chosen pixel to the next that is sought, row by row. @param {1 | -1} way */
+  step(way) {
+    const { indices } = this.sought, from = this.indexOf(this.stage.chosen);
+    const rank = way > 0 ? countBelow(indices, from + 1) : countBelow(indices, from) - 1;
+    if (indices.length) this.stage.goTo(this.pixelAt(indices[(rank + indices.length) % indices.length]));
   }
 
-  get cursorIndex() { return this.stage.cursor[1] * this.stage.size[0] + this.stage.cursor[0]; }
+  /** @param {Point} pixel */
+  indexOf([x, y]) { return y * this.stage.size[0] + x; }
 
   /** @param {number} index @returns {Point} */
   pixelAt(index) { return [index % this.stage.size[0], Math.floor(index / this.stage.size[0])]; }
@@ -115,7 +147,7 @@ class Viewer {
     if (!frames) return;
     press(findAll('#modes button'), (button) => button.value === mode);
     press(findAll('#pairs button'), (button) => button.value === this.other);
-    press(this.legend, (button) => button === this.picked);
+    press(this.legend.filter(Boolean), (button) => button === this.picked);
     find('#amplifier').hidden = mode !== 'difference';
     find('#amplifier output').value = `×${gain}`;
     find('#split').hidden = mode !== 'slider';
@@ -152,7 +184,7 @@ class Viewer {
 
   /** Writes out the zoom, and both values of the pixel at the cursor. */
   read() {
-    const { frames, cursorIndex: index } = this;
+    const { frames } = this, index = this.indexOf(this.stage.cursor);
     if (!frames) return;
     const { names, planes } = this.pair(frames), cause = this.legend[frames.causes[index]];
     write('#zoom', `${Math.round(100 * this.stage.zoom)}%`);
@@ -167,11 +199,41 @@ class Viewer {
         write(`${row} td:nth-of-type(${column + 1})`, text).classList.toggle('same', a === b);
       });
     }
+    this.tellSought(index);
+    this.peek(frames);
+    find('#unpin').hidden = !this.stage.isPinned;
     find('#cause').hidden = this.other !== 'judged';
     find('#cause i').style.background = cause.dataset.color;
     write('#cause b', String(cause.dataset.name));
     write('#cause small', cause.title);
   }
+
+  /** Says what Previous and Next go through, and which of those the pixel at `index` is. @param {number} index */
+  tellSought(index) {
+    const { name, indices } = this.sought, rank = countBelow(indices, index);
+    const which = indices[rank] === index ? `${(rank + 1).toLocaleString('en')} of ` : '';
+    write('#sought', `${which}${indices.length.toLocaleString('en')} ${name}`);
+    for (const button of findAll('#steps button')) button.disabled = indices.length === 0;
+  }
+
+  /** While a pixel is pinned, writes the values of the one under the pointer on the stage. @param {Frames} frames */
+  peek(frames) {
+    const { hovered, isPinned } = this.stage, { names, planes } = this.pair(frames);
+    if (!hovered || !isPinned) return void write('#peek', '');
+    const values = planes.map((each) => each.map((plane) => frames.text(plane[this.indexOf(hovered)])).join(' '));
+    write('#peek', [hovered.join(', '), ...names.map((name, side) => `${name} ${values[side]}`)].join(' · '));
+  }
+}
+
+/** How many of some sorted numbers are below a value. @param {Uint32Array} sorted @param {number} value */
+function countBelow(sorted, value) {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** Sets an element's text if it differs, so that a screen reader says it once. @param {string} selector @param {string} text @returns {HTMLElement} */

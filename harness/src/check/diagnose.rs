@@ -16,7 +16,7 @@ use crate::Verdict;
 use crate::explain::Explanation;
 use crate::faults::GpuInputs;
 use crate::probe::Profile;
-use crate::render::{Cpu, Shot};
+use crate::render::{Cpu, Shot, metrics};
 use crate::report::Finding;
 
 /// A driver can take minutes to compile the traced form of a large shader, and cannot be stopped.
@@ -52,7 +52,7 @@ impl Check {
         starts: &dyn Fn(Phase),
     ) -> Result<bool, Error> {
         let Finding { verdict, profile, diagnosis, .. } = finding;
-        let Some(at) = pixel.or(verdict.first_suspect()) else {
+        let Some(at) = pixel.or(metrics::worst_pixel(verdict)) else {
             return self.require_judged(shot, verdict).map(|()| true);
         };
         if !at.cmplt(shot.size()).all() {

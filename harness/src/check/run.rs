@@ -14,7 +14,7 @@ use crate::faults::{FaultError, GpuInputs};
 use crate::output::{FileFormat, OutputError, OutputFile, picture};
 use crate::probe::{Adapter, Profile, ProfileSource};
 use crate::render::{Cpu, Shot, Timing, require_memory};
-use crate::report::{DiffReport, Finding, ReportFolder};
+use crate::report::{DiffReport, Finding, Quote, ReportFolder};
 
 /// What judging a frame and reporting on it take for each pixel, at their peak, with a software driver.
 const BYTES_PER_PIXEL: usize = 100;
@@ -144,6 +144,7 @@ impl Check {
             baseline: self.against_baseline(&verdict.reference)?,
             adapter: adapter.cloned(),
             profile,
+            quotes: Quote::of_unportable_lines(&verdict, shot.scene()),
             verdict,
             timing: None,
             warnings: shot.scene().warnings().to_vec(),

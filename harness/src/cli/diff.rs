@@ -28,6 +28,9 @@ pub struct Diff {
     /// Store the CPU's frames as the baselines
     #[arg(long, requires = "baseline")]
     bless: bool,
+    /// Also print each scene's pixels by cause
+    #[arg(long)]
+    causes: bool,
     /// Where the report goes
     #[arg(long, value_name = "DIR", default_value = "harness-report")]
     out: PathBuf,
@@ -65,7 +68,10 @@ impl Diff {
         let report = DiffReport { scenes: scenes.collect(), adapter, profile };
         drop(progress);
 
-        print(format_args!("{report:#}"))?;
+        match self.causes {
+            true => print(format_args!("{:#}", report.with_causes()))?,
+            false => print(format_args!("{report:#}"))?,
+        }
         print(format_args!("Report: {}\n", folder.write(&report)?.display()))?;
         Ok(report.status())
     }

@@ -6,7 +6,6 @@ mod explain;
 mod export;
 mod faults;
 #[cfg(unix)]
-#[cfg(unix)]
 mod interrupt;
 mod mesa;
 mod options;

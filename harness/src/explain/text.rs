@@ -11,8 +11,11 @@ use super::primitive::{FragmentState, PrimitiveHistory};
 use super::rows::{HistoryLine, ValueRow};
 use crate::Cause;
 
+/// What marks a value that is not permitted.
+pub const OUTSIDE: &str = "<- outside";
+
 /// A line of a table: cells, or text that runs across them.
-enum TableLine {
+pub enum TableLine {
     Aligned(Vec<String>),
     Across(String),
 }
@@ -21,21 +24,25 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (UVec2 { x, y }, size) = (self.pixel, self.size);
         writeln!(f, "{} at {}x{}, pixel ({x}, {y})", self.scene, size.x, size.y)?;
-        if self.primitives.is_empty() {
-            writeln!(f, "\nNo primitive touches it, so it keeps the background.")?;
-        } else {
-            write_table(f, &self.fates())?;
-        }
-        for primitive in self.primitives.iter().filter(|primitive| !primitive.lines.is_empty()) {
-            write_table(f, &self.values(primitive))?;
-        }
-        write_table(f, &self.result())?;
+        self.tables().iter().try_for_each(|table| write_table(f, table))?;
         write!(f, "\n{}", self.conclusion())?;
         self.likely_mistake.iter().try_for_each(|likely_mistake| write!(f, "\n{likely_mistake}"))
     }
 }
 
 impl Explanation {
+    /// What became of each primitive, the values of those that are drawn, and the pixel.
+    pub(crate) fn tables(&self) -> Vec<Vec<TableLine>> {
+        let fates = match self.primitives.is_empty() {
+            true => vec![TableLine::Across(
+                "No primitive touches it, so it keeps the background.".into(),
+            )],
+            false => self.fates(),
+        };
+        let drawn = self.primitives.iter().filter(|primitive| !primitive.lines.is_empty());
+        [fates].into_iter().chain(drawn.map(|it| self.values(it))).chain([self.result()]).collect()
+    }
+
     fn fates(&self) -> Vec<TableLine> {
         let is_multisampled = self.primitives.iter().any(|primitive| {
             primitive.cpu.iter().chain(&primitive.gpu).any(|side| side.samples > Some(1))
@@ -120,7 +127,7 @@ impl Explanation {
         lines
     }
 
-    fn conclusion(&self) -> String {
+    pub(crate) fn conclusion(&self) -> String {
         let verdict = match self.cause {
             Cause::Identical => "The pixel is identical to the CPU's.".into(),
             Cause::Unexplained => match self.region {
@@ -197,7 +204,7 @@ fn permitted(row: &ValueRow) -> String {
         1 => format!("{:.places$} to {:.places$}", row.cpu.low.x, row.cpu.high.x),
         _ => format!("±{:.places$}", row.largest_move()),
     };
-    if row.outlier().is_some() { format!("{range}  <- outside") } else { range }
+    if row.outlier().is_some() { format!("{range}  {OUTSIDE}") } else { range }
 }
 
 /// Writes a blank line, and then each cell to the left of its column.

@@ -12,7 +12,7 @@
 //! ```
 
 mod catalogue;
-mod changes;
+pub(crate) mod changes;
 mod fault;
 mod inputs;
 

@@ -4,13 +4,27 @@
 
 use cpuraster::Frame;
 use flip_rs::{DEFAULT_PPD, RgbImage, ldr_flip};
+use harness_judge::Verdict;
+use texmath::glam::UVec2;
 
 /// How many steps of their format apart the frames are at each pixel, in its worst channel.
 pub fn distances<'a>(a: &'a Frame, b: &'a Frame) -> impl Iterator<Item = u16> + 'a {
-    a.coordinates().map(|pixel| {
-        let (a, b) = (a.codes(pixel), b.codes(pixel));
-        (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u16::max)
-    })
+    a.coordinates().map(|pixel| distance(a, b, pixel))
+}
+
+fn distance(a: &Frame, b: &Frame, pixel: UVec2) -> u16 {
+    let (a, b) = (a.codes(pixel), b.codes(pixel));
+    (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u16::max)
+}
+
+/// The failing pixel to show first. Unportable ones have no range, so the worst is the furthest from the CPU's.
+pub(crate) fn worst_pixel(verdict: &Verdict) -> Option<UVec2> {
+    let off = |&pixel: &UVec2| distance(&verdict.reference, &verdict.judged, pixel);
+    let unportable = || verdict.unportable.iter().flat_map(|line| line.pixels.iter().copied());
+    let most = unportable().map(|pixel| off(&pixel)).max();
+    let furthest = Vec::from_iter(unportable().filter(|pixel| Some(off(pixel)) == most));
+    // The middle one of a tie is the least likely to be at the frame's edge.
+    furthest.get(furthest.len() / 2).copied().or(verdict.first_suspect())
 }
 
 /// The peak signal-to-noise ratio of red, green and blue as 8-bit sRGB, in decibels. It is infinite

@@ -1,9 +1,7 @@
 //! The verdicts of a run.
 
 use std::cmp::Reverse;
-use std::fmt;
 
-use harness_judge::ErrorSource;
 use texmath::glam::UVec2;
 
 use super::baseline::Baseline;
@@ -12,8 +10,7 @@ use super::digest::Digest;
 use super::figures::Figures;
 use super::finding::Finding;
 use super::status::Status;
-use crate::Cause;
-use crate::output::{printable, printable_lines, table};
+use crate::output::{printable, printable_lines};
 use crate::probe::{Adapter, Profile};
 use crate::render::Timing;
 
@@ -83,18 +80,6 @@ impl DiffRow {
             Err(why) => Some(printable_lines(why)),
         }
     }
-
-    fn cells(&self, has_baselines: bool, causes: &[Cause]) -> Vec<String> {
-        let (figures, timing) = (self.figures(), self.timing());
-        let mut cells = vec![Some(printable(&self.name)), Some(self.status().name().into())];
-        cells.extend(has_baselines.then(|| Some(self.baseline()?.name().into())));
-        cells.extend(causes.iter().map(|&cause| Some(figures?.count(cause).to_string())));
-        cells.push(figures.map(Figures::interval_text));
-        cells.extend([0, 1, 2].map(|share| Some(figures?.checked_texts()[share].clone())));
-        cells.push(timing.map(|timing| format!("{:.2}", timing.cpu_ms)));
-        cells.push(timing.map(|timing| format!("{:.2}", timing.gpu_ms)));
-        cells.into_iter().map(|cell| cell.unwrap_or_else(|| "-".into())).collect()
-    }
 }
 
 impl From<Finding> for DiffRow {
@@ -140,10 +125,13 @@ impl DiffReport {
         rows
     }
 
-    /// A sentence for each line of a passing scene that a comment accepts.
+    /// For each passing scene that has some, the lines that a comment accepts.
     pub(super) fn accepted(&self) -> impl Iterator<Item = String> {
         let passes = self.scenes.iter().filter_map(DiffRow::digest).filter(|digest| digest.passes);
-        passes.flat_map(|digest| &digest.accepted_sentences).map(|sentence| printable(sentence))
+        passes.filter(|digest| !digest.accepted_passages.is_empty()).map(|digest| {
+            let lines = digest.accepted_passages.iter().map(|it| printable(&it.to_string()));
+            Vec::from_iter(lines).join("\n")
+        })
     }
 
     pub(super) fn has_baselines(&self) -> bool {
@@ -152,36 +140,5 @@ impl DiffReport {
 
     pub(super) fn conditions(&self) -> String {
         printable_lines(&Conditions(self.adapter.as_ref(), &self.profile).to_string())
-    }
-}
-
-impl fmt::Display for DiffReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.conditions())?;
-        // Few scenes can need these columns.
-        let rare = [Cause::Allowed(ErrorSource::Cap), Cause::Accepted, Cause::Unportable];
-        let occurs =
-            |cause| self.scenes.iter().filter_map(DiffRow::figures).any(|it| it.count(cause) > 0);
-        let causes: Vec<_> =
-            Cause::all().filter(|&cause| !rare.contains(&cause) || occurs(cause)).collect();
-        let header = ["scene", "verdict"]
-            .into_iter()
-            .chain(self.has_baselines().then_some("baseline"))
-            .chain(causes.iter().map(|cause| cause.name()))
-            .chain(["interval", "tight", "by region", "unchecked", "CPU ms", "GPU ms"]);
-        table::write(
-            f,
-            header,
-            self.scenes.iter().map(|row| row.cells(self.has_baselines(), &causes)),
-        )?;
-
-        let failures = self.scenes.iter().filter(|row| row.status() == Status::Fail);
-        for complaint in failures.filter_map(DiffRow::complaint) {
-            writeln!(f, "\n{complaint}")?;
-        }
-        for line in self.accepted() {
-            writeln!(f, "\n{line}")?;
-        }
-        writeln!(f, "\n{}.", self.tally())
     }
 }

@@ -1,5 +1,6 @@
 //! What a report keeps of a finding. The frames are dropped, as a run may have hundreds of scenes.
 
+use cpuraster::FrameFormat;
 use harness_judge::{RegionMiss, Unportable};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -7,15 +8,20 @@ use serde_json::{Value, json};
 use super::baseline::Baseline;
 use super::figures::Figures;
 use super::finding::Finding;
+use super::passage::Passage;
 use super::pixels;
+use crate::explain::Explanation;
 use crate::render::Timing;
 use crate::{Verdict, Widths};
 
 #[derive(Clone, Debug)]
 pub struct Digest {
     pub passes: bool,
+    pub is_float: bool,
     pub account: String,
-    pub sentences: Vec<String>,
+    pub passages: Vec<Passage>,
+    /// The paths that the passages may name.
+    pub paths: Vec<String>,
     pub commands: Vec<String>,
     pub warnings: Vec<String>,
     pub worst: Option<Worst>,
@@ -23,10 +29,10 @@ pub struct Digest {
     pub unportable: Vec<Value>,
     /// The same of those that a comment accepts.
     pub accepted: Vec<Value>,
-    pub accepted_sentences: Vec<String>,
+    pub accepted_passages: Vec<Passage>,
     /// The region that is unexplained as a whole.
     pub region: Option<Value>,
-    pub history: Option<String>,
+    pub history: Option<Explanation>,
     pub first_stage: Option<String>,
     pub likely_mistake: Option<Vec<&'static str>>,
     pub baseline: Option<Baseline>,
@@ -57,14 +63,16 @@ impl From<Finding> for Digest {
         let (figures, (thumbnail, pixels)) = rayon::join(|| Figures::of(verdict), pictures);
         Self {
             passes: finding.passes(),
+            is_float: verdict.judged.format() == FrameFormat::Float16,
             account: finding.account(),
-            sentences: finding.sentences(),
+            passages: finding.passages(),
+            paths: finding.paths(),
             worst: Worst::of(verdict),
             unportable: verdict.unportable.iter().map(unportable).collect(),
             accepted: verdict.accepted.iter().map(unportable).collect(),
-            accepted_sentences: finding.accepted().collect(),
+            accepted_passages: finding.accepted().collect(),
             region: verdict.region.map(region),
-            history: explanation.map(ToString::to_string),
+            history: explanation.cloned(),
             first_stage: explanation.and_then(|it| it.first_stage()).map(ToString::to_string),
             likely_mistake: explanation
                 .and_then(|it| Some(it.likely_mistake.as_ref()?.parts.clone())),

@@ -68,6 +68,14 @@ impl Figures {
         self.checked.map_or(["-"; 3].map(String::from), |checked| checked.percentages())
     }
 
+    /// The share that was checked at all.
+    pub fn checked_text(&self) -> String {
+        let Some(mut checked) = self.checked else { return "-".into() };
+        checked.tightly = 1.0 - checked.not_at_all;
+        let [share, ..] = checked.percentages();
+        share
+    }
+
     pub fn psnr_text(&self) -> String {
         if self.psnr.is_finite() { format!("{:.1}", self.psnr) } else { "∞".into() }
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::baseline::Baseline;
 use super::conditions::Conditions;
+use super::passage::{Passage, Quote};
 use crate::explain::Explanation;
 use crate::probe::{Adapter, Profile};
 use crate::render::Timing;
@@ -36,6 +37,8 @@ pub struct Finding {
     pub commands: Vec<String>,
     /// The page that [`verify`](crate::Check::verify) wrote for a failure, or why it could not.
     pub report: Option<Result<PathBuf, String>>,
+    /// The lines of WGSL that the verdict names.
+    pub(crate) quotes: Vec<Quote>,
 }
 
 impl Finding {
@@ -49,28 +52,42 @@ impl Finding {
         self.verdict.widths.checked()
     }
 
-    /// The verdict, the diagnosis, the baseline and what was checked, as sentences.
-    pub(crate) fn sentences(&self) -> Vec<String> {
-        let verdict = [format!("{}.", self.verdict.to_string().trim_end_matches('.'))].into_iter();
+    /// The verdict, the diagnosis, the baseline and what was checked.
+    pub(super) fn passages(&self) -> Vec<Passage> {
+        let mut passages = Vec::new();
+        for line in self.verdict.to_string().lines() {
+            let stop = if line.ends_with(['.', ':']) { "" } else { "." };
+            passages.push(Passage::Sentence(format!("{line}{stop}")));
+            let named = self.verdict.unportable.iter().find(|it| line.ends_with(&it.to_string()));
+            passages.extend(named.into_iter().flat_map(|it| Quote::of(it, &self.quotes)));
+        }
         let baseline = self.baseline.iter().map(ToString::to_string);
-        let checked = self.checked().map(|checked| format!("{checked}."));
-        verdict
-            .chain(self.diagnosis.iter().cloned())
-            .chain(baseline)
-            .chain(self.accepted())
-            .chain(checked)
-            .collect()
+        passages.extend(self.diagnosis.iter().cloned().chain(baseline).map(Passage::Sentence));
+        passages.extend(self.accepted());
+        passages.extend(self.checked().map(|checked| Passage::Sentence(format!("{checked}."))));
+        passages
     }
 
-    /// A sentence for each unportable line that a comment accepts.
-    pub(crate) fn accepted(&self) -> impl Iterator<Item = String> {
-        self.verdict.accepted.iter().map(|line| format!("Accepted, and judged by region: {line}"))
+    /// Each unportable line that a comment accepts.
+    pub(super) fn accepted(&self) -> impl Iterator<Item = Passage> {
+        self.verdict.accepted.iter().flat_map(|line| {
+            let sentence = Passage::Sentence(format!("Accepted, and judged by region: {line}"));
+            [sentence].into_iter().chain(Quote::of(line, &self.quotes))
+        })
     }
 
-    /// The name, the sentences and the commands, a line each.
-    pub(crate) fn account(&self) -> String {
+    /// The paths that its passages may name.
+    pub(super) fn paths(&self) -> Vec<String> {
+        let shaders = self.verdict.unportable.iter().chain(&self.verdict.accepted);
+        let baseline = self.baseline.iter().map(|it| it.path().display().to_string());
+        shaders.map(|it| it.path.clone()).chain(baseline).collect()
+    }
+
+    /// The name, the passages and the commands, a line each.
+    pub(super) fn account(&self) -> String {
         let commands = self.commands.iter().map(|command| format!("    {command}"));
-        let lines: Vec<_> = self.sentences().into_iter().chain(commands).collect();
+        let lines: Vec<_> =
+            self.passages().iter().map(ToString::to_string).chain(commands).collect();
         format!("{}: {}", self.name, lines.join("\n"))
     }
 }

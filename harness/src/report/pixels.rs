@@ -20,6 +20,7 @@ use super::baseline::Baseline;
 use super::figures::place;
 use super::finding::Finding;
 use crate::Cause;
+use crate::render::metrics;
 
 /// A channel's stored values, row by row. All arithmetic on them wraps.
 type ChannelPlane = Vec<u16>;
@@ -46,7 +47,7 @@ pub fn pack(finding: &Finding) -> String {
         "cpu": apart.par_iter().map(|plane| deflate(&residuals(plane, size))).collect::<Vec<_>>(),
         "judged": from_cpu(&verdict.judged),
         "causes": deflate(&causes.collect::<ChannelPlane>()),
-        "worst": verdict.first_suspect().map(|pixel| pixel.to_array()),
+        "worst": metrics::worst_pixel(verdict).map(|pixel| pixel.to_array()),
         "baseline": change.map(|change| from_cpu(&change.stored)),
         "mostChanged": change.map(|change| change.worst.to_array()),
     });

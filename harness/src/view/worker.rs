@@ -198,7 +198,7 @@ impl Renderers {
                 Content::Causes {
                     frame: cause_map(&verdict),
                     counts: Cause::all().map(|cause| (cause, verdict.count(cause))).collect(),
-                    worst: verdict.first_suspect(),
+                    worst: crate::metrics::worst_pixel(&verdict),
                 }
             }
         })

@@ -6,7 +6,14 @@ use crate::support::{Folder, assert_holds, run};
 fn passing_scenes_exit_0_with_a_table_and_a_report() {
     let folder = Folder::new();
     let printed = folder.run("checker koch --size 65x33", 0);
-    assert_holds(&printed.stdout, &["Adapter: ", "unexplained", "GPU ms", "2 passed."]);
+    assert_holds(&printed.stdout, &["Adapter: ", "2 passed."]);
+    let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ");
+    let lines = Vec::from_iter(printed.stdout.lines().map(words));
+    assert!(lines.contains(&"scene verdict checked tightly interval CPU ms GPU ms".into()));
+    for start in ["koch pass 100% ", "checked The ", "tightly The ", "interval How "] {
+        assert!(lines.iter().any(|line| line.starts_with(start)), "{start} is not in {lines:#?}");
+    }
+    assert!(!printed.stdout.contains("identical"));
     assert_eq!(
         folder.names("harness-report"),
         ["index.html", "junit.xml", "report.json", "summary.md"]

@@ -33,7 +33,9 @@ fn one_wrong_pixel_exits_1_and_is_named() {
     picture[(30, 25)].0 = [255, 0, 255, 255];
     picture.save(folder.path("frame.png")).unwrap();
 
-    let printed = folder.run_without_adapter("diff checker --time 2 --image frame.png", 1);
+    let printed = folder.run_without_adapter("diff checker --time 2 --image frame.png --causes", 1);
+    let causes = "scene    identical  unexplained\nchecker      1,456            1\n";
+    assert_holds(&printed.stdout, &[causes, "identical    Equal to"]);
     assert_holds(&printed.stdout, &["(30, 25)", "[255, 0, 255, 255]", "1 failed."]);
     let scene = &folder.report()["scenes"][0];
     assert_eq!(scene["verdict"], "fail");

@@ -1,16 +1,11 @@
 //! `harness explain`, `faults`, `--inject` and `render --output`.
 
-use image::{Rgba, RgbaImage, imageops};
-
 use crate::support::{Folder, assert_holds, scene_text};
 
 #[cfg(unix)]
 #[test]
 fn the_command_that_a_failure_prints_shows_the_same_history_when_pasted() {
-    use std::path::Path;
-    use std::process::Command;
-
-    use crate::support::{HARNESS, run};
+    use crate::support::run;
 
     let (folder, scene) = (Folder::new(), "it's $HOME `here`.toml");
     folder.write(scene, scene_text("checker"));
@@ -21,9 +16,7 @@ fn the_command_that_a_failure_prints_shows_the_same_history_when_pasted() {
     assert_holds(stage, &["at the level stage", "\"board\""]);
 
     let pasted = failed.lines().find(|line| line.contains("harness explain")).unwrap();
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", pasted]).current_dir(folder.path(""));
-    let history = run(shell.env("PATH", Path::new(HARNESS).parent().unwrap()), 1).stdout;
+    let history = folder.paste(pasted, 1).stdout;
     assert_holds(&history, &[stage, "at 200x120", "barycentrics", "d/dx", "× L", "<- outside"]);
 }
 
@@ -36,58 +29,6 @@ fn a_pixel_of_a_correct_frame_is_explained_and_one_outside_it_is_refused() {
     assert_holds(&empty, &["keeps the background"]);
     let outside = folder.run("explain checker 160 0 --size 160x90", 2).stderr;
     assert_holds(&outside, &["no pixel (160, 0)", "the last is (159, 89)"]);
-}
-
-fn recolored(picture: &RgbaImage, change: impl Fn([u8; 4]) -> [u8; 4]) -> RgbaImage {
-    let (width, height) = picture.dimensions();
-    RgbaImage::from_fn(width, height, |x, y| Rgba(change(picture.get_pixel(x, y).0)))
-}
-
-fn without_srgb([r, g, b, a]: [u8; 4]) -> [u8; 4] {
-    let linear =
-        |value: u8| (((f32::from(value) / 255.0 + 0.055) / 1.055).powf(2.4) * 255.0).round();
-    [linear(r) as u8, linear(g) as u8, linear(b) as u8, a]
-}
-
-#[test]
-fn a_failing_picture_is_told_the_likely_mistake_that_fits_and_still_fails() {
-    let folder = Folder::new();
-    folder.run("render soup-can --on gpu --size 320x180 -o right.png", 0);
-    // A pixel is 1/20 of a unit wide, so this moves the picture half a pixel to the right.
-    let moved = "--set camera.position=[-0.025,0,30] --set camera.target=[-0.025,0,0]";
-    folder.run(&format!("render soup-can --on gpu --size 320x180 -o moved.png {moved}"), 0);
-    let right = folder.picture("right.png");
-    let mut smudged = right.clone();
-    imageops::replace(&mut smudged, &RgbaImage::from_pixel(20, 20, Rgba([255; 4])), 40, 40);
-
-    let mut shifted = right.clone();
-    imageops::replace(&mut shifted, &right, 0, 1);
-
-    let flipped = imageops::flip_vertical(&right);
-    let cases = [
-        (recolored(&flipped, without_srgb), Some("is upside down and has no sRGB encoding:")),
-        (flipped, Some("is upside down:")),
-        (recolored(&right, without_srgb), Some("has no sRGB encoding:")),
-        (folder.picture("moved.png"), Some("is half a pixel off, to the right:")),
-        (recolored(&right, |[r, g, b, a]| [b, g, r, a]), Some("has red and blue swapped:")),
-        (recolored(&right, |[r, g, b, _]| [r, g, b, 0]), Some("has the wrong alpha:")),
-        (recolored(&right, |_| [0, 0, 0, 255]), None),
-        (shifted, Some("is one pixel off, downward:")),
-        (smudged, None),
-    ];
-    for (picture, mistake) in cases {
-        picture.save(folder.path("mine.png")).unwrap();
-        let printed = folder.run_without_adapter("diff soup-can --image mine.png", 1).stdout;
-        let said = printed.split_once("It looks as if the picture ").map(|(_, rest)| rest);
-        assert_eq!(said.is_some(), mistake.is_some(), "{printed}");
-        assert!(
-            said.zip(mistake).is_none_or(|(said, mistake)| said.starts_with(mistake)),
-            "{printed}"
-        );
-        assert_holds(&printed, &["harness explain soup-can ", " --image mine.png"]);
-    }
-    let history = folder.run_without_adapter("explain soup-can 50 50 --image mine.png", 1).stdout;
-    assert_holds(&history, &["sample of \"label\"", "judged", "The pixel is unexplained."]);
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! The library, as another crate's tests call it.
 
-use std::process::Command;
-
 use harness::{Adapter, Cause, Check, Error, Finding, Profile, ProfileSource};
 
-use crate::support::{Folder, HARNESS, assert_holds, run, scene_text};
+use crate::support::{Folder, assert_holds, run, scene_text};
 
 fn checker() -> Check {
     Check::new("checker").size(47, 31).time(2.0)
@@ -111,14 +109,7 @@ fn a_command_survives_the_shell() {
     let check = Check::new(name).size(9, 7).time(-1.5).set("description = $5; 'x'");
     let line = check.profile(&Profile::specification()).command("diff", &[]);
 
-    let programs = std::path::Path::new(HARNESS).parent().unwrap();
-    run(
-        Command::new("/bin/sh")
-            .args(["-c", &line])
-            .env("PATH", programs)
-            .current_dir(folder.path("")),
-        0,
-    );
+    folder.paste(&line, 0);
     let report = folder.report();
     assert_eq!(report["profile"]["source"], "spec");
     assert_eq!(report["scenes"][0]["name"], format!("./{name}"));

@@ -3,8 +3,6 @@
 mod baked;
 mod baseline;
 mod bench;
-#[cfg(unix)]
-mod browser;
 mod cases;
 mod diff;
 mod diff_image;
@@ -16,6 +14,10 @@ mod files;
 #[path = "../../../assets/tests/assets/gltf_file.rs"]
 mod gltf_file;
 mod library;
+#[cfg(all(feature = "view", target_os = "linux"))]
+mod manual;
+mod messages;
+mod mistakes;
 mod options;
 #[cfg(unix)]
 mod page;

@@ -1,7 +1,7 @@
 //! Running the binary in a folder of its own.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use image::RgbaImage;
@@ -38,6 +38,14 @@ impl Folder {
     #[track_caller]
     pub fn run_without_adapter(&self, line: &str, status: i32) -> Printed {
         run(self.command(line).env("WGPU_BACKEND", "webgpu"), status)
+    }
+
+    /// Gives `line` to a shell in which `harness` is the binary.
+    #[track_caller]
+    pub fn paste(&self, line: &str, status: i32) -> Printed {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", line]).current_dir(&self.0);
+        run(shell.env("PATH", Path::new(HARNESS).parent().unwrap()), status)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {

@@ -12,12 +12,15 @@ const WIDTH_ENDS: [f32; 9] = [1.0, 1.5, 2.0, 3.0, 4.0, 8.0, 16.0, 32.0, f32::INF
 pub struct CauseEntry {
     pub name: &'static str,
     pub meaning: &'static str,
+    /// Its index in the packed pixels.
+    pub place: usize,
+    pub fails: bool,
     pub color: String,
     pub pixels: usize,
     pub count: String,
 }
 
-/// A column of a histogram.
+/// A column of a histogram. Its texts have four letters at most, to fit on a phone.
 pub struct Column {
     pub label: String,
     pub value: String,
@@ -28,12 +31,13 @@ pub struct Column {
 }
 
 pub fn causes(figures: Option<&Figures>) -> Vec<CauseEntry> {
-    let entry = |cause: Cause| {
+    let entry = |(place, cause): (usize, Cause)| {
         let pixels = figures.map_or(0, |it| it.count(cause));
         let (name, color) = (cause.name(), format!("#{:06x}", cause_color(cause)));
-        CauseEntry { name, meaning: cause.meaning(), color, pixels, count: in_thousands(pixels) }
+        let (meaning, fails, count) = (cause.meaning(), cause.fails(), in_thousands(pixels));
+        CauseEntry { name, meaning, place, fails, color, pixels, count }
     };
-    Cause::all().map(entry).collect()
+    Cause::all().enumerate().map(entry).collect()
 }
 
 /// The error histogram, on a log scale so that one pixel shows beside a million.
@@ -42,14 +46,14 @@ pub fn errors(figures: &Figures) -> Vec<Column> {
     let height = |pixels: usize| 100.0 * (pixels as f32).ln_1p() / (most as f32).ln_1p();
     let columns = figures.errors.iter().map(|bar| Column {
         label: match (*bar.steps.start(), *bar.steps.end()) {
-            (first, u16::MAX) => format!("{first}+"),
+            (first, u16::MAX) => format!(">{}", first - 1),
             (first, last) if first == last => first.to_string(),
-            (first, last) => format!("{first}–{last}"),
+            (_, last) => format!("≤{last}"),
         },
         value: match bar.pixels {
-            ..10_000 => in_thousands(bar.pixels),
-            10_000..1_000_000 => format!("{}k", bar.pixels / 1000),
-            _ => format!("{:.1}M", bar.pixels as f64 / 1e6),
+            ..1000 => bar.pixels.to_string(),
+            1000..1_000_000 => format!("{}k", bar.pixels / 1000),
+            _ => format!("{}M", bar.pixels / 1_000_000),
         },
         height: height(bar.pixels),
         marked: height(bar.unexplained),
@@ -71,8 +75,8 @@ pub fn widths(widths: &Widths) -> Vec<Column> {
             label: if end.is_finite() { format!("±{end}") } else { "more".into() },
             value: match percent {
                 0.0 => "0".into(),
-                ..0.1 => "<0.1%".into(),
-                _ => format!("{percent:.1}%"),
+                ..1.0 => "<1%".into(),
+                _ => format!("{}%", percent.floor()),
             },
             height: 100.0 * count as f32 / most,
             marked: 0.0,

@@ -4,22 +4,29 @@
 //! only through the templates' escaping, and the page can be read where scripts are blocked.
 
 mod charts;
+mod prose;
 
 use std::io;
+use std::path::is_separator;
 
 use askama::Template;
 
 use self::charts::CauseEntry;
 use super::diff::{DiffReport, DiffRow};
+use super::passage::Passage;
+use super::status::Status;
 use crate::Cause;
+use crate::explain::{OUTSIDE, TableLine};
 use crate::output::{in_thousands, table};
 use crate::probe::Profile;
 
 const STYLE: &str = include_str!("../../../templates/style.css");
 const SCRIPT: &str = concat!(
     include_str!("../../../templates/pixels.js"),
+    include_str!("../../../templates/gestures.js"),
     include_str!("../../../templates/stage.js"),
     include_str!("../../../templates/viewer.js"),
+    include_str!("../../../templates/overview.js"),
     include_str!("../../../templates/page.js"),
 );
 
@@ -69,6 +76,42 @@ impl Section<'_> {
         charts::causes(self.row.figures())
     }
 
+    /// The causes that some pixel has, with the failing ones first.
+    fn legend(&self) -> Vec<CauseEntry> {
+        let mut causes = self.causes();
+        causes.retain(|cause| cause.pixels > 0);
+        causes.sort_by_key(|cause| !cause.fails);
+        causes
+    }
+
+    /// The pixels that are not identical.
+    fn differing(&self) -> usize {
+        self.causes().iter().skip(1).map(|cause| cause.pixels).sum()
+    }
+
+    /// What the verdicts sort by: passes, then errors, and then failures by their pixels.
+    fn severity(&self) -> usize {
+        match self.row.status() {
+            Status::Pass => 0,
+            Status::Error => 1,
+            Status::Fail => {
+                2 + self.causes().iter().filter(|it| it.fails).map(|it| it.pixels).sum::<usize>()
+            }
+        }
+    }
+
+    /// The name, as a folder with its slash and a file.
+    fn path(&self) -> (&str, &str) {
+        let name = &self.row.name;
+        let last = name.trim_end_matches(is_separator).rfind(is_separator);
+        name.split_at(last.map_or(0, |slash| slash + 1))
+    }
+
+    fn spans<'a>(&self, text: &'a str) -> Vec<prose::Span<'a>> {
+        let paths = self.row.digest().into_iter().flat_map(|digest| &digest.paths);
+        prose::spans(text, &Vec::from_iter(paths.chain([&self.row.name]).map(String::as_str)))
+    }
+
     /// Some pixels, in percent of the frame.
     fn share(&self, pixels: &usize) -> String {
         format!("{:.2}", 100.0 * *pixels as f64 / f64::from(self.row.size.element_product()))
@@ -87,4 +130,9 @@ impl Section<'_> {
             Some(_) => "pass".into(),
         }
     }
+}
+
+/// Whether a row of a pixel's history has a value that is not permitted.
+fn is_outside(cells: &[String]) -> bool {
+    cells.last().is_some_and(|cell| cell.ends_with(OUTSIDE))
 }

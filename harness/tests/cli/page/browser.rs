@@ -13,6 +13,13 @@ const LAUNCH: &str = r#"exec "${CHROMIUM:-chromium}" --headless --no-sandbox --d
     --disable-dev-shm-usage --disable-background-networking --disable-component-update \
     --remote-debugging-pipe --user-data-dir="$1" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
 
+pub const LAPTOP: [u32; 2] = [1280, 800];
+
+/// What scripts can use.
+const PRELUDE: &str =
+    "const $ = (it) => document.querySelector(it), $$ = (it) => [...document.querySelectorAll(it)],
+    box = (it) => (it.getBoundingClientRect ? it : $(it)).getBoundingClientRect();";
+
 pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
@@ -44,10 +51,25 @@ impl Browser {
         for domain in ["Runtime", "Log", "Network", "Page"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        let screen =
-            json!({ "width": 1440, "height": 900, "deviceScaleFactor": 1, "mobile": false });
-        browser.call("Emulation.setDeviceMetricsOverride", screen);
+        browser.call(
+            "Browser.grantPermissions",
+            json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+        );
+        browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+        browser.resize(LAPTOP);
         browser
+    }
+
+    /// A narrow screen is a phone's, and is touched.
+    pub fn resize(&mut self, [width, height]: [u32; 2]) {
+        let is_phone = width < 500;
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": is_phone });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call(
+            "Emulation.setTouchEmulationEnabled",
+            json!({ "enabled": is_phone, "maxTouchPoints": 2 }),
+        );
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
@@ -87,14 +109,20 @@ impl Browser {
         }
     }
 
-    /// The value of some JavaScript, in which `$` finds an element.
+    /// The value of some JavaScript.
     #[track_caller]
     pub fn value(&mut self, script: &str) -> Value {
-        let script = format!("{{ const $ = (it) => document.querySelector(it); {script} }}");
+        let script = format!("{{ {PRELUDE} {script} }}");
         let options = json!({ "expression": script, "returnByValue": true, "awaitPromise": true });
         let mut reply = self.call("Runtime.evaluate", options);
         assert_eq!(reply["exceptionDetails"], Value::Null, "{script}");
         reply["result"]["value"].take()
+    }
+
+    /// Some JavaScript must be true.
+    #[track_caller]
+    pub fn check(&mut self, condition: &str) {
+        assert_eq!(self.value(condition), true, "{condition}");
     }
 
     /// Waits for some JavaScript to be true, for half a minute at most.
@@ -128,20 +156,38 @@ impl Browser {
         self.call("Input.dispatchMouseEvent", event);
     }
 
+    pub fn hover(&mut self, place: [f64; 2]) {
+        self.mouse("mouseMoved", place, json!({}));
+    }
+
+    /// Puts a finger at each of `from`, moves them to `to`, and lifts them.
+    pub fn touch(&mut self, from: &[[f64; 2]], to: &[[f64; 2]]) {
+        for (kind, places) in [("touchStart", from), ("touchMove", to), ("touchEnd", &[])] {
+            let points = (0..).zip(places).map(|(id, [x, y])| json!({ "id": id, "x": x, "y": y }));
+            let event = json!({ "type": kind, "touchPoints": points.collect::<Value>() });
+            self.call("Input.dispatchTouchEvent", event);
+        }
+    }
+
     pub fn drag(&mut self, from: [f64; 2], to: [f64; 2]) {
-        self.mouse("mouseMoved", from, json!({}));
+        self.hover(from);
         for (kind, place) in [("mousePressed", from), ("mouseMoved", to), ("mouseReleased", to)] {
             self.mouse(kind, place, json!({ "button": "left", "clickCount": 1 }));
         }
     }
 
     pub fn click(&mut self, selector: &str) {
+        self.value(&format!("$({selector:?}).scrollIntoView({{ block: 'nearest' }})"));
         let middle = self.place(selector, [0.5; 2]);
         self.drag(middle, middle);
     }
 
     pub fn press(&mut self, key: &str) {
-        self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key }));
+        // The browser itself scrolls by the code alone.
+        let scrolling = [("PageDown", 34), ("ArrowRight", 39), ("ArrowDown", 40)];
+        let code = scrolling.iter().find(|it| it.0 == key).map_or(0, |it| it.1);
+        let event = json!({ "type": "keyDown", "key": key, "windowsVirtualKeyCode": code });
+        self.call("Input.dispatchKeyEvent", event);
     }
 
     /// Leaves a picture in `target/tmp`, for people to look at.

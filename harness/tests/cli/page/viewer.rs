@@ -1,47 +1,33 @@
-//! The report's page, in a browser.
+//! The viewer of the page: its views, its readout, and going from pixel to pixel.
 
 use harness::cpuraster::Frame;
 use harness::report::{DiffReport, ReportFolder};
 use harness::texmath::glam::UVec2;
 use harness::{Cause, Check};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::browser::Browser;
-use crate::support::{Folder, HOSTILE, assert_holds, run, scene_text};
+use super::browser::{Browser, LAPTOP};
+use super::{open, shown};
+use crate::support::{Folder, assert_holds};
 
 const MAGENTA: [u8; 4] = [255, 0, 255, 7];
 
-#[test]
-fn the_page_works_in_a_browser() {
-    // They share it, as it takes longer to start than they do to run.
-    let browser = &mut Browser::new();
-    the_viewer_shows_a_failure(browser);
-    every_value_is_exact(browser);
-    a_changed_baseline_is_shown_and_names_stay_text(browser);
-}
-
-fn open(browser: &mut Browser, folder: &Folder) {
-    browser.open(&folder.path("harness-report/index.html"));
-    browser.wait_for("$('section #viewer') && $('#place').value");
-}
-
-/// The colour on the canvas, some shares of the way across and down it.
-fn shown(browser: &mut Browser, [across, down]: [f64; 2]) -> Value {
-    browser.value(&format!(
-        "const canvas = $('canvas'), copy = new OffscreenCanvas(1, 1).getContext('2d');
-        copy.drawImage(canvas, -Math.floor({across} * canvas.width), -Math.floor({down} * canvas.height));
-        [...copy.getImageData(0, 0, 1, 1).data.slice(0, 3)]"
-    ))
-}
-
-fn the_viewer_shows_a_failure(browser: &mut Browser) {
+/// The report of a picture that is wrong at (20, 10), (20, 80) and most at (70, 50), and has other
+/// rounding at three more. Returns the CPU's pixel at the worst too.
+fn three_wrong_pixels() -> (Folder, [u8; 4]) {
     let folder = Folder::new();
     folder.run("render checker --size 160x90 -o frame.png", 0);
     let mut picture = folder.picture("frame.png");
-    let [r, g, b, a] = std::mem::replace(&mut picture[(70, 50)].0, MAGENTA);
-    picture[(20, 80)].0[3] = 200;
+    let cpu = std::mem::replace(&mut picture[(70, 50)].0, MAGENTA);
+    [(20, 10), (20, 80)].into_iter().for_each(|pixel| picture[pixel].0[3] = 200);
+    [(5, 60), (150, 60), (90, 70)].into_iter().for_each(|pixel| picture[pixel].0[1] ^= 1);
     picture.save(folder.path("frame.png")).unwrap();
     folder.run("checker --image frame.png", 1);
+    (folder, cpu)
+}
+
+pub fn the_views_show_a_failure(browser: &mut Browser) {
+    let (folder, [r, g, b, a]) = three_wrong_pixels();
     open(browser, &folder);
     browser.screenshot("failure", "light");
 
@@ -54,9 +40,10 @@ fn the_viewer_shows_a_failure(browser: &mut Browser) {
     browser.drag(handle, far);
     assert_eq!(shown(browser, worst), cpu);
 
-    browser.mouse("mouseMoved", [pointer[0] + 48.0, pointer[1] - 24.0], json!({}));
+    browser.press("Escape");
+    browser.hover([pointer[0] + 48.0, pointer[1] - 24.0]);
     assert_holds(&browser.text("#readout"), &["72, 49", "identical"]);
-    browser.mouse("mouseMoved", pointer, json!({}));
+    browser.hover(pointer);
     let rows =
         [format!("R {r} 255"), format!("G {g} 0"), format!("B {b} 255"), format!("A {a} 7 -248")];
     assert_holds(
@@ -89,6 +76,7 @@ fn the_viewer_shows_a_failure(browser: &mut Browser) {
         [json!([0, 0, 0]), json!([255, 255, 255])]
     );
 
+    browser.click("[data-name=identical]");
     browser.mouse("mouseWheel", pointer, json!({ "deltaX": 0, "deltaY": -200 }));
     browser.wait_for("$('#zoom').value === '4800%'");
     ["4", "n", "-", "ArrowRight", "ArrowUp"].iter().for_each(|key| browser.press(key));
@@ -97,7 +85,7 @@ fn the_viewer_shows_a_failure(browser: &mut Browser) {
 }
 
 /// Walks the readout over whole frames with the keys, and compares it with the verdict.
-fn every_value_is_exact(browser: &mut Browser) {
+pub fn every_value_is_exact(browser: &mut Browser) {
     for (scene, size) in [("earth", [23, 13]), ("light-map", [23, 13]), ("koch", [1, 9])] {
         let (folder, [width, height]) = (Folder::new(), size);
         let mut finding = Check::new(scene).size(width, height).run().unwrap();
@@ -137,36 +125,86 @@ fn every_value_is_exact(browser: &mut Browser) {
     }
 }
 
-fn a_changed_baseline_is_shown_and_names_stay_text(browser: &mut Browser) {
-    let folder = Folder::new();
-    let diff = |more: &str, status| {
-        let line = format!("--size 160x90 --baseline base {more}");
-        run(folder.command(&line).args(["koch", HOSTILE]), status);
-    };
-    folder.write(HOSTILE, scene_text("checker"));
-    folder.write("broken.toml", "</pre></script><script>console.log(1)</script>");
-    diff("--bless", 0);
-    folder.write(HOSTILE, scene_text("edges"));
-    diff("broken.toml", 2);
+pub fn the_chosen_pixel_stays_whatever_the_mouse_does(browser: &mut Browser) {
+    let (folder, _) = three_wrong_pixels();
     open(browser, &folder);
-    browser.screenshot("baseline", "light");
+    let [left, right] = [[0.1, 0.1], [0.9, 0.9]].map(|shares| browser.place("canvas", shares));
+    let expect = |browser: &mut Browser, place: &str, sought: &str| {
+        assert_eq!([browser.text("#place"), browser.text("#sought")], [place, sought]);
+    };
 
-    assert_eq!([browser.text("#left-name"), browser.text("#right-name")], ["Baseline", "CPU"]);
-    let before = Check::new("checker").size(160, 90).run().unwrap().verdict.reference;
-    let place = browser.text("#place");
-    let (x, y) = place.split_once(", ").unwrap();
-    let red = before.codes(UVec2::new(x.parse().unwrap(), y.parse().unwrap()))[0];
-    assert_holds(&browser.text("#readout"), &[&format!("R {red} ")]);
+    browser.press("w");
+    browser.hover(left);
+    assert_holds(&browser.text("#peek"), &["CPU", "Image"]);
+    browser.click("#zoom-in");
+    browser.click("#zoom-in");
+    assert_eq!(
+        (browser.text("#zoom"), shown(browser, [0.625, 0.5])),
+        ("6400%".into(), json!(MAGENTA[..3]))
+    );
+    expect(browser, "70, 50", "2 of 3 failing");
 
-    let names =
-        browser.value("[...document.querySelectorAll('nav b')].map((it) => it.textContent)");
-    assert_eq!(names, json!(["Overview", HOSTILE, "broken.toml", "koch"]));
-    assert_eq!(browser.value("[document.images.length, document.scripts.length]"), json!([0, 3]));
-    browser.press("j");
-    browser.wait_for("!$('#scene-2').hidden");
-    assert_holds(&browser.text("#scene-2"), &["</pre></script><script>"]);
-    browser.click("nav a");
-    browser.wait_for("!$('#overview').hidden");
-    browser.screenshot("overview", "dark");
+    browser.click("[data-name=rounding]");
+    for (key, place, sought) in [
+        ("n", "5, 60", "1"),
+        ("n", "150, 60", "2"),
+        ("1", "150, 60", "2"),
+        ("n", "90, 70", "3"),
+        ("p", "150, 60", "2"),
+    ] {
+        browser.hover(left);
+        browser.press(key);
+        browser.hover(right);
+        expect(browser, place, &format!("{sought} of 3 rounding"));
+    }
+    browser.check("$('[data-name=rounding]').ariaPressed === 'true' && !$('#split').hidden");
+    browser.click("[data-name=rounding]");
+    for (button, place, sought) in
+        [("#next", "20, 80", "3"), ("#next", "20, 10", "1"), ("#previous", "20, 80", "3")]
+    {
+        browser.click(button);
+        expect(browser, place, &format!("{sought} of 3 failing"));
+    }
+
+    browser.click("#fit");
+    browser.click("#unpin");
+    browser.hover(right);
+    let hovered = browser.text("#place");
+    browser.drag(right, right);
+    browser.hover(left);
+    assert!(hovered != "20, 80" && browser.text("#place") == hovered, "{hovered}");
+    browser.assert_quiet();
+}
+
+pub fn fingers_pan_and_pinch(browser: &mut Browser) {
+    let (folder, _) = three_wrong_pixels();
+    browser.resize([390, 844]);
+    open(browser, &folder);
+    browser.value("$('canvas').scrollIntoView({ block: 'center' })");
+    let (scrolled, [x, y]) = (browser.value("scrollY"), browser.place("canvas", [0.25, 0.5]));
+    let tapped = |browser: &mut Browser| {
+        browser.touch(&[[x, y]], &[[x, y]]);
+        let place = browser.text("#place");
+        Vec::from_iter(place.split(", ").map(|number| number.parse::<f64>().unwrap()))
+    };
+    let zoom = |browser: &mut Browser| {
+        browser.text("#zoom").replace('%', "").parse::<f64>().unwrap() / 100.0
+    };
+
+    let (fitting, before) = (zoom(browser), tapped(browser));
+    browser.touch(&[[x, y - 20.0], [x, y + 20.0]], &[[x, y - 80.0], [x, y + 80.0]]);
+    let close = zoom(browser);
+    assert!((close / fitting - 4.0).abs() < 0.05, "{fitting} to {close}");
+    browser.touch(&[[x, y]], &[[x + 40.0, y - 80.0]]);
+    let after = tapped(browser);
+    for (axis, moved) in [-40.0, 80.0].into_iter().enumerate() {
+        assert!(
+            (after[axis] - before[axis] - moved / close).abs() <= 1.0,
+            "{before:?} to {after:?}"
+        );
+    }
+    assert_eq!(browser.value("scrollY"), scrolled);
+    browser.screenshot("phone", "light");
+    browser.resize(LAPTOP);
     browser.assert_quiet();
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use image::{Rgb, RgbImage};
 
-use crate::support::{Folder, HARNESS, run};
+use crate::support::{Folder, run};
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -27,8 +27,13 @@ struct Process(Child);
 pub struct Lines(Receiver<String>);
 
 impl<'a> Desk<'a> {
-    /// Starts `harness view` with these arguments, in a window at the screen's top left.
+    /// Starts `harness view` with these arguments and its time standing still.
     pub fn open(folder: &'a Folder, scale: u32, arguments: &[&str]) -> Self {
+        Self::start(folder, scale, &[&["--paused", "--fps=20"], arguments].concat())
+    }
+
+    /// Starts `harness view` with just these arguments, in a window at the screen's top left.
+    pub fn start(folder: &'a Folder, scale: u32, arguments: &[&str]) -> Self {
         let mut server = Command::new("Xvfb");
         server.args(
             "-displayfd 1 -nocursor -noreset -nolisten tcp -screen 0 1280x720x24 -fbdir".split(' '),
@@ -36,7 +41,7 @@ impl<'a> Desk<'a> {
         let mut server = Process::spawn(server.arg(folder.path("")));
         let display = format!(":{}", Lines::of(server.0.stdout.take()).with(""));
 
-        let mut viewer = folder.command("view --paused --fps 20");
+        let mut viewer = folder.command("view");
         viewer.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let mut viewer = Process::spawn(viewer.env_remove("WAYLAND_DISPLAY").args(arguments));
         let (stdout, stderr) =
@@ -87,9 +92,7 @@ impl<'a> Desk<'a> {
 
     /// Gives a shell a command that must succeed, and returns what it printed.
     pub fn paste(&self, command: &str) -> String {
-        let script = command.replacen("harness ", "\"$0\" ", 1);
-        run(Command::new("sh").current_dir(self.folder.path("")).args(["-c", &script, HARNESS]), 0)
-            .stdout
+        self.folder.paste(command, 0).stdout
     }
 
     /// The screen's top left corner. Xvfb keeps it as an XWD file, whose header is big-endian words.

@@ -1,6 +1,6 @@
 //! `harness view`, in a real window.
 
-mod desk;
+pub mod desk;
 
 use harness::Cause;
 use harness::report::cause_color;

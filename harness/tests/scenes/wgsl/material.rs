@@ -141,7 +141,7 @@ fn errors_have_the_users_own_lines() {
         (returning("@group(0) @binding(0) var<uniform> speed: f32;", "speed"), "uniforms.speed: the shader needs a value for this `f32`"),
         (returning("@group(0) @binding(0) var<uniform> time: vec4f;", "time"), "the scene's `time` is a `f32`"),
         (returning("@group(0) @binding(0) var t: texture_2d<f32>;", "textureLoad(t, vec2i(), 0)"), "textures.t: "),
-        (format!("{}\n@fragment fn other() {{}}", returning("", "1.0")), r#"fragment: must be one of ["main", "other"]"#),
+        (format!("{}\n@fragment fn other() {{}}", returning("", "1.0")), r#"the fragment stages ["main", "other"]. Choose one"#),
         (returning("", &format!("pixel.x{}", "+pixel.x".repeat(20_000))), ":4: an expression of more than 1000"),
         (String::new(), "effect.wgsl has no `@fragment` function"),
     ];

@@ -1,0 +1,82 @@
+//! A sample of a failed picture's pixels, and how far a frame is from it.
+
+use cpuraster::Frame;
+use texmath::glam::UVec2;
+
+use super::storage::{Srgb8Pixel, Storage, srgb8_at};
+use crate::Verdict;
+
+/// The failing pixels that are compared at most, and the others.
+const MAX_PIXELS: usize = 1 << 13;
+
+struct Witness {
+    pixel: UVec2,
+    judged: Srgb8Pixel,
+    /// The difference in 8-bit steps that does not count: rounding, or what the verdict has explained.
+    slack: u8,
+    /// How many pixels it stands for.
+    weight: f64,
+}
+
+/// Its methods take 8-bit sRGB frames.
+pub struct Evidence(Vec<Witness>);
+
+impl Evidence {
+    pub fn of(verdict: &Verdict) -> Self {
+        let [reference, picture] = [&verdict.reference, &verdict.judged].map(Frame::to_srgb8);
+        // Each kind is sampled by itself, so that a mistake in a small texture is still seen.
+        let sample = |fails: bool| {
+            let all = picture.coordinates().zip(&verdict.causes);
+            let kind = Vec::from_iter(all.filter(|it| it.1.fails() == fails).map(|it| it.0));
+            let count = kind.len().min(MAX_PIXELS);
+            let witness = |index: u64| {
+                // The step is a prime, so the pixels are scattered and none comes twice.
+                let pixel = kind[(index * 2_654_435_761 % kind.len() as u64) as usize];
+                let judged = srgb8_at(&picture, pixel);
+                let explained =
+                    if fails { 0 } else { distance(srgb8_at(&reference, pixel), judged) };
+                let weight = kind.len() as f64 / count as f64;
+                Witness { pixel, judged, slack: explained.max(1), weight }
+            };
+            Vec::from_iter((0..count as u64).map(witness))
+        };
+        Self([true, false].into_iter().flat_map(sample).collect())
+    }
+
+    /// The sum over the picture of each pixel's steps from `frame`, beyond its slack.
+    pub fn difference(&self, frame: &Frame, storage: Storage) -> f64 {
+        let each = self.0.iter().map(|it| it.excess(storage.stored(frame, it.pixel, it.judged)));
+        each.sum()
+    }
+
+    /// The same between scattered pixels of the picture itself.
+    pub fn contrast(&self) -> f64 {
+        let others = self.0.iter().cycle().skip(self.0.len() / 2 + 1);
+        self.0.iter().zip(others).map(|(it, other)| it.excess(other.judged)).sum()
+    }
+
+    /// From −1 to 1: how well the change from `reference` to `frame` lines up with that to the picture.
+    pub fn correlation(&self, reference: &Frame, frame: &Frame, storage: Storage) -> f64 {
+        let (mut product, mut squares) = (0.0, [0.0; 2]);
+        for &Witness { pixel, judged, weight, .. } in &self.0 {
+            let [from, to] = [reference, frame].map(|it| storage.stored(it, pixel, judged));
+            for channel in 0..3 {
+                let [made, seen] =
+                    [to, judged].map(|it| f64::from(it[channel]) - f64::from(from[channel]));
+                product += weight * made * seen;
+                squares = [squares[0] + weight * made * made, squares[1] + weight * seen * seen];
+            }
+        }
+        product / (squares[0] * squares[1]).sqrt().max(1.0)
+    }
+}
+
+impl Witness {
+    fn excess(&self, drawn: Srgb8Pixel) -> f64 {
+        self.weight * f64::from(distance(drawn, self.judged).saturating_sub(self.slack))
+    }
+}
+
+fn distance(a: Srgb8Pixel, b: Srgb8Pixel) -> u8 {
+    (0..4).map(|channel| a[channel].abs_diff(b[channel])).fold(0, u8::max)
+}
