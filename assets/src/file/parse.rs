@@ -57,6 +57,13 @@ pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, LoadError> {
             message +=
                 ": a colour is [r, g, b], so remove its alpha. A material takes that as `opacity`";
         }
+        if let [name] = &key[..]
+            && ["uniforms", "overrides", "attributes", "vertex", "fragment"].contains(&name.as_str())
+        {
+            message = format!(
+                "it is a key of a material: write `materials.NAME.{name}`. A lone shader's NAME is `effect`"
+            );
+        }
         LoadError::at(&key, in_file_terms(&message))
     })
 }

@@ -80,7 +80,7 @@ impl Setting {
                 }
                 _ => None,
             }
-            .ok_or_else(|| here(format!("the value before {part:?} has no such part")))?;
+            .ok_or_else(|| here(format!("the value before {part:?} has no such part: only a table has keys, and an array's indices run from 0")))?;
         }
         *place = self.value.clone();
         Ok(())
@@ -112,15 +112,15 @@ impl Setting {
     }
 
     /// The name and the path, if it is `textures.NAME=PATH` or `textures.NAME.file=PATH`.
-    fn texture_file(&self) -> Option<(&str, &str)> {
+    pub(crate) fn texture_file(&self) -> Option<(&str, &str)> {
         let [table, name, rest @ ..] = &self.key[..] else { return None };
         let is_file = table == "textures" && (rest.is_empty() || rest == ["file"]);
         Some((name, self.value.as_str().filter(|_| is_file)?))
     }
 
-    /// The name, if it is `textures.NAME=PATH`.
-    pub(crate) fn whole_texture(&self) -> Option<&str> {
-        Some(self.texture_file().filter(|_| self.key.len() == 2)?.0)
+    /// Whether its key ends at an entry, as that of `textures.NAME=PATH` does.
+    pub(crate) fn is_of_entry(&self) -> bool {
+        self.key.len() == 2
     }
 
     fn texture_to_swap<'a>(&self, document: &'a mut Table) -> Option<&'a mut Table> {

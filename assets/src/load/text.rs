@@ -54,8 +54,7 @@ impl<'a> SceneText<'a> {
         let folder = Folder { disk: Some(&disk), watcher };
         let file = Value::from(path_name(Path::new(path.file_name().unwrap_or_default())));
         let is_shader = has_extension(path, &["wgsl"]);
-        let resolved =
-            |it: &Setting| it.resolved(&disk, !is_shader || it.whole_texture().is_none());
+        let resolved = |it: &Setting| it.resolved(&disk, !is_shader || !it.is_of_entry());
         let settings: &[_] = &Vec::from_iter(settings.iter().map(resolved));
         let found = if path.is_dir() {
             Err(folder_problem(path))
@@ -87,7 +86,12 @@ fn around_shader(file: &Value, path: &Path, settings: &[Setting]) -> String {
     );
     // Loading the material reports a file that cannot be read.
     let shader = read_file(path).unwrap_or_default();
-    for name in BTreeSet::from_iter(settings.iter().filter_map(Setting::whole_texture)) {
+    let has_own_type = |name: &&str| {
+        let key = ["textures", name, "type"].map(String::from);
+        settings.iter().any(|setting| setting.touches(&key) && setting.texture_file().is_none())
+    };
+    let names = settings.iter().filter_map(|setting| Some(setting.texture_file()?.0));
+    for name in BTreeSet::from_iter(names.filter(|name| !has_own_type(name))) {
         let shape = declared_dimension(&text(&shader), name).unwrap_or(ViewDimension::D2);
         let (name, shape) = (toml_edit::Key::new(name), dimension_name(shape));
         scene += &format!("\n[textures.{name}]\ntype = \"image\"\nshape = \"{shape}\"\n");

@@ -150,6 +150,7 @@ impl Explanation {
             (None, true) => {
                 format!("{verdict} At every stage the GPU is within what is permitted.")
             }
+            (None, false) if self.cause == Cause::Unportable => verdict,
             (None, false) => {
                 format!("{verdict} The stages are the CPU's: compare yours with them.")
             }

@@ -69,6 +69,11 @@ impl<'a> Search<'a> {
         self.best.left <= SETTLED * self.whole || Instant::now() > self.deadline
     }
 
+    /// Whether a frame that leaves `left` is so like the picture that only its size needs fitting.
+    pub fn is_close(&self, left: f64) -> bool {
+        left <= 3.0 * SETTLED * self.best.left
+    }
+
     /// `None` if the search is over, or if a shader cannot be run so.
     pub fn draw(&mut self, scene: &Scene, list: &DrawList) -> Option<Frame> {
         let mut frame = (!self.is_over()).then(|| self.shot.blank_frame())?;

@@ -23,11 +23,15 @@ pub fn try_other_times(search: &mut Search) {
         let count = ((end - start) / step) as u32;
         times.extend((1..=count).map(|index| (start + f64::from(index) * step, step)));
     }
-    let tried = times.into_iter().map(|(time, step)| {
+    let mut tried: Vec<(f64, f64, f64)> = Vec::new();
+    for (time, step) in times {
         let frame = draw(search, time);
-        (time, step, search.left(frame))
-    });
-    let tried = Vec::from_iter(tried);
+        tried.push((time, step, search.left(frame)));
+        if matches!(tried[..], [.., (_, _, dip), (_, _, left)] if dip < left && search.is_close(dip))
+        {
+            break;
+        }
+    }
     let is_dip = |&index: &usize| {
         let mut around =
             tried[index.saturating_sub(1)..].iter().take(if index == 0 { 2 } else { 3 });

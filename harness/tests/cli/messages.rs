@@ -57,6 +57,7 @@ fn what_is_not_a_plain_fragment_shader_is_told_what_to_do() {
         folder.write("e.wgsl", shader);
         assert_holds(&refusal(&folder, "e.wgsl"), &[expected]);
     }
+    assert_holds(&refusal(&folder, "e.wgsl --set uniforms.a=1"), &["`materials.NAME.uniforms`"]);
 }
 
 #[test]
@@ -84,9 +85,11 @@ fn a_lone_shader_takes_a_texture_of_its_own_shape_from_the_working_directory() {
             &["reads the texture \"t\", and the scene has none", "`--set textures.t=FILE`"],
         );
 
-        // A whole entry is as in a scene file, so its path is from the shader's folder.
+        // The keys of an entry are as in a scene file, so a path there is first from the shader's folder.
         let entry = format!("textures.t={{type='image',file='x.png',shape='{shape}'}}");
-        for (setting, red) in [("textures.t=x.png", 200), (&entry, 50)] {
+        for (setting, red) in
+            [("textures.t=x.png", 200), ("textures.t.file=x.png", 50), (&entry, 50)]
+        {
             folder.run_without_adapter(
                 &format!("render shaders/e.wgsl --size 8x8 -o out.png --set {setting}"),
                 0,

@@ -104,6 +104,18 @@ fn mistakes_in_storing_a_frame_are_named_alone_and_together() {
 }
 
 #[test]
+fn gamma_2_2_is_named_in_textures_and_at_both_ends() {
+    // The board's texels are 231 and 48.
+    let [light, dark] = [231.0, 48.0].map(|code: f32| [(code / 255.0).powf(2.2); 3]);
+    let colors = format!("textures.board.colors={:?}", [light, dark]).parse().unwrap();
+    let scene = Scene::load("checker", &[colors]).unwrap();
+    let picture = drawn("checker", 0.0, |inputs| *inputs.scene.to_mut() = scene.clone());
+    let parts = ["decodes its textures with gamma 2.2", "has gamma 2.2 in place of the sRGB curve"];
+    assert_told("checker", &picture, &parts[..1]);
+    assert_told("checker", &encoded(&picture, |it| it.powf(1.0 / 2.2)), &parts);
+}
+
+#[test]
 fn a_texel_offset_is_named_with_its_size() {
     for (scene, [u, v], words) in [
         ("checker", [0.5, 0.5], "half a texel off"),
@@ -261,41 +273,4 @@ fn the_command_prints_the_mistake_and_the_picture_still_fails() {
     let command = printed.split_once("    harness ").unwrap().1.lines().next().unwrap();
     let history = folder.run_without_adapter(command, 1).stdout;
     assert_holds(&history, &["judged", "The pixel is unexplained.", sentence]);
-}
-
-/// A survey of every planted fault, on its own scene and on others, to read when the search is changed.
-#[test]
-#[ignore = "it takes minutes"]
-fn survey() {
-    let size = std::env::var("S").unwrap_or_default();
-    for fault in Fault::all() {
-        for scene in
-            [fault.scene, "checker", "soup-can", "cobblestone", "earth", "water", "filtering"]
-        {
-            if size == "own" && scene != fault.scene {
-                continue;
-            }
-            let picture = {
-                let s = Scene::load(scene, &[]).unwrap();
-                if s.target().float16 {
-                    continue;
-                }
-                planted(scene, fault.name)
-            };
-            let start = std::time::Instant::now();
-            let Ok(finding) =
-                Check::new(scene).size(SIZE[0], SIZE[1]).bytes(picture.as_raw()).run()
-            else {
-                continue;
-            };
-            if let Some(it) = finding.explanation {
-                println!(
-                    "{} on {scene} {:.1}s: {}",
-                    fault.name,
-                    start.elapsed().as_secs_f32(),
-                    it.likely_mistake.map_or("-".into(), |it| it.to_string())
-                );
-            }
-        }
-    }
 }

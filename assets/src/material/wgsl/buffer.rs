@@ -212,7 +212,9 @@ impl Writer<'_> {
             };
             return Err(LoadError::new(
                 "",
-                format_args!("the scene's `{name}` is a `{wanted}`, and the shader's is not"),
+                format_args!(
+                    "the scene's `{name}` is a `{wanted}`, and the shader's is not. Declare it so, or give it a value at this key"
+                ),
             ));
         }
         self.buffer.supplied.push((offset, supply, shape));

@@ -4,6 +4,25 @@ use texmath_wgsl::{Error, Parsed};
 
 use crate::error::LoadError;
 
+/// Words that their declarations start with.
+const GLSL_AND_HLSL: [&str; 15] = [
+    "#version",
+    "precision",
+    "void",
+    "uniform",
+    "layout",
+    "varying",
+    "in",
+    "out",
+    "cbuffer",
+    "Texture2D",
+    "float",
+    "float2",
+    "float3",
+    "float4",
+    "sampler2D",
+];
+
 /// `text` is the file at `path`, and `library` follows it.
 pub fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, LoadError> {
     Parsed::new(path, text, library).map_err(|error| {
@@ -30,7 +49,7 @@ fn other_language(line: &str) -> Option<String> {
             "`{word}` is not WGSL, and no other file is read. Paste in what it brings, or give the \
              file that your engine's preprocessor writes"
         ),
-        "#version" | "precision" | "void" | "uniform" | "layout" | "cbuffer" => format!(
+        _ if GLSL_AND_HLSL.contains(&word) => format!(
             "`{word}` is of GLSL or HLSL, and only WGSL is read. Translate the shader first"
         ),
         _ if word.starts_with('#') => format!(

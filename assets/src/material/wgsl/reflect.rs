@@ -205,10 +205,10 @@ impl Wgsl {
                         names => format!("the scene has only {names:?}"),
                     };
                     let message = format_args!(
-                        "the shader reads the texture {given:?}, and {found}. For a lone shader, add \
-                         `--set textures.{given}=FILE`. In a scene file, add \
-                         `textures.{given} = {{ type = \"image\", file = \"FILE\" }}` at the top, or \
-                         `textures.{name} = \"NAME\"` to the material"
+                        "the shader reads the texture {given:?}, and {found}. For a lone shader, write \
+                         `--set textures.{name}=FILE`. In a scene file, put \
+                         `textures.{name} = {{ type = \"image\", file = \"FILE\" }}` at the top, or name \
+                         another of its textures at this key"
                     );
                     LoadError::new(&key, message)
                 };

@@ -55,7 +55,10 @@ pub fn stage(material: &Wgsl, parsed: &Parsed, fragment: usize) -> Result<String
             let example = if components == 2 { "uv" } else { "position" };
             LoadError::new("", message).with_example(example).inside(&["attributes", name])
         })?;
-        require(inner.scalar() == Some(naga::Scalar::F32), "", "of floats in the shader")
+        let rule = format_args!(
+            "of floats, not `{type_name}`, unless the file has a `@vertex` function that sends it"
+        );
+        require(inner.scalar() == Some(naga::Scalar::F32), "", rule)
             .map_err(|problem| problem.inside(&["attributes", name]))?;
 
         let naga::Binding::Location { interpolation, sampling, .. } = *binding else { continue };

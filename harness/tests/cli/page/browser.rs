@@ -11,6 +11,7 @@ use tempfile::TempDir;
 /// Chromium reads descriptor 3 and writes 4. Its sandbox does not start as root.
 const LAUNCH: &str = r#"exec "${CHROMIUM:-chromium}" --headless --no-sandbox --disable-gpu \
     --disable-dev-shm-usage --disable-background-networking --disable-component-update \
+    --disable-smooth-scrolling \
     --remote-debugging-pipe --user-data-dir="$1" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
 
 pub const LAPTOP: [u32; 2] = [1280, 800];

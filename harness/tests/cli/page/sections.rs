@@ -48,9 +48,8 @@ fn go_to_next_scene(browser: &mut Browser, id: &str) {
 
 pub fn each_failure_has_its_account_and_its_command_runs(browser: &mut Browser, folder: &Folder) {
     open(browser, folder);
-    browser.value("addEventListener('scrollend', () => { window.hasStopped = true; })");
     browser.press("PageDown");
-    browser.wait_for("window.hasStopped && scrollY > 100");
+    browser.wait_for("scrollY > 100");
 
     let scenes = [
         ("#scene-1", "checker", "unexplained"),
@@ -76,11 +75,9 @@ pub fn each_failure_has_its_account_and_its_command_runs(browser: &mut Browser, 
 
         browser.click(&format!("{id} summary"));
         browser.check(&format!("$('{id} .history').scrollWidth <= $('{id} .history').clientWidth"));
-        let last_table = Vec::from_iter(history.rsplit("\n\n").nth(1).unwrap().split_whitespace());
-        assert_holds(
-            &browser.text(&format!("{id} .history")),
-            &["barycentrics", &last_table.join(" ")],
-        );
+        let permitted = history.lines().find(|line| line.starts_with("  permitted")).unwrap();
+        let permitted = Vec::from_iter(permitted.split_whitespace()).join(" ");
+        assert_holds(&browser.text(&format!("{id} .history")), &["barycentrics", &permitted]);
         browser.screenshot(&format!("history-{}", &id[1..]), "light");
     }
     browser.wait_for("$$('.command button').every((it) => it.textContent === 'Copy')");
@@ -148,7 +145,7 @@ pub fn nothing_overlaps_or_runs_off_a_narrow_screen(browser: &mut Browser, folde
         });
         assert!(places.iter().all(|it| *it == places[0]), "{size:?}: {places:?}");
         browser.check(
-            "$$('#scene-1 .columns').flatMap((it) => [':scope > div > span', 'div div span'].map((row) => [...it.querySelectorAll(row)]))
+            "$$('#scene-1 .columns').flatMap((it) => [':scope > div > span', ':scope > div > div > span'].map((row) => [...it.querySelectorAll(row)]))
                 .map((row) => row.map(box).filter((it) => it.width))
                 .every((row) => row.every((it, at) => !at || it.left >= row[at - 1].right + 1))",
         );
