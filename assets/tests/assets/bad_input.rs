@@ -71,7 +71,11 @@ fn a_wrong_type_or_word_gives_its_place_and_what_is_expected() {
     );
     let shading = "materials.paint.shading: invalid type: integer `3`, expected a string";
     assert_refused("", &["materials.paint.shading=3"], shading);
-    assert_refused("", &["ambient=[1, 2, 3, 4]"], "must have 3: a colour is [r, g, b], so remove");
+    assert_refused(
+        "",
+        &["ambient=[1, 2, 3, 4]"],
+        "ambient: it has 4 values, and must have 3: a colour is [r, g, b], so remove",
+    );
     assert_refused(
         "",
         &["ambient=[1, 2]"],

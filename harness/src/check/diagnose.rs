@@ -126,7 +126,7 @@ impl Job {
         };
         let mut cpu = Cpu::new(self.simd);
         let mut explanation = cpu.explain(shot, profile, verdict, self.at, traced);
-        if self.is_given && verdict.worst.is_some() {
+        if self.is_given && (verdict.worst.is_some() || verdict.region.is_some()) {
             explanation.likely_mistake = cpu.likely_mistake(shot, verdict);
         }
         (explanation, untraced)

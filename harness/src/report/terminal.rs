@@ -10,8 +10,8 @@ use crate::output::{in_thousands, printable, table};
 
 const LEGEND: &str = "\
 checked   The share of the drawn pixels that the verdict has a hold on
-tightly   The share that was held to ±2 steps. A step is 1/255 of sRGB
-interval  How far the median pixel was allowed to be off, in steps";
+tightly   The share that was held to ±2 steps. The others are checked by region
+interval  How far the median pixel was allowed to be off, in steps of 1/255";
 
 impl fmt::Display for DiffReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

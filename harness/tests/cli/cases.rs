@@ -184,7 +184,7 @@ fn a_comment_accepts_a_line_and_its_pixels_are_judged_by_region() {
     for text in [
         printed.stdout,
         folder.text("harness-report/summary.md"),
-        folder.text("harness-report/index.html"),
+        folder.text("harness-report/index.html").replace("<code>pow</code>", "`pow`"),
     ] {
         assert_holds(
             &text,

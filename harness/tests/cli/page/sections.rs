@@ -199,11 +199,12 @@ pub fn a_changed_baseline_is_shown_and_names_stay_text(browser: &mut Browser) {
 
     // The views are of the baseline, until the GPU's frame or a cause is asked for.
     let after = Check::new("edges").size(160, 90).run().unwrap().verdict.reference;
-    let [old, new] = [&before, &after].map(|frame| frame.codes(pixel));
-    ["w", "3"].iter().for_each(|key| browser.press(key));
-    let difference = [0, 1, 2].map(|channel| (32 * old[channel].abs_diff(new[channel])).min(255));
-    assert_eq!(shown(browser, [0.625, 0.5]), json!(difference));
-    assert_eq!(browser.text("#left-name"), "|CPU − Baseline| × 32");
+    let [old, new] = [&before, &after].map(|frame| frame.codes(UVec2::new(80, 45)));
+    browser.value("$('#gain').value = 0");
+    ["w", "0", "3"].iter().for_each(|key| browser.press(key));
+    let difference = [0, 1, 2].map(|channel| old[channel].abs_diff(new[channel]));
+    assert_eq!(shown(browser, [0.503, 0.505]), json!(difference));
+    assert_eq!(browser.text("#left-name"), "|CPU − Baseline| × 1");
     assert_holds(&browser.text("#sought"), &[" changed"]);
     browser.press("2");
     browser.wait_for("$('#left-name').textContent === 'Baseline' && !$('#right-name').textContent");
