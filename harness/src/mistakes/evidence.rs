@@ -8,6 +8,8 @@ use crate::Verdict;
 
 /// The failing pixels that are compared at most, and the others.
 const MAX_PIXELS: usize = 1 << 13;
+/// Beside a mistake of this many steps, two steps are the noise of any renderer.
+const GROSS: u8 = 12;
 
 struct Witness {
     pixel: UVec2,
@@ -19,7 +21,11 @@ struct Witness {
 }
 
 /// Its methods take 8-bit sRGB frames.
-pub struct Evidence(Vec<Witness>);
+pub struct Evidence {
+    witnesses: Vec<Witness>,
+    /// The most that one pixel counts, so that a GPU's few flipped edges do not outweigh a faint mistake.
+    cap: u8,
+}
 
 impl Evidence {
     pub fn of(verdict: &Verdict) -> Self {
@@ -40,25 +46,37 @@ impl Evidence {
             };
             Vec::from_iter((0..count as u64).map(witness))
         };
-        Self([true, false].into_iter().flat_map(sample).collect())
+        let [failing, others] = [true, false].map(sample);
+        let off = |it: &Witness| distance(srgb8_at(&reference, it.pixel), it.judged);
+        let mut distances = Vec::from_iter(failing.iter().map(off));
+        distances.sort_unstable();
+        let usual = distances.get(distances.len() * 3 / 4).copied().unwrap_or(0);
+        let mut witnesses = Vec::from_iter(failing.into_iter().chain(others));
+        if usual >= GROSS {
+            witnesses.iter_mut().for_each(|it| it.slack = it.slack.max(2));
+        }
+        Self { witnesses, cap: usual.saturating_mul(4) }
     }
 
     /// The sum over the picture of each pixel's steps from `frame`, beyond its slack.
     pub fn difference(&self, frame: &Frame, storage: Storage) -> f64 {
-        let each = self.0.iter().map(|it| it.excess(storage.stored(frame, it.pixel, it.judged)));
+        let each = self
+            .witnesses
+            .iter()
+            .map(|it| self.excess(it, storage.stored(frame, it.pixel, it.judged)));
         each.sum()
     }
 
     /// The same between scattered pixels of the picture itself.
     pub fn contrast(&self) -> f64 {
-        let others = self.0.iter().cycle().skip(self.0.len() / 2 + 1);
-        self.0.iter().zip(others).map(|(it, other)| it.excess(other.judged)).sum()
+        let others = self.witnesses.iter().cycle().skip(self.witnesses.len() / 2 + 1);
+        self.witnesses.iter().zip(others).map(|(it, other)| self.excess(it, other.judged)).sum()
     }
 
     /// From −1 to 1: how well the change from `reference` to `frame` lines up with that to the picture.
     pub fn correlation(&self, reference: &Frame, frame: &Frame, storage: Storage) -> f64 {
         let (mut product, mut squares) = (0.0, [0.0; 2]);
-        for &Witness { pixel, judged, weight, .. } in &self.0 {
+        for &Witness { pixel, judged, weight, .. } in &self.witnesses {
             let [from, to] = [reference, frame].map(|it| storage.stored(it, pixel, judged));
             for channel in 0..3 {
                 let [made, seen] =
@@ -69,11 +87,10 @@ impl Evidence {
         }
         product / (squares[0] * squares[1]).sqrt().max(1.0)
     }
-}
 
-impl Witness {
-    fn excess(&self, drawn: Srgb8Pixel) -> f64 {
-        self.weight * f64::from(distance(drawn, self.judged).saturating_sub(self.slack))
+    fn excess(&self, witness: &Witness, drawn: Srgb8Pixel) -> f64 {
+        let steps = distance(drawn, witness.judged).saturating_sub(witness.slack);
+        witness.weight * f64::from(steps.min(self.cap))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::explain::LikelyMistake;
 use crate::render::{Cpu, Shot};
 
 /// A mistake fits if it leaves no more than this share of the difference.
-const MAX_REMAINDER: f64 = 0.2;
+const MAX_REMAINDER: f64 = 0.25;
 /// With less than this share left, no other mistake is tried.
 const SETTLED: f64 = 0.01;
 /// Well within the limit of a whole diagnosis, so that a slow scene still gets its pixel's history.

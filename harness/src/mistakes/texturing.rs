@@ -14,7 +14,8 @@ use crate::faults::changes::{average_encoded, srgb_texels};
 use crate::faults::{Fault, GpuInputs};
 
 /// Planted faults that change only a scene's data, with the words for each.
-const FAULTS: [(&str, &str); 7] = [
+const FAULTS: [(&str, &str); 8] = [
+    ("flipped-v", "has its textures upside down"),
     ("mips-off", "has no mip levels"),
     ("nearest-mip", "does not blend mip levels"),
     ("anisotropy-off", "has no anisotropic filtering"),

@@ -44,15 +44,16 @@ pub fn try_other_times(search: &mut Search) {
     // Of the repeats of a motion, the first is the likeliest.
     starts.sort_by(|a, b| a.0.total_cmp(&b.0));
     // A picture may also be just a frame early or late.
-    for (start, step) in starts.into_iter().chain([(judged_at, 1.0 / 32.0)]) {
+    for (start, step) in [(judged_at, 1.0 / 32.0)].into_iter().chain(starts) {
         let (time, left) = search.descend(start, [step / 2.0, FINEST_STEP], draw);
-        let time = roundest(search, time, left);
+        let (time, is_close) = (roundest(search, time, left), search.is_close(left));
         let advice = Some(format!("It fits `--time {time}`, and was judged at {judged_at}."));
         let frame = draw(search, time).filter(|_| time != judged_at);
-        search.consider(
-            Mistake { words: Some("is of another time"), advice, is_fitted: true },
-            frame,
-        );
+        let mistake = Mistake { words: Some("is of another time"), advice, is_fitted: true };
+        search.consider(mistake, frame);
+        if is_close {
+            break;
+        }
     }
 }
 

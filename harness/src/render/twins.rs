@@ -3,14 +3,16 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use assets::material::Slot;
 use assets::material::wgsl::Attribute;
 use assets::{Draw, DrawList, Scene, Texture};
 use cpuraster::Frame;
 use cpuraster::scene::vertex_buffer;
-use cpuraster::wgsl::{self, Compiled, Interpreter, Resource, Source};
+use cpuraster::wgsl::{self, Compiled, Interpreter, Parsed, Resource};
 use gpurender::MaterialShader;
+use rayon::prelude::*;
 use texmath::{Sampler, ViewDimension};
 
 use super::cpu::Cpu;
@@ -21,7 +23,7 @@ impl Cpu {
     /// [`gpurender::shader_text`] or a variant of it, in place of their Rust twins.
     pub fn render_wgsl(&mut self, shot: &Shot, text: &str) -> Result<Frame, wgsl::Error> {
         let (scene, list) = (shot.scene(), &shot.draw_list());
-        let (mut compiled, mut materials) = (HashMap::new(), Vec::new());
+        let (mut files, mut variants, mut materials) = (HashMap::new(), HashMap::new(), Vec::new());
         for (index, draw) in list.draws.iter().enumerate() {
             if scene.materials()[draw.material].module().is_some() {
                 continue;
@@ -29,15 +31,21 @@ impl Cpu {
             let MaterialShader { text, overrides, uniforms, .. } =
                 MaterialShader::new(text, scene, list, draw);
             // Thousands of materials share a few variants, which differ only at the end of the text.
-            let values: Vec<_> = overrides.iter().map(|(_, value)| value.to_bits()).collect();
-            let key = (text[text.rfind("struct Passed").unwrap_or(0)..].to_owned(), values);
-            if let Entry::Vacant(place) = compiled.entry(key.clone()) {
-                let source =
-                    Source::new("the built-in materials", &text, MaterialShader::ENTRY_POINTS);
-                place.insert(Compiled::new(&Source { overrides: &overrides, ..source })?);
-            }
+            let end = text[text.rfind("struct Passed").unwrap_or(0)..].to_owned();
+            let file: &Arc<_> = match files.entry(end.clone()) {
+                Entry::Occupied(place) => place.into_mut(),
+                Entry::Vacant(place) => {
+                    place.insert(Parsed::new("the built-in materials", &text, "")?.into())
+                }
+            };
+            let key = (end, Vec::from_iter(overrides.iter().map(|(_, value)| value.to_bits())));
+            variants.entry(key.clone()).or_insert((file.clone(), overrides));
             materials.push((index, key, uniforms));
         }
+        let compiled = variants.into_par_iter().map(|(key, (file, overrides))| {
+            Ok((key, Compiled::from_parsed(file, MaterialShader::ENTRY_POINTS, &overrides, false)?))
+        });
+        let compiled = compiled.collect::<Result<HashMap<_, _>, wgsl::Error>>()?;
         let blanks =
             [ViewDimension::D2, ViewDimension::D3, ViewDimension::Cube].map(Texture::blank);
         let bound = materials.iter().map(|(index, key, uniforms)| {

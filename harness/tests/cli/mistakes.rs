@@ -236,7 +236,8 @@ fn a_forgotten_time_is_found() {
 
 #[test]
 fn other_mistakes_get_their_own_name_or_none() {
-    let cases: [(_, &[_]); 7] = [
+    let cases: [(_, &[_]); 8] = [
+        ("flipped-v", &["has its textures upside down"]),
         ("nearest-mip", &["does not blend mip levels"]),
         ("gamma-mips", &["has mip levels that were averaged in gamma space"]),
         ("srgb-missed", &["does not decode its sRGB textures"]),
