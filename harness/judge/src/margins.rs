@@ -170,6 +170,9 @@ pub const VISIBLE_STEPS: u16 = 16;
 pub const ONE_SIDED: f32 = 0.7;
 /// Pixels are an area, and no thin edge, if they would fill more than this many rows of a square region.
 pub const THIN_ROWS: u32 = 3;
+/// An edge has moved past a pixel if its two colours are its neighbours', within one of so many parts of
+/// their difference. Without that, `mip-pyramid` at 1280x720 cannot be judged on Mesa.
+pub const EDGE_PARTS: i32 = 4;
 
 // Naming a line
 

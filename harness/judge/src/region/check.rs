@@ -6,13 +6,14 @@ use std::fmt;
 use cpuraster::Frame;
 use cpuraster::wgsl::StageError;
 use rayon::prelude::*;
-use texmath::glam::UVec2;
+use texmath::glam::{IVec2, IVec4, UVec2};
 
 use super::area::{Area, CELL};
 use super::bounds::Bounds;
 use super::simulate::Simulated;
 use super::sums::{CONTRAST, Difference, FEATURES, Features, Observed, Quad, SIGN, Sums};
 use crate::Replay;
+use crate::margins::EDGE_PARTS;
 use crate::scale::steps;
 
 /// How many cells are simulated first. Batches grow, so that neither a wrong frame nor a right one needs many.
@@ -156,11 +157,27 @@ impl Regions<'_> {
                 observed.add_quad(
                     &Quad::new(self.reference, quad, |at| self.judged.codes(at)),
                     self.why,
+                    |at| self.is_moved_edge(at),
                 );
             }
             (observed.count > 0).then_some((cell.first, observed))
         });
         observed.collect()
+    }
+
+    /// Whether the two frames have the same edge on opposite sides of a `pixel`, as where it is on a
+    /// border between texels or stripes.
+    fn is_moved_edge(&self, pixel: UVec2) -> bool {
+        let last = self.reference.size() - 1;
+        let beside = |frame: &Frame, offset: IVec2| {
+            steps(frame.format(), frame.codes(pixel.saturating_add_signed(offset).min(last)))
+        };
+        let [cpu, judged] = [self.reference, self.judged].map(|it| beside(it, IVec2::ZERO));
+        let distance = |a: IVec4, b: IVec4| (a - b).abs().max_element();
+        let is_like = |a, b| distance(a, b) * EDGE_PARTS <= distance(cpu, judged);
+        [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].into_iter().any(|way| {
+            is_like(judged, beside(self.reference, -way)) && is_like(cpu, beside(self.judged, way))
+        })
     }
 
     fn judge(&self, window: &Window, cells: &HashMap<UVec2, Simulated>, found: &mut Found) {

@@ -205,7 +205,12 @@ pub struct Observed {
 
 impl Observed {
     /// Takes in a `quad`, whose pixels differ for the reasons that `why` gives. Others are left out.
-    pub fn add_quad(&mut self, quad: &Quad, why: impl Fn(UVec2) -> Option<Difference>) {
+    pub fn add_quad(
+        &mut self,
+        quad: &Quad,
+        why: impl Fn(UVec2) -> Option<Difference>,
+        is_moved_edge: impl Fn(UVec2) -> bool,
+    ) {
         let is_visible = |place| quad.distance(place) > VISIBLE_STEPS.into();
         let (mut has_contrast, half_bias) = (false, i32::from(NARROW_STEPS / 2));
         for (place, why) in quad.differing().filter_map(|at| Some((at, why(quad.pixels[at])?))) {
@@ -219,7 +224,8 @@ impl Observed {
                 && why != Difference::Color(ErrorSource::Anisotropy);
             self.count += 1;
             self.accepted += u32::from(why.is_accepted());
-            self.thick += u32::from(is_visible(place) && is_unheld);
+            self.thick +=
+                u32::from(is_visible(place) && is_unheld && !is_moved_edge(quad.pixels[place]));
             self.free += u32::from(is_visible(place) && why.frees_areas());
             if why.is_noise() {
                 self.shading += Sums::of(quad.sign_of_change(place));
