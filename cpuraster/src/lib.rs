@@ -57,6 +57,8 @@
 //! debug-assertions = false
 //! ```
 
+#[cfg(feature = "wgsl")]
+mod dispatcher;
 mod draw;
 mod frame;
 #[cfg(feature = "wgsl")]
@@ -100,6 +102,8 @@ pub use cpuraster_shader as wgsl;
 pub use texmath;
 pub use texmath::raster::{Blend, Compare, Cull, Interpolation, MAX_VARYINGS, State};
 
+#[cfg(feature = "wgsl")]
+pub use dispatcher::Dispatcher;
 pub use draw::{Draw, Pass};
 pub use frame::{Frame, FrameFormat, FrameSizeError};
 pub use pipeline::{DrawStatistics, Rasterizer};

@@ -16,7 +16,12 @@ pub fn in_pool<T: Send>(
     work: impl FnOnce() -> T + Send,
 ) -> T {
     let shaders_are = pass.draws.iter().all(|draw| draw.program.is_optimized());
-    if caller_is_optimized && shaders_are && pipeline_is_optimized() {
+    with_enough_stack(caller_is_optimized && shaders_are, work)
+}
+
+/// The same for `work` that has no pass.
+pub fn with_enough_stack<T: Send>(is_optimized: bool, work: impl FnOnce() -> T + Send) -> T {
+    if is_optimized && pipeline_is_optimized() {
         // Entering the pool once lets its threads stay awake from one phase to the next.
         return rayon::scope(|_| work());
     }

@@ -1,12 +1,12 @@
-//! From text to code.
+//! From text to the code of a vertex and a fragment stage.
 
 use std::sync::{Arc, OnceLock};
 
 use naga::ShaderStage;
-use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use texmath::raster::Interpolation;
 use texmath_wgsl::{Error, Parsed};
 
+use crate::entry_point::entry_point;
 use crate::ir::{Code, Op, Purpose};
 use crate::lower::{EntryPoint, Interface, lower};
 
@@ -46,7 +46,8 @@ pub enum StageKind {
 #[derive(Clone)]
 pub struct Compiled(pub(crate) Arc<Contents>);
 
-type Lowering = Result<Arc<Code>, Error>;
+/// A stage's code, and why replay cannot bound it, if it cannot.
+type Lowering = Result<(Arc<Code>, Option<Error>), Error>;
 
 pub(crate) struct Contents {
     pub file: Arc<Parsed>,
@@ -71,11 +72,14 @@ impl Compiled {
     /// Lowers a file that is parsed already. The other arguments are those of a [`Source`].
     pub fn from_parsed(
         file: Arc<Parsed>,
-        entry_points: [&str; 2],
+        [vertex, fragment]: [&str; 2],
         overrides: &[(String, f64)],
         is_multisampled: bool,
     ) -> Result<Self, Error> {
-        let stages = stages(&file, entry_points, overrides)?;
+        let stages = [
+            entry_point(&file, ShaderStage::Vertex, vertex, overrides)?,
+            entry_point(&file, ShaderStage::Fragment, fragment, overrides)?,
+        ];
         let interface = Interface::new(&file, &stages, is_multisampled)?;
         let compiled = Self(Contents { file, interface, stages, codes: Default::default() }.into());
         compiled.code(StageKind::Vertex, Purpose::Render)?;
@@ -111,58 +115,29 @@ impl Compiled {
         self.0.interface.sets_depth
     }
 
-    pub(crate) fn code(&self, stage: StageKind, purpose: Purpose) -> Result<&Arc<Code>, Error> {
-        let Contents { file, interface, stages, codes } = &*self.0;
-        let code = codes[stage as usize][purpose as usize].get_or_init(|| {
-            let lowered = lower(file, &stages[stage as usize], interface, purpose)?;
-            Ok(Code::new(lowered, purpose).into())
-        });
-        code.as_ref().map_err(Clone::clone)
-    }
-}
-
-fn stages(
-    file: &Parsed,
-    [vertex, fragment]: [&str; 2],
-    overrides: &[(String, f64)],
-) -> Result<[EntryPoint; 2], Error> {
-    let (Parsed { module, info, .. }, overrides) = (file, overrides.iter().cloned().collect());
-    let stage = |kind: ShaderStage, name: &str| {
-        let (module, info) = process_overrides(module, info, Some((kind, name)), &overrides)
-            .map_err(|error| match error {
-                PipelineConstantError::MissingValue(key) => without_value(module, file, &key),
-                PipelineConstantError::ValidationError(error) => {
-                    file.naga_error(error.as_inner(), error.spans().map(|&(span, _)| span))
-                }
-                other => file.naga_error(&other, std::iter::empty()),
-            })?;
-        let found =
-            module.entry_points.iter().position(|each| each.stage == kind && each.name == name);
-        let missing = || {
-            file.error(
-                1,
-                format_args!(
-                    "there is no {} entry point called `{name}`",
-                    format!("{kind:?}").to_lowercase()
-                ),
-            )
-        };
-        Ok(EntryPoint {
-            entry_point: found.ok_or_else(missing)?,
-            module: module.into_owned(),
-            info: info.into_owned(),
+    /// Refuses, by name, what can be drawn but not judged: replay has no bounds for it.
+    #[doc(hidden)]
+    pub fn check_replayable(&self) -> Result<(), Error> {
+        [StageKind::Vertex, StageKind::Fragment].into_iter().try_for_each(|stage| {
+            self.lowering(stage, Purpose::Render)?.1.clone().map_or(Ok(()), Err)
         })
-    };
-    Ok([stage(ShaderStage::Vertex, vertex)?, stage(ShaderStage::Fragment, fragment)?])
-}
+    }
 
-/// `key` is an override's name or its `@id`.
-fn without_value(module: &naga::Module, file: &Parsed, key: &str) -> Error {
-    let is_it = |each: &naga::Override| {
-        each.name.as_deref() == Some(key) || each.id.is_some_and(|id| id.to_string() == key)
-    };
-    let found = module.overrides.fetch_if(is_it);
-    let name = found.and_then(|handle| module.overrides[handle].name.as_deref()).unwrap_or(key);
-    let line = found.and_then(|handle| file.line(module.overrides.get_span(handle))).unwrap_or(1);
-    file.error(line, format_args!("the override `{name}` needs a value"))
+    pub(crate) fn code(&self, stage: StageKind, purpose: Purpose) -> Result<&Arc<Code>, Error> {
+        Ok(&self.lowering(stage, purpose)?.0)
+    }
+
+    fn lowering(
+        &self,
+        stage: StageKind,
+        purpose: Purpose,
+    ) -> Result<&(Arc<Code>, Option<Error>), Error> {
+        let Contents { file, interface, stages, codes } = &*self.0;
+        let lowering = codes[stage as usize][purpose as usize].get_or_init(|| {
+            let (lowered, beyond_replay) =
+                lower(file, &stages[stage as usize], interface, purpose)?;
+            Ok((Code::new(lowered, purpose).into(), beyond_replay))
+        });
+        lowering.as_ref().map_err(Clone::clone)
+    }
 }

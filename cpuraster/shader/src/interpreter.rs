@@ -7,9 +7,10 @@ use texmath_wgsl::Error;
 
 use crate::ir::{Input, Purpose, from_mask};
 use crate::lower::Attribute;
+use crate::resource::Global;
 use crate::run::{Machine, STEP_LIMIT, Stage, StageError};
 use crate::substitution::{Substituting, Substitution};
-use crate::{Compiled, Resource, StageKind, VertexBuffer};
+use crate::{Bindings, Compiled, Resource, StageKind, VertexBuffer};
 
 /// A [`Compiled`] file with its resources, which a draw takes as it does a shader in Rust.
 #[derive(Clone)]
@@ -29,16 +30,33 @@ impl Compiled {
         resource: impl Fn(&str) -> Option<Resource<'a>>,
         attribute: impl Fn(&str, u32) -> Option<VertexBuffer<'a>>,
     ) -> Result<Interpreter<'a>, Error> {
+        self.bind_globals(|global| resource(&global.name), attribute)
+    }
+
+    /// A shader whose variables hold what `bindings` has at their group and binding, and whose vertex
+    /// inputs read the `attribute` of their location.
+    pub fn bind_groups<'a>(
+        &self,
+        bindings: &'a Bindings,
+        attribute: impl Fn(u32) -> Option<VertexBuffer<'a>>,
+    ) -> Result<Interpreter<'a>, Error> {
+        self.bind_globals(|global| bindings.read(global), |_, location| attribute(location))
+    }
+
+    fn bind_globals<'a>(
+        &self,
+        resource: impl Fn(&Global) -> Option<Resource<'a>>,
+        attribute: impl Fn(&str, u32) -> Option<VertexBuffer<'a>>,
+    ) -> Result<Interpreter<'a>, Error> {
         let (file, interface) = (&self.0.file, &self.0.interface);
-        let unbound = |name: &str, line| {
-            file.error(line, format_args!("nothing that fits is bound to `{name}`"))
-        };
-        let resources = interface.resources.iter().map(|(name, kind, line)| {
-            resource(name).filter(|found| found.is(*kind)).ok_or_else(|| unbound(name, *line))
+        let resources = interface.resources.iter().map(|global| {
+            resource(global).filter(|found| found.is(global.ty)).ok_or_else(|| global.unbound(file))
         });
         let resources = resources.collect::<Result<_, _>>()?;
         let attributes = interface.attributes.iter().map(|Attribute { name, location, line }| {
-            attribute(name, *location).ok_or_else(|| unbound(name, *line))
+            let unbound =
+                || file.error(*line, format_args!("nothing that fits is bound to `{name}`"));
+            attribute(name, *location).ok_or_else(unbound)
         });
         Ok(Interpreter {
             compiled: self.clone(),
@@ -59,11 +77,7 @@ impl Compiled {
         purpose: Purpose,
     ) -> Stage<'a> {
         let code = self.code(kind, purpose).expect("it has been lowered for rendering");
-        let file = self.0.file.clone();
-        Stage::new(code.clone(), resources.clone(), move |line| {
-            let problem = format_args!("this loop was stopped at the limit of {STEP_LIMIT} steps");
-            StageError::Runaway(file.error(line, problem))
-        })
+        Stage::of_file(self.0.file.clone(), code.clone(), resources.clone(), STEP_LIMIT)
     }
 }
 
@@ -85,8 +99,9 @@ impl<'a> Interpreter<'a> {
     }
 
     /// That stage, lowered for another `purpose`.
-    pub fn stage_for(&self, kind: StageKind, purpose: Purpose) -> Stage<'a> {
-        self.compiled.stage(kind, &self.stages[0].resources, purpose)
+    pub fn stage_for(&self, kind: StageKind, purpose: Purpose) -> Result<Stage<'a>, StageError> {
+        self.compiled.check_replayable().map_err(StageError::Unrecordable)?;
+        Ok(self.compiled.stage(kind, &self.stages[0].resources, purpose))
     }
 
     /// [`Machine::run`], for a machine of the stage that renders.

@@ -1,9 +1,13 @@
 //! Compiles and runs WGSL. `cpuraster` exports this crate as `cpuraster::wgsl`, and has an example.
 //!
 //! A file is [compiled](Compiled) once, and [bound](Compiled::bind) to its resources for each draw.
+//! A [compute stage](ComputeShader) is given its [`Bindings`] for each dispatch.
 //! Both WGSL and a shader in Rust become the same IR, so one interpreter replays either.
 
+mod bindings;
 mod compiled;
+mod compute;
+mod entry_point;
 mod interpreter;
 mod lower;
 mod resource;
@@ -25,7 +29,9 @@ pub mod substitution;
 pub use texmath::AnyTexture;
 pub use texmath_wgsl::{Error, Parsed};
 
+pub use self::bindings::{Binding, Bindings, StorageTexture};
 pub use self::compiled::{Compiled, Source, StageKind};
+pub use self::compute::ComputeShader;
 pub use self::interpreter::Interpreter;
 pub use self::ir::Indeterminate;
 pub use self::resource::{Resource, VertexBuffer};

@@ -50,7 +50,7 @@ impl Program for Interpreter<'_> {
         instance: u32,
         indices: &[u32],
     ) -> Result<(Stage<'_>, Vec<Vec<f32>>), StageError> {
-        let stage = self.stage_for(StageKind::Vertex, Purpose::Replay);
+        let stage = self.stage_for(StageKind::Vertex, Purpose::Replay)?;
         let inputs = stage.code.inputs.iter().map(|&(input, _)| {
             let at = |&index: &u32| self.vertex_input::<f32>(input, Int1(index as i32), instance);
             indices.iter().map(at).collect()
@@ -60,7 +60,7 @@ impl Program for Interpreter<'_> {
     }
 
     fn fragment_ir(&self, _: &Recorder, purpose: Purpose) -> Result<Stage<'_>, StageError> {
-        Ok(self.stage_for(StageKind::Fragment, purpose))
+        self.stage_for(StageKind::Fragment, purpose)
     }
 
     fn wgsl(&self) -> Option<&Interpreter<'_>> {

@@ -18,6 +18,7 @@ pub fn compiled(scene: &Scene, module: &Arc<Module>) -> Result<Compiled, Error> 
     let Module { parsed, entry_points: [vertex, fragment], overrides, .. } = &**module;
     let compiled =
         Compiled::from_parsed(parsed.clone(), [vertex, fragment], overrides, multisample)?;
+    compiled.check_replayable()?;
     kept.retain(|(module, ..)| module.strong_count() > 0);
     kept.push((key, multisample, compiled.clone()));
     Ok(compiled)

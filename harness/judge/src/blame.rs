@@ -98,8 +98,8 @@ impl Kernel for TagOutput<'_> {
             let mut engine =
                 Engine::<F>::new(stage, replay.precision, Plan::for_blame(stage, round));
             let (mut machine, lane) = (inputs.load(&mut engine), inputs.fragments.lanes[0]);
-            let mut tagger =
-                Tagger { engine: &mut engine, code: &stage.code, lane, tags: HashMap::new() };
+            let (tags, memory) = Default::default();
+            let mut tagger = Tagger { engine: &mut engine, code: &stage.code, lane, tags, memory };
             machine.run(replay.simd, LANES, Some(&mut tagger))?;
             tag = tag.or(tagger.greatest(&stage.code.outputs));
         }
@@ -114,6 +114,8 @@ struct Tagger<'a> {
     lane: usize,
     /// By the start of each register.
     tags: HashMap<u32, Tag>,
+    /// Of all that has been stored in arrays that are too large for registers.
+    memory: Tag,
 }
 
 impl Tagger<'_> {
@@ -147,12 +149,19 @@ impl Watcher for Tagger<'_> {
         if watch >= self.engine.watches(bank) {
             self.engine.after(bank, instruction, registers);
         }
+        if matches!(op, Op::Write(..) | Op::Clear) {
+            self.memory = self.memory.or(self.greatest(operands));
+            return;
+        }
         let arguments @ [argument, ..] = self.values(registers, sources[0]);
         // Where all trials select the same side, the other has no effect.
         let is_settled = op == Op::Select && self.spread(registers, sources[0]) == 0.0;
         let selected = &sources[if is_set(argument) { 1..2 } else { 2..3 }];
         let mut tag =
             self.greatest(if is_settled { selected } else { &operands[..operands.len() - 1] });
+        if let Op::Read(_) = op {
+            tag = tag.or(self.memory);
+        }
         if matches!(op, Op::Sqrt | Op::Log2)
             && argument >= 0.0
             && arguments.iter().any(|&it| it < 0.0)

@@ -1,7 +1,7 @@
 //! The operations that need nothing but their arguments.
 
 use half::f16;
-use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, WIDTH};
+use texmath::lanes::{Builtins, Exact, IntLanes, Lanes, Mask, WIDTH};
 
 use super::op::{Op, WordOp};
 use super::registers::{LANES, Register, Registers, from_mask, is_set};
@@ -47,10 +47,11 @@ pub fn compute<F: Lanes>(
         Op::Floor => floats!(|a| a.floor()),
         Op::Fract => floats!(|a| a - a.floor()),
         Op::Round => floats!(|a| a.round_even()),
+        Op::RoundToHalf => floats!(|a| round_to_half(a)),
         Op::Sin => floats!(|a| or_nan(Exact.sin_cos(a).0, a)),
         Op::Cos => floats!(|a| or_nan(Exact.sin_cos(a).1, a)),
         Op::Atan2 => floats!(|y, x| or_nan(or_nan(Exact.atan2(y, x), y), x)),
-        Op::Exp2 => floats!(|a| or_nan(Exact.exp2(a), a)),
+        Op::Exp2 => floats!(|a| or_nan(exp2(a), a)),
         Op::Log2 => floats!(|a| or_nan(Exact.log2(a), a)),
         Op::Less => floats!(|a, b| from_mask(a.less_than(b))),
         Op::AtMost => floats!(|a, b| from_mask(a.at_most(b))),
@@ -86,6 +87,30 @@ pub fn evaluate(op: Op, arguments: [u32; 3]) -> u32 {
 #[inline(always)]
 fn or_nan<F: Lanes>(value: F, argument: F) -> F {
     F::select(argument.equals(argument), value, argument)
+}
+
+/// `texmath`'s leaves out the first and the last octave of normal numbers, and WGSL does not.
+#[inline(always)]
+fn exp2<F: Lanes>(x: F) -> F {
+    let is_at_end = ((x - 1.0).abs() - 126.5).abs().at_most(F::splat(0.5));
+    if !is_at_end.any() {
+        return Exact.exp2(x);
+    }
+    let step = x.nonzero_sign().or_zero(is_at_end);
+    let scale = F::with_bits(F::splat(1.0).bits() + (step.to_int() << 23));
+    (Exact.exp2(x - step) * scale).min(F::splat(f32::MAX))
+}
+
+/// Adding a power of two that is 2¹³ times as large leaves 10 bits after the first, or fewer in a
+/// subnormal number.
+#[inline(always)]
+fn round_to_half<F: Lanes>(value: F) -> F {
+    let size = F::splat(65_536.0).min(value.abs());
+    let octave = size.max(F::splat(1.0 / 16_384.0)).bits() & F::splat(f32::INFINITY).bits();
+    let large = F::with_bits(octave) * 8192.0;
+    let rounded = size + large - large;
+    F::select(rounded.equals(F::splat(65_536.0)), F::splat(f32::INFINITY), rounded)
+        .times_sign_of(value)
 }
 
 /// The operations that lanes lack, as loops that the compiler turns into vector code.

@@ -51,8 +51,12 @@ pub struct Code {
     /// Those before this one run once for a draw.
     pub start: usize,
     pub operands: Vec<Register>,
-    /// How many words its registers take.
+    /// How many words its registers and its private memory take.
     pub words: usize,
+    /// Those that are private memory. The lanes of each word lie together, as in a register.
+    pub private: Range<usize>,
+    /// The size of each workgroup's memory.
+    pub workgroup_bytes: usize,
     pub inputs: Vec<(Input, Register)>,
     /// Those too that nothing depends on. Code for another purpose may read them.
     pub declared: Vec<Input>,

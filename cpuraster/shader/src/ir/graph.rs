@@ -40,6 +40,7 @@ pub struct Sine {
 }
 
 /// A finished graph, with what goes into it and comes out.
+#[derive(Default)]
 pub struct Lowered {
     pub nodes: Vec<Node>,
     pub value_count: usize,
@@ -49,6 +50,10 @@ pub struct Lowered {
     pub may_discard: bool,
     pub samplings: Vec<Sampling>,
     pub labels: Vec<Label>,
+    /// The size of each lane's private memory.
+    pub private_bytes: usize,
+    /// The size of each workgroup's memory.
+    pub workgroup_bytes: usize,
 }
 
 /// What is known of a value.
@@ -160,6 +165,13 @@ impl Graph {
         contents.operand_count += reads.len();
         let (reads, writes) = (values(reads), values(writes));
         contents.nodes.push(Node { op, reads, writes, is_invariant: false, line: self.line.get() });
+    }
+
+    /// The results of an operation that is neither shared nor moved.
+    pub fn run<const N: usize>(&self, op: Op, reads: &[Term]) -> [Term<'_>; N] {
+        let results = [(); N].map(|()| self.fresh());
+        self.push(op, reads, &results);
+        results
     }
 
     /// The result of an operation that depends on nothing but its arguments.

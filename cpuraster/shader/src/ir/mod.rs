@@ -12,5 +12,5 @@ pub(crate) mod term;
 
 pub use self::code::{Code, Instruction, Watch};
 pub use self::indeterminate::{Indeterminate, Site};
-pub use self::op::{Input, Label, Op, Purpose, Sampling, ScalarKind};
-pub use self::registers::{Banks, LANES, Register, Registers, from_mask, is_set};
+pub use self::op::{AtomicOp, Input, Label, Op, Purpose, SampleKind, Sampling, ScalarKind, Space};
+pub use self::registers::{Banks, LANES, Register, Registers, Row, VECTOR, from_mask, is_set};

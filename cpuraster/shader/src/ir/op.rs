@@ -1,7 +1,8 @@
 //! The operations that a shader is lowered to. Each works on one 32-bit word in each lane, and a
-//! `bool` is all ones or all zeros.
+//! `bool` is all ones or all zeros. An `f16` is held as the `f32` of the same value.
 
 pub use naga::ScalarKind;
+use texmath::Format;
 
 use super::Indeterminate;
 
@@ -18,6 +19,7 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)] // A plain tag is the quickest to dispatch on.
 pub enum Op {
     Constant(u32),
     Copy,
@@ -35,6 +37,8 @@ pub enum Op {
     Floor,
     Fract,
     Round,
+    /// The nearest value that an `f16` holds.
+    RoundToHalf,
     Sin,
     Cos,
     Atan2,
@@ -63,17 +67,37 @@ pub enum Op {
         is_down: bool,
         is_fine: bool,
     },
-    /// The word at a byte offset in this resource.
+    /// The word at a byte offset in this resource, which nothing writes.
     Load(u32),
     /// The size in bytes of a buffer, or one of a texture's width, height, depth and level count.
     Size {
-        resource: u32,
         axis: u8,
+        resource: u32,
     },
     /// The argument after the first that the first counts to, or 0 past the last.
     Pick,
     /// One of the stage's [`Sampling`]s. It takes a point, and then a level, or two gradients and a bias.
+    /// Unless it is [plain](SampleKind::Plain), a cube's layer and a reference depth follow.
     Sample(u32),
+    /// From four channels to the four words of a texel.
+    Pack(Format),
+    /// From the four words of a texel to four channels.
+    Unpack(Format),
+
+    /// A word of memory. This and the next two take the lanes that do it, and a byte offset.
+    Read(Space),
+    /// Stores so many bytes, at most 16, from the words that follow the offset.
+    Write(u8, Space),
+    /// Takes an operand and a value to compare with too, and gives what was there. Lanes go in order.
+    Atomic {
+        op: AtomicOp,
+        has_result: bool,
+        space: Space,
+    },
+    /// Zeroes private memory in all lanes, from one constant byte offset to another.
+    Clear,
+    /// Waits until the whole workgroup is here.
+    Barrier,
 
     /// Where a variable's register is needed from.
     Declare,
@@ -97,6 +121,32 @@ pub enum Op {
     Name(u32),
     /// Tells a trace the lanes that get to the next sample.
     Reach,
+}
+
+/// Memory that a stage can write. Its accesses are never shared, and stay in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// Each lane's own.
+    Private,
+    Workgroup,
+    /// One of the stage's writable buffers and textures.
+    Storage(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Load,
+    Add,
+    Subtract,
+    SignedMin,
+    UnsignedMin,
+    SignedMax,
+    UnsignedMax,
+    And,
+    Or,
+    Xor,
+    Exchange,
+    CompareExchange,
 }
 
 /// Operations that are written for one lane, and left to the compiler to vectorize.
@@ -140,10 +190,13 @@ impl Op {
     /// Whether it needs nothing but up to three arguments in its own lane.
     pub fn is_arithmetic(self) -> bool {
         use Op::*;
-        !matches!(
-            self,
-            Derivative { .. } | Load(_) | Size { .. } | Pick | Sample(_) | Indeterminate(..)
-        )
+        let fetches = matches!(self, Derivative { .. } | Load(_) | Size { .. } | Pick | Sample(_));
+        !(fetches || self.is_access() || matches!(self, Pack(_) | Unpack(_) | Indeterminate(..)))
+    }
+
+    /// Whether it reads or changes a [`Space`].
+    pub fn is_access(self) -> bool {
+        matches!(self, Self::Read(_) | Self::Write(..) | Self::Atomic { .. } | Self::Clear)
     }
 }
 
@@ -172,6 +225,12 @@ pub enum Input {
     },
     Position(usize),
     FrontFacing,
+    /// On one axis, the lane's place in its workgroup.
+    LocalId(usize),
+    /// On one axis, that workgroup's place in the dispatch.
+    WorkgroupId(usize),
+    /// The byte at which that workgroup's part of [`Space::Workgroup`] starts.
+    WorkgroupMemory,
 }
 
 /// All of a texture read that is known when it is lowered.
@@ -183,6 +242,22 @@ pub struct Sampling {
     /// Whether only the sampler's address modes count.
     pub is_unfiltered: bool,
     pub offset: Option<[i32; 3]>,
+    pub kind: SampleKind,
+}
+
+/// What a texture read gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SampleKind {
+    /// A colour. An array's layer is the point's last component.
+    Plain,
+    /// A colour of a cube array.
+    CubeArray,
+    /// In the first channel, the share of the texels that pass the sampler's test.
+    Compare,
+    /// The bits of a texel of integers. The point is in texels.
+    IntegerLoad,
+    /// The bits of this channel of four such texels.
+    IntegerGather(u8),
 }
 
 /// A `let`, a `var` or a parameter, or a vector or scalar inside one.

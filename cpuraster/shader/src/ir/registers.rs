@@ -8,6 +8,9 @@ pub const LANES: usize = 128;
 /// The lanes of the widest vector, which a value takes if it is the same in all.
 pub const VECTOR: usize = MAX_LANES;
 
+/// A word for each lane.
+pub type Row = [u32; LANES];
+
 /// Where a value is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Register {
@@ -47,6 +50,14 @@ impl Registers<'_> {
         value.store(&mut self.words[start..start + LANES][lane & (LANES - F::COUNT)..]);
     }
 
+    /// The same for the first four of some `registers`.
+    #[inline(always)]
+    pub fn set4<F: Lanes>(&mut self, registers: &[Register], lane: usize, values: Vector4<F>) {
+        for (&register, value) in registers.iter().zip(values.to_array()) {
+            self.set(register, lane, value);
+        }
+    }
+
     /// Calls `visit` with the first lane of each vector that `register` has.
     #[inline(always)]
     pub fn each<F: Lanes>(&mut self, register: Register, mut visit: impl FnMut(&mut Self, usize)) {
@@ -57,6 +68,32 @@ impl Registers<'_> {
                 break;
             }
         }
+    }
+
+    /// A copy of all its lanes. Those that are not in use hold anything.
+    #[inline(always)]
+    pub fn row(&self, register: Register) -> Row {
+        let words = &self.words[register.start as usize..][..LANES];
+        match register.lane_mask {
+            0 => [words[0].to_bits(); LANES],
+            _ => *bytemuck::cast_slice(words).as_array().expect("it has that length"),
+        }
+    }
+
+    /// The words of a register that differs from lane to lane.
+    #[inline(always)]
+    pub fn row_mut(&mut self, register: Register) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.words[register.start as usize..][..LANES])
+    }
+
+    /// A bit for each lane in which a `bool` is set.
+    #[inline(always)]
+    pub fn bitmask<F: Lanes>(&self, register: Register) -> u128 {
+        let mut bits = 0;
+        for lane in (0..self.lanes).step_by(F::COUNT) {
+            bits |= u128::from(is_set(self.get::<F>(register, lane)).to_bitmask()) << lane;
+        }
+        bits
     }
 
     /// Whether a `bool` is set in any lane.

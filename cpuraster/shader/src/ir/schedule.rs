@@ -3,7 +3,7 @@
 
 use super::code::{Code, Instruction, Watch};
 use super::graph::{Lowered, Node, Value};
-use super::op::{Input, Op, Purpose};
+use super::op::{Input, Op, Purpose, Space};
 use super::registers::{LANES, Register, VECTOR};
 
 /// Testing a mask costs about as much as two operations, and is often mispredicted.
@@ -11,8 +11,7 @@ const MIN_SKIPPED: usize = 10;
 
 impl Code {
     pub(crate) fn new(lowered: Lowered, purpose: Purpose) -> Self {
-        let Lowered { nodes, value_count, mut inputs, outputs, may_discard, samplings, labels } =
-            lowered;
+        let Lowered { nodes, value_count, mut inputs, outputs, samplings, .. } = lowered;
         let (mut nodes, is_used) = without_dead_code(nodes, value_count, &outputs);
         let declared = inputs.iter().map(|&(input, _)| input).collect();
         inputs.retain(|(_, value)| is_used[value.0]);
@@ -26,23 +25,30 @@ impl Code {
         let lives = lives(&nodes, value_count, start, &inputs, &outputs);
         let (registers, words) = allocate(&lives, &varies);
         let mut used_channels = vec![[false; 4]; samplings.len()];
-        for Node { op, writes, .. } in &nodes {
-            if let Op::Sample(index) = *op {
-                used_channels[index as usize] = [0, 1, 2, 3].map(|at| is_used[writes[at].0]);
+        for Node { op, writes, .. } in &mut nodes {
+            match op {
+                Op::Sample(index) => {
+                    used_channels[*index as usize] = [0, 1, 2, 3].map(|at| is_used[writes[at].0]);
+                }
+                Op::Atomic { has_result, .. } => *has_result = is_used[writes[0].0],
+                _ => {}
             }
         }
+        let private = words..words + lowered.private_bytes / 4 * LANES;
         let mut code = Self {
             instructions: Vec::new(),
             start,
             operands: Vec::new(),
-            words,
+            words: private.end,
+            private,
+            workgroup_bytes: lowered.workgroup_bytes,
             inputs: inputs.iter().map(|&(input, value)| (input, registers[value.0])).collect(),
             declared,
             outputs: outputs.iter().map(|value| registers[value.0]).collect(),
-            may_discard,
+            may_discard: lowered.may_discard,
             samplings,
             used_channels,
-            labels,
+            labels: lowered.labels,
         };
         code.assemble(&nodes, &registers, purpose);
         code
@@ -112,7 +118,10 @@ fn without_dead_code(nodes: Vec<Node>, count: usize, outputs: &[Value]) -> (Vec<
             }
         }
     };
-    let is_root = |op| matches!(op, Op::Loop | Op::Leave | Op::Repeat(_) | Op::Name(_) | Op::Reach);
+    let is_root = |op| {
+        matches!(op, Op::Loop | Op::Leave | Op::Repeat(_) | Op::Name(_) | Op::Reach)
+            || matches!(op, Op::Write(..) | Op::Atomic { .. } | Op::Clear | Op::Barrier)
+    };
     let roots = (0..nodes.len()).filter(|&place| is_root(nodes[place].op)).collect();
     keep(&mut is_live, roots, outputs.to_vec());
     let skips = worthwhile_skips(&nodes, &is_live);
@@ -133,6 +142,7 @@ fn worthwhile_skips(nodes: &[Node], is_live: &[bool]) -> Vec<usize> {
             }
             _ if !is_live[place] || node.is_invariant => {}
             Op::Loop | Op::Leave | Op::Sample(_) => cost += MIN_SKIPPED,
+            op if op.is_access() => cost += MIN_SKIPPED,
             _ => cost += 1,
         }
     }
@@ -142,9 +152,10 @@ fn worthwhile_skips(nodes: &[Node], is_live: &[bool]) -> Vec<usize> {
 /// Whether each value may differ from lane to lane. In replay, lanes also differ in their errors.
 fn varying(nodes: &[Node], count: usize, inputs: &[(Input, Value)], purpose: Purpose) -> Vec<bool> {
     let readers = index_by(nodes, count, |node| &node.reads);
-    let perturbed = nodes.iter().filter(|node| purpose >= Purpose::Replay && node.op.is_inexact());
+    let differs =
+        |op: Op| op == Op::Read(Space::Private) || (purpose >= Purpose::Replay && op.is_inexact());
     let mut open: Vec<_> = inputs.iter().map(|&(_, value)| value).collect();
-    open.extend(perturbed.flat_map(|node| &node.writes));
+    open.extend(nodes.iter().filter(|node| differs(node.op)).flat_map(|node| &node.writes));
     let mut varies = vec![false; count];
     while let Some(value) = open.pop() {
         if !std::mem::replace(&mut varies[value.0], true) {

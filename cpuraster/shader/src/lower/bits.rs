@@ -106,28 +106,35 @@ pub fn packing<'g>(function: MathFunction, arguments: &[Scalars<'g>]) -> Option<
 
 /// A GPU may round to either neighbour, and flush what is too small to be normal.
 pub fn to_half(x: Term) -> Term {
-    let nearest = |x| Term::apply(x, Op::Word(WordOp::ToHalf));
     let is_tiny = x.abs().less_than(half::f16::MIN_POSITIVE.to_f32());
     let error =
-        is_tiny.select(x.abs(), (x.abs() / 2048.0).and_not(from_half(nearest(x)).equals(x)));
+        is_tiny.select(x.abs(), (x.abs() / 2048.0).and_not(x.apply(Op::RoundToHalf).equals(x)));
     let others = [0x7e00u32, 0, 0x3c00].map(|bits| x.lift(bits));
-    nearest(x.within(error)).indeterminate_among(
+    half_bits(x.within(error)).indeterminate_among(
         Indeterminate::Overflow,
         x.abs().greater_than(half::f16::MAX.to_f32()),
         others,
     )
 }
 
+/// The bits of the nearest `f16`.
+pub fn half_bits(x: Term) -> Term {
+    x.apply(Op::Word(WordOp::ToHalf))
+}
+
+/// The value of the `f16` in the low 16 bits.
 pub fn from_half(bits: Term) -> Term {
     bits.apply(Op::Word(WordOp::FromHalf))
 }
 
-/// In two steps, since 2 to the exponent need not be a float.
+/// In three steps, since 2 to the exponent need not be a float, and 2⁻²⁵² still leaves the largest normal.
 pub fn ldexp<'g>(x: Term<'g>, exponent: Term<'g>) -> Term<'g> {
-    let exponent = exponent.int_max(-252i32 as u32, true).int_min(254u32, true);
+    let at_least = |exponent: Term<'g>, least: i32| exponent.int_max(least as u32, true);
+    let most = at_least(exponent, -252).int_min(254u32, true);
+    let rest = at_least(exponent, -378).int_min(254u32, true).minus(most);
     let (half, power) =
-        (exponent.shift_right(1u32, true), |e: Term<'g>| e.plus(127u32).shift_left(23u32));
-    x * power(half) * power(exponent.minus(half))
+        (most.shift_right(1u32, true), |e: Term<'g>| e.plus(127u32).shift_left(23u32));
+    x * power(rest) * power(half) * power(most.minus(half))
 }
 
 /// The fraction and the exponent. What is too small to be normal counts as 0.

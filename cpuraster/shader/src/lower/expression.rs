@@ -1,13 +1,9 @@
 //! Expressions.
 
-use naga::{
-    AddressSpace, Expression, Handle, Literal, RelationalFunction, ScalarKind, StorageAccess,
-};
+use naga::{Expression, Handle, Literal, RelationalFunction, Scalar};
 
-use super::operators::{convert, unary};
-use super::state::Place;
-use super::state::zip;
-use super::state::{Item, Lowering, Result, Scalars, variant_name};
+use super::operators::{bitcast, convert, unary};
+use super::state::{Item, Lowering, Result, Scalars, variant_name, zip};
 
 impl<'g> Lowering<'g> {
     /// Evaluates an expression here, for those after it to use.
@@ -49,20 +45,18 @@ impl<'g> Lowering<'g> {
             Expression::LocalVariable(local) => {
                 Item::Pointer(self.call().locals[local.index()].clone())
             }
-            Expression::GlobalVariable(global) => self.global(global)?,
-            ref expression => Item::Scalars(self.compute(expression)?),
-        })
-    }
-
-    fn global(&self, handle: Handle<naga::GlobalVariable>) -> Result<Item<'g>> {
-        let global = &self.module.global_variables[handle];
-        let resource = || self.interface.resource(global);
-        Ok(match global.space {
-            AddressSpace::Private => Item::Pointer(self.privates[&handle].clone()),
-            AddressSpace::Uniform | AddressSpace::Storage { access: StorageAccess::LOAD } => {
-                Item::Pointer(Place::Buffer { resource: resource(), offset: self.graph.word(0) })
+            Expression::GlobalVariable(global) => match self.globals.get(&global) {
+                Some(item) => item.clone(),
+                None => return self.refuse("a variable that is outside the stage's interface"),
+            },
+            ref expression @ (Expression::Binary { .. }
+            | Expression::Math { .. }
+            | Expression::As { .. }
+            | Expression::Derivative { .. }) => {
+                let exact = self.compute(expression)?;
+                Item::Scalars(self.rounded(exact, self.type_of(handle)))
             }
-            _ => Item::Resource(resource()),
+            ref expression => Item::Scalars(self.compute(expression)?),
         })
     }
 
@@ -112,15 +106,13 @@ impl<'g> Lowering<'g> {
             }
             Expression::Bitcast { expr, ty } => {
                 self.count(self.inner(ty))?;
-                let kinds = [Some(self.kind_of(expr)), self.inner(ty).scalar_kind()];
-                let has_float = kinds.contains(&Some(ScalarKind::Float));
-                let bits = self.scalars(expr)?.into_iter();
-                bits.map(|word| if has_float { word.read_as_float() } else { word }).collect()
+                let types = [self.type_of(expr).scalar(), self.inner(ty).scalar()];
+                bitcast(self.scalars(expr)?, types)
             }
             Expression::ArrayLength(array) => vec![self.array_length(array)?],
             Expression::ImageSample { .. } => self.sample(expression)?,
-            Expression::ImageLoad { image, coordinate, level, .. } => {
-                self.texel(image, coordinate, level)?
+            Expression::ImageLoad { image, coordinate, array_index, sample, level } => {
+                self.load_texel(image, coordinate, array_index.or(sample), level)?
             }
             Expression::ImageQuery { image, query } => self.query(image, query)?,
             _ => self.construct_value(expression, Self::scalars)?,
@@ -141,6 +133,10 @@ impl<'g> Lowering<'g> {
         Ok(match *expression {
             Expression::Literal(Literal::F32(number)) => {
                 vec![self.graph.float(number).read_as_float()]
+            }
+            Expression::Literal(Literal::F16(number)) => {
+                self.check(Scalar::F16)?;
+                vec![self.graph.float(number.to_f32())]
             }
             Expression::Literal(literal) => vec![self.graph.word(match literal {
                 Literal::U32(number) => number,

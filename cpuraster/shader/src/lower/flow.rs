@@ -2,13 +2,15 @@
 //! unless no lane takes one, and each variable then takes its own side's value.
 
 use naga::valid::FunctionInfo;
-use naga::{Block, Expression, FastHashMap, Function, Handle, Statement, SwitchCase, SwitchValue};
+use naga::{
+    Barrier, Block, Expression, FastHashMap, Function, Handle, Statement, SwitchCase, SwitchValue,
+};
 
 use super::state::{
     Call, Construct, Item, JumpTarget, Lowering, MAX_DEPTH, Result, Scalars, variant_name,
 };
-use crate::ir::graph::FALSE;
-use crate::ir::graph::Term;
+use super::variables::written_by_index;
+use crate::ir::graph::{FALSE, Term};
 use crate::ir::op::{Op, Purpose};
 
 impl<'g> JumpTarget<'g> {
@@ -20,11 +22,7 @@ impl<'g> JumpTarget<'g> {
 }
 
 impl<'g> Lowering<'g> {
-    pub(super) fn mask(&self) -> Term<'g> {
-        self.graph.term(self.graph.mask.get())
-    }
-
-    fn set_mask(&self, mask: Term) {
+    pub(super) fn set_mask(&self, mask: Term) {
         self.graph.mask.set(mask.value);
     }
 
@@ -35,6 +33,7 @@ impl<'g> Lowering<'g> {
         arguments: Vec<Item<'g>>,
     ) -> Result<Scalars<'g>> {
         let (result, line) = (self.slots.len(), self.graph.line.get());
+        let private_words = self.private_words;
         if let Some(returned) = &function.result {
             self.slots.extend(self.zeros(returned.ty)?);
         }
@@ -45,13 +44,15 @@ impl<'g> Lowering<'g> {
         let (locals, items) = (Vec::new(), FastHashMap::default());
         self.calls.push(Call { function, info, arguments, locals, items, result });
         self.name_parameters()?;
+        let indexed = written_by_index(function);
         for (handle, local) in function.local_variables.iter() {
             self.at(function.local_variables.get_span(handle));
             let first = match local.init {
                 Some(init) => self.scalars(init)?,
                 None => self.zeros(local.ty)?,
             };
-            let place = self.declare(first, local.ty, local.name.as_deref())?;
+            let is_indexed = indexed.contains(&&Expression::LocalVariable(handle));
+            let place = self.declare(first, local.ty, local.name.as_deref(), is_indexed)?;
             if local.init.is_some() {
                 self.name_variable(&place)?;
             }
@@ -59,6 +60,7 @@ impl<'g> Lowering<'g> {
         }
         self.construct(Construct::Function, written, |this| this.block(&function.body))?;
         self.calls.pop();
+        self.private_words = private_words;
         if !self.calls.is_empty() {
             self.graph.line.set(line);
         }
@@ -148,7 +150,25 @@ impl<'g> Lowering<'g> {
                     self.define(result, Item::Scalars(returned))?;
                 }
             }
-            Statement::ImageStore { .. } => return self.refuse("`textureStore`"),
+            Statement::ImageStore { image, coordinate, array_index, value } => {
+                self.store_texel(image, coordinate, array_index, value)?;
+            }
+            Statement::Atomic { pointer, fun, value, result } => {
+                let old = self.atomic(pointer, fun, value)?;
+                result.map_or(Ok(()), |result| self.define(result, Item::Scalars(old)))?;
+            }
+            Statement::ControlBarrier(scope) | Statement::MemoryBarrier(scope) => {
+                if scope.contains(Barrier::SUB_GROUP) {
+                    return self.refuse("`subgroupBarrier`");
+                }
+                self.graph.push(Op::Barrier, &[], &[]);
+            }
+            Statement::WorkGroupUniformLoad { pointer, result } => {
+                self.graph.push(Op::Barrier, &[], &[]);
+                let value = self.load(pointer)?;
+                self.graph.push(Op::Barrier, &[], &[]);
+                self.define(result, Item::Scalars(value))?;
+            }
             ref other => {
                 return self.refuse(format_args!("the statement `{}`", variant_name(other)));
             }

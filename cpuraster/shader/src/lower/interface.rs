@@ -1,19 +1,17 @@
-//! What goes into the two stages, and what comes out.
+//! What goes into a stage, and what comes out.
 
-use naga::common::wgsl::{TryToWgsl, TypeContext};
+use naga::common::wgsl::TryToWgsl;
 use naga::{
-    AddressSpace, Binding, BuiltIn, GlobalVariable, Handle, ImageClass, ImageDimension,
-    Interpolation, Sampling, ScalarKind, ShaderStage, StorageAccess, Type, TypeInner,
+    Binding, BuiltIn, Handle, Interpolation, Sampling, ScalarKind, ShaderStage, Type, TypeInner,
 };
-use texmath::ViewDimension;
+use texmath::raster::MAX_VARYINGS;
+use texmath_wgsl::Parsed;
 
 use super::state::{Attribute, EntryPoint, Interface, Item, Lowering, Result, Scalars, Varying};
 use crate::ir::Indeterminate;
 use crate::ir::graph::Term;
 use crate::ir::op::Input;
 use crate::resource::BindingType;
-use texmath::raster::MAX_VARYINGS;
-use texmath_wgsl::Parsed;
 
 /// An input or an output of a stage.
 struct Field<'a> {
@@ -76,6 +74,14 @@ impl Interface {
             Self { sets_depth: fragment.outputs().iter().any(is_depth), ..Self::default() };
         interface.add_resources(file, vertex)?;
         interface.add_resources(file, fragment)?;
+        if let Some(global) = interface.storage.first() {
+            let what = match global.ty {
+                BindingType::StorageBuffer(_) => "`var<storage, read_write>`",
+                _ => "a writable storage texture",
+            };
+            let what = format_args!("{what} in a vertex or fragment stage");
+            return Err(file.unsupported(global.line, what));
+        }
         for (fields, line) in vertex.inputs(file) {
             fields.iter().try_for_each(|field| interface.add_attribute(file, line, field))?;
         }
@@ -136,65 +142,11 @@ impl Interface {
         };
         Err(file.unsupported(line, unsupported))
     }
-
-    fn add_resources(
-        &mut self,
-        file: &Parsed,
-        EntryPoint { module, info, entry_point }: &EntryPoint,
-    ) -> Result<()> {
-        let used = info.get_entry_point(*entry_point);
-        for (handle, global) in
-            module.global_variables.iter().filter(|(handle, _)| !used[*handle].is_empty())
-        {
-            let (name, ty) =
-                (global.name.clone().unwrap_or_default(), &module.types[global.ty].inner);
-            let line = file.line(module.global_variables.get_span(handle)).unwrap_or(1);
-            let floats = ImageClass::Sampled { kind: ScalarKind::Float, multi: false };
-            let kind = match (global.space, ty) {
-                (AddressSpace::Private, _) => continue,
-                (
-                    AddressSpace::Uniform | AddressSpace::Storage { access: StorageAccess::LOAD },
-                    _,
-                ) => BindingType::Buffer(ty.size(module.to_ctx()) as usize),
-                (_, TypeInner::Sampler { comparison: false }) => BindingType::Sampler,
-                (_, &TypeInner::Image { dim, arrayed: false, class })
-                    if class == floats && dim != ImageDimension::D1 =>
-                {
-                    BindingType::Texture(match dim {
-                        ImageDimension::D3 => ViewDimension::D3,
-                        ImageDimension::Cube => ViewDimension::Cube,
-                        _ => ViewDimension::D2,
-                    })
-                }
-                (AddressSpace::Handle, _) => {
-                    return Err(file.unsupported(
-                        line,
-                        format_args!("`{}`", module.to_ctx().type_to_string(global.ty)),
-                    ));
-                }
-                (space, _) => {
-                    let (space, access) = naga::common::wgsl::address_space_str(space);
-                    let words: Vec<_> = space.into_iter().chain(access).collect();
-                    return Err(file.unsupported(line, format_args!("`var<{}>`", words.join(", "))));
-                }
-            };
-            if self.resources.iter().all(|(known, ..)| *known != name) {
-                self.resources.push((name, kind, line));
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn resource(&self, global: &GlobalVariable) -> u32 {
-        let found = self.resources.iter().position(|(name, ..)| Some(name) == global.name.as_ref());
-        // Any other is in a function that is never called.
-        found.unwrap_or_default() as u32
-    }
 }
 
 impl<'g> Lowering<'g> {
-    fn is_vertex_stage(&self) -> bool {
-        self.module.entry_points[self.stage.entry_point].stage == ShaderStage::Vertex
+    fn is_stage(&self, kind: ShaderStage) -> bool {
+        self.module.entry_points[self.stage.entry_point].stage == kind
     }
 
     /// Lowers the whole stage, and returns its [outputs](crate::ir::Code::outputs).
@@ -206,17 +158,26 @@ impl<'g> Lowering<'g> {
                 fields.iter().map(|field| self.input(field)).collect::<Result<Vec<_>>>()?;
             arguments.push(Item::Scalars(fields.concat()));
         }
+        let is_compute = self.is_stage(ShaderStage::Compute);
+        if is_compute {
+            // Spare lanes must store nothing.
+            self.set_mask(self.live);
+        }
         let returned = self.inline(
             stage.function(),
             stage.info.get_entry_point(stage.entry_point),
             arguments,
         )?;
+        if is_compute { Ok(Vec::new()) } else { self.outputs(&returned) }
+    }
 
-        let (is_vertex, varyings) = (self.is_vertex_stage(), &self.interface.varyings);
+    /// The outputs of a vertex or a fragment stage, from what it `returned`.
+    fn outputs(&self, returned: &[Term<'g>]) -> Result<Scalars<'g>> {
+        let (is_vertex, varyings) = (self.is_stage(ShaderStage::Vertex), &self.interface.varyings);
         let mut outputs =
             vec![self.graph.word(0); if is_vertex { 4 + 4 * varyings.len() } else { 5 }];
-        let (mut rest, mut has_color) = (&returned[..], false);
-        for Field { ty, binding, .. } in stage.outputs() {
+        let (mut rest, mut has_color) = (returned, false);
+        for Field { ty, binding, .. } in self.stage.outputs() {
             let own;
             (own, rest) = rest.split_at(self.count(ty)?);
             let start = match *binding {
@@ -268,9 +229,17 @@ impl<'g> Lowering<'g> {
     }
 
     fn input(&mut self, field: &Field) -> Result<Scalars<'g>> {
-        (0..self.count(field.ty)?)
-            .map(|component| self.component(field.binding, component))
-            .collect()
+        if let &Binding::BuiltIn(builtin) = field.binding
+            && self.is_stage(ShaderStage::Compute)
+        {
+            return self
+                .place_in_dispatch(builtin)
+                .map_or_else(|| self.refuse_builtin(builtin), Ok);
+        }
+        let components =
+            (0..self.count(field.ty)?).map(|index| self.component(field.binding, index));
+        let scalars = components.collect::<Result<_>>()?;
+        Ok(self.rounded(scalars, field.ty))
     }
 
     fn component(&mut self, binding: &Binding, component: usize) -> Result<Term<'g>> {
@@ -282,10 +251,12 @@ impl<'g> Lowering<'g> {
             Binding::BuiltIn(BuiltIn::Position { .. }) => Input::Position(component),
             Binding::BuiltIn(BuiltIn::FrontFacing) => Input::FrontFacing,
             Binding::BuiltIn(other) => return self.refuse_builtin(other),
-            Binding::Location { location, .. } if self.is_vertex_stage() => Input::Attribute(
-                listed(attributes.iter().position(|each| each.location == location)),
-                component,
-            ),
+            Binding::Location { location, .. } if self.is_stage(ShaderStage::Vertex) => {
+                Input::Attribute(
+                    listed(attributes.iter().position(|each| each.location == location)),
+                    component,
+                )
+            }
             Binding::Location { location, sampling, .. } => {
                 let index = listed(varyings.iter().position(|each| each.location == location));
                 if sampling == Some(Sampling::Either) {
@@ -303,12 +274,6 @@ impl<'g> Lowering<'g> {
         // A line's last vertex is its second, and its first stands in for a third.
         let last = third.same_bits(first).select(second, third);
         first.indeterminate_among(Indeterminate::EitherVertex, !last.same_bits(first), [last; 3])
-    }
-
-    fn receive(&mut self, input: Input) -> Term<'g> {
-        let term = self.graph.fresh();
-        self.inputs.push((input, term.value));
-        term
     }
 
     fn refuse_builtin<T>(&self, builtin: BuiltIn) -> Result<T> {

@@ -1,32 +1,41 @@
 //! From naga's IR to a [`Graph`]. Calls are inlined, every value is split into scalars, and a
-//! variable is followed from store to store, so that it needs no memory.
+//! small variable is followed from store to store, so that it needs no memory.
 
 mod bits;
 mod expression;
 mod flow;
 mod interface;
+mod invocation;
+mod layout;
 mod math;
+mod memory;
 mod names;
 mod operators;
 mod place;
+mod resources;
 mod state;
+mod texel;
 mod texture;
 mod unroll;
+mod variables;
 
-use naga::{AddressSpace, FastHashMap, FastIndexSet};
-use texmath_wgsl::Parsed;
+use std::cell::OnceCell;
+
+use naga::{FastHashMap, FastIndexSet};
+use texmath_wgsl::{Error, Parsed};
 
 pub use self::state::{Attribute, EntryPoint, Interface, MAX_OPERATIONS};
 use self::state::{Lowering, Result};
 use crate::ir::graph::{Graph, Lowered};
 use crate::ir::{Input, Purpose};
 
+/// A stage's graph. If it has something whose error on a GPU replay cannot bound, also the refusal of that.
 pub fn lower(
     file: &Parsed,
     stage: &EntryPoint,
     interface: &Interface,
     purpose: Purpose,
-) -> Result<Lowered> {
+) -> Result<(Lowered, Option<Error>)> {
     let graph = &Graph::new(purpose);
     let live = graph.fresh();
     let mut lowering = Lowering {
@@ -36,7 +45,10 @@ pub fn lower(
         module: &stage.module,
         interface,
         slots: Vec::new(),
-        privates: FastHashMap::default(),
+        globals: FastHashMap::default(),
+        private_words: 0,
+        max_private_words: 0,
+        workgroup_words: 0,
         calls: Vec::new(),
         targets: Vec::new(),
         depth: 0,
@@ -47,36 +59,21 @@ pub fn lower(
         inputs: vec![(Input::Live, live.value)],
         samplings: Vec::new(),
         labels: FastIndexSet::default(),
+        beyond_replay: OnceCell::new(),
     };
-    lowering.declare_privates()?;
+    lowering.declare_globals()?;
     let outputs = lowering.entry_point()?.iter().map(|term| term.value).collect();
-    let (Lowering { inputs, may_discard, samplings, labels, .. }, (nodes, value_count)) =
-        (lowering, graph.take());
-    Ok(Lowered {
+    let (nodes, value_count) = graph.take();
+    let lowered = Lowered {
         nodes,
         value_count,
-        inputs,
+        inputs: lowering.inputs,
         outputs,
-        may_discard,
-        samplings,
-        labels: labels.into_iter().collect(),
-    })
-}
-
-impl<'g> Lowering<'g> {
-    fn declare_privates(&mut self) -> Result<()> {
-        let used = self.stage.info.get_entry_point(self.stage.entry_point);
-        for (handle, global) in self.module.global_variables.iter() {
-            if global.space == AddressSpace::Private && !used[handle].is_empty() {
-                self.at(self.module.global_variables.get_span(handle));
-                let first = match global.init {
-                    Some(init) => self.constant(init)?,
-                    None => self.zeros(global.ty)?,
-                };
-                let place = self.declare(first, global.ty, global.name.as_deref())?;
-                self.privates.insert(handle, place);
-            }
-        }
-        Ok(())
-    }
+        may_discard: lowering.may_discard,
+        samplings: lowering.samplings,
+        labels: lowering.labels.into_iter().collect(),
+        private_bytes: 4 * lowering.max_private_words,
+        workgroup_bytes: 4 * lowering.workgroup_words,
+    };
+    Ok((lowered, lowering.beyond_replay.into_inner()))
 }

@@ -2,8 +2,7 @@
 
 use naga::{Expression, Handle, TypeInner};
 
-use super::state::Place;
-use super::state::{Item, Lowering, Result};
+use super::state::{Address, Item, Lowering, Place, Result};
 use crate::ir::graph::Term;
 use crate::ir::op::{Label, Op, Purpose};
 
@@ -45,12 +44,17 @@ impl<'g> Lowering<'g> {
     }
 
     /// Names the whole of the variable that `place` is in.
-    pub(super) fn name_variable(&mut self, place: &Place) -> Result<()> {
-        if let Place::Slots { variable, .. } = place
+    pub(super) fn name_variable(&mut self, place: &Place<'g>) -> Result<()> {
+        if let Place::Slots { variable, .. }
+        | Place::Memory(Address { variable: Some(variable), .. }) = place
             && let Some(name) = variable.name.filter(|_| self.is_traced())
         {
-            let scalars = self.slots[variable.slots.clone()].to_vec();
-            self.name(name.to_owned(), self.inner(variable.ty), &scalars)?;
+            let ty = self.inner(variable.ty);
+            let scalars = match place {
+                Place::Slots { .. } => self.slots[variable.slots.clone()].to_vec(),
+                Place::Memory(_) => self.read(&self.private_address(variable.clone()), ty)?,
+            };
+            self.name(name.to_owned(), ty, &scalars)?;
         }
         Ok(())
     }

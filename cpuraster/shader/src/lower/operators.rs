@@ -1,7 +1,8 @@
 //! Operators and conversions.
 
-use naga::{BinaryOperator, Expression, Handle, ScalarKind, TypeInner, UnaryOperator};
+use naga::{BinaryOperator, Expression, Handle, Scalar, ScalarKind, TypeInner, UnaryOperator};
 
+use super::bits::{from_half, half_bits};
 use super::math::{dot, trunc};
 use super::state::{Lowering, Result, Scalars, zip};
 use crate::ir::graph::Term;
@@ -38,7 +39,35 @@ pub fn convert(value: Term, from: ScalarKind, to: ScalarKind) -> Term {
     }
 }
 
+/// The same bits, from one type of scalar to another.
+pub fn bitcast(scalars: Scalars, types @ [from, to]: [Option<Scalar>; 2]) -> Scalars {
+    const HALF: Option<Scalar> = Some(Scalar::F16);
+    let words = match (from, to) {
+        (HALF, HALF) => return scalars,
+        (HALF, _) => {
+            let pairs = scalars.chunks(2);
+            pairs.map(|pair| half_bits(pair[0]) | half_bits(pair[1]).shift_left(16u32)).collect()
+        }
+        (_, HALF) => {
+            let halves =
+                scalars.into_iter().flat_map(|word| [word, word.shift_right(16u32, false)]);
+            halves.map(from_half).collect()
+        }
+        _ => scalars,
+    };
+    let has_float = types.contains(&Some(Scalar::F32));
+    words.into_iter().map(|word| if has_float { word.read_as_float() } else { word }).collect()
+}
+
 impl<'g> Lowering<'g> {
+    /// Some `scalars` that were computed in 32 bits, as a value of a type that may have fewer.
+    pub(super) fn rounded(&self, scalars: Scalars<'g>, ty: &TypeInner) -> Scalars<'g> {
+        match ty.scalar() {
+            Some(Scalar::F16) => scalars.into_iter().map(|it| it.apply(Op::RoundToHalf)).collect(),
+            _ => scalars,
+        }
+    }
+
     pub(super) fn binary(
         &mut self,
         op: BinaryOperator,

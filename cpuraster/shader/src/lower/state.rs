@@ -1,23 +1,26 @@
 //! What is known while a stage is lowered.
 
+use std::cell::OnceCell;
 use std::fmt::Display;
 use std::ops::Range;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{
-    ArraySize, Expression, FastHashMap, FastIndexSet, Function, Handle, Interpolation, Module,
-    ScalarKind, Span, Type, TypeInner,
+    Expression, FastHashMap, FastIndexSet, Function, Handle, Interpolation, Module, ScalarKind,
+    Span, Type, TypeInner,
 };
 use texmath_wgsl::{Error, Parsed};
 
 use crate::ir::graph::{Graph, Term, Value};
-use crate::ir::{Input, Label, Purpose, Sampling};
-use crate::resource::BindingType;
+use crate::ir::{Input, Label, Purpose, Sampling, Space};
+use crate::resource::Global;
 
 /// The most operations of a stage, with its calls inlined.
 pub const MAX_OPERATIONS: usize = 200_000;
-/// The most scalars in one value, and in all variables together.
+/// The most scalars in one value, and in all of an invocation's variables together.
 pub const MAX_SCALARS: usize = 16_384;
+/// The most scalars in all of a workgroup's variables.
+pub const MAX_WORKGROUP_SCALARS: usize = 65_536;
 /// The deepest that blocks and calls may nest.
 pub const MAX_DEPTH: usize = 200;
 
@@ -35,8 +38,10 @@ pub struct EntryPoint {
 /// What the stages of a program share.
 #[derive(Default)]
 pub struct Interface {
-    /// The variables with a `@binding` that either stage uses, and their lines.
-    pub resources: Vec<(String, BindingType, u32)>,
+    /// The bound variables that a stage uses, and cannot write.
+    pub resources: Vec<Global>,
+    /// Those that it can write.
+    pub storage: Vec<Global>,
     pub attributes: Vec<Attribute>,
     /// Those that the fragment stage takes.
     pub varyings: Vec<Varying>,
@@ -58,9 +63,30 @@ pub struct Varying {
 #[derive(Clone)]
 pub enum Place<'g> {
     /// Each lane's `choice` counts to one of the `starts`, which are slots.
-    Slots { variable: Variable<'g>, starts: Vec<usize>, choice: Term<'g> },
-    /// At a byte offset.
-    Buffer { resource: u32, offset: Term<'g> },
+    Slots {
+        variable: Variable<'g>,
+        starts: Vec<usize>,
+        choice: Term<'g>,
+    },
+    Memory(Address<'g>),
+}
+
+#[derive(Clone)]
+pub struct Address<'g> {
+    pub memory: Memory,
+    /// In bytes.
+    pub offset: Term<'g>,
+    /// The lanes for which no index had to be clamped to get here.
+    pub is_in_bounds: Term<'g>,
+    /// The private variable that it is in, whose slots are words of memory.
+    pub variable: Option<Variable<'g>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Memory {
+    /// One of the interface's resources.
+    ReadOnly(u32),
+    Writable(Space),
 }
 
 #[derive(Clone)]
@@ -103,6 +129,8 @@ pub enum Item<'g> {
     Pointer(Place<'g>),
     /// A texture or a sampler.
     Resource(u32),
+    /// A texture that can be written, by its [`Space::Storage`].
+    StorageTexture(u16),
 }
 
 /// One inlined call.
@@ -125,7 +153,12 @@ pub struct Lowering<'g> {
     pub interface: &'g Interface,
     /// What each scalar of each variable holds now.
     pub slots: Scalars<'g>,
-    pub privates: FastHashMap<Handle<naga::GlobalVariable>, Place<'g>>,
+    /// What each of the module's variables is, if the stage uses it.
+    pub globals: FastHashMap<Handle<naga::GlobalVariable>, Item<'g>>,
+    /// How many words of private memory are in use now, and the most that have been.
+    pub private_words: usize,
+    pub max_private_words: usize,
+    pub workgroup_words: usize,
     pub calls: Vec<Call<'g>>,
     pub targets: Vec<JumpTarget<'g>>,
     pub depth: usize,
@@ -136,6 +169,8 @@ pub struct Lowering<'g> {
     pub inputs: Vec<(Input, Value)>,
     pub samplings: Vec<Sampling>,
     pub labels: FastIndexSet<Label>,
+    /// The refusal of the first thing that runs, but whose error on a GPU replay cannot bound.
+    pub beyond_replay: OnceCell<Error>,
 }
 
 impl<'g> Lowering<'g> {
@@ -148,6 +183,23 @@ impl<'g> Lowering<'g> {
 
     pub fn refuse<T>(&self, what: impl Display) -> Result<T> {
         Err(self.file.unsupported(self.graph.line.get(), what))
+    }
+
+    pub fn note_beyond_replay(&self, what: impl Display) {
+        self.beyond_replay.get_or_init(|| self.file.unsupported(self.graph.line.get(), what));
+    }
+
+    pub fn mask(&self) -> Term<'g> {
+        self.graph.term(self.graph.mask.get())
+    }
+
+    pub fn receive(&mut self, input: Input) -> Term<'g> {
+        if let Some(&(_, value)) = self.inputs.iter().find(|(known, _)| *known == input) {
+            return self.graph.term(value);
+        }
+        let term = self.graph.fresh();
+        self.inputs.push((input, term.value));
+        term
     }
 
     /// About how many operations there are so far. Work that folds away counts a little too.
@@ -184,39 +236,12 @@ impl<'g> Lowering<'g> {
         self.type_of(expression).scalar_kind().unwrap_or(ScalarKind::Float)
     }
 
-    pub fn check(&self, scalar: naga::Scalar) -> Result<()> {
-        use naga::common::wgsl::TryToWgsl;
-        match scalar {
-            naga::Scalar::BOOL | naga::Scalar { width: 4, .. } => Ok(()),
-            _ => self.refuse(format_args!("`{}`", scalar.to_wgsl_for_diagnostics())),
+    /// The type of a value, or of what a pointer points to.
+    pub fn pointee(&self, expression: Handle<Expression>) -> TypeInner {
+        match self.type_of(expression).pointer_base_type() {
+            Some(base) => base.inner_with(&self.module.types).clone(),
+            None => self.type_of(expression).clone(),
         }
-    }
-
-    /// How many scalars a type has.
-    pub fn count(&self, ty: &TypeInner) -> Result<usize> {
-        ty.scalar().map_or(Ok(()), |scalar| self.check(scalar))?;
-        let count = match *ty {
-            TypeInner::Scalar(_) => 1,
-            TypeInner::Vector { size, .. } => size as usize,
-            TypeInner::Matrix { columns, rows, .. } => columns as usize * rows as usize,
-            TypeInner::Array { base, size: ArraySize::Constant(length), .. } => {
-                self.count(self.inner(base))?.saturating_mul(length.get() as usize)
-            }
-            TypeInner::Struct { ref members, .. } => self.count_members(members)?,
-            _ => return self.refuse(format_args!("the type `{}`", variant_name(ty))),
-        };
-        if count > MAX_SCALARS {
-            return self.refuse(format_args!("a value of more than {MAX_SCALARS} numbers"));
-        }
-        Ok(count)
-    }
-
-    pub fn count_members(&self, members: &[naga::StructMember]) -> Result<usize> {
-        members.iter().map(|member| self.count(self.inner(member.ty))).sum()
-    }
-
-    pub fn zeros(&self, ty: Handle<Type>) -> Result<Scalars<'g>> {
-        Ok(vec![self.graph.word(0); self.count(self.inner(ty))?])
     }
 }
 

@@ -1,15 +1,13 @@
-//! Derivatives, and the texture built-ins.
+//! Derivatives, and the texture built-ins that take a sampler.
 
-use naga::{
-    DerivativeAxis, DerivativeControl, Expression, Handle, ImageDimension, ImageQuery, SampleLevel,
-    TypeInner,
-};
+use naga::{DerivativeAxis, DerivativeControl, Expression, Handle, SampleLevel, ScalarKind};
+use texmath::{SampleType, ViewDimension};
 
-use super::state::zip;
-use super::state::{Item, Lowering, Result, Scalars};
+use super::operators::convert;
+use super::state::{Lowering, Result, Scalars, zip};
 use crate::ir::Indeterminate;
 use crate::ir::graph::Term;
-use crate::ir::op::{Op, Purpose, Sampling};
+use crate::ir::op::{Op, Purpose, SampleKind, Sampling};
 
 impl<'g> Lowering<'g> {
     pub(super) fn derivative(
@@ -37,90 +35,9 @@ impl<'g> Lowering<'g> {
         !(across | down | step(across, true)).abs().equals(0.0)
     }
 
-    fn resource(&mut self, expression: Handle<Expression>) -> Result<u32> {
-        match self.item(expression)? {
-            Item::Resource(resource) => Ok(resource),
-            _ => self.refuse("`binding_array`"),
-        }
-    }
-
-    fn dimension(&self, image: Handle<Expression>) -> ImageDimension {
-        match *self.type_of(image) {
-            TypeInner::Image { dim, .. } => dim,
-            _ => ImageDimension::D2,
-        }
-    }
-
-    fn level_count(&self, resource: u32) -> Term<'g> {
-        self.graph.apply(Op::Size { resource, axis: 3 }, &[])
-    }
-
-    fn size(&mut self, image: Handle<Expression>, level: Term<'g>) -> Result<Scalars<'g>> {
-        let (resource, axes) = (
-            self.resource(image)?,
-            if self.dimension(image) == ImageDimension::D3 { 3 } else { 2 },
-        );
-        let side = |axis| self.graph.apply(Op::Size { resource, axis }, &[]);
-        Ok((0..axes).map(|axis| side(axis).shift_right(level, false).int_max(1u32, true)).collect())
-    }
-
-    /// A level that the texture has, and whether the one that was asked for is not.
-    fn level(
-        &mut self,
-        image: Handle<Expression>,
-        level: Option<Handle<Expression>>,
-    ) -> Result<(Term<'g>, Term<'g>)> {
-        let Some(level) = level else { return Ok((self.graph.word(0), self.graph.word(0))) };
-        let (level, resource) = (self.scalars(level)?[0], self.resource(image)?);
-        let count = self.level_count(resource);
-        Ok((level.int_min(count.minus(1u32), false), !level.int_less(count, false)))
-    }
-
-    pub(super) fn query(
-        &mut self,
-        image: Handle<Expression>,
-        query: ImageQuery,
-    ) -> Result<Scalars<'g>> {
-        let ImageQuery::Size { level } = query else {
-            return self.resource(image).map(|resource| vec![self.level_count(resource)]);
-        };
-        let ((level, is_outside), others) =
-            (self.level(image, level)?, [0, 2, 64].map(|size| self.graph.word(size)));
-        let size = self.size(image, level)?.into_iter();
-        Ok(size
-            .map(|side| {
-                side.indeterminate_among(Indeterminate::TexelOutOfBounds, is_outside, others)
-            })
-            .collect())
-    }
-
-    /// `textureLoad`.
-    pub(super) fn texel(
-        &mut self,
-        image: Handle<Expression>,
-        coordinate: Handle<Expression>,
-        level: Option<Handle<Expression>>,
-    ) -> Result<Scalars<'g>> {
-        let (level, is_outside) = self.level(image, level)?;
-        let (arguments, float) = ([self.scalars(coordinate)?, self.size(image, level)?], |x| {
-            Term::apply(x, Op::FromInt)
-        });
-        let point = zip(&arguments, |[texel, side, ..]| (float(texel) + 0.5) / float(side));
-        let sides = zip(&arguments, |[texel, side, ..]| !texel.int_less(side, false));
-        let is_outside = sides.into_iter().fold(is_outside, |a, b| a | b);
-        let sampling = Sampling {
-            texture: self.resource(image)?,
-            sampler: None,
-            is_unfiltered: true,
-            offset: None,
-        };
-        let others = [0.0, 1.0, 0.5].map(|number| self.graph.float(number));
-        let color = self.read(sampling, &[&point], float(level)).into_iter();
-        Ok(color
-            .map(|channel| {
-                channel.indeterminate_among(Indeterminate::TexelOutOfBounds, is_outside, others)
-            })
-            .collect())
+    /// A scalar of any type, as a float.
+    fn number(&mut self, expression: Handle<Expression>) -> Result<Term<'g>> {
+        Ok(convert(self.scalars(expression)?[0], self.kind_of(expression), ScalarKind::Float))
     }
 
     pub(super) fn sample(&mut self, expression: &Expression) -> Result<Scalars<'g>> {
@@ -129,60 +46,84 @@ impl<'g> Lowering<'g> {
             sampler,
             gather,
             coordinate,
+            array_index,
             offset,
             level,
+            depth_ref,
             clamp_to_edge,
-            ..
         } = expression
         else {
             unreachable!("it is called for samples")
         };
-        let (graph, mut point) = (self.graph, self.scalars(coordinate)?);
+        let (ty, zero) = (self.texture_type(image), self.graph.float(0.0));
         let sampling = Sampling {
             texture: self.resource(image)?,
             sampler: Some(self.resource(sampler)?),
             is_unfiltered: gather.is_some(),
             offset: offset.map(|offset| self.offset(offset)).transpose()?,
+            kind: match (gather, depth_ref) {
+                (Some(channel), _) if ty.is_integer() => SampleKind::IntegerGather(channel as u8),
+                (_, Some(_)) => SampleKind::Compare,
+                _ if ty.dimension == ViewDimension::CubeArray => SampleKind::CubeArray,
+                _ => SampleKind::Plain,
+            },
         };
-        let zero = graph.float(0.0);
-        if self.dimension(image) == ImageDimension::Cube {
+        let layer = array_index.map(|index| self.number(index)).transpose()?;
+        let reference = depth_ref.map(|depth| self.number(depth)).transpose()?;
+        let mut point = self.scalars(coordinate)?;
+        if ty.dimension.is_cube() {
             point = with_zero_marked(&point);
         }
-        let half_texel = self
-            .size(image, zero)?
-            .into_iter()
-            .map(|side| graph.float(0.5) / side.apply(Op::FromInt));
-        let half_texel: Vec<_> = half_texel.collect();
-        if let Some(channel) = gather {
-            let corners = match self.dimension(image) {
-                ImageDimension::Cube => corners_on_cube(&point, half_texel[0]),
-                _ => CORNERS
-                    .map(|[x, y]| vec![point[0] + half_texel[0] * x, point[1] + half_texel[1] * y]),
-            };
-            return Ok(corners
-                .map(|corner| self.read(sampling, &[&corner], zero)[channel as usize])
-                .to_vec());
+        let sides = self.size(image, zero)?.into_iter();
+        let half_texel: Vec<_> =
+            sides.map(|side| zero.lift(0.5) / side.apply(Op::FromInt)).collect();
+        let at = |this: &mut Self, mut point: Scalars<'g>, steps: &[Scalars<'g>], last| {
+            point.extend(layer);
+            let vectors: Vec<_> = [&point].into_iter().chain(steps).collect();
+            this.sample_op(sampling, &vectors, last, reference)
+        };
+        match gather {
+            Some(_) if ty.is_integer() => return Ok(at(self, point, &[], zero)),
+            Some(channel) => {
+                let corners = match ty.dimension.is_cube() {
+                    true => corners_on_cube(&point, half_texel[0]),
+                    false => CORNERS.map(|[x, y]| {
+                        vec![point[0] + half_texel[0] * x, point[1] + half_texel[1] * y]
+                    }),
+                };
+                return Ok(corners.map(|it| at(self, it, &[], zero)[channel as usize]).to_vec());
+            }
+            None => {}
         }
         if clamp_to_edge {
             point =
                 zip(&[point, half_texel], |[at, margin, ..]| at.clamp(margin, margin.complement()));
         }
-        let step = |this: &Self, axis| {
-            point
-                .iter()
-                .map(|&x| this.derivative(x, axis, DerivativeControl::None))
-                .collect::<Vec<_>>()
+        let (steps, last) = self.level_of_detail(level, &point)?;
+        let mut color = at(self, point, &steps, last);
+        color.truncate(if ty.sample_type == SampleType::Depth { 1 } else { 4 });
+        Ok(color)
+    }
+
+    /// Two gradients and a bias, or none and a level.
+    fn level_of_detail(
+        &mut self,
+        level: SampleLevel,
+        point: &[Term<'g>],
+    ) -> Result<(Vec<Scalars<'g>>, Term<'g>)> {
+        let zero = self.graph.float(0.0);
+        let steps = |this: &Self| {
+            let step = |axis, x| this.derivative(x, axis, DerivativeControl::None);
+            let axes = [DerivativeAxis::X, DerivativeAxis::Y];
+            axes.map(|axis| point.iter().map(|&x| step(axis, x)).collect()).to_vec()
         };
-        let (steps, last) = match level {
+        Ok(match level {
             SampleLevel::Zero => (Vec::new(), zero),
-            SampleLevel::Exact(level) => (Vec::new(), self.scalars(level)?[0]),
+            SampleLevel::Exact(level) => (Vec::new(), self.number(level)?),
             SampleLevel::Gradient { x, y } => (vec![self.scalars(x)?, self.scalars(y)?], zero),
-            SampleLevel::Auto | SampleLevel::Bias(_) => (
-                vec![step(self, DerivativeAxis::X), step(self, DerivativeAxis::Y)],
-                if let SampleLevel::Bias(bias) = level { self.scalars(bias)?[0] } else { zero },
-            ),
-        };
-        Ok(self.read(sampling, &[&point].into_iter().chain(&steps).collect::<Vec<_>>(), last))
+            SampleLevel::Auto => (steps(self), zero),
+            SampleLevel::Bias(bias) => (steps(self), self.number(bias)?),
+        })
     }
 
     fn offset(&mut self, offset: Handle<Expression>) -> Result<[i32; 3]> {
@@ -190,21 +131,26 @@ impl<'g> Lowering<'g> {
         Ok([0, 1, 2].map(|axis| offset.get(axis).and_then(|x| x.constant()).unwrap_or(0) as i32))
     }
 
-    /// An [`Op::Sample`] of some vectors and a last number.
-    fn read(
+    /// An [`Op::Sample`] of a point and any gradients, and a last number.
+    pub(super) fn sample_op(
         &mut self,
         sampling: Sampling,
         vectors: &[&Scalars<'g>],
         last: Term<'g>,
+        reference: Option<Term<'g>>,
     ) -> Scalars<'g> {
         let (graph, zero) = (self.graph, self.graph.float(0.0));
-        let padded = vectors.iter().flat_map(|vector| vector.iter().copied().chain([zero]).take(3));
-        let (reads, color) =
-            (padded.chain([last]).collect::<Vec<_>>(), [(); 4].map(|()| graph.fresh()));
+        let component = |vector: &Scalars<'g>, axis| vector.get(axis).copied().unwrap_or(zero);
+        let padded =
+            vectors.iter().flat_map(|vector| [0, 1, 2].map(|axis| component(vector, axis)));
+        let mut reads: Vec<_> = padded.chain([last]).collect();
+        if sampling.kind != SampleKind::Plain {
+            reads.extend([component(vectors[0], 3), reference.unwrap_or(zero)]);
+        }
         if graph.purpose == Purpose::Trace {
             graph.push(Op::Reach, &[self.mask()], &[]);
         }
-        graph.push(Op::Sample(self.samplings.len() as u32), &reads, &color);
+        let color = graph.run::<4>(Op::Sample(self.samplings.len() as u32), &reads);
         self.samplings.push(sampling);
         color.map(Term::read_as_float).to_vec()
     }

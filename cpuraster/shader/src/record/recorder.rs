@@ -66,8 +66,7 @@ impl Structure {
                 Entry::Uniform(offset) => graph.word(offset).apply(Op::Load(0)),
                 Entry::Channel(channel) => channels[usize::from(channel)],
                 Entry::Apply(op @ Op::Sample(_), _) => {
-                    channels = [(); 4].map(|()| graph.fresh());
-                    graph.push(op, &reads, &channels);
+                    channels = graph.run(op, &reads);
                     live
                 }
                 Entry::Apply(op @ Op::Name(_), _) => {
@@ -87,8 +86,16 @@ impl Structure {
         let outputs = self.outputs.iter().map(|&id| terms[id as usize].value).collect();
         let ((nodes, value_count), samplings) = (graph.take(), self.samplings.clone());
         let labels = self.labels.clone();
-        let lowered =
-            Lowered { nodes, value_count, inputs, outputs, may_discard: true, samplings, labels };
+        let lowered = Lowered {
+            nodes,
+            value_count,
+            inputs,
+            outputs,
+            may_discard: true,
+            samplings,
+            labels,
+            ..Lowered::default()
+        };
         Code::new(lowered, Purpose::Replay)
     }
 }

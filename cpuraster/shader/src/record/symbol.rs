@@ -11,7 +11,7 @@ use super::recording::{Entry, Id, RECORDING, Recording};
 use crate::Resource;
 use crate::ir::op::WordOp;
 use crate::ir::term::SIGN;
-use crate::ir::{Input, Label, Op, Sampling, ScalarKind};
+use crate::ir::{Input, Label, Op, SampleKind, Sampling, ScalarKind};
 use crate::run::LevelOfDetail;
 
 /// A float in the IR. It means something only inside [`Recorder::record`](super::Recorder::record).
@@ -70,6 +70,7 @@ impl Symbol {
                 sampler: Some(recording.add_resource(Resource::Sampler(*sampler))),
                 is_unfiltered: false,
                 offset: offset.map(Into::into),
+                kind: SampleKind::Plain,
             };
             recording.apply(Op::Sample(recording.structure.samplings.len() as u32), &operands);
             recording.structure.samplings.push(sampling);

@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 
-use texmath::lanes::{IntLanes, Kernel, Lanes, MAX_LANES, Mask, SimdLevel, WIDTH, outlined};
+use texmath::lanes::{Kernel, Lanes, SimdLevel, WIDTH, outlined};
 
-use super::{STEP_LIMIT, SampledTexture, Stage, StageError};
+use super::access::{Shared, access};
+use super::fetch::fetch;
+use super::{Stage, StageError};
 use crate::ir::arithmetic::compute;
-use crate::ir::{Banks, Code, Instruction, LANES, Op, Register, Registers, Watch};
+use crate::ir::{Banks, Instruction, LANES, Op, Registers, Watch};
 
 /// Sees some of the instructions that run, and may change their results.
 pub trait Watcher {
@@ -35,8 +37,10 @@ thread_local! {
 /// A stage, with this thread's registers on loan.
 pub struct Machine<'a> {
     pub(crate) stage: &'a Stage<'a>,
-    /// How many instructions its last run took.
+    /// How many instructions its last run took, or has taken so far.
     pub(crate) steps: usize,
+    /// Where that run goes on, if it is waiting.
+    waiting: Option<Position>,
     bank_count: usize,
     memory: Memory,
 }
@@ -55,7 +59,7 @@ impl<'a> Machine<'a> {
         }
         // Inputs may be written that are never run.
         memory.owner.take_if(|&mut (id, _, banks)| (id, banks) != (stage.id, bank_count));
-        Self { stage, steps: 0, bank_count, memory }
+        Self { stage, steps: 0, waiting: None, bank_count, memory }
     }
 
     #[inline(always)]
@@ -80,9 +84,27 @@ impl<'a> Machine<'a> {
         lanes: usize,
         watcher: Option<&mut dyn Watcher>,
     ) -> Result<(), StageError> {
-        let run = Run { machine: self, lanes, watcher };
-        self.steps = simd.run(run).map_err(|line| (self.stage.loop_error)(line))?;
+        self.advance(simd, lanes, watcher, None)
+    }
+
+    /// The same for a stage with `shared` memory, until it ends or [waits](Self::is_waiting).
+    /// If it was waiting, it goes on from there.
+    pub(super) fn advance(
+        &mut self,
+        simd: SimdLevel,
+        lanes: usize,
+        watcher: Option<&mut dyn Watcher>,
+        shared: Option<Shared>,
+    ) -> Result<(), StageError> {
+        let run = Run { machine: self, lanes, watcher, shared };
+        let (cursor, waiting) = simd.run(run).map_err(|line| (self.stage.loop_error)(line))?;
+        (self.steps, self.waiting) = (cursor.next.saturating_add_signed(cursor.jumped), waiting);
         Ok(())
+    }
+
+    /// Whether it has stopped at an access that needs its log to be committed first.
+    pub(super) fn is_waiting(&self) -> bool {
+        self.waiting.is_some()
     }
 }
 
@@ -92,37 +114,47 @@ pub fn interpreter_is_optimized() -> bool {
     texmath::lanes::is_optimized::<Machine>()
 }
 
-struct Run<'a, 'b, 'c> {
+struct Run<'a, 'b, 'c, 'd> {
     machine: &'a mut Machine<'b>,
     lanes: usize,
     watcher: Option<&'a mut (dyn Watcher + 'c)>,
+    shared: Option<Shared<'d>>,
 }
 
-impl Kernel for Run<'_, '_, '_> {
-    /// The steps that it took, or the line of the loop that passed the step limit.
-    type Output = Result<usize, u32>;
+impl Kernel for Run<'_, '_, '_, '_> {
+    /// How far it got, and where it is waiting; or the line of the loop that passed the step limit.
+    type Output = Result<(Cursor, Option<Position>), u32>;
 
     #[inline(always)]
     fn run<F: Lanes>(self) -> Self::Output {
-        let Self { machine, lanes, mut watcher } = self;
+        let Self { machine, lanes, mut watcher, mut shared } = self;
         let (stage, code) = (machine.stage, &*machine.stage.code);
         // What runs once fills one vector, so a wider one has to run it again.
         let owner = (stage.id, F::Interleaved::COUNT, machine.bank_count);
         let is_ready = machine.memory.owner.replace(owner) == Some(owner);
+        let mut waiting = machine.waiting.take();
         let (bank_count, mut banks) = (machine.bank_count, machine.banks());
         let mut cursor = Cursor { next: code.start * usize::from(is_ready), jumped: 0 };
         loop {
             // Each bank in turn goes as far as it can alone, while its registers are in the cache.
-            let first = cursor;
-            for index in 0..bank_count {
+            let from = waiting.take().unwrap_or(Position { bank: 0, own: cursor, later: cursor });
+            for index in from.bank..bank_count {
                 let registers =
                     Registers { words: &mut banks.words[index * banks.bank_words..], lanes };
                 let bank = Bank { index, is_only: bank_count == 1, registers };
-                cursor = bank.run::<F::Interleaved>(stage, first, &mut watcher)?;
+                let first = if index == from.bank { from.own } else { from.later };
+                cursor = bank.run::<F::Interleaved>(stage, first, &mut watcher, &mut shared)?;
+                if code.instructions.get(cursor.next).is_some_and(|next| next.op.is_access()) {
+                    return Ok((cursor, Some(Position { bank: index, own: cursor, ..from })));
+                }
             }
             let Some(instruction) = code.instructions.get(cursor.next) else {
-                return Ok(cursor.next.saturating_add_signed(cursor.jumped));
+                return Ok((cursor, None));
             };
+            if instruction.op == Op::Barrier {
+                cursor.next += 1;
+                continue;
+            }
             if instruction.watch == Watch::Delegated {
                 watcher.as_mut().expect("replay has a watcher").run(instruction, &mut banks);
                 cursor.next += 1;
@@ -134,9 +166,18 @@ impl Kernel for Run<'_, '_, '_> {
                 is_set = Registers { words, lanes }.any::<F::Interleaved>(instruction.sources[0]);
                 bank += 1;
             }
-            cursor = cursor.after_branch(code, instruction, is_set)?;
+            cursor = cursor.after_branch(stage, instruction, is_set)?;
         }
     }
+}
+
+/// Where all banks are, while one of them is part of the way to the next instruction that they share.
+#[derive(Clone, Copy)]
+struct Position {
+    bank: usize,
+    own: Cursor,
+    /// That of the banks after it.
+    later: Cursor,
 }
 
 #[derive(Clone, Copy)]
@@ -152,14 +193,18 @@ impl Cursor {
     #[inline(always)]
     fn after_branch(
         self,
-        code: &Code,
+        stage: &Stage,
         instruction: &Instruction,
         is_set: bool,
     ) -> Result<Self, u32> {
         let (next, target) = (self.next + 1, instruction.jump as usize);
         let steps = next as isize + self.jumped;
         match (instruction.op, is_set) {
-            (Op::Repeat(line), true) if steps > (STEP_LIMIT + code.start) as isize => Err(line),
+            (Op::Repeat(line), true)
+                if steps as usize > stage.step_limit.saturating_add(stage.code.start) =>
+            {
+                Err(line)
+            }
             (Op::Repeat(_), true) | (Op::Skip | Op::Leave, false) => {
                 Ok(Self { next: target, jumped: steps - target as isize })
             }
@@ -175,13 +220,15 @@ struct Bank<'a> {
 }
 
 impl Bank<'_> {
-    /// Runs from a `cursor` to the end, or to an instruction that needs the other banks.
+    /// Runs from a `cursor` to the end, to an instruction that needs the other banks, or to an
+    /// access that has to wait.
     #[inline(always)]
     fn run<F: Lanes>(
         self,
         stage: &Stage,
         cursor: Cursor,
         watcher: &mut Option<&mut (dyn Watcher + '_)>,
+        shared: &mut Option<Shared>,
     ) -> Result<Cursor, u32> {
         outlined!({
             // Locals whose address never escapes stay in the processor's registers.
@@ -190,21 +237,21 @@ impl Bank<'_> {
             let (code, instructions) = (&*stage.code, &stage.code.instructions[..]);
             let least = watcher.as_ref().map_or(Watch::Delegated, |it| it.watches(index));
             while let Some(instruction) = instructions.get(cursor.next) {
-                let (Instruction { op, target, sources, .. }, registers) =
-                    (instruction, &mut Registers { words, lanes });
-                if !compute::<F>(registers, *op, *target, sources) {
-                    let is_branch = matches!(op, Op::Skip | Op::Leave | Op::Repeat(_));
-                    if is_branch && is_only {
-                        cursor = cursor.after_branch(
-                            code,
-                            instruction,
-                            registers.any::<F>(sources[0]),
-                        )?;
-                        continue;
-                    } else if is_branch || instruction.watch == Watch::Delegated {
-                        break;
+                let (Instruction { op, target, sources, .. }, mut registers) =
+                    (instruction, Registers { words, lanes });
+                if !compute::<F>(&mut registers, *op, *target, sources) {
+                    match op {
+                        Op::Skip | Op::Leave | Op::Repeat(_) if is_only => {
+                            let is_set = registers.any::<F>(sources[0]);
+                            cursor = cursor.after_branch(stage, instruction, is_set)?;
+                            continue;
+                        }
+                        Op::Skip | Op::Leave | Op::Repeat(_) | Op::Barrier => break,
+                        _ if instruction.watch == Watch::Delegated => break,
+                        _ if !op.is_access() => fetch::<F>(stage, instruction, registers),
+                        _ if access::<F::Part>(code, instruction, registers, shared) => {}
+                        _ => break,
                     }
-                    fetch::<F>(stage, instruction, Registers { words, lanes });
                 }
                 if instruction.watch >= least
                     && let Some(watcher) = watcher
@@ -216,62 +263,4 @@ impl Bank<'_> {
             Ok(cursor)
         })
     }
-}
-
-/// The operations that read other lanes, or resources.
-#[inline(always)]
-fn fetch<F: Lanes>(stage: &Stage, instruction: &Instruction, mut registers: Registers) {
-    let &Instruction { op, target, sources: [first, ..], .. } = instruction;
-    F::vectorize(
-        #[inline(always)]
-        move || {
-            let (operands, resources) = (stage.code.operands(instruction), &*stage.resources);
-            let lanes = (registers.lanes & target.lane_mask as usize).max(1);
-            for lane in (0..lanes).step_by(F::COUNT) {
-                let argument: F = registers.get(first, lane);
-                let value = match op {
-                    Op::Derivative { is_down, is_fine } => argument.derivative(is_down, is_fine),
-                    Op::Load(buffer) => {
-                        let bytes = resources[buffer as usize].bytes();
-                        F::with_bits(
-                            F::Int::gather_coherent::<1, 1>(bytes, &argument.bits(), 0)[0][0],
-                        )
-                    }
-                    Op::Size { resource, axis } => {
-                        F::with_bits(F::Int::splat(resources[resource as usize].size(axis) as i32))
-                    }
-                    Op::Pick => pick(&registers, argument, &operands[1..operands.len() - 1], lane),
-                    Op::Sample(_) => {
-                        let sampled = SampledTexture::new(stage, instruction);
-                        let (point, lod) = sampled.arguments::<F>(&registers, lane);
-                        let color = sampled.at(&sampled.sampler, point, lod).to_array();
-                        for (&register, channel) in sampled.results.iter().zip(color) {
-                            registers.set(register, lane, channel);
-                        }
-                        continue;
-                    }
-                    _ => return,
-                };
-                registers.set(target, lane, value);
-            }
-        },
-    );
-}
-
-#[inline(always)]
-fn pick<F: Lanes>(registers: &Registers, index: F, choices: &[Register], lane: usize) -> F {
-    let (index, mut indices, mut values) = (index.bits(), [0; MAX_LANES], [0.0; MAX_LANES]);
-    index.store(&mut indices);
-    if index.equals(F::Int::splat(indices[0])).all() {
-        return match choices.get(indices[0] as usize) {
-            Some(&choice) => registers.get(choice, lane),
-            None => F::splat(0.0),
-        };
-    }
-    for (offset, (value, &index)) in values.iter_mut().zip(&indices).enumerate().take(F::COUNT) {
-        if let Some(&choice) = choices.get(index as usize) {
-            *value = registers.get(choice, lane + offset);
-        }
-    }
-    F::load(&values)
 }

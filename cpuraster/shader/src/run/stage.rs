@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use texmath_wgsl::Error;
+use texmath_wgsl::{Error, Parsed};
 
 use crate::Resource;
 use crate::ir::Code;
@@ -19,7 +19,8 @@ pub enum StageError {
     /// A loop passed the [step limit](STEP_LIMIT).
     #[error(transparent)]
     Runaway(Error),
-    /// A shader in Rust does something that the IR cannot hold, so it can be rendered but not replayed.
+    /// A shader can be rendered but not replayed: in Rust, it does something that the IR cannot hold, and
+    /// in WGSL, it uses something whose error on a GPU has no known bounds.
     #[error(transparent)]
     Unrecordable(Error),
 }
@@ -32,13 +33,14 @@ impl StageError {
     }
 }
 
-/// A vertex or a fragment stage, bound to its resources.
+/// A stage, bound to its resources.
 #[derive(Clone)]
 pub struct Stage<'a> {
     pub code: Arc<Code>,
     pub resources: Arc<[Resource<'a>]>,
     /// The error of the loop that an [`Op::Repeat`](crate::ir::Op::Repeat) names.
     pub(crate) loop_error: Arc<dyn Fn(u32) -> StageError + Send + Sync>,
+    pub(crate) step_limit: usize,
     /// Tells it from every other stage.
     pub(crate) id: u64,
 }
@@ -51,6 +53,20 @@ impl<'a> Stage<'a> {
     ) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let id = COUNT.fetch_add(1, Ordering::Relaxed);
-        Self { code, resources, loop_error: Arc::new(loop_error), id }
+        Self { code, resources, loop_error: Arc::new(loop_error), step_limit: STEP_LIMIT, id }
+    }
+
+    /// A stage that was lowered from `file`.
+    pub(crate) fn of_file(
+        file: Arc<Parsed>,
+        code: Arc<Code>,
+        resources: Arc<[Resource<'a>]>,
+        step_limit: usize,
+    ) -> Self {
+        let loop_error = move |line| {
+            let problem = format_args!("this loop was stopped at the limit of {step_limit} steps");
+            StageError::Runaway(file.error(line, problem))
+        };
+        Self { step_limit, ..Self::new(code, resources, loop_error) }
     }
 }

@@ -28,6 +28,9 @@ pub fn judge(
     precision: &Precision,
     judged: Frame,
 ) -> Result<Verdict, StageError> {
+    for shader in pass.draws.iter().filter_map(|draw| draw.program().wgsl()) {
+        shader.compiled().check_replayable().map_err(StageError::Unrecordable)?;
+    }
     let mut reference = judged.clone();
     rasterizer.try_render(pass, &mut reference).map_err(StageError::Runaway)?;
     let Portability { unportable, accepted, alternatives, max_steps } =

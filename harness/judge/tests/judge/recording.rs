@@ -94,7 +94,7 @@ fn ranges(pass: &Pass) -> Vec<[[u16; 4]; 2]> {
 
 fn compiled(fragment: &str) -> Compiled {
     let text = format!(
-        "@vertex fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+        "enable f16; @vertex fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
             return vec4f(vec2f(vec2(index & 1, index >> 1)) * 4.0 - 1.0, 0.5, 1.0);
         }}
         @fragment fn color(@builtin(position) at: vec4f) -> @location(0) vec4f {{ {fragment} }}"
@@ -118,6 +118,17 @@ fn twins_in_rust_and_wgsl_get_the_same_ranges() {
             "{rust:?} and {wgsl:?} at {x}"
         );
     }
+}
+
+#[test]
+fn wgsl_that_has_no_bounds_is_refused_even_where_the_frames_are_equal() {
+    let halves = compiled("return vec4f(vec4h(at) / 64.0);");
+    let halves = halves.bind(|_| None, |_, _| None).unwrap();
+    let (pass, mut frame) = (pass([Draw::new(&halves, &[[0, 1, 2]])]), Frame::new(8, 8).unwrap());
+    let mut rasterizer = Rasterizer::default();
+    rasterizer.render(&pass, &mut frame);
+    let refusal = judge(&mut rasterizer, &pass, &Precision::COMMON, frame).err().unwrap();
+    assert_eq!(refusal.to_string(), "test.wgsl:4: `f16` is not supported");
 }
 
 #[test]

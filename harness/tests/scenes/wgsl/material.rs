@@ -133,6 +133,7 @@ fn errors_have_the_users_own_lines() {
         (returning("@group(0) @binding(0) var t: texture_2d_array<f32>;", "textureLoad(t, vec2i(), 0, 0)"), ":2: `texture_2d_array<f32>` is not"),
         (returning("@group(0) @binding(0) var<storage, read_write> s: f32;", "s"), ":2: `var<storage, read_write>` is not"),
         (returning("enable f16;", "f32(f16(pixel.x))"), "effect.wgsl:4: `f16` is not supported"),
+        (returning("var<immediate> gain: f32;", "gain"), "effect.wgsl:2: `var<immediate>` is not supported"),
         (returning("", "subgroupAdd(pixel.x)"), "effect.wgsl:4: the statement `SubgroupCollectiveOperation` is not"),
         ("\n@fragment fn main(@builtin(sample_index) s: u32) -> @location(0) vec4f { return vec4f(); }".into(), ":2: `@builtin(sample_index)` is not"),
         ("@fragment fn main() -> @location(0) vec2f {\n return vec2f(); }".into(), ":2: the fragment stage must return a `vec4f`"),

@@ -1,5 +1,6 @@
 //! Users' shaders, on the CPU and on the adapter.
 
+mod arrays;
 mod builtins;
 pub mod examples;
 mod histories;
