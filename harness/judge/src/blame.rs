@@ -106,13 +106,9 @@ impl Kernel for TagOutput<'_> {
             let mut engine =
                 Engine::<F>::new(stage, replay.precision, Plan::for_blame(stage, round));
             let (mut machine, lane) = (inputs.load(&mut engine), inputs.fragments.lanes[0]);
-            let mut tagger = Tagger {
-                engine: &mut engine,
-                code: &stage.code,
-                lane,
-                tags: HashMap::new(),
-                may_branch: false,
-            };
+            let (tags, memory, may_branch) = Default::default();
+            let mut tagger =
+                Tagger { engine: &mut engine, code: &stage.code, lane, tags, memory, may_branch };
             machine.run(replay.simd, LANES, Some(&mut tagger))?;
             tag = tag.or(tagger.greatest(&stage.code.outputs));
             tag.is_chaotic |= tagger.may_branch;
@@ -128,6 +124,8 @@ struct Tagger<'a> {
     lane: usize,
     /// By the start of each register.
     tags: HashMap<u32, Tag>,
+    /// Of all that has been stored in arrays that are too large for registers.
+    memory: Tag,
     /// Whether a hash may yet decide a comparison. No tag shows that, if no trial takes the other side.
     may_branch: bool,
 }
@@ -181,12 +179,19 @@ impl Watcher for Tagger<'_> {
         if watch >= self.engine.watches(bank) {
             self.engine.after(bank, instruction, registers);
         }
+        if matches!(op, Op::Write(..) | Op::Clear) {
+            self.memory = self.memory.or(self.greatest(operands));
+            return;
+        }
         let arguments @ [argument, ..] = self.values(registers, sources[0]);
         // Where all trials select the same side, the other has no effect.
         let is_settled = op == Op::Select && self.spread(registers, sources[0]) == 0.0;
         let selected = &sources[if is_set(argument) { 1..2 } else { 2..3 }];
         let mut tag =
             self.greatest(if is_settled { selected } else { &operands[..operands.len() - 1] });
+        if let Op::Read(_) = op {
+            tag = tag.or(self.memory);
+        }
         if matches!(op, Op::Reassociated | Op::Inexact) {
             // Their other operands only bound an error.
             tag.is_chaotic = self.greatest(&sources[..1]).is_chaotic;

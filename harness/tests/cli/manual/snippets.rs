@@ -116,3 +116,23 @@ fn a_texture_is_viewed_and_written() -> Result<(), Box<dyn Error>> {
     assert_eq!(face.sample_level(&Sampler::NEAREST_CLAMP, [0.5, 0.5], 0.0).x, 1.0);
     Ok(())
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_compute_shader_is_dispatched() -> Result<(), Box<dyn Error>> {
+    use cpuraster::Dispatcher;
+    use cpuraster::wgsl::{Bindings, ComputeShader};
+
+    let text = "
+        @group(0) @binding(0) var<storage, read_write> numbers: array<u32>;
+
+        @compute @workgroup_size(64) fn square(@builtin(global_invocation_id) id: vec3u) {
+            if id.x < arrayLength(&numbers) { numbers[id.x] *= numbers[id.x]; }
+        }";
+    let shader = ComputeShader::new("square.wgsl", text, "square")?;
+    let mut numbers = [1u32, 2, 3];
+    let mut bindings = Bindings::default().with(0, 0, &mut numbers[..]);
+    Dispatcher::default().dispatch(&shader, &mut bindings, [1, 1, 1])?;
+    assert_eq!(numbers, [1, 4, 9]);
+    Ok(())
+}
