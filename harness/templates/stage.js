@@ -117,6 +117,8 @@ class Stage {
       const half = Math.min(room[axis] / zoom, this.size[axis]) / 2;
       return clamp(this.centre[axis], half, this.size[axis] - half);
     });
+    // With nothing to pan, a swipe scrolls the page.
+    canvas.classList.toggle('zoomed', zoom > this.fittingZoom);
     [canvas.width, canvas.height] = room.map((side) => Math.round(side * devicePixelRatio));
     pen.scale(devicePixelRatio, devicePixelRatio);
     const origin = point((axis) => room[axis] / 2 - this.centre[axis] * zoom);

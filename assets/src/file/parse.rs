@@ -57,6 +57,9 @@ pub fn parse(text: &str, settings: &[Setting]) -> Result<SceneFile, LoadError> {
             message +=
                 ": a colour is [r, g, b], so remove its alpha. A material takes that as `opacity`";
         }
+        if message.starts_with("invalid type: string") && !message.ends_with("expected f32") && is_color(&key) {
+            message += ": a colour is [r, g, b] in linear light, such as [1, 0, 0] for red, and not a name or a hex code";
+        }
         if let [name] = &key[..]
             && ["uniforms", "overrides", "attributes", "vertex", "fragment"].contains(&name.as_str())
         {

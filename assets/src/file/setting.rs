@@ -118,6 +118,17 @@ impl Setting {
         Some((name, self.value.as_str().filter(|_| is_file)?))
     }
 
+    /// Whether `name` is its value, or that of a key in its table.
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        fn holds(value: &Value, name: &str) -> bool {
+            match value {
+                Value::Table(table) => table.values().any(|item| holds(item, name)),
+                _ => value.as_str() == Some(name),
+            }
+        }
+        holds(&self.value, name)
+    }
+
     /// Whether its key ends at an entry, as that of `textures.NAME=PATH` does.
     pub(crate) fn is_of_entry(&self) -> bool {
         self.key.len() == 2

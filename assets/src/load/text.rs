@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::error::LoadError;
 use crate::file::{Setting, describe, parse};
 use crate::folder::{Folder, has_extension, read_file, text};
-use crate::material::wgsl::declared_dimension;
+use crate::material::wgsl::{declared_dimension, require_texture};
 use crate::model::{self, Model};
 use crate::path_name::{named_path, path_name};
 use crate::table::Named;
@@ -22,6 +22,8 @@ use crate::{BUILT_IN, SceneError};
 
 /// What a model is called in the scene that shows it.
 const MODEL: &str = "model";
+/// The extensions of shaders in other languages.
+const OTHER_SHADERS: [&str; 8] = ["frag", "vert", "comp", "glsl", "hlsl", "metal", "slang", "spv"];
 
 /// The text of a scene file, which was read from disk, is built in, or was written to show a model or a shader.
 pub struct SceneText<'a> {
@@ -61,7 +63,7 @@ impl<'a> SceneText<'a> {
         } else if model::is_model(path) {
             around_model(&file, folder, settings, cache)
         } else if is_shader {
-            Ok((around_shader(&file, path, settings), Named::new()))
+            around_shader(&file, path, settings).map(|text| (text, Named::new()))
         } else {
             let note =
                 |text: &String| note_files(&Value::Table(text.parse().unwrap_or_default()), folder);
@@ -80,23 +82,28 @@ impl<'a> SceneText<'a> {
 
 /// The text of a scene that draws the shader called `file` over the whole frame. It has an image, of
 /// the shape that the shader declares, for each `textures.NAME=PATH` to fill.
-fn around_shader(file: &Value, path: &Path, settings: &[Setting]) -> String {
+fn around_shader(file: &Value, path: &Path, settings: &[Setting]) -> Result<String, String> {
     let mut scene = format!(
         "version = 1\nsky = \"effect\"\n\n[materials.effect]\ntype = \"wgsl\"\nfile = {file}\nwhole_frame = true\n"
     );
     // Loading the material reports a file that cannot be read.
     let shader = read_file(path).unwrap_or_default();
+    let shader = text(&shader);
     let has_own_type = |name: &&str| {
         let key = ["textures", name, "type"].map(String::from);
         settings.iter().any(|setting| setting.touches(&key) && setting.texture_file().is_none())
     };
     let names = settings.iter().filter_map(|setting| Some(setting.texture_file()?.0));
     for name in BTreeSet::from_iter(names.filter(|name| !has_own_type(name))) {
-        let shape = declared_dimension(&text(&shader), name).unwrap_or(ViewDimension::D2);
+        // Another setting may bind it under another name, or make a texture from it.
+        if !shader.is_empty() && !settings.iter().any(|setting| setting.mentions(name)) {
+            require_texture(&shader, name).map_err(|problem| problem.to_string())?;
+        }
+        let shape = declared_dimension(&shader, name).unwrap_or(ViewDimension::D2);
         let (name, shape) = (toml_edit::Key::new(name), dimension_name(shape));
         scene += &format!("\n[textures.{name}]\ntype = \"image\"\nshape = \"{shape}\"\n");
     }
-    scene
+    Ok(scene)
 }
 
 /// The camera that frames a model has a yaw and a pitch. They are reset if a setting gives its position.
@@ -140,11 +147,17 @@ fn scene_file(path: &Path) -> Result<String, String> {
         }
     })?;
     let text = text(&bytes);
+    let is_version = |(key, _): (&str, &str)| key.trim().trim_matches(['"', '\'']) == "version";
+    let has_version = text.lines().filter_map(|line| line.split_once('=')).any(is_version);
     // The parser's message would quote a line of something else altogether.
-    if text.contains('\0') || !has_extension(path, &["toml"]) && !text.contains("version") {
+    if text.contains('\0') || !has_extension(path, &["toml"]) && !has_version {
         let kinds =
             "it is neither a scene file (.toml), a model (.gltf, .glb, .obj) nor a shader (.wgsl)";
-        return Err(kinds.into());
+        let advice = match has_extension(path, &OTHER_SHADERS) {
+            true => ". Only WGSL is read, so translate the shader first",
+            false => "",
+        };
+        return Err(format!("{kinds}{advice}"));
     }
     Ok(text.into_owned())
 }

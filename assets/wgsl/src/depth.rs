@@ -1,4 +1,5 @@
 //! Refusing an expression that is so long that naga, which recurses for each operator, would overflow the stack.
+//! The text must have no comments.
 
 pub const MAX_OPERATORS: usize = 1000;
 /// Up to this many fit in any thread's stack, even where naga is not optimised.
@@ -24,7 +25,7 @@ pub fn too_deep(text: &str, limit: usize) -> Option<usize> {
     // The operators so far at each level of brackets. A run of signs counts once.
     let (mut levels, mut total, mut last) = (vec![0], 0, b' ');
     for (index, line) in text.lines().enumerate() {
-        for byte in line.split("//").next().unwrap_or_default().bytes() {
+        for byte in line.bytes() {
             let is_sign = |byte| b"+-*/%&|^<>.[".contains(&byte);
             let added = usize::from(is_sign(byte) && !is_sign(last));
             (last, total) = (byte, total + added);

@@ -9,6 +9,7 @@
 //! assert!(error.to_string().starts_with("a.wgsl:2: no definition in scope"));
 //! ```
 
+mod comments;
 mod depth;
 mod size;
 
@@ -16,6 +17,8 @@ use std::fmt::Display;
 
 use naga::Span;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+
+pub use self::comments::without_comments;
 
 /// The longest text. Its line numbers then fit in 24 bits.
 const MAX_BYTES: usize = 1 << 20;
@@ -80,22 +83,23 @@ impl Parsed {
                 .unsupported(line as u32, format_args!("{what} of more than {limit} {parts}"))),
             None => Ok(()),
         };
+        let code = &without_comments(text);
         within(
-            depth::too_deep(text, depth::MAX_OPERATORS),
+            depth::too_deep(code, depth::MAX_OPERATORS),
             "an expression",
             depth::MAX_OPERATORS,
             "operators",
         )?;
-        within(size::too_many(text), "a file", size::MAX_DECLARATIONS, "declarations")?;
-        within(size::function_too_long(text), "a function", size::MAX_STATEMENTS, "statements")?;
-        let too_large = depth::with_stack_for(text, || size::too_large(text, library));
+        within(size::too_many(code), "a file", size::MAX_DECLARATIONS, "declarations")?;
+        within(size::function_too_long(code), "a function", size::MAX_STATEMENTS, "statements")?;
+        let too_large = depth::with_stack_for(code, || size::too_large(code, library));
         within(too_large, "an array", size::MAX_ELEMENTS, "elements")?;
         let newlines = text.match_indices('\n').map(|(offset, _)| offset);
         parsed.line_ends = newlines.chain([text.len()]).collect();
         parsed.source = format!("{text}\n{library}");
 
         let source = &parsed.source;
-        parsed.module = depth::with_stack_for(text, || naga::front::wgsl::parse_str(source))
+        parsed.module = depth::with_stack_for(code, || naga::front::wgsl::parse_str(source))
             .map_err(|error| Error {
                 diagnostic: Some(error.emit_to_string_with_path(source, path)),
                 ..parsed.naga_error(&error, error.labels().map(|(span, _)| span).take(1))
@@ -200,6 +204,14 @@ mod tests {
         assert!(chain(size::MAX_DECLARATIONS).is_ok());
         let refusal = chain(40_000).unwrap_err().to_string();
         assert!(refusal.starts_with("a.wgsl:4097: a file of more than 4096"), "{refusal}");
+    }
+
+    #[test]
+    fn comments_neither_count_towards_a_limit_nor_hide_code_from_it() {
+        let sum = " + 1".repeat(2000);
+        assert!(Parsed::new("a.wgsl", &format!("/*{sum} */"), "").is_ok());
+        let refusal = Parsed::new("a.wgsl", &format!("/* a://b */ const a = 1{sum};"), "");
+        assert!(refusal.unwrap_err().problem.starts_with("an expression of more than 1000"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Refusing declarations that naga would run out of stack, memory or time on. It follows each name to its
 //! declaration by recursion, writes out every element of a constant, and takes a time that grows with the
-//! square of a function's length.
+//! square of a function's length. The text must have no comments.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,15 +11,10 @@ pub const MAX_ELEMENTS: usize = 1 << 20;
 /// No `array<…>` is looked at further than this.
 const MAX_TYPE_BYTES: usize = 1000;
 
-/// Each line without its comment, and its number.
-fn lines(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    text.lines().map(|line| line.split("//").next().unwrap_or_default()).zip(1..)
-}
-
 /// Each name or number, and each other character that is no space, with its line.
 fn tokens(text: &str) -> impl Iterator<Item = (&str, usize)> {
     let ends_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
-    let parts = lines(text).flat_map(move |(code, line)| {
+    let parts = text.lines().zip(1..).flat_map(move |(code, line)| {
         let pairs = code
             .split_inclusive(ends_word)
             .map(move |part| part.split_at(part.trim_end_matches(ends_word).len()));

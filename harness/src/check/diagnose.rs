@@ -12,12 +12,12 @@ use texmath::lanes::SimdLevel;
 
 use super::error::Error;
 use super::options::{Check, Phase, Subject};
-use crate::Verdict;
 use crate::explain::Explanation;
 use crate::faults::GpuInputs;
 use crate::probe::Profile;
 use crate::render::{Cpu, Shot, metrics};
 use crate::report::Finding;
+use crate::{Cause, Verdict};
 
 /// A driver can take minutes to compile the traced form of a large shader, and cannot be stopped.
 const TIME_LIMIT: Duration = Duration::from_secs(20);
@@ -63,8 +63,9 @@ impl Check {
             Some(job.run(shot, profile, verdict, tracing))
         } else {
             starts(Phase::Diagnosing(verdict));
-            // Only a pixel that is unexplained by itself has a stage at which the GPU goes wrong.
-            let tracing = tracing.filter(|_| verdict.worst.is_some_and(|miss| miss.pixel == at));
+            // No one pixel of a region has a stage at which the GPU goes wrong.
+            let tracing =
+                tracing.filter(|_| verdict.worst.is_some() || !verdict.unportable.is_empty());
             job.run_in_time(shot, profile, verdict, tracing)
         };
         let Some((explanation, untraced)) = found else {
@@ -80,8 +81,10 @@ impl Check {
             Some(error) => diagnosis.push(format!("The GPU's stages could not be read: {error}.")),
             None => {}
         }
-        diagnosis.extend(explanation.first_divergence());
-        diagnosis.extend(explanation.likely_mistake.as_ref().map(ToString::to_string));
+        // An unportable pixel's cause is its line of WGSL, whatever this GPU made of that.
+        let is_unexplained = explanation.cause() == Cause::Unexplained;
+        diagnosis.extend(explanation.first_divergence().filter(|_| is_unexplained));
+        diagnosis.extend(explanation.search_result());
         if let Subject::Image(path) = &self.subject
             && ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Jpeg)
         {
@@ -126,7 +129,10 @@ impl Job {
         };
         let mut cpu = Cpu::new(self.simd);
         let mut explanation = cpu.explain(shot, profile, verdict, self.at, traced);
-        if self.is_given && (verdict.worst.is_some() || verdict.region.is_some()) {
+        explanation.is_of_gpu = !self.is_given;
+        explanation.is_searched =
+            self.is_given && (verdict.worst.is_some() || verdict.region.is_some());
+        if explanation.is_searched {
             explanation.likely_mistake = cpu.likely_mistake(shot, verdict);
         }
         (explanation, untraced)

@@ -26,6 +26,8 @@ pub struct Explanation {
     pub(super) outcomes: Vec<Outcome>,
     pub(super) primitives: Vec<PrimitiveHistory>,
     pub(super) is_traced: bool,
+    /// Whether an adapter is known to have drawn the frame, traced or not.
+    pub(crate) is_of_gpu: bool,
     pub(super) divergence: Option<Divergence>,
     /// The lines of WGSL whose indeterminate values reach the pixel.
     pub(super) indeterminate_lines: Vec<String>,
@@ -33,6 +35,8 @@ pub struct Explanation {
     pub(super) region: Option<RegionMiss>,
     /// The likely mistake that fits a failing frame that was given as bytes or as an image.
     pub likely_mistake: Option<LikelyMistake>,
+    /// Whether a likely mistake was looked for.
+    pub(crate) is_searched: bool,
 }
 
 impl Cpu {
@@ -58,7 +62,8 @@ impl Cpu {
             indeterminate_lines.push(format!("{error}, with other rounding"));
             Default::default()
         });
-        let is_traced = traced.is_some() && !history.outcomes.is_empty();
+        let is_of_gpu = traced.is_some();
+        let is_traced = is_of_gpu && !history.outcomes.is_empty();
         let primitives = primitive::pair(
             shot,
             &profile.precision,
@@ -76,10 +81,12 @@ impl Cpu {
             outcomes: history.outcomes,
             primitives,
             is_traced,
+            is_of_gpu,
             divergence,
             indeterminate_lines,
             region: verdict.region.filter(|region| region.area.contains(pixel)),
             likely_mistake: None,
+            is_searched: false,
         }
     }
 }
@@ -98,6 +105,14 @@ impl Explanation {
     /// The stage of the first divergence, if the GPU was traced and leaves the permitted range.
     pub fn first_stage(&self) -> Option<&PipelineStage> {
         self.divergence.as_ref().map(|divergence| &divergence.stage)
+    }
+
+    /// What the search for a likely mistake found, if there was one.
+    pub(crate) fn search_result(&self) -> Option<String> {
+        let nothing =
+            "The usual mistakes were tried, such as a flip, a gamma or an offset, and none fits.";
+        let found = self.likely_mistake.as_ref().map(ToString::to_string);
+        found.or(self.is_searched.then(|| nothing.into()))
     }
 
     /// The first divergence as a sentence: its stage, and what differs there.

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// A wrong mistake that only goes the same way as the real one can account for 80%.
+const CONVINCING: f64 = 0.9;
+
 /// One likely mistake, or several together, that makes the CPU's frame look like a failed one.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -17,9 +20,13 @@ pub struct LikelyMistake {
 impl fmt::Display for LikelyMistake {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (parts, share) = (self.parts.join(" and "), (self.accounts_for * 100.0).floor());
+        let (opening, only) = match self.accounts_for < CONVINCING {
+            true => ("No usual mistake fits well. A guess, which may be wrong, is that", "only "),
+            false => ("It looks as if", ""),
+        };
         write!(
             f,
-            "It looks as if the picture {parts}: that accounts for {share}% of the difference."
+            "{opening} the picture {parts}: that accounts for {only}{share}% of the difference."
         )?;
         self.advice.iter().try_for_each(|advice| write!(f, " {advice}"))
     }

@@ -19,4 +19,4 @@ pub use self::history::Explanation;
 pub use self::mistake::LikelyMistake;
 pub use self::picture::{Quantity, StagePicture};
 pub use self::stage::PipelineStage;
-pub(crate) use self::text::{OUTSIDE, TableLine};
+pub(crate) use self::text::TableLine;

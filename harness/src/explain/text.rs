@@ -11,12 +11,11 @@ use super::primitive::{FragmentState, PrimitiveHistory};
 use super::rows::{HistoryLine, ValueRow};
 use crate::Cause;
 
-/// What marks a value that is not permitted.
-pub const OUTSIDE: &str = "<- outside";
-
 /// A line of a table: cells, or text that runs across them.
 pub enum TableLine {
     Aligned(Vec<String>),
+    /// Cells with a value that is not permitted.
+    Outside(Vec<String>),
     Across(String),
 }
 
@@ -26,7 +25,7 @@ impl fmt::Display for Explanation {
         writeln!(f, "{} at {}x{}, pixel ({x}, {y})", self.scene, size.x, size.y)?;
         self.tables().iter().try_for_each(|table| write_table(f, table))?;
         write!(f, "\n{}", self.conclusion())?;
-        self.likely_mistake.iter().try_for_each(|likely_mistake| write!(f, "\n{likely_mistake}"))
+        self.search_result().iter().try_for_each(|result| write!(f, "\n{result}"))
     }
 }
 
@@ -72,32 +71,39 @@ impl Explanation {
     }
 
     fn values(&self, primitive: &PrimitiveHistory) -> Vec<TableLine> {
-        let line = |label: String, cpu: [String; 4], gpu: [String; 4], last: String| {
+        let cells = |label: String, cpu: [String; 4], gpu: [String; 4], last: String| {
             let gpu = gpu.into_iter().filter(|_| self.is_traced);
-            TableLine::Aligned([label].into_iter().chain(cpu).chain(gpu).chain([last]).collect())
+            [label].into_iter().chain(cpu).chain(gpu).chain([last]).collect()
         };
         let heading =
             |text: &str| [format!(" {text}"), String::new(), String::new(), String::new()];
         let mut lines = vec![
             TableLine::Across(primitive.title.clone()),
-            line(String::new(), heading("CPU"), heading("GPU"), "permitted".into()),
+            TableLine::Aligned(cells(
+                String::new(),
+                heading("CPU"),
+                heading("GPU"),
+                "permitted".into(),
+            )),
         ];
         lines.extend(primitive.lines.iter().map(|each| match each {
             HistoryLine::Sample(text) => TableLine::Across(format!("  {text}")),
             HistoryLine::Tap(tap, dimension, channels) => {
                 let color = numbers(Some(tap.color), *channels, 4);
-                line(
+                TableLine::Aligned(cells(
                     format!("      {}", texel(tap, *dimension)),
                     color,
                     numbers(None, 0, 0),
                     String::new(),
-                )
+                ))
             }
             HistoryLine::Value(row) => {
                 let indent = if row.texture.is_some() { "    " } else { "  " };
                 let [cpu, gpu] = [Some(row.cpu.value), row.gpu]
                     .map(|value| numbers(value, row.components.len(), row.decimals()));
-                line(format!("{indent}{}", row.label), cpu, gpu, permitted(row))
+                let line =
+                    if row.outlier().is_some() { TableLine::Outside } else { TableLine::Aligned };
+                line(cells(format!("{indent}{}", row.label), cpu, gpu, permitted(row)))
             }
         }));
         lines
@@ -111,7 +117,7 @@ impl Explanation {
         let mut lines = vec![
             line("pixel", ["red", "green", "blue", "alpha"].map(String::from)),
             line("  CPU", self.pixels[0].map(number)),
-            line(if self.is_traced { "  GPU" } else { "  judged" }, self.pixels[1].map(number)),
+            line(if self.is_of_gpu { "  GPU" } else { "  judged" }, self.pixels[1].map(number)),
         ];
         let mut ranges: Vec<_> = self.outcomes.iter().map(|each| (each.low, each.high)).collect();
         ranges.sort_unstable();
@@ -149,6 +155,12 @@ impl Explanation {
             (Some(divergence), _) => format!("{verdict} {divergence}"),
             (None, true) => {
                 format!("{verdict} At every stage the GPU is within what is permitted.")
+            }
+            (None, false) if self.is_of_gpu && self.region.is_some() => format!(
+                "{verdict} The stages are the CPU's: the GPU is not traced where no pixel is wrong by itself."
+            ),
+            (None, false) if self.is_of_gpu => {
+                format!("{verdict} The stages are the CPU's: the GPU's could not be traced here.")
             }
             (None, false) if self.cause == Cause::Unportable => verdict,
             (None, false) => {
@@ -205,14 +217,14 @@ fn permitted(row: &ValueRow) -> String {
         1 => format!("{:.places$} to {:.places$}", row.cpu.low.x, row.cpu.high.x),
         _ => format!("±{:.places$}", row.largest_move()),
     };
-    if row.outlier().is_some() { format!("{range}  {OUTSIDE}") } else { range }
+    if row.outlier().is_some() { format!("{range}  <- outside") } else { range }
 }
 
 /// Writes a blank line, and then each cell to the left of its column.
 fn write_table(f: &mut fmt::Formatter<'_>, lines: &[TableLine]) -> fmt::Result {
     let width = |column: usize| {
         let cells = lines.iter().filter_map(|line| match line {
-            TableLine::Aligned(cells) => cells.get(column),
+            TableLine::Aligned(cells) | TableLine::Outside(cells) => cells.get(column),
             TableLine::Across(_) => None,
         });
         cells.map(|cell| cell.chars().count() + 2).max().unwrap_or(0)
@@ -221,7 +233,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, lines: &[TableLine]) -> fmt::Result {
     writeln!(f)?;
     lines.iter().try_for_each(|line| match line {
         TableLine::Across(text) => writeln!(f, "{text}"),
-        TableLine::Aligned(cells) => {
+        TableLine::Aligned(cells) | TableLine::Outside(cells) => {
             let padded = cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}"));
             writeln!(f, "{}", padded.collect::<String>().trim_end())
         }

@@ -1,6 +1,7 @@
 //! A sample of a failed picture's pixels, and how far a frame is from it.
 
 use cpuraster::Frame;
+use texmath::formulas::color::srgb_to_linear;
 use texmath::glam::UVec2;
 
 use super::storage::{Srgb8Pixel, Storage, srgb8_at};
@@ -86,6 +87,20 @@ impl Evidence {
             }
         }
         product / (squares[0] * squares[1]).sqrt().max(1.0)
+    }
+
+    /// The picture's linear light over that of `reference`, where neither is clipped. NaN if there is none.
+    pub fn gain(&self, reference: &Frame) -> f32 {
+        let light = |code: u8| f64::from(srgb_to_linear(f32::from(code) / 255.0));
+        let (mut seen, mut drawn) = (0.0, 0.0);
+        for &Witness { pixel, judged, weight, .. } in &self.witnesses {
+            let channels = judged.into_iter().zip(srgb8_at(reference, pixel)).take(3);
+            for (its, cpus) in channels.filter(|&(its, cpus)| its.max(cpus) < u8::MAX) {
+                seen += weight * light(its);
+                drawn += weight * light(cpus);
+            }
+        }
+        (seen / drawn) as f32
     }
 
     fn excess(&self, witness: &Witness, drawn: Srgb8Pixel) -> f64 {

@@ -4,6 +4,7 @@
 //! frame then looks like the picture.
 
 mod evidence;
+mod gain;
 mod geometry;
 mod rewrite;
 mod search;
@@ -27,6 +28,7 @@ impl Cpu {
         // The quickest come first.
         geometry::try_shifts(&mut search);
         texturing::try_other_data(&mut search);
+        gain::try_gain(&mut search);
         texturing::try_gamma_filtering(&mut search);
         texturing::try_offsets_and_bias(&mut search);
         time::try_other_times(&mut search);

@@ -1,6 +1,6 @@
 //! Making a shader sample wrongly, by changing the texture calls in its WGSL.
 
-use assets::material::wgsl::declared_dimension;
+use assets::material::wgsl::{declared_dimension, without_comments};
 use texmath::ViewDimension;
 use texmath::glam::DVec2;
 
@@ -66,8 +66,7 @@ fn call(function: &str, arguments: &[String]) -> String {
 /// Replaces each call of a function whose name starts with `texture`, where `change` has other text for
 /// the rest of its name and its arguments.
 fn calls(text: &str, change: impl Fn(&str, Vec<String>) -> Option<String>) -> String {
-    let code = text.lines().map(|line| line.split("//").next().unwrap_or_default());
-    let mut text = Vec::from_iter(code).join("\n");
+    let mut text = without_comments(text);
     let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
     let starts = Vec::from_iter(text.match_indices("texture").map(|(start, _)| start));
     // From the end, so that a call among the arguments of another is done first.

@@ -119,6 +119,11 @@ impl<'a> Search<'a> {
         frame.map_or(0.0, |it| self.evidence.correlation(&self.reference, &it, self.storage()))
     }
 
+    /// How many times the CPU's linear light the picture has.
+    pub fn gain(&self) -> f32 {
+        self.evidence.gain(&self.reference)
+    }
+
     /// The way of storing that best fits the picture so far.
     fn storage(&self) -> Storage {
         self.best.storage

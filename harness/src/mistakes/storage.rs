@@ -15,10 +15,11 @@ type Flip = fn(UVec2, UVec2) -> UVec2;
 /// Takes the CPU's pixel, and the picture's.
 type Reorder = fn(Srgb8Pixel, Srgb8Pixel) -> Srgb8Pixel;
 
-const FLIPS: [Alternative<Flip>; 3] = [
+const FLIPS: [Alternative<Flip>; 4] = [
     (None, |pixel, _| pixel),
     (Some("is upside down"), |pixel, last| pixel.with_y(last.y - pixel.y)),
     (Some("is mirrored"), |pixel, last| pixel.with_x(last.x - pixel.x)),
+    (Some("is turned by 180°"), |pixel, last| last - pixel),
 ];
 
 /// What each sRGB code becomes.

@@ -47,7 +47,9 @@ pub fn try_other_times(search: &mut Search) {
     for (start, step) in [(judged_at, 1.0 / 32.0)].into_iter().chain(starts) {
         let (time, left) = search.descend(start, [step / 2.0, FINEST_STEP], draw);
         let (time, is_close) = (roundest(search, time, left), search.is_close(left));
-        let advice = Some(format!("It fits `--time {time}`, and was judged at {judged_at}."));
+        let advice = Some(format!(
+            "It fits `--time {time}`, and was judged at {judged_at}. A moved camera or object can look the same."
+        ));
         let frame = draw(search, time).filter(|_| time != judged_at);
         let mistake = Mistake { words: Some("is of another time"), advice, is_fitted: true };
         search.consider(mistake, frame);

@@ -9,8 +9,8 @@ use crate::Cause;
 use crate::output::{in_thousands, printable, table};
 
 const LEGEND: &str = "\
-checked   The share of the drawn pixels that the verdict has a hold on
-tightly   The share that was held to ±2 steps. The others are checked by region
+checked   The share of the drawn pixels that were checked, one by one or by region
+tightly   The share that were checked one by one, to ±2 steps or better
 interval  How far the median pixel was allowed to be off, in steps of 1/255";
 
 impl fmt::Display for DiffReport {

@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::support::{Folder, assert_holds};
+use crate::support::{Folder, assert_holds, scene_text};
 
 const MAIN: &str = "@fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f";
 
@@ -52,12 +52,52 @@ fn what_is_not_a_plain_fragment_shader_is_told_what_to_do() {
         ("fn f() {\n\n  #ifdef FOG\n  #endif\n}", "e.wgsl:3: `#ifdef` is for a preprocessor"),
         ("#version 300 es\nvoid main() {}", "e.wgsl:1: `#version` is of GLSL or HLSL"),
         ("fn f() { let a = ; } // #import", "e.wgsl:1:18"),
+        ("fn f() { let a = ; } /* #import */", "e.wgsl:1:18"),
+        ("/* https://example.org */ #import a", "e.wgsl:1: `#import` is not WGSL"),
     ];
     for (shader, expected) in cases {
         folder.write("e.wgsl", shader);
         assert_holds(&refusal(&folder, "e.wgsl"), &[expected]);
     }
     assert_holds(&refusal(&folder, "e.wgsl --set uniforms.a=1"), &["`materials.NAME.uniforms`"]);
+}
+
+#[test]
+fn a_file_that_only_mentions_a_version_is_not_read_as_a_scene() {
+    let folder = Folder::new();
+    folder.write("g.frag", "#version 330\nvoid main() {}");
+    assert_holds(&refusal(&folder, "g.frag"), &["neither a scene file", "translate the shader"]);
+    folder.write("m.dae", "<?xml version=\"1.0\"?>");
+    assert_holds(&refusal(&folder, "m.dae"), &["neither a scene file"]);
+    folder.write("scene.txt", scene_text("koch"));
+    folder.run_without_adapter("render scene.txt --size 8x8 -o out.png", 0);
+}
+
+#[test]
+fn a_colour_that_is_text_is_told_its_form() {
+    let folder = Folder::new();
+    for setting in ["background=#ff0000", "textures.board.colors=['red','blue']"] {
+        let message = refusal(&folder, &format!("checker --set {setting}"));
+        assert_holds(&message, &["a colour is [r, g, b] in linear light"]);
+    }
+}
+
+#[test]
+fn a_texture_that_a_lone_shader_lacks_is_refused() {
+    let folder = Folder::new();
+    let shader = format!(
+        "@group(0) @binding(0) var t: texture_2d<f32>; // var zz: texture_2d<f32>;
+        {MAIN} {{ return textureLoad(t, vec2i(), 0); }}"
+    );
+    folder.write("e.wgsl", shader);
+    RgbaImage::from_pixel(2, 2, Rgba([200, 0, 0, 255])).save(folder.path("x.png")).unwrap();
+    assert_holds(
+        &refusal(&folder, "e.wgsl --set textures.t=x.png --set textures.zz=x.png"),
+        &["textures.zz: \"zz\" was not found in the shader: use one of [\"t\"]"],
+    );
+    let renamed = "--set textures.zz=x.png --set materials.effect.textures.t=zz";
+    folder.run_without_adapter(&format!("render e.wgsl --size 8x8 -o out.png {renamed}"), 0);
+    assert_eq!(folder.picture("out.png")[(4, 4)].0, [200, 0, 0, 255]);
 }
 
 #[test]

@@ -87,7 +87,8 @@ fn mistakes_in_storing_a_frame_are_named_alone_and_together() {
     let right = drawn("soup-can", 0.0, |_| {});
     let (flipped, mut shifted) = (imageops::flip_vertical(&right), right.clone());
     imageops::replace(&mut shifted, &right, 0, 1);
-    let cases: [(_, &[_]); 6] = [
+    let cases: [(_, &[_]); 7] = [
+        (imageops::rotate180(&right), &["is turned by 180°"]),
         (encoded(&flipped, |it| it), &["is upside down", "has no sRGB encoding"]),
         (flipped, &["is upside down"]),
         (encoded(&right, |it| it), &["has no sRGB encoding"]),
@@ -100,6 +101,49 @@ fn mistakes_in_storing_a_frame_are_named_alone_and_together() {
     for (scene, gamma) in [("checker", 2.2), ("koch", 2.2), ("soup-can", 2.2), ("checker", 2.0)] {
         let picture = encoded(&drawn(scene, 0.0, |_| {}), |it| it.powf(1.0 / gamma));
         assert_told(scene, &picture, &[&format!("has gamma {gamma} in place of the sRGB curve")]);
+    }
+}
+
+#[test]
+fn a_wrong_brightness_is_named_with_its_factor() {
+    let srgb =
+        |it: f32| if it <= 0.0031308 { it * 12.92 } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 };
+    for (scene, gain, words) in [
+        ("cobblestone", std::f32::consts::FRAC_1_PI, "is too dark"),
+        ("checker", 0.85, "is too dark"),
+        ("soup-can", 2.0, "is too bright"),
+    ] {
+        let picture = encoded(&drawn(scene, 0.0, |_| {}), |it| srgb(gain * it));
+        let advice = assert_told(scene, &picture, &[words]);
+        let factor =
+            advice.split([' ', ',']).find_map(|it| it.trim_end_matches('.').parse::<f32>().ok());
+        assert!((factor.unwrap() / gain - 1.0).abs() < 0.02, "{gain}: {advice}");
+        assert_eq!(advice.contains("about 1/π"), scene == "cobblestone", "{advice}");
+    }
+}
+
+#[test]
+fn a_poor_fit_is_called_a_guess() {
+    let flipped = imageops::flip_vertical(&drawn("soup-can", 0.0, |_| {}));
+    let mut mistake = told(Check::new("soup-can"), &flipped).unwrap();
+    assert_holds(&mistake.to_string(), &["It looks as if the picture is upside down"]);
+    mistake.accounts_for = 0.875;
+    assert_holds(&mistake.to_string(), &["A guess, which may be wrong", "only 87%"]);
+}
+
+#[test]
+fn a_search_that_finds_nothing_says_so() {
+    let mut picture = drawn("soup-can", 0.0, |_| {});
+    imageops::replace(
+        &mut picture,
+        &RgbaImage::from_pixel(20, 20, Rgba([255, 0, 255, 255])),
+        40,
+        40,
+    );
+    let finding =
+        Check::new("soup-can").size(SIZE[0], SIZE[1]).bytes(picture.as_raw()).run().unwrap();
+    for text in [finding.to_string(), finding.explanation.unwrap().to_string()] {
+        assert_holds(&text, &["The usual mistakes were tried", "none fits."]);
     }
 }
 
@@ -160,6 +204,7 @@ fn own_shader(folder: &Folder, name: &str, format: &str, color: &str) -> String 
     let shader = format!(
         "@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
         fn decode(c: vec4f) -> vec4f {{ return select(pow((c + 0.055) / 1.055, vec4f(2.4)), c / 12.92, c < vec4f(0.04045)); }}
+        /* From https://example.org/x /* and nested */ */
         // A software sampler that forgets where a texel's centre is.
         fn level(at: vec2f, lod: f32) -> vec4f {{ return textureSampleLevel(t, s, at + 0.5 / max(8.0 / exp2(lod), 1.0), lod); }}
         @fragment fn main(@location(0) uv: vec2f) -> @location(0) vec4f {{
@@ -229,7 +274,9 @@ fn a_forgotten_time_is_found() {
         ("scene-graph", 0.0, 1.5),
     ] {
         let mistake = told(Check::new(scene).time(judged_at), &drawn(scene, drawn_at, |_| {}));
-        let expected = format!("It fits `--time {drawn_at}`, and was judged at {judged_at}.");
+        let expected = format!(
+            "It fits `--time {drawn_at}`, and was judged at {judged_at}. A moved camera or object can look the same."
+        );
         assert_eq!(mistake.and_then(|it| it.advice), Some(expected), "{scene}");
     }
 }

@@ -12,11 +12,14 @@ use std::sync::Arc;
 
 use texmath::raster::{Compare, Cull};
 use texmath_wgsl::Parsed;
+#[doc(hidden)]
+pub use texmath_wgsl::without_comments;
 
 pub use self::attribute::{Attribute, AttributeData};
 pub use self::buffer::Buffer;
 #[doc(hidden)]
 pub use self::names::declared_dimension;
+pub(crate) use self::names::require_texture;
 use super::Raster;
 use crate::Primitives;
 use crate::table::Named;

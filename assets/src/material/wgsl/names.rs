@@ -2,7 +2,7 @@
 
 use naga::TypeInner;
 use texmath::ViewDimension;
-use texmath_wgsl::Parsed;
+use texmath_wgsl::{Parsed, without_comments};
 
 use crate::error::{LoadError, unknown_name};
 
@@ -46,12 +46,33 @@ pub fn require_declared<'a>(
     }
 }
 
+fn is_in_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// The names, keywords and numbers in `code`.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|letter| !is_in_name(letter)).filter(|word| !word.is_empty())
+}
+
+/// Fails if WGSL `text` has no variable that could be the scene's texture `name`. It need not parse.
+pub fn require_texture(text: &str, name: &str) -> Result<(), LoadError> {
+    let code = without_comments(text);
+    let words = Vec::from_iter(words(&code));
+    let variables = || words.windows(3).filter(|it| it[0] == "var");
+    if variables().any(|it| it[1] == name) {
+        return Ok(());
+    }
+    let textures = variables().filter(|it| it[2].starts_with("texture_")).map(|it| it[1]);
+    Err(unknown_name("", "the shader", name, textures).inside(&["textures", name]))
+}
+
 /// The dimension of the textures that WGSL `text` declares as `name`, if there are some and they agree.
 pub fn declared_dimension(text: &str, name: &str) -> Option<ViewDimension> {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let text = without_comments(text);
     let mut declared = text.match_indices("texture_").filter_map(|(start, _)| {
         let before = text[..start].trim_end().strip_suffix(':')?.trim_end().strip_suffix(name)?;
-        let kind = text[start..].split(|letter| !is_in_name(letter)).next();
+        let kind = words(&text[start..]).next();
         kind.filter(|_| !before.ends_with(is_in_name))
     });
     let first = declared.next()?;

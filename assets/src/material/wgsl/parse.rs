@@ -1,6 +1,6 @@
 //! Parsing a shader, with advice for text that is not plain WGSL.
 
-use texmath_wgsl::{Error, Parsed};
+use texmath_wgsl::{Error, Parsed, without_comments};
 
 use crate::error::LoadError;
 
@@ -26,7 +26,8 @@ const GLSL_AND_HLSL: [&str; 15] = [
 /// `text` is the file at `path`, and `library` follows it.
 pub fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, LoadError> {
     Parsed::new(path, text, library).map_err(|error| {
-        let line = text.lines().nth((error.line as usize).saturating_sub(1)).unwrap_or_default();
+        let code = without_comments(text);
+        let line = code.lines().nth((error.line as usize).saturating_sub(1)).unwrap_or_default();
         match (&error.diagnostic, other_language(line.trim())) {
             (Some(_), Some(advice)) => LoadError::new("", Error::new(path, error.line, advice)),
             (Some(diagnostic), None) => {
@@ -39,10 +40,9 @@ pub fn parse(path: &str, text: &str, library: &str) -> Result<Parsed, LoadError>
 
 /// What to do about a `line` that the parser stopped at, if it is for a preprocessor or of another language.
 fn other_language(line: &str) -> Option<String> {
-    let code = line.split("//").next().unwrap_or_default();
-    let word = match code.find('#') {
-        Some(start) => code[start..].split_whitespace().next()?,
-        None => code.split([' ', '(']).next()?,
+    let word = match line.find('#') {
+        Some(start) => line[start..].split_whitespace().next()?,
+        None => line.split([' ', '(']).next()?,
     };
     Some(match word {
         "#import" | "#include" | "import" => format!(

@@ -8,9 +8,9 @@ use naga::{
     StorageAccess, TypeInner,
 };
 use texmath::ViewDimension;
-use texmath_wgsl::Parsed;
+use texmath_wgsl::{Parsed, without_comments};
 
-use super::names::{Input, inputs, require_declared};
+use super::names::{Input, inputs, require_declared, words};
 use super::parse::parse;
 use super::{Attribute, Binding, Buffer, Contents, Module, Wgsl, vertex};
 use crate::error::{LoadError, find, require, unknown_name};
@@ -26,10 +26,10 @@ impl Wgsl {
         let path = folder.on_disk(&self.file).display().to_string();
 
         // A file that has texmath's functions pasted in needs no second copy.
-        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let code = without_comments(&text);
         let is_texmaths =
             |word: &str| ["tm_", "TM_", "Tm"].iter().any(|start| word.starts_with(start));
-        let wants_texmath = words.any(is_texmaths) && !text.contains("fn tm_atan2(");
+        let wants_texmath = words(&code).any(is_texmaths) && !code.contains("fn tm_atan2(");
         let mut library = if wants_texmath { texmath::wgsl::ALL } else { "" }.to_owned();
         let mut parsed = parse(&path, &text, &library)?;
         let fragment =

@@ -50,15 +50,24 @@ pub fn errors(figures: &Figures) -> Vec<Column> {
             (first, last) if first == last => first.to_string(),
             (_, last) => format!("≤{last}"),
         },
-        value: match bar.pixels {
-            ..1000 => bar.pixels.to_string(),
-            1000..1_000_000 => format!("{}k", bar.pixels / 1000),
-            _ => format!("{}M", bar.pixels / 1_000_000),
-        },
+        value: short_count(bar.pixels),
         height: height(bar.pixels),
         marked: height(bar.unexplained),
     });
     columns.collect()
+}
+
+/// Such as `987`, `1.2k` or `34M`, rounded down.
+fn short_count(count: usize) -> String {
+    let (tenths, unit) = match count {
+        ..1000 => return count.to_string(),
+        1000..1_000_000 => (count / 100, 'k'),
+        _ => (count / 100_000, 'M'),
+    };
+    match tenths {
+        ..100 => format!("{}.{}{unit}", tenths / 10, tenths % 10),
+        _ => format!("{}{unit}", tenths / 10),
+    }
 }
 
 /// The share of the drawn pixels whose interval has each width.
@@ -83,4 +92,15 @@ pub fn widths(widths: &Widths) -> Vec<Column> {
         }
     });
     columns.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_has_two_digits_at_least_and_four_letters_at_most() {
+        let texts = [999, 1000, 1290, 9999, 10_000, 999_999, 2_073_600].map(short_count);
+        assert_eq!(texts, ["999", "1.0k", "1.2k", "9.9k", "10k", "999k", "2.0M"]);
+    }
 }

@@ -16,7 +16,7 @@ use super::diff::{DiffReport, DiffRow};
 use super::passage::Passage;
 use super::status::Status;
 use crate::Cause;
-use crate::explain::{OUTSIDE, TableLine};
+use crate::explain::TableLine;
 use crate::output::{in_thousands, table};
 use crate::probe::Profile;
 
@@ -130,9 +130,4 @@ impl Section<'_> {
             Some(_) => "pass".into(),
         }
     }
-}
-
-/// Whether a row of a pixel's history has a value that is not permitted.
-fn is_outside(cells: &[String]) -> bool {
-    cells.last().is_some_and(|cell| cell.ends_with(OUTSIDE))
 }

@@ -77,9 +77,13 @@ pub fn each_failure_has_its_account_and_its_command_runs(browser: &mut Browser, 
         browser.check(&format!("$('{id} .history').scrollWidth <= $('{id} .history').clientWidth"));
         let permitted = history.lines().find(|line| line.starts_with("  permitted")).unwrap();
         let permitted = Vec::from_iter(permitted.split_whitespace()).join(" ");
-        assert_holds(&browser.text(&format!("{id} .history")), &["barycentrics", &permitted]);
+        assert_holds(
+            &browser.text(&format!("{id} .history")),
+            &["barycentrics", "CPU depth GPU depth", &permitted],
+        );
         browser.screenshot(&format!("history-{}", &id[1..]), "light");
     }
+    browser.check("$('#scene-1 .outside').textContent.endsWith('<- outside')");
     browser.wait_for("$$('.command button').every((it) => it.textContent === 'Copy')");
 
     assert_eq!(
@@ -155,7 +159,13 @@ pub fn nothing_overlaps_or_runs_off_a_narrow_screen(browser: &mut Browser, folde
             ));
             browser.wait_for(&format!("!$('#{id}').hidden"));
             browser.check(&format!("document.documentElement.scrollWidth <= {}", size[0]));
+            if id == "overview" {
+                browser.check("$$('.scenes td:nth-child(2)').every((it) => box(it).right <= box('.wide').right)");
+            }
         }
+        // No flag of a command is split over two lines.
+        browser.check("const flags = $$('#scene-1 .command span').filter((it) => it.textContent.startsWith('--'));
+            flags.length > 0 && flags.every((it) => box(it).height < 25)");
     }
     browser.screenshot("narrow", "dark");
     browser.value("$('#scene-1 .history').focus()");

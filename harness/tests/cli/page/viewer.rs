@@ -205,6 +205,10 @@ pub fn fingers_pan_and_pinch(browser: &mut Browser) {
     }
     assert_eq!(browser.value("scrollY"), scrolled);
     browser.screenshot("phone", "light");
+
+    browser.press("0");
+    browser.touch(&[[x, y]], &[[x, y + 80.0]]);
+    browser.wait_for(&format!("scrollY < {scrolled}"));
     browser.resize(LAPTOP);
     browser.assert_quiet();
 }
