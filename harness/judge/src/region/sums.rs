@@ -214,6 +214,12 @@ impl Observed {
         let is_visible = |place| quad.distance(place) > VISIBLE_STEPS.into();
         let (mut has_contrast, half_bias) = (false, i32::from(NARROW_STEPS / 2));
         for (place, why) in quad.differing().filter_map(|at| Some((at, why(quad.pixels[at])?))) {
+            self.count += 1;
+            if why.frees_areas() {
+                // No simulated GPU bounds its sum: they move two fighting surfaces alike.
+                self.free += u32::from(is_visible(place));
+                continue;
+            }
             let sums = if why.is_coverage() { &mut self.coverage } else { &mut self.shading };
             *sums += Sums::of(quad.color_change(place));
             let middle = (quad.cpu[place] + quad.other[place]) / 2;
@@ -222,11 +228,9 @@ impl Observed {
             // The schemes of anisotropic filtering hold a pixel to what its own texels can give.
             let is_unheld = (is_solid || !why.is_coverage())
                 && why != Difference::Color(ErrorSource::Anisotropy);
-            self.count += 1;
             self.accepted += u32::from(why.is_accepted());
             self.thick +=
                 u32::from(is_visible(place) && is_unheld && !is_moved_edge(quad.pixels[place]));
-            self.free += u32::from(is_visible(place) && why.frees_areas());
             if why.is_noise() {
                 self.shading += Sums::of(quad.sign_of_change(place));
                 self.slack += Features::sign(f32::from(NARROW_STEPS) / quad.distance(place) as f32);
