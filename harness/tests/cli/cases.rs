@@ -152,6 +152,7 @@ fn a_correct_driver_passes_where_rounding_decides() {
     folder.run(&format!("reassociation.wgsl --time 3600.5 {SIZE}"), 0);
     folder.run("chaotic.wgsl --size 160x90", 0);
     folder.run("mip-pyramid z-fighting", 0);
+    folder.run("edges --size 640x360 --time 2.5", 0);
     folder.run(&format!("stripes.wgsl {SIZE}"), 0);
     folder.run(&format!("sparks.wgsl ray-luck.wgsl {SIZE}"), 0);
     folder.run("explain chaotic.wgsl 33 63 --size 160x90", 0);

@@ -36,6 +36,10 @@ impl Features {
         Self([0.0, 0.0, 0.0, 0.0, 0.0, sign])
     }
 
+    fn abs(self) -> Self {
+        Self(self.0.map(f32::abs))
+    }
+
     fn squared(self) -> Self {
         Self(self.0.map(|each| each * each))
     }
@@ -189,7 +193,8 @@ pub struct Observed {
     /// At the pixels that coverage decides, and at the others.
     pub coverage: Sums,
     pub shading: Sums,
-    /// The change that a bias of [`NARROW_STEPS`] at each of them would make.
+    /// The change that a bias of [`NARROW_STEPS`] at each of them would make, and that of triangles' edges
+    /// which have only moved.
     pub slack: Features,
     /// How many differ.
     pub count: u32,
@@ -224,13 +229,17 @@ impl Observed {
             *sums += Sums::of(quad.color_change(place));
             let middle = (quad.cpu[place] + quad.other[place]) / 2;
             self.slack += Features::color(light(middle + half_bias) - light(middle - half_bias));
+            let has_moved = is_moved_edge(quad.pixels[place]);
+            if has_moved && why == Difference::Fork(ErrorSource::Edge) {
+                // Vertices snap one by one, so each edge of a fan may go its own way. Simulated ones go together.
+                self.slack += quad.color_change(place).abs();
+            }
             let is_solid = !why.is_line() && (0..4).all(is_visible);
             // The schemes of anisotropic filtering hold a pixel to what its own texels can give.
             let is_unheld = (is_solid || !why.is_coverage())
                 && why != Difference::Color(ErrorSource::Anisotropy);
             self.accepted += u32::from(why.is_accepted());
-            self.thick +=
-                u32::from(is_visible(place) && is_unheld && !is_moved_edge(quad.pixels[place]));
+            self.thick += u32::from(is_visible(place) && is_unheld && !has_moved);
             if why.is_noise() {
                 self.shading += Sums::of(quad.sign_of_change(place));
                 self.slack += Features::sign(f32::from(NARROW_STEPS) / quad.distance(place) as f32);
