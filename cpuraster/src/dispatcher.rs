@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use texmath::lanes::SimdLevel;
 
 use crate::stack::with_enough_stack;
-use crate::wgsl::run::{Dispatch, Worker};
+use crate::wgsl::run::{DEVICE_STEP_LIMIT, Dispatch, Worker};
 use crate::wgsl::{Bindings, ComputeShader, Error};
 
 /// The number of workers decides the order of atomics, so it cannot follow the number of threads.
@@ -56,7 +56,7 @@ impl Default for Dispatcher {
 impl Dispatcher {
     /// A dispatcher for one instruction set. The default is the best that the machine has.
     pub fn new(simd: SimdLevel) -> Self {
-        Self { simd, step_limit: 20_000_000 }
+        Self { simd, step_limit: DEVICE_STEP_LIMIT }
     }
 
     /// This dispatcher, with another limit than 20,000,000 on the [steps](crate::wgsl::STEP_LIMIT) of an invocation.

@@ -1,9 +1,19 @@
 //! What to draw.
 
+use std::ops::Range;
+
 use texmath::glam::{IVec2, UVec2, Vec4};
+use texmath::raster::{BlendState, ColorState, FrontFace, PipelineState, PolygonMode, Viewport};
 
 use crate::program::Topology;
-use crate::{Needs, Program, State};
+use crate::{Blend, Cull, Needs, Program, State};
+
+/// A [`State`] as a pipeline, but for what the draw's own copy of it has.
+const fn simple(blend: Option<BlendState>) -> PipelineState {
+    let mut pipeline = PipelineState::DEFAULT;
+    pipeline.targets[0] = ColorState { blend, ..ColorState::REPLACE };
+    pipeline
+}
 
 /// The draws of one frame, in order. The default starts from opaque black at depth 1.
 #[derive(Clone)]
@@ -33,7 +43,12 @@ pub struct Draw<'a> {
     pub(crate) indices: &'a [u32],
     pub(crate) first_instance: u32,
     pub(crate) instances: u32,
+    /// Its culling takes the front to be counter-clockwise. This, and not the `pipeline`, has the depth test.
     pub(crate) state: State,
+    pub(crate) pipeline: &'a PipelineState,
+    pub(crate) blend_constant: Vec4,
+    pub(crate) stencil_reference: u8,
+    pub(crate) viewport: Option<Viewport>,
     pub(crate) scissor: Option<[UVec2; 2]>,
 }
 
@@ -62,6 +77,10 @@ impl<'a> Draw<'a> {
             first_instance: 0,
             instances: 1,
             state: State::default(),
+            pipeline: const { &simple(None) },
+            blend_constant: Vec4::ZERO,
+            stencil_reference: 0,
+            viewport: None,
             scissor: None,
         }
     }
@@ -69,19 +88,70 @@ impl<'a> Draw<'a> {
     /// This draw, repeated for [instances](crate::Vertex::instance) 0 to `count` − 1.
     #[must_use]
     pub fn with_instances(self, count: u32) -> Self {
-        Self { instances: count, ..self }
+        self.with_instance_range(0..count)
+    }
+
+    /// The same for instances that need not start at 0.
+    #[must_use]
+    pub fn with_instance_range(self, instances: Range<u32>) -> Self {
+        Self { first_instance: instances.start, instances: instances.len() as u32, ..self }
     }
 
     /// This draw with another shader.
     #[must_use]
     pub fn with_shader(self, shader: &'a impl Program) -> Self {
-        Self { program: shader, needs: shader.pipeline_needs(), ..self }
+        Self { program: shader, ..self }.with_needs()
     }
 
     /// This draw with other state.
     #[must_use]
     pub fn with_state(self, state: State) -> Self {
-        Self { state, ..self }
+        let pipeline = match state.blend {
+            Blend::Replace => const { &simple(None) },
+            Blend::Alpha => const { &simple(Some(BlendState::ALPHA)) },
+        };
+        Self { state, pipeline, ..self }.with_needs()
+    }
+
+    /// This draw with all of a WebGPU pipeline's state, in place of its [`State`].
+    #[must_use]
+    pub fn with_pipeline(self, pipeline: &'a PipelineState) -> Self {
+        let &PipelineState { depth_compare, depth_write, .. } = pipeline;
+        let cull = match (pipeline.front_face, pipeline.cull) {
+            (FrontFace::Cw, Cull::Back) => Cull::Front,
+            (FrontFace::Cw, Cull::Front) => Cull::Back,
+            (_, cull) => cull,
+        };
+        let state = State { cull, depth_compare, depth_write, blend: Blend::Replace };
+        Self { state, pipeline, ..self }.with_needs()
+    }
+
+    /// Its needs are those of its shader and of its pipeline.
+    fn with_needs(self) -> Self {
+        let (mut needs, pipeline) = (self.program.pipeline_needs(), self.pipeline);
+        needs.facing |= pipeline.stencil.is_some_and(|stencil| stencil.front != stencil.back);
+        needs.extras.late_state = pipeline.stencil.is_some()
+            || pipeline.alpha_to_coverage
+            || pipeline.sample_mask & 0b1111 != 0b1111;
+        Self { needs, ..self }
+    }
+
+    /// This draw, with the colour that a pipeline's blend factors call constant.
+    #[must_use]
+    pub fn with_blend_constant(self, blend_constant: Vec4) -> Self {
+        Self { blend_constant, ..self }
+    }
+
+    /// This draw, with the value that a pipeline's stencil test compares and stores.
+    #[must_use]
+    pub fn with_stencil_reference(self, stencil_reference: u8) -> Self {
+        Self { stencil_reference, ..self }
+    }
+
+    /// This draw, with the view volume mapped to a `viewport`, and not to the whole frame.
+    #[must_use]
+    pub fn with_viewport(self, viewport: Viewport) -> Self {
+        Self { viewport: Some(viewport), ..self }
     }
 
     /// This draw, kept to the pixels from `start` up to, but not including, `end`.
@@ -93,8 +163,19 @@ impl<'a> Draw<'a> {
     /// The first and the last pixel that it may cover in a frame of `size`.
     #[doc(hidden)]
     pub fn window(&self, size: UVec2) -> [IVec2; 2] {
-        let [start, end] = self.scissor.unwrap_or([UVec2::ZERO, size]);
+        let [mut start, mut end] = self.scissor.unwrap_or([UVec2::ZERO, size]);
+        if let Some(Viewport { origin, size, .. }) = self.viewport {
+            // Those whose centres are in it.
+            let [first, past] = [origin, origin + size].map(|edge| (edge - 0.5).ceil().as_uvec2());
+            (start, end) = (start.max(first), end.min(past));
+        }
         [start.min(size).as_ivec2(), end.min(size).as_ivec2() - 1]
+    }
+
+    /// How many lines or points stand for each of its primitives, or 1 if those are drawn as they are.
+    pub(crate) fn parts(&self) -> usize {
+        let is_filled = self.pipeline.polygon_mode == PolygonMode::Fill;
+        if self.topology == Topology::Triangles && !is_filled { 3 } else { 1 }
     }
 
     /// How many primitives one instance has.

@@ -105,7 +105,7 @@ pub use texmath::raster::{Blend, Compare, Cull, Interpolation, MAX_VARYINGS, Sta
 #[cfg(feature = "wgsl")]
 pub use dispatcher::Dispatcher;
 pub use draw::{Draw, Pass};
-pub use frame::{Frame, FrameFormat, FrameSizeError};
+pub use frame::{Attachment, Attachments, Frame, FrameFormat, FrameSizeError};
 pub use pipeline::{DrawStatistics, Rasterizer};
 pub use program::Program;
 pub use shader::batch::FragmentBatch;

@@ -2,20 +2,20 @@
 
 use texmath::lanes::is_optimized;
 
-use crate::Pass;
+use crate::Draw;
 
 /// Unoptimised lane code keeps every value that was inlined into it, and a long shader takes tens of
 /// megabytes. Only the pages that are used take memory.
 const UNOPTIMIZED_STACK_BYTES: usize = if usize::BITS > 32 { 512 << 20 } else { 64 << 20 };
 
-/// Runs `work` on the current [`rayon`] pool. If the caller, the pipeline or a shader of `pass` is not optimised,
+/// Runs `work` on the current [`rayon`] pool. If the caller, the pipeline or a shader of the `draws` is not optimised,
 /// it runs on as many threads with large stacks.
 pub fn in_pool<T: Send>(
-    pass: &Pass,
+    draws: &[Draw],
     caller_is_optimized: bool,
     work: impl FnOnce() -> T + Send,
 ) -> T {
-    let shaders_are = pass.draws.iter().all(|draw| draw.program.is_optimized());
+    let shaders_are = draws.iter().all(|draw| draw.program.is_optimized());
     with_enough_stack(caller_is_optimized && shaders_are, work)
 }
 
@@ -35,7 +35,7 @@ fn pipeline_is_optimized() -> bool {
     if !crate::wgsl::run::interpreter_is_optimized() {
         return false;
     }
-    is_optimized::<Pass>()
+    is_optimized::<Draw>()
 }
 
 #[cfg(test)]

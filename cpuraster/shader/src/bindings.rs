@@ -1,6 +1,7 @@
 //! Resources by group and binding.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use bytemuck::{NoUninit, Pod};
 use texmath::glam::UVec3;
@@ -24,6 +25,19 @@ pub enum Binding<'a> {
     StorageBuffer(&'a mut [u8]),
     /// For a storage texture with `write` or `read_write` access.
     StorageTexture(StorageTexture<'a>),
+    /// For a buffer or a storage texture that a fragment stage writes.
+    PassStorage(PassStorage),
+}
+
+/// Part of the memory that a render pass lends to all its draws. Several may overlap.
+#[derive(Clone, Debug)]
+pub struct PassStorage {
+    /// Which of the pass's storage it is in.
+    pub index: usize,
+    /// Where in that.
+    pub bytes: Range<usize>,
+    /// For a texture, what a [`StorageTexture`] has besides its bytes.
+    pub texture: Option<(Format, UVec3)>,
 }
 
 /// One level of a texture, which a shader can write.
@@ -63,6 +77,12 @@ impl<'a> Bindings<'a> {
         self.0.get(&global.binding)?.read()
     }
 
+    /// What a fragment stage's variable may write, and the [size](crate::ir::Op::Size) of that.
+    pub(crate) fn in_pass(&self, global: &Global) -> Option<(PassStorage, [u32; 4])> {
+        let Binding::PassStorage(storage) = self.0.get(&global.binding)? else { return None };
+        Some((storage.clone(), size_as(global.ty, storage.bytes.len(), storage.texture)?))
+    }
+
     pub(crate) fn lend(
         &mut self,
         file: &Parsed,
@@ -90,38 +110,42 @@ impl Binding<'_> {
             Self::Resource(Resource::Buffer(bytes)) => Some(Resource::Buffer(bytes[..].into())),
             Self::Resource(other) => Some(other.clone()),
             Self::StorageBuffer(bytes) => Some(Resource::Buffer(bytes[..].into())),
-            Self::StorageTexture(_) => None,
+            Self::StorageTexture(_) | Self::PassStorage(_) => None,
         }
     }
 
     fn write(&mut self, ty: BindingType) -> Option<(&mut [u8], [u32; 4])> {
-        match self {
-            Self::StorageBuffer(bytes) if ty.allows_size(bytes.len()) => {
-                let size = [bytes.len() as u32; 4];
-                Some((bytes, size))
-            }
-            Self::StorageTexture(texture) if texture.is(ty) => {
-                Some((texture.bytes, texture.extent.extend(1).into()))
-            }
-            _ => None,
-        }
+        let (bytes, texture) = match self {
+            Self::StorageBuffer(bytes) => (bytes, None),
+            Self::StorageTexture(it) => (&mut it.bytes, Some((it.format, it.extent))),
+            _ => return None,
+        };
+        let size = size_as(ty, bytes.len(), texture)?;
+        Some((bytes, size))
     }
 }
 
-impl StorageTexture<'_> {
-    fn is(&self, ty: BindingType) -> bool {
-        let BindingType::StorageTexture(dimension, format) = ty else { return false };
-        let has_shape = match dimension {
-            ViewDimension::D1 => self.extent.y == 1 && self.extent.z == 1,
-            ViewDimension::D2 => self.extent.z == 1,
-            _ => true,
-        };
-        let sides = self.extent.to_array().into_iter();
-        let size = { sides }.try_fold(format.bytes_per_texel() as u32, u32::checked_mul);
-        self.format == format
-            && has_shape
-            && size.is_some_and(|size| size > 0 && size as usize == self.bytes.len())
-    }
+/// The [size](crate::ir::Op::Size) of a buffer or a `texture` of some `length` in bytes, if it fits a type.
+fn size_as(ty: BindingType, length: usize, texture: Option<(Format, UVec3)>) -> Option<[u32; 4]> {
+    let Some((format, extent)) = texture else {
+        return ty.allows_size(length).then_some([length as u32; 4]);
+    };
+    let BindingType::StorageTexture(dimension, declared) = ty else { return None };
+    let has_shape = match dimension {
+        ViewDimension::D1 => extent.y == 1 && extent.z == 1,
+        ViewDimension::D2 => extent.z == 1,
+        _ => true,
+    };
+    let mut sides = extent.to_array().into_iter();
+    let size = sides.try_fold(format.bytes_per_texel() as u32, u32::checked_mul)?;
+    let fits = format == declared && has_shape && size > 0 && size as usize == length;
+    fits.then_some(extent.extend(1).into())
+}
+
+/// The buffer that follows a stage's resources: the number of `workgroups`, and the `sizes` of its storage.
+pub(crate) fn constants(workgroups: [u32; 3], sizes: Vec<[u32; 4]>) -> Resource<'static> {
+    let words = workgroups.into_iter().chain([0]).chain(sizes.into_iter().flatten());
+    Resource::Buffer(words.flat_map(u32::to_le_bytes).collect())
 }
 
 impl<'a> From<Resource<'a>> for Binding<'a> {
@@ -157,5 +181,11 @@ impl From<Sampler> for Binding<'_> {
 impl<'a> From<StorageTexture<'a>> for Binding<'a> {
     fn from(texture: StorageTexture<'a>) -> Self {
         Self::StorageTexture(texture)
+    }
+}
+
+impl From<PassStorage> for Binding<'_> {
+    fn from(storage: PassStorage) -> Self {
+        Self::PassStorage(storage)
     }
 }

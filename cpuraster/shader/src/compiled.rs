@@ -34,6 +34,17 @@ impl<'a> Source<'a> {
     }
 }
 
+/// One entry point of a file, as WebGPU's `GPUProgrammableStage` names it.
+#[derive(Clone, Debug)]
+pub struct ProgrammableStage<'a> {
+    /// The file.
+    pub file: Arc<Parsed>,
+    /// The entry point's name.
+    pub entry_point: &'a str,
+    /// The values of overrides, by name, or by `@id` for one that has it.
+    pub overrides: &'a [(String, f64)],
+}
+
 /// Which of a pipeline's two stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
@@ -50,7 +61,8 @@ pub struct Compiled(pub(crate) Arc<Contents>);
 type Lowering = Result<(Arc<Code>, Option<Error>), Error>;
 
 pub(crate) struct Contents {
-    pub file: Arc<Parsed>,
+    /// By stage.
+    pub files: [Arc<Parsed>; 2],
     pub interface: Interface,
     stages: [EntryPoint; 2],
     /// By stage, and then by purpose. All but the first of those are lowered when they are needed.
@@ -76,12 +88,42 @@ impl Compiled {
         overrides: &[(String, f64)],
         is_multisampled: bool,
     ) -> Result<Self, Error> {
-        let stages = [
-            entry_point(&file, ShaderStage::Vertex, vertex, overrides)?,
-            entry_point(&file, ShaderStage::Fragment, fragment, overrides)?,
-        ];
-        let interface = Interface::new(&file, &stages, is_multisampled)?;
-        let compiled = Self(Contents { file, interface, stages, codes: Default::default() }.into());
+        let stage = |entry_point| ProgrammableStage { file: file.clone(), entry_point, overrides };
+        let interface = Interface { is_for_frame: true, is_multisampled, ..Interface::default() };
+        Self::from_stages([stage(vertex), stage(fragment)], interface)
+    }
+
+    /// Lowers the stages of a WebGPU render pipeline. Unlike a shader for a frame, they may use all
+    /// of WebGPU's inputs and outputs, and the fragment stage may write storage.
+    pub fn for_pipeline(
+        vertex: ProgrammableStage,
+        fragment: Option<ProgrammableStage>,
+        is_multisampled: bool,
+    ) -> Result<Self, Error> {
+        let fragment = match fragment {
+            Some(fragment) => fragment,
+            None => ProgrammableStage {
+                file: Parsed::new("no fragment stage", "@fragment fn main() {}", "")?.into(),
+                entry_point: "main",
+                overrides: &[],
+            },
+        };
+        Self::from_stages([vertex, fragment], Interface { is_multisampled, ..Interface::default() })
+    }
+
+    fn from_stages(
+        [vertex, fragment]: [ProgrammableStage; 2],
+        mut interface: Interface,
+    ) -> Result<Self, Error> {
+        let choose = |it: &ProgrammableStage, kind| {
+            entry_point(&it.file, kind, it.entry_point, it.overrides)
+        };
+        let stages =
+            [choose(&vertex, ShaderStage::Vertex)?, choose(&fragment, ShaderStage::Fragment)?];
+        let files = [vertex.file, fragment.file];
+        interface.add_stages(&files, &stages)?;
+        let compiled =
+            Self(Contents { files, interface, stages, codes: Default::default() }.into());
         compiled.code(StageKind::Vertex, Purpose::Render)?;
         compiled.code(StageKind::Fragment, Purpose::Render)?;
         Ok(compiled)
@@ -106,13 +148,31 @@ impl Compiled {
 
     #[doc(hidden)]
     pub fn file(&self) -> &Parsed {
-        &self.0.file
+        &self.0.files[StageKind::Fragment as usize]
     }
 
     /// Whether the fragment stage returns a depth.
     #[doc(hidden)]
     pub fn sets_depth(&self) -> bool {
         self.0.interface.sets_depth
+    }
+
+    /// Whether it gives a mask of the samples to keep.
+    #[doc(hidden)]
+    pub fn sets_sample_mask(&self) -> bool {
+        self.0.interface.sets_sample_mask
+    }
+
+    /// Whether it runs for each sample of a pixel.
+    #[doc(hidden)]
+    pub fn is_per_sample(&self) -> bool {
+        self.0.interface.is_per_sample
+    }
+
+    /// Whether it can write storage.
+    #[doc(hidden)]
+    pub fn has_storage(&self) -> bool {
+        !self.0.interface.storage.is_empty()
     }
 
     /// Refuses, by name, what can be drawn but not judged: replay has no bounds for it.
@@ -132,10 +192,10 @@ impl Compiled {
         stage: StageKind,
         purpose: Purpose,
     ) -> Result<&(Arc<Code>, Option<Error>), Error> {
-        let Contents { file, interface, stages, codes } = &*self.0;
+        let Contents { files, interface, stages, codes } = &*self.0;
         let lowering = codes[stage as usize][purpose as usize].get_or_init(|| {
             let (lowered, beyond_replay) =
-                lower(file, &stages[stage as usize], interface, purpose)?;
+                lower(&files[stage as usize], &stages[stage as usize], interface, purpose)?;
             Ok((Code::new(lowered, purpose).into(), beyond_replay))
         });
         lowering.as_ref().map_err(Clone::clone)

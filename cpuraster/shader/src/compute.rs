@@ -5,12 +5,12 @@ use std::sync::Arc;
 use naga::ShaderStage;
 use texmath_wgsl::{Error, Parsed};
 
-use crate::bindings::Bound;
+use crate::Bindings;
+use crate::bindings::{Bound, constants};
 use crate::entry_point::entry_point;
 use crate::ir::{Code, Purpose};
 use crate::lower::{Interface, lower};
 use crate::run::{Dispatch, Stage};
-use crate::{Bindings, Resource};
 
 /// The most invocations in a workgroup.
 const MAX_INVOCATIONS: u64 = 1024;
@@ -78,8 +78,7 @@ impl ComputeShader {
         let Bound { mut resources, storage } =
             bindings.lend(file, &interface.resources, &interface.storage)?;
         let (storage, sizes): (_, Vec<_>) = storage.into_iter().unzip();
-        let constants = workgroups.into_iter().chain([0]).chain(sizes.into_iter().flatten());
-        resources.push(Resource::Buffer(constants.flat_map(u32::to_le_bytes).collect()));
+        resources.push(constants(workgroups, sizes));
         let stage = Stage::of_file(file.clone(), code.clone(), resources.into(), step_limit);
         Ok((Dispatch::new(stage, self.workgroup_size, workgroups), storage))
     }

@@ -5,18 +5,20 @@ use std::sync::Arc;
 use texmath::lanes::{IntLanes, Lanes, Mask, SimdLevel};
 use texmath_wgsl::Error;
 
+use crate::bindings::constants;
 use crate::ir::{Input, Purpose, from_mask};
 use crate::lower::Attribute;
 use crate::resource::Global;
-use crate::run::{Machine, STEP_LIMIT, Stage, StageError};
+use crate::run::{DEVICE_STEP_LIMIT, Machine, STEP_LIMIT, Stage, StageError};
 use crate::substitution::{Substituting, Substitution};
-use crate::{Bindings, Compiled, Resource, StageKind, VertexBuffer};
+use crate::{Bindings, Compiled, PassStorage, Resource, StageKind, VertexAttribute, VertexBuffer};
 
 /// A [`Compiled`] file with its resources, which a draw takes as it does a shader in Rust.
 #[derive(Clone)]
 pub struct Interpreter<'a> {
     compiled: Compiled,
-    attributes: Vec<VertexBuffer<'a>>,
+    attributes: Vec<VertexAttribute<'a>>,
+    storage: Vec<PassStorage>,
     /// The vertex and the fragment stage, for rendering.
     stages: [Stage<'a>; 2],
     substitution: Option<&'a Substitution>,
@@ -30,7 +32,11 @@ impl Compiled {
         resource: impl Fn(&str) -> Option<Resource<'a>>,
         attribute: impl Fn(&str, u32) -> Option<VertexBuffer<'a>>,
     ) -> Result<Interpreter<'a>, Error> {
-        self.bind_globals(|global| resource(&global.name), attribute)
+        self.bind_globals(
+            |global| resource(&global.name),
+            |_| None,
+            |name, location| attribute(name, location).map(Into::into),
+        )
     }
 
     /// A shader whose variables hold what `bindings` has at their group and binding, and whose vertex
@@ -38,21 +44,32 @@ impl Compiled {
     pub fn bind_groups<'a>(
         &self,
         bindings: &'a Bindings,
-        attribute: impl Fn(u32) -> Option<VertexBuffer<'a>>,
+        attribute: impl Fn(u32) -> Option<VertexAttribute<'a>>,
     ) -> Result<Interpreter<'a>, Error> {
-        self.bind_globals(|global| bindings.read(global), |_, location| attribute(location))
+        self.bind_globals(
+            |global| bindings.read(global),
+            |global| bindings.in_pass(global),
+            |_, location| attribute(location),
+        )
     }
 
     fn bind_globals<'a>(
         &self,
         resource: impl Fn(&Global) -> Option<Resource<'a>>,
-        attribute: impl Fn(&str, u32) -> Option<VertexBuffer<'a>>,
+        storage: impl Fn(&Global) -> Option<(PassStorage, [u32; 4])>,
+        attribute: impl Fn(&str, u32) -> Option<VertexAttribute<'a>>,
     ) -> Result<Interpreter<'a>, Error> {
-        let (file, interface) = (&self.0.file, &self.0.interface);
+        let (file, interface) = (self.file(), &self.0.interface);
         let resources = interface.resources.iter().map(|global| {
             resource(global).filter(|found| found.is(global.ty)).ok_or_else(|| global.unbound(file))
         });
-        let resources = resources.collect::<Result<_, _>>()?;
+        let mut resources = resources.collect::<Result<Vec<_>, _>>()?;
+        let storage =
+            interface.storage.iter().map(|it| storage(it).ok_or_else(|| it.unbound(file)));
+        let (storage, sizes): (Vec<_>, _) = storage.collect::<Result<_, _>>()?;
+        if !storage.is_empty() {
+            resources.push(constants([0; 3], sizes));
+        }
         let attributes = interface.attributes.iter().map(|Attribute { name, location, line }| {
             let unbound =
                 || file.error(*line, format_args!("nothing that fits is bound to `{name}`"));
@@ -61,7 +78,8 @@ impl Compiled {
         Ok(Interpreter {
             compiled: self.clone(),
             attributes: attributes.collect::<Result<_, _>>()?,
-            stages: self.stages(&resources, Purpose::Render),
+            storage,
+            stages: self.stages(&resources.into(), Purpose::Render),
             substitution: None,
         })
     }
@@ -77,7 +95,8 @@ impl Compiled {
         purpose: Purpose,
     ) -> Stage<'a> {
         let code = self.code(kind, purpose).expect("it has been lowered for rendering");
-        Stage::of_file(self.0.file.clone(), code.clone(), resources.clone(), STEP_LIMIT)
+        let limit = if self.0.interface.is_for_frame { STEP_LIMIT } else { DEVICE_STEP_LIMIT };
+        Stage::of_file(self.0.files[kind as usize].clone(), code.clone(), resources.clone(), limit)
     }
 }
 
@@ -104,15 +123,19 @@ impl<'a> Interpreter<'a> {
         Ok(self.compiled.stage(kind, &self.stages[0].resources, purpose))
     }
 
-    /// [`Machine::run`], for a machine of the stage that renders.
+    /// [`Machine::run`], for a machine of the stage that renders. `memory` is the pass's storage.
     pub fn run(
         &self,
         machine: &mut Machine,
         simd: SimdLevel,
         lanes: usize,
+        memory: &mut [&mut [u8]],
     ) -> Result<(), StageError> {
+        if !memory.is_empty() {
+            return machine.run_in_pass(simd, lanes, memory, &self.storage);
+        }
         let Some(substitution) = self.substitution else { return machine.run(simd, lanes, None) };
-        let (path, code) = (&self.compiled.0.file.path, &machine.stage.code);
+        let (path, code) = (&self.compiled.file().path, &machine.stage.code);
         machine.run(simd, lanes, Some(&mut Substituting { substitution, path, code, simd }))?;
         substitution.note_steps(machine.steps);
         Ok(())

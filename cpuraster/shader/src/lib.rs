@@ -4,6 +4,7 @@
 //! A [compute stage](ComputeShader) is given its [`Bindings`] for each dispatch.
 //! Both WGSL and a shader in Rust become the same IR, so one interpreter replays either.
 
+mod attribute;
 mod bindings;
 mod compiled;
 mod compute;
@@ -29,10 +30,11 @@ pub mod substitution;
 pub use texmath::AnyTexture;
 pub use texmath_wgsl::{Error, Parsed};
 
-pub use self::bindings::{Binding, Bindings, StorageTexture};
-pub use self::compiled::{Compiled, Source, StageKind};
+pub use self::attribute::{VertexAttribute, VertexBuffer};
+pub use self::bindings::{Binding, Bindings, PassStorage, StorageTexture};
+pub use self::compiled::{Compiled, ProgrammableStage, Source, StageKind};
 pub use self::compute::ComputeShader;
 pub use self::interpreter::Interpreter;
 pub use self::ir::Indeterminate;
-pub use self::resource::{Resource, VertexBuffer};
+pub use self::resource::Resource;
 pub use self::run::{STEP_LIMIT, StageError};

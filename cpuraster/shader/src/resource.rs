@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use texmath::lanes::{IntLanes, Lanes};
 use texmath::{AnyTexture, Format, SampleType, Sampler, ViewDimension};
 use texmath_wgsl::{Error, Parsed};
 
@@ -17,19 +16,6 @@ pub enum Resource<'a> {
     Texture(AnyTexture),
     /// A sampler.
     Sampler(Sampler),
-}
-
-/// What a vertex input reads. Components that it lacks are 0, and 1 for the fourth.
-#[derive(Clone, Copy, Debug)]
-pub struct VertexBuffer<'a> {
-    /// From the first element's first component on.
-    pub words: &'a [f32],
-    /// The words from one element to the next.
-    pub stride: usize,
-    /// The components of an element.
-    pub components: usize,
-    /// Whether it has an element for each instance, and not for each vertex.
-    pub per_instance: bool,
 }
 
 /// A variable that has to be bound.
@@ -147,21 +133,5 @@ impl Resource<'_> {
     pub(crate) fn size(&self, axis: u8) -> u32 {
         let Self::Texture(texture) = self else { return self.bytes().len() as u32 };
         texture.extent().extend(texture.level_count())[axis.into()]
-    }
-}
-
-impl VertexBuffer<'_> {
-    /// One component of each lane's element.
-    #[inline(always)]
-    pub(crate) fn fetch<F: Lanes>(&self, index: F::Int, instance: u32, component: usize) -> F {
-        if component >= self.components || self.words.is_empty() {
-            return F::splat(f32::from(component == 3));
-        }
-        let index = if self.per_instance { F::Int::splat(instance as i32) } else { index };
-        let word = index * F::Int::splat(self.stride as i32) + F::Int::splat(component as i32);
-        F::with_bits(
-            F::Int::gather_coherent::<1, 1>(bytemuck::cast_slice(self.words), &(word << 2), 0)[0]
-                [0],
-        )
     }
 }

@@ -2,6 +2,7 @@
 
 use texmath::glam::{IVec2, UVec2, Vec2, ivec2};
 use texmath::lanes::{IntLanes, Lanes, Vector2, WIDTH};
+use texmath::raster::SAMPLE_OFFSETS;
 
 /// The side of a tile, in pixels. Its colour, depth and visibility fit in a first-level cache.
 pub const TILE: u32 = 64;
@@ -24,13 +25,20 @@ pub const SUBPIXEL_BITS: u32 = 8;
 /// Those parts.
 pub const SUBPIXELS: i32 = 1 << SUBPIXEL_BITS;
 /// The samples of a multisampled pixel.
-pub const MAX_SAMPLES: usize = 4;
+pub const MAX_SAMPLES: usize = SAMPLE_OFFSETS.len();
 
-/// A pixel's samples, in sub-pixels from its centre: WebGPU's standard positions.
+/// A pixel's samples, in sub-pixels from its centre.
 #[inline(always)]
 pub fn samples(multisample: bool) -> &'static [IVec2] {
-    const FOUR: [IVec2; MAX_SAMPLES] =
-        [ivec2(-32, -96), ivec2(96, -32), ivec2(-96, 32), ivec2(32, 96)];
+    const FOUR: [IVec2; MAX_SAMPLES] = {
+        let (mut four, mut index) = ([IVec2::ZERO; MAX_SAMPLES], 0);
+        while index < MAX_SAMPLES {
+            let Vec2 { x, y } = SAMPLE_OFFSETS[index];
+            four[index] = ivec2((x * SUBPIXELS as f32) as i32, (y * SUBPIXELS as f32) as i32);
+            index += 1;
+        }
+        four
+    };
     if multisample { &FOUR } else { &[IVec2::ZERO] }
 }
 

@@ -127,7 +127,7 @@ impl Frame {
     }
 
     #[inline]
-    pub(crate) fn words_mut(&mut self) -> &mut [i32] {
+    fn words_mut(&mut self) -> &mut [i32] {
         let count = self.word_count();
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..count]
     }

@@ -10,6 +10,7 @@ pub use crate::frame::block;
 pub use crate::pipeline::Barycentrics;
 pub use crate::pipeline::chunk::{Chunk, chunks};
 pub use crate::pipeline::perturbation::Perturbation;
+pub use crate::pipeline::project::Projection;
 pub use crate::pipeline::stroke::Stroke;
 pub use crate::program::Topology;
 pub use crate::stack::in_pool;

@@ -7,20 +7,22 @@ use texmath::lanes::SimdLevel;
 
 use super::DrawStatistics;
 use super::geometry::Geometry;
+use super::mode::Mode;
+use super::targets::Targets;
+use crate::Draw;
 use crate::program::Stop;
-use crate::{FrameFormat, Pass};
 
 /// What all tiles of a batch share.
 pub struct Batch<'a> {
     pub simd: SimdLevel,
-    pub pass: &'a Pass<'a>,
-    pub format: FrameFormat,
+    pub draws: &'a [Draw<'a>],
+    /// One for each of those.
+    pub modes: &'a [Mode],
+    pub targets: &'a Targets,
     pub geometry: &'a Geometry,
     pub stop: &'a Stop,
     pub grid: UVec2,
     pub is_last: bool,
-    /// Whether the frame is too large to stay in the cache.
-    pub is_large: bool,
     /// One for each draw, if they are wanted.
     pub statistics: Option<&'a Mutex<Vec<DrawStatistics>>>,
 }

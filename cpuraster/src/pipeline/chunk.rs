@@ -16,18 +16,20 @@ pub const INDEX: i32 = (1 << BATCH_BITS) - 1;
 const BATCH_CHUNKS: usize = 1024;
 
 /// Some consecutive primitives of one draw: part of one instance, or several whole ones.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Chunk {
     pub draw: usize,
     pub instances: Range<u32>,
     pub primitives: Range<usize>,
+    /// How many lines or points stand for each of those, or 1.
+    pub parts: usize,
 }
 
 impl Chunk {
-    /// Over all its instances.
+    /// Over all its instances and parts.
     pub fn primitive_count(&self) -> usize {
-        self.instances.len() * self.primitives.len()
+        self.instances.len() * self.primitives.len() * self.parts
     }
 
     /// The vertices that it needs of its `draw`.
@@ -49,6 +51,7 @@ pub fn chunks<'a>(draws: &'a [Draw]) -> impl Iterator<Item = Chunk> + 'a {
             (draw.first_instance..instances).step_by(together).flat_map(move |instance| {
                 (0..primitives).step_by(CHUNK_PRIMITIVES).map(move |primitive| Chunk {
                     draw: index,
+                    parts: draw.parts(),
                     instances: instance..instances.min(instance.saturating_add(together as u32)),
                     primitives: primitive..primitives.min(primitive + CHUNK_PRIMITIVES),
                 })

@@ -3,25 +3,28 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use texmath::glam::UVec2;
 use texmath::lanes::{SimdLevel, WIDTH};
 
 use super::bins::{Binner, Bins};
 use super::chunk::{BATCH_BITS, Chunk, INDEX};
+use super::depth::DepthMapping;
 use super::primitive_ids::Primitives;
-use super::project::{Corner, Positions, Project};
+use super::project::{Corner, Positions, Project, Projection};
 use super::setup::{Assembly, Setup};
-use super::triangle::{Triangle, Viewport};
-use super::{DrawStatistics, Interpolant};
+use super::targets::Targets;
+use super::triangle::{Triangle, Window};
+use super::{DrawStatistics, Interpolant, extras};
+use crate::Draw;
 use crate::frame::block;
-use crate::program::{Stop, VertexRun, Vertices};
-use crate::{Draw, Pass};
+use crate::program::{Stop, Topology, VertexRun, Vertices};
 
 /// One batch, set up. A primitive's id is its index in `interpolants`, and above [`BATCH_BITS`]
 /// its draw's index in `draws`.
 #[derive(Default)]
 pub struct Geometry {
     interpolants: Vec<Interpolant>,
+    /// One for each of those, but only where its draw [needs them](extras::needs_labels).
+    pub labels: Vec<u32>,
     varyings: Vec<[f32; 4]>,
     /// How many of those this batch has.
     varying_rows: usize,
@@ -45,10 +48,12 @@ struct Binned {
 /// A chunk's share of the batch's memory.
 struct Task<'a> {
     draw: &'a Draw<'a>,
+    chunk: &'a Chunk,
     vertices: Vertices<'a>,
     first_id: i32,
     first_varying: usize,
     interpolants: &'a mut [Interpolant],
+    labels: &'a mut [u32],
     varyings: &'a mut [[f32; 4]],
     output: &'a mut Binned,
 }
@@ -65,23 +70,25 @@ impl Geometry {
     pub fn process(
         &mut self,
         simd: SimdLevel,
-        pass: &Pass,
-        size: UVec2,
+        draws: &[Draw],
+        targets: &Targets,
         batch: &[Chunk],
         stop: &Stop,
     ) {
         let vertices: Vec<_> = batch
             .par_iter()
             .with_min_len(8)
-            .map(|chunk| chunk.vertices(simd, &pass.draws[chunk.draw]))
+            .map(|chunk| chunk.vertices(simd, &draws[chunk.draw]))
             .collect();
         grow(&mut self.interpolants, batch.iter().map(Chunk::primitive_count).sum());
+        grow(&mut self.labels, self.interpolants.len());
         self.varying_rows = vertices.iter().map(Vertices::varying_rows).sum::<usize>().max(1);
         grow(&mut self.varyings, self.varying_rows);
         self.chunks.resize_with(batch.len().max(self.chunks.len()), Binned::default);
         self.draws.clear();
 
         let (mut interpolants, mut varyings) = (&mut self.interpolants[..], &mut self.varyings[..]);
+        let mut labels = &mut self.labels[..];
         let (mut first_primitive, mut first_varying) = (0, 0);
         let mut tasks = Vec::with_capacity(batch.len());
         for ((chunk, vertices), output) in batch.iter().zip(vertices).zip(&mut self.chunks) {
@@ -90,8 +97,10 @@ impl Geometry {
             }
             output.draw = chunk.draw;
             tasks.push(Task {
-                draw: &pass.draws[chunk.draw],
+                draw: &draws[chunk.draw],
+                chunk,
                 vertices,
+                labels: labels.split_off_mut(..chunk.primitive_count()).expect("grown to fit"),
                 first_id: ((self.draws.len() - 1) << BATCH_BITS | first_primitive) as i32,
                 first_varying,
                 interpolants: interpolants
@@ -104,12 +113,10 @@ impl Geometry {
             first_varying += vertices.varying_rows();
         }
         tasks.into_par_iter().for_each_init(Scratch::default, |scratch, task| {
-            let viewport =
-                Viewport { size, window: task.draw.window(size), multisample: pass.multisample };
-            task.run(simd, viewport, stop, scratch);
+            task.run(simd, targets, stop, scratch);
         });
 
-        self.tiles.resize_with(block::grid(size).element_product() as usize, Vec::new);
+        self.tiles.resize_with(block::grid(targets.size).element_product() as usize, Vec::new);
         self.tiles.iter_mut().for_each(Vec::clear);
         for (index, chunk) in self.chunks[..batch.len()].iter().enumerate() {
             for (tile, members) in &chunk.bins.tiles {
@@ -160,7 +167,7 @@ impl Task<'_> {
     fn run(
         self,
         simd: SimdLevel,
-        viewport: Viewport,
+        targets: &Targets,
         stop: &Stop,
         Scratch { positions, corners, primitives, binner }: &mut Scratch,
     ) {
@@ -170,7 +177,8 @@ impl Task<'_> {
         positions.resize(vertices.slot_count() / WIDTH, Default::default());
         corners.resize(vertices.slot_count(), Corner::default());
         draw.program.shade_vertices(simd, &mut VertexRun { vertices, positions, varyings }, stop);
-        simd.run(Project { size: viewport.size, positions, corners });
+        let projection = Projection::of(draw, targets.size);
+        simd.run(Project { projection, positions, corners });
 
         triangles.clear();
         *counts = DrawStatistics {
@@ -179,8 +187,13 @@ impl Task<'_> {
             ..DrawStatistics::default()
         };
         let setup = Setup {
-            viewport,
+            draw,
+            chunk: self.chunk,
+            projection,
+            window: Window { pixels: draw.window(targets.size), multisample: targets.multisample },
+            mapping: DepthMapping::new(draw, targets.depth_format()),
             cull: draw.state.cull,
+            has_areas: draw.topology == Topology::Triangles && draw.parts() == 1,
             vertices,
             first_id: self.first_id,
             first_varying: self.first_varying,
@@ -188,11 +201,13 @@ impl Task<'_> {
             corners,
             triangles,
             interpolants: self.interpolants,
+            labels: if extras::needs_labels(draw) { self.labels } else { &mut [] },
+            face: 0,
             kept: 0,
             counts,
         };
         simd.run(Assembly(setup, primitives));
-        binner.fill(bins, triangles, block::grid(viewport.size));
+        binner.fill(bins, triangles, block::grid(targets.size));
     }
 }
 

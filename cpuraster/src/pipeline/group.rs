@@ -1,6 +1,6 @@
 //! Interpolating a group of packets, in spans that have the same primitives.
 
-use texmath::glam::UVec2;
+use texmath::glam::Vec2;
 use texmath::lanes::{IntLanes, Lanes, Vector2};
 
 use super::interpolate::Interpolator;
@@ -17,8 +17,8 @@ pub struct Groups<'a> {
     pub primitives: Primitives<'a>,
     /// Those of the packets' queue.
     pub ids: &'a [Block<i32>],
-    /// The tile's first pixel.
-    pub origin: UVec2,
+    /// The tile's first pixel, moved as far as the shaded point is from a pixel's centre.
+    pub origin: Vec2,
 }
 
 impl<'a> Groups<'a> {
@@ -26,7 +26,7 @@ impl<'a> Groups<'a> {
     #[inline(always)]
     pub fn interpolate<F: Lanes>(self, inputs: &mut Inputs, packets: &[Packet]) {
         let Self { interpolator, primitives, origin, ids } = self;
-        inputs.points.set_lane_pixel(block::lane_pixels::<F>() + Vector2::splat(origin.as_vec2()));
+        inputs.points.set_lane_pixel(block::lane_pixels::<F>() + Vector2::splat(origin));
         for (pixel, packet) in inputs.points.blocks.iter_mut().zip(packets) {
             *pixel = block::ORIGINS[usize::from(packet.block)];
         }

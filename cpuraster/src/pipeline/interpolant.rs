@@ -1,6 +1,6 @@
 //! Interpolation in homogeneous coordinates (Olano and Greer, 1997), which needs no clipping.
 
-use texmath::glam::{DVec2, DVec3, DVec4, UVec2, Vec3, dvec3};
+use texmath::glam::{DVec3, DVec4, UVec2, Vec3, dvec3};
 use texmath::lanes::{IntLanes, Lanes, Vector2, Vector3};
 
 /// A triangle as three functions of the pixel, each of which is zero along one edge.
@@ -21,12 +21,6 @@ impl Barycentrics {
         let relative = |v: DVec4| dvec3(v.x - origin.x * v.w, v.y - origin.y * v.w, v.w);
         let (a, b, c) = (relative(corners[0]), relative(corners[1]), relative(corners[2]));
         Self { edges: [b.cross(c), c.cross(a), a.cross(b)], determinant: a.dot(b.cross(c)) }
-    }
-
-    /// A clip position with x and y in pixels times w.
-    pub fn to_viewport(clip: DVec4, size: UVec2) -> DVec4 {
-        let pixel = DVec2::new(clip.w + clip.x, clip.w - clip.y) * size.as_dvec2() * 0.5;
-        DVec4::new(pixel.x, pixel.y, clip.z, clip.w)
     }
 
     /// The function value / w, for a value that is linear in clip space. For z, that is depth.
@@ -80,6 +74,23 @@ impl Interpolant {
             origin: origin.x | origin.y << 16,
             depth: barycentrics.over_w([corners[0].z, corners[1].z, corners[2].z]).as_vec3(),
         }
+    }
+
+    /// That of a stroke's [stand-in](super::stroke::Stroke::stand_in), as one of the triangle whose outline
+    /// it is part of. The stroke starts at that triangle's corner at `start`, and if it is a line goes to the next.
+    pub fn on_outline(mut self, start: usize, is_line: bool, corner_rows: [usize; 3]) -> Self {
+        let to_end = if is_line { self.weights[0].function } else { Vec3::ZERO };
+        let mut weights = [Vec3::ZERO; 3];
+        (weights[start], weights[(start + 1) % 3]) = (self.weights[2].function - to_end, to_end);
+        (self.weights[0].function, self.weights[1].function) = (weights[1], weights[2]);
+        self.weights.iter_mut().zip(corner_rows).for_each(|(row, own)| row.corner = own as u32);
+        self
+    }
+
+    /// The pixel that its functions are relative to.
+    #[inline(always)]
+    pub fn origin(&self) -> UVec2 {
+        UVec2::new(self.origin & 0xffff, self.origin >> 16)
     }
 
     /// Where each corner's first varying is.

@@ -19,7 +19,7 @@ pub struct Interpolator<'a> {
     with_gradients: u32,
     has_affine: bool,
     has_depth: bool,
-    has_depth_slopes: bool,
+    has_sample_depths: bool,
 }
 
 impl<'a> Interpolator<'a> {
@@ -31,7 +31,7 @@ impl<'a> Interpolator<'a> {
             with_gradients: 0,
             has_affine: false,
             has_depth: needs.position || needs.tests_late(),
-            has_depth_slopes: needs.tests_late() && multisample,
+            has_sample_depths: needs.tests_late() && multisample && !needs.extras.per_sample,
         };
         for (location, varying) in needs.varyings.iter().enumerate() {
             if wants_names || !varying.is_only_named {
@@ -95,9 +95,8 @@ impl<'a> Interpolator<'a> {
             if self.has_depth {
                 span.depth(planes, points);
             }
-            if self.has_depth_slopes {
-                span.fill(std::slice::from_mut(&mut points.depth.dx), [planes.depth.x]);
-                span.fill(std::slice::from_mut(&mut points.depth.dy), [planes.depth.y]);
+            if self.has_sample_depths {
+                span.sample_depths(planes, points);
             }
             if self.has_affine || inverse_w {
                 span.over_w(planes, points);

@@ -7,8 +7,11 @@ use std::slice::IterMut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::attachments::Attachments;
-use crate::Frame;
+use texmath::glam::UVec2;
+
+use super::memory::TileMemory;
+use super::targets::Image;
+use super::transfer::Rows;
 use crate::frame::block::{self, TILE};
 
 const SIDE: usize = TILE as usize;
@@ -17,9 +20,9 @@ const SIDE: usize = TILE as usize;
 pub struct Job<'a> {
     pub index: usize,
     /// What earlier batches left of it.
-    pub saved: &'a mut Option<Attachments>,
-    /// Its words of the frame. They are short or empty at the frame's edges.
-    pub rows: [&'a mut [i32]; SIDE],
+    pub saved: &'a mut Option<TileMemory>,
+    /// Its part of each image.
+    pub images: Vec<Rows<'a>>,
 }
 
 /// Every tile.
@@ -35,24 +38,27 @@ struct Band<'a> {
 /// What is left of a row of tiles.
 struct Tiles<'a> {
     index: usize,
-    saved: IterMut<'a, Option<Attachments>>,
-    rows: [&'a mut [i32]; SIDE],
-    tile_words: usize,
+    saved: IterMut<'a, Option<TileMemory>>,
+    /// Each with how many bytes a tile has of a row.
+    images: Vec<(Rows<'a>, usize)>,
 }
 
 impl<'a> Jobs<'a> {
-    pub fn new(frame: &'a mut Frame, saved: &'a mut [Option<Attachments>]) -> Self {
-        let (size, words) = (frame.size(), frame.format().words());
+    pub fn new(size: UVec2, images: &'a mut [Image], saved: &'a mut [Option<TileMemory>]) -> Self {
         let across = block::grid(size).x as usize;
-        let mut rows = frame.words_mut().chunks_mut(size.x as usize * words);
-        let bands = saved.chunks_mut(across).enumerate().map(|(band, saved)| Band {
-            is_claimed: AtomicBool::new(false),
-            rest: Mutex::new(Tiles {
-                index: band * across,
-                saved: saved.iter_mut(),
-                rows: std::array::from_fn(|_| rows.next().unwrap_or_default()),
-                tile_words: SIDE * words,
-            }),
+        let rows = images.iter_mut().map(|Image { bytes, texel_bytes }| {
+            (bytes.chunks_mut(size.x as usize * *texel_bytes), SIDE * *texel_bytes)
+        });
+        let mut rows: Vec<_> = rows.collect();
+        let bands = saved.chunks_mut(across).enumerate().map(|(band, saved)| {
+            let images = rows.iter_mut().map(|(rows, tile_bytes)| {
+                (std::array::from_fn(|_| rows.next().unwrap_or_default()), *tile_bytes)
+            });
+            let (index, saved, images) = (band * across, saved.iter_mut(), images.collect());
+            Band {
+                is_claimed: AtomicBool::new(false),
+                rest: Mutex::new(Tiles { index, saved, images }),
+            }
         });
         Self { bands: bands.collect() }
     }
@@ -73,11 +79,12 @@ impl<'a> Jobs<'a> {
 
 impl<'a> Band<'a> {
     fn next(&self) -> Option<Job<'a>> {
-        let Tiles { index, saved, rows, tile_words } = &mut *self.rest.lock().ok()?;
+        let Tiles { index, saved, images } = &mut *self.rest.lock().ok()?;
         let saved = saved.next()?;
-        let rows = rows
-            .each_mut()
-            .map(|row| row.split_off_mut(..row.len().min(*tile_words)).unwrap_or_default());
-        Some(Job { index: std::mem::replace(index, *index + 1), saved, rows })
+        let images = images.iter_mut().map(|(rows, tile_bytes)| {
+            rows.each_mut()
+                .map(|row| row.split_off_mut(..row.len().min(*tile_bytes)).unwrap_or_default())
+        });
+        Some(Job { index: std::mem::replace(index, *index + 1), saved, images: images.collect() })
     }
 }

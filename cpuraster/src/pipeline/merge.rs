@@ -1,118 +1,126 @@
-//! What follows the fragment stage: the late depth test, blending, and packing colours into the tile.
+//! Blending shaded fragments, and packing their colours into the tile.
 
 use std::ops::Range;
 
 use texmath::lanes::{Lanes, Mask, Vector4, WIDTH, outlined};
+use texmath::raster::ColorState;
 
-use super::attachments::{Attachments, Colors};
+use super::memory::{Colors, TileMemory};
 use super::packet::Packet;
-use super::{DrawStatistics, depth};
-use crate::frame::block::{self, SUBPIXELS};
+use super::targets::Targets;
+use super::transfer::Plane;
+use crate::frame::block;
+use crate::frame::encoding::Encoding;
 use crate::shader::batch::Outputs;
 use crate::shader::inputs::{Row, set_each};
-use crate::{Blend, Draw, FrameFormat, Gradient, Needs, State};
+use crate::{Blend, Draw, FrameFormat};
 
 /// A group of shaded packets on their way into a tile.
 pub struct Merge<'a> {
     pub draw: &'a Draw<'a>,
+    pub samples: usize,
     pub packets: &'a mut [Packet],
-    /// The depth of their primitives.
-    pub depth: &'a Gradient<Row>,
     pub outputs: &'a mut Outputs,
-    pub attachments: &'a mut Attachments,
 }
 
 impl Merge<'_> {
     /// Merges them in order.
     #[inline(always)]
-    pub fn run<F: Lanes>(mut self, counts: Option<&mut DrawStatistics>) {
-        let (state, samples) = (self.draw.state, self.attachments.depth.len());
-        // The usual test, and each format, get copies with the choices folded away.
-        if self.draw.needs.tests_late() {
-            let usual = State { cull: state.cull, ..State::default() };
-            match counts {
-                None if state == usual && samples == 1 => {
-                    outlined!(self.test_late::<F>(usual, 1, None))
+    pub fn run<F: Lanes>(mut self, targets: &Targets, memory: &mut TileMemory) {
+        let colors = targets.slots.iter().zip(&mut memory.planes).zip(&self.draw.pipeline.targets);
+        for (slot, ((target, planes), &state)) in colors.enumerate() {
+            let Some(target) = target.as_ref().filter(|_| state.write_mask != 0) else { continue };
+            // A frame's formats and blends get copies with the choices folded away.
+            match (target.encoding, self.draw.state.blend) {
+                (Encoding::Frame(format), _) if state == ColorState::REPLACE => {
+                    let colors = &self.outputs.colors[slot];
+                    store::<F>(format, planes, 0..self.samples, self.packets, colors)
                 }
-                _ => outlined!(self.test_late::<F>(state, samples, counts)),
-            }
-        }
-        match (state.blend, self.attachments.format) {
-            (Blend::Replace, _) => {
-                store::<F>(self.attachments, 0..samples, self.packets, &self.outputs.color)
-            }
-            (_, FrameFormat::Srgb8) => outlined!(self.blend::<F>(FrameFormat::Srgb8)),
-            (_, FrameFormat::Float16) => outlined!(self.blend::<F>(FrameFormat::Float16)),
-        }
-    }
-
-    /// Leaves only the samples that are neither discarded nor hidden.
-    #[inline(always)]
-    fn test_late<F: Lanes>(
-        &mut self,
-        state: State,
-        samples: usize,
-        mut counts: Option<&mut DrawStatistics>,
-    ) {
-        let (plane, buffers) = (self.depth, &mut self.attachments.depth[..samples]);
-        let Needs { discard: discards, depth: sets_depth, .. } = self.draw.needs;
-        for (index, packet) in self.packets.iter_mut().enumerate() {
-            if discards {
-                let dropped =
-                    self.outputs.discarded.get::<F>(index).is_above_zero().to_bitmask() as u16;
-                if let Some(counts) = &mut counts {
-                    counts.fragments_discarded +=
-                        u64::from((packet.live_lanes() & dropped).count_ones());
+                (Encoding::Frame(FrameFormat::Srgb8), Blend::Alpha) => {
+                    outlined!(self.over::<F>(FrameFormat::Srgb8, planes))
                 }
-                packet.live = packet.live.map(|live| live & !dropped);
-            }
-            let set = if sets_depth { self.outputs.depth.get(index) } else { F::splat(f32::NAN) };
-            for (sample, offset) in block::samples(samples > 1).iter().enumerate() {
-                let (mut depth, offset) =
-                    (plane.value.get::<F>(index), offset.as_vec2() / SUBPIXELS as f32);
-                if samples > 1 {
-                    depth = depth
-                        + plane.dx.get::<F>(index) * offset.x
-                        + plane.dy.get::<F>(index) * offset.y;
+                (Encoding::Frame(FrameFormat::Float16), Blend::Alpha) => {
+                    outlined!(self.over::<F>(FrameFormat::Float16, planes))
                 }
-                let (live, buffer) =
-                    (&mut packet.live[sample], &mut buffers[sample][usize::from(packet.block)]);
-                let tested = F::Mask::from_bitmask((*live).into());
-                *live = depth::test(state, tested, F::select(set.equals(set), set, depth), buffer)
-                    .to_bitmask() as u16;
-                if let Some(counts) = &mut counts {
-                    counts.samples_tested += u64::from(tested.to_bitmask().count_ones());
-                    counts.samples_passed += u64::from(live.count_ones());
+                (encoding, _) => {
+                    outlined!(self.write::<F>(slot, state, Colors { encoding, planes }))
                 }
             }
         }
     }
 
+    /// Any blend and write mask, in any format.
     #[inline(always)]
-    fn blend<F: Lanes>(self, format: FrameFormat) {
-        let (Outputs { color, blended, .. }, packets) = (self.outputs, self.packets);
-        let samples = self.attachments.depth.len();
+    fn write<F: Lanes>(&self, slot: usize, state: ColorState, mut target: Colors) {
+        let bounds = target.encoding.bounds();
+        let constant = clamped(Vector4::<F>::splat(self.draw.blend_constant), bounds);
+        let [first, second] = [slot, 1].map(|slot| &self.outputs.colors[slot]);
+        for (index, packet) in self.packets.iter().enumerate() {
+            let mut packed = None;
+            for (sample, &live) in packet.live.iter().enumerate().filter(|(_, live)| **live != 0) {
+                let mut color = read::<F>(first, index);
+                if state != ColorState::REPLACE {
+                    let old = target.load::<F>(sample, packet.block);
+                    if let Some(blend) = &state.blend {
+                        let sources =
+                            [clamped(color, bounds), clamped(read(second, index), bounds)];
+                        color = blend.apply(sources, old, constant);
+                    }
+                    (color, packed) = (masked(state.write_mask, color, old), None);
+                }
+                let words = match packed {
+                    Some(words) => words,
+                    None => *packed.insert(target.encoding.pack(color)),
+                };
+                target.store::<F>(sample, packet.block, Mask::from_bitmask(live.into()), &words);
+            }
+        }
+    }
+
+    /// [`Blend::Alpha`].
+    #[inline(always)]
+    fn over<F: Lanes>(&mut self, format: FrameFormat, planes: &mut [Plane]) {
+        let Outputs { colors: [color, ..], blended, .. } = &mut *self.outputs;
         let mut start = 0;
-        while start < packets.len() {
-            let layer = &mut packets[start..];
+        while start < self.packets.len() {
+            let layer = &mut self.packets[start..];
             let count = count_apart(layer);
-            for sample in 0..samples {
-                let planes = self.attachments.colors(format);
+            for sample in 0..self.samples {
+                let target = Colors { encoding: Encoding::Frame(format), planes };
                 for (index, packet) in layer[..count].iter_mut().enumerate() {
                     let source = read::<F>(color, start + index);
                     packet.live[sample] &= source.w.abs().is_above_zero().to_bitmask() as u16;
                     if packet.live[sample] != 0 {
-                        let over = format.over(source, planes.load(sample, packet.block));
+                        let over = format.over(source, target.load(sample, packet.block));
                         set_each(blended, index, over.to_array());
                     }
                 }
                 if layer[..count].iter().any(|packet| packet.live[sample] != 0) {
-                    store::<F>(self.attachments, sample..sample + 1, &layer[..count], blended);
+                    store::<F>(format, planes, sample..sample + 1, &layer[..count], blended);
                 }
             }
             start += count;
         }
     }
+}
+
+#[inline(always)]
+fn clamped<F: Lanes>(color: Vector4<F>, bounds: Option<[f32; 2]>) -> Vector4<F> {
+    let (Some([least, most]), mut channels) = (bounds, color.to_array()) else { return color };
+    for channel in &mut channels {
+        *channel = channel.clamp(F::splat(least), F::splat(most));
+    }
+    Vector4::from_array(channels)
+}
+
+/// The channels of `new` that have a bit in `mask`, and the others of `old`.
+#[inline(always)]
+fn masked<F: Lanes>(mask: u8, new: Vector4<F>, old: Vector4<F>) -> Vector4<F> {
+    let (mut channels, old) = (new.to_array(), old.to_array());
+    for (index, channel) in channels.iter_mut().enumerate() {
+        *channel = F::select(F::Mask::splat(mask >> index & 1 != 0), *channel, old[index]);
+    }
+    Vector4::from_array(channels)
 }
 
 /// How many of the first `packets` are of different blocks, so that none blends over another.
@@ -134,35 +142,34 @@ fn read<F: Lanes>([r, g, b, a]: &[Row; 4], index: usize) -> Vector4<F> {
 /// Packs the `colors` of some `packets` into those of these `samples` that are live.
 #[inline(always)]
 fn store<F: Lanes>(
-    tile: &mut Attachments,
+    format: FrameFormat,
+    planes: &mut [Plane],
     samples: Range<usize>,
     packets: &[Packet],
     colors: &[Row; 4],
 ) {
-    match (tile.format, samples.len()) {
-        (FrameFormat::Srgb8, 1) => outlined!({
+    use FrameFormat::{Float16, Srgb8};
+    match (format, samples.len()) {
+        (Srgb8, 1) => outlined!({
             let first = samples.start % block::MAX_SAMPLES;
-            store_in::<F>(tile.colors(FrameFormat::Srgb8), first..first + 1, packets, colors)
+            store_in::<F>(Srgb8, planes, first..first + 1, packets, colors)
         }),
-        (FrameFormat::Srgb8, _) => outlined!(store_in::<F>(
-            tile.colors(FrameFormat::Srgb8),
-            0..block::MAX_SAMPLES,
-            packets,
-            colors
-        )),
-        (FrameFormat::Float16, _) => {
-            outlined!(store_in::<F>(tile.colors(FrameFormat::Float16), samples, packets, colors))
+        (Srgb8, _) => {
+            outlined!(store_in::<F>(Srgb8, planes, 0..block::MAX_SAMPLES, packets, colors))
         }
+        (Float16, _) => outlined!(store_in::<F>(Float16, planes, samples, packets, colors)),
     }
 }
 
 #[inline(always)]
 fn store_in<F: Lanes>(
-    mut planes: Colors,
+    format: FrameFormat,
+    planes: &mut [Plane],
     samples: Range<usize>,
     packets: &[Packet],
     colors: &[Row; 4],
 ) {
+    let mut planes = Colors { encoding: Encoding::Frame(format), planes };
     let parts = F::Interleaved::COUNT / WIDTH;
     // The last colours that were packed, and their words. A flat area repeats them.
     let (mut last, mut words) = ([F::splat(0.0); 4], [F::Interleaved::splat(0.0); 2]);
@@ -178,7 +185,7 @@ fn store_in<F: Lanes>(
                 word.parts_mut().fill(repeated);
             }
         } else {
-            let [low, high] = planes.format.pack(read::<F::Interleaved>(colors, index));
+            let [low, high] = format.pack(read::<F::Interleaved>(colors, index));
             words = [F::Interleaved::with_bits(low), F::Interleaved::with_bits(high)];
             last = read(colors, own.end - 1).to_array();
         }
@@ -189,7 +196,7 @@ fn store_in<F: Lanes>(
                     Mask::from_bitmask(packet.live[sample].into()),
                     [words[0].parts()[part].bits(), words[1].parts()[part].bits()],
                 );
-                planes.store::<<F::Interleaved as Lanes>::Part>(sample, packet.block, live, words);
+                planes.store::<<F::Interleaved as Lanes>::Part>(sample, packet.block, live, &words);
             }
         }
     }

@@ -185,6 +185,13 @@ impl Packet {
         self.id >> BATCH_BITS == other.id >> BATCH_BITS
     }
 
+    /// This one with only the samples that have a bit in `mask`.
+    #[inline(always)]
+    pub fn with_samples(self, mask: u32) -> Self {
+        let live = std::array::from_fn(|at| if mask >> at & 1 != 0 { self.live[at] } else { 0 });
+        Self { live, ..self }
+    }
+
     /// A bit for each lane with any live sample.
     #[inline(always)]
     pub fn live_lanes(&self) -> u16 {

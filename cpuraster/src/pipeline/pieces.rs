@@ -5,63 +5,96 @@
 
 use texmath::glam::{DVec2, DVec4, IVec2, UVec2, Vec4};
 use texmath::interpolation::clip_triangle;
+use texmath::raster::PolygonMode;
 
+use super::extras::OF_BACK_FACE;
 use super::setup::{Setup, Slots};
 use super::stroke::Stroke;
 use super::triangle::{Dropped, Triangle};
-use super::{Barycentrics, Interpolant, project};
+use super::{Barycentrics, Interpolant};
 use crate::Cull;
 use crate::frame::block::SUBPIXELS;
 use crate::program::Topology;
 
 impl Setup<'_> {
+    /// `place` counts the chunk's primitives and their parts.
     #[inline(never)]
-    pub fn add_in_pieces(&mut self, primitive: Slots) {
-        let added = match self.vertices.topology {
-            Topology::Triangles => self.add_clipped(primitive),
-            _ => self.add_stroke(primitive),
+    pub fn add_in_pieces(&mut self, primitive: Slots, place: usize) {
+        let (first, rows) = (self.triangles.len(), self.varying_rows(primitive));
+        let interpolant = match (self.vertices.topology, self.draw.pipeline.polygon_mode) {
+            (Topology::Triangles, PolygonMode::Fill) => self.add_clipped(primitive),
+            (Topology::Triangles, mode) => {
+                let (start, is_line) = (place % 3, mode == PolygonMode::Line);
+                let added = self.add_outline(primitive, start, is_line);
+                added.map(|stroke| stroke.on_outline(start, is_line, rows))
+            }
+            (topology, _) => self.add_stroke(primitive, topology == Topology::Lines),
         };
-        match added {
-            Ok(()) => self.kept += 1,
+        match interpolant {
+            Ok(interpolant) => {
+                self.interpolants[self.kept] = interpolant;
+                let (id, depth) = self.keep(primitive, place);
+                self.triangles[first..].iter_mut().for_each(|it| *it = it.as_piece(id, depth));
+            }
             Err(reason) => self.count(reason, 1),
         }
     }
 
-    fn add_clipped(&mut self, primitive: Slots) -> Result<(), Dropped> {
-        let (clip, size) = (
-            primitive.map(|slot| project::position(self.positions, slot as usize)),
-            self.viewport.size,
-        );
-        let whole = clip.map(|corner| Barycentrics::to_viewport(corner.as_dvec4(), size));
+    /// A triangle's corners for [`Barycentrics`], and whether it is counter-clockwise, unless it is culled.
+    fn whole(&self, primitive: Slots) -> Result<([DVec4; 3], bool), Dropped> {
+        let whole = self.positions(primitive).map(|corner| self.projection.homogeneous(corner));
         let determinant = Barycentrics::new(&whole, UVec2::ZERO).determinant;
-        if !determinant.is_normal() {
-            return Err(Dropped::Empty);
+        if !determinant.is_normal() && self.draw.parts() == 1 {
+            Err(Dropped::Empty)
         } else if self.cull.drops(determinant < 0.0) {
-            return Err(Dropped::Culled);
+            Err(Dropped::Culled)
+        } else {
+            Ok((whole, determinant < 0.0))
         }
+    }
+
+    fn add_clipped(&mut self, primitive: Slots) -> Result<Interpolant, Dropped> {
+        let ((whole, is_front), projection) = (self.whole(primitive)?, self.projection);
         self.counts.clipped += 1;
-        let guard = project::guard_extent(size).extend(1.0).extend(1.0);
-        let polygon = clip_triangle(clip.map(|corner| corner / guard));
+        let guard = projection.guard_extent().extend(1.0).extend(1.0);
+        let corners = self.positions(primitive).map(|it| projection.for_clipping(it) / guard);
+        let polygon = clip_triangle(corners);
         let snap = |position: Vec4| {
-            IVec2::from(project::snap::<f32>((position * guard).into(), size).map(|axis| axis.0))
+            IVec2::from(projection.snap::<f32>((position * guard).into()).map(|axis| axis.0))
         };
         let pieces = polygon.triangles().map(|corners| corners.map(|corner| snap(corner.position)));
         // A sliver of the fan that snapping turns over would cover its neighbours' pixels again.
-        let cull = if determinant < 0.0 { Cull::Back } else { Cull::Front };
+        let cull = if is_front { Cull::Back } else { Cull::Front };
         self.add_pieces(pieces, cull, &whole, primitive)
+    }
+
+    /// Adds a triangle's corner at `start`, or the edge from there to the next.
+    fn add_outline(
+        &mut self,
+        primitive: Slots,
+        start: usize,
+        is_line: bool,
+    ) -> Result<Interpolant, Dropped> {
+        let (_, is_front) = self.whole(primitive)?;
+        let [start, end] = [start, (start + usize::from(is_line)) % 3].map(|at| primitive[at]);
+        let interpolant = self.add_stroke([start, end, start], is_line)?;
+        self.face = if is_front { 0 } else { OF_BACK_FACE };
+        Ok(interpolant)
     }
 
     /// A point is a square. A line is one pixel wide along its minor axis, which covers the pixels of
     /// Bresenham's line; with several samples, it is a true rectangle.
-    fn add_stroke(&mut self, primitive: Slots) -> Result<(), Dropped> {
-        let clip = [0, 1].map(|end| project::position(self.positions, primitive[end] as usize));
+    fn add_stroke(&mut self, primitive: Slots, is_line: bool) -> Result<Interpolant, Dropped> {
+        let [start, end, _] = self.positions(primitive);
         let Stroke { ends: [start, end], stand_in, .. } =
-            Stroke::new(clip, self.viewport.size, 0.0).ok_or(Dropped::Outside)?;
+            Stroke::new([start, end], self.projection, 0.0).ok_or(Dropped::Outside)?;
         let along = end - start;
-        let (overhang, aside) = match self.vertices.topology {
-            Topology::Points => (DVec2::X, DVec2::Y),
-            _ if self.viewport.multisample => (DVec2::ZERO, along.normalize_or_zero().perp()),
-            _ => (DVec2::ZERO, if along.x.abs() >= along.y.abs() { DVec2::Y } else { DVec2::X }),
+        let (overhang, aside) = if !is_line {
+            (DVec2::X, DVec2::Y)
+        } else if self.window.multisample {
+            (DVec2::ZERO, along.normalize_or_zero().perp())
+        } else {
+            (DVec2::ZERO, if along.x.abs() >= along.y.abs() { DVec2::Y } else { DVec2::X })
         };
         let snap = |pixels: DVec2| (pixels * f64::from(SUBPIXELS)).round().as_ivec2();
         let (start, end, aside) = (
@@ -76,22 +109,17 @@ impl Setup<'_> {
         self.add_pieces(halves.into_iter(), Cull::None, &stand_in, primitive)
     }
 
+    /// Adds those that may cover a sample, and gives the interpolant that they share.
     fn add_pieces(
         &mut self,
         pieces: impl Iterator<Item = [IVec2; 3]>,
         cull: Cull,
         whole: &[DVec4; 3],
         primitive: Slots,
-    ) -> Result<(), Dropped> {
-        let viewport = self.viewport;
-        let triangles = pieces.filter_map(|corners| Triangle::new(corners, cull, viewport).ok());
-        let mut added = Err(Dropped::Empty);
-        for triangle in triangles {
-            let interpolant =
-                Interpolant::new(whole, triangle.first_pixel(), self.varying_rows(primitive));
-            self.push(|place| *place = triangle, |place| *place = interpolant);
-            added = Ok(());
-        }
-        added
+    ) -> Result<Interpolant, Dropped> {
+        let (first, window) = (self.triangles.len(), self.window);
+        self.triangles.extend(pieces.filter_map(|it| Triangle::new(it, cull, window).ok()));
+        let last = self.triangles[first..].last().ok_or(Dropped::Empty)?;
+        Ok(Interpolant::new(whole, last.first_pixel(), self.varying_rows(primitive)))
     }
 }

@@ -1,9 +1,10 @@
 //! The divide, the viewport and snapping.
 
-use texmath::glam::{DVec4, IVec2, UVec2, Vec2, Vec4};
+use texmath::glam::{DVec2, DVec4, IVec2, UVec2, Vec2, Vec4};
 use texmath::lanes::{IntLanes, Kernel, Lanes, Vector2, Vector4, WIDTH};
 
 use super::triangle::GUARD_BAND;
+use crate::Draw;
 use crate::frame::block::SUBPIXELS;
 
 /// The clip positions of a vector of slots: all x, then y, z and w.
@@ -43,9 +44,63 @@ impl Corner {
     }
 }
 
+/// From the view volume to pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Projection {
+    origin: Vec2,
+    /// The viewport's.
+    pub size: Vec2,
+    /// Whether there are a near and a far plane.
+    clips_depth: bool,
+}
+
+impl Projection {
+    /// To the whole of a frame.
+    pub fn whole(size: UVec2) -> Self {
+        Self { origin: Vec2::ZERO, size: size.as_vec2(), clips_depth: true }
+    }
+
+    pub(super) fn of(draw: &Draw, size: UVec2) -> Self {
+        let whole = Self { clips_depth: !draw.pipeline.unclipped_depth, ..Self::whole(size) };
+        draw.viewport.map_or(whole, |it| Self { origin: it.origin, size: it.size, ..whole })
+    }
+
+    /// The guard band in normalised device coordinates. As a power of two, it scales positions exactly.
+    /// It is narrower where a place would otherwise not fit in a [`Corner`].
+    pub(super) fn guard_extent(&self) -> Vec2 {
+        let (band, centre) = (Vec2::splat(GUARD_BAND as f32), self.origin + self.size * 0.5);
+        let reach = band.min(2.0 * band - centre.abs());
+        let most = (2.0 * reach / self.size.max(Vec2::ONE)).as_uvec2().max(UVec2::ONE);
+        most.map(|most| 1 << most.ilog2()).as_vec2()
+    }
+
+    /// A `clip` position as it is to be clipped. If depth is not, that is put between the planes.
+    pub(super) fn for_clipping(&self, clip: Vec4) -> Vec4 {
+        if self.clips_depth { clip } else { clip.with_z(clip.w * 0.5) }
+    }
+
+    /// The nearest sub-pixel.
+    #[inline(always)]
+    pub(super) fn snap<F: Lanes>(&self, clip: Vector4<F>) -> [F::Int; 2] {
+        let half = self.size * (SUBPIXELS / 2) as f32;
+        let device = Vector2::new(clip.x / clip.w, -clip.y / clip.w);
+        let centre = self.origin * SUBPIXELS as f32 + half;
+        let subpixel = device * Vector2::splat(half) + Vector2::splat(centre);
+        [subpixel.x.round_even().to_int(), subpixel.y.round_even().to_int()]
+    }
+
+    /// A `clip` position with x and y in pixels times w.
+    pub fn homogeneous(&self, clip: Vec4) -> DVec4 {
+        let clip = clip.as_dvec4();
+        let pixel = DVec2::new(clip.w + clip.x, clip.w - clip.y) * self.size.as_dvec2() * 0.5
+            + self.origin.as_dvec2() * clip.w;
+        DVec4::new(pixel.x, pixel.y, clip.z, clip.w)
+    }
+}
+
 /// Projects vectors of clip positions.
 pub struct Project<'a> {
-    pub size: UVec2,
+    pub projection: Projection,
     pub positions: &'a [Positions],
     pub corners: &'a mut [Corner],
 }
@@ -55,12 +110,13 @@ impl Kernel for Project<'_> {
 
     #[inline(always)]
     fn run<F: Lanes>(self) {
-        let guard = guard_extent(self.size);
+        let (projection, guard) = (self.projection, self.projection.guard_extent());
         for ([x, y, z, w], corners) in
             self.positions.iter().zip(self.corners.chunks_exact_mut(WIDTH))
         {
             let (x, y, z, w, zero) =
                 (F::load(x), F::load(y), F::load(z), F::load(w), F::splat(0.0));
+            let (depth, z) = (z, if projection.clips_depth { z } else { w * 0.5 });
             // False for NaN.
             let is_safe = x.abs().at_most(w * guard.x)
                 & y.abs().at_most(w * guard.y)
@@ -78,25 +134,11 @@ impl Kernel for Project<'_> {
                     flags,
                 );
             }
-            let [x, y] = snap(Vector4::new(x, y, z, w), self.size);
-            let row = [F::with_bits(x << 8 | flags), F::with_bits(y << 8), z, w];
+            let [x, y] = projection.snap(Vector4::new(x, y, z, w));
+            let row = [F::with_bits(x << 8 | flags), F::with_bits(y << 8), depth, w];
             F::store_rows(row, bytemuck::cast_slice_mut(corners));
         }
     }
-}
-
-/// The guard band in normalised device coordinates. As a power of two, it scales positions exactly.
-pub fn guard_extent(size: UVec2) -> Vec2 {
-    (2 * GUARD_BAND / size).map(|most| 1 << most.ilog2()).as_vec2()
-}
-
-/// The nearest sub-pixel.
-#[inline(always)]
-pub fn snap<F: Lanes>(clip: Vector4<F>, size: UVec2) -> [F::Int; 2] {
-    let half = size.as_vec2() * (SUBPIXELS / 2) as f32;
-    let device = Vector2::new(clip.x / clip.w, -clip.y / clip.w);
-    let subpixel = device * Vector2::splat(half) + Vector2::splat(half);
-    [subpixel.x.round_even().to_int(), subpixel.y.round_even().to_int()]
 }
 
 /// One slot's clip position.

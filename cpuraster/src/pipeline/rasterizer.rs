@@ -7,16 +7,15 @@ use texmath::lanes::SimdLevel;
 
 use super::batch::Batch;
 use super::geometry::Geometry;
-use super::jobs::{Job, Jobs};
+use super::jobs::Jobs;
+use super::mode::Mode;
+use super::targets::{Image, Targets};
 use super::tile::Tile;
 use super::{DrawStatistics, chunk};
 use crate::frame::block;
 use crate::program::Stop;
 use crate::stack::in_pool;
-use crate::{Frame, Pass};
-
-/// A frame of up to this size may still be in the cache when it is read, or drawn again.
-const CACHED_BYTES: usize = 4 << 20;
+use crate::{Draw, Frame, Pass};
 
 /// Draws passes on the current [`rayon`] pool. It keeps its working memory, so reuse it.
 #[derive(Default)]
@@ -67,55 +66,82 @@ impl Rasterizer {
         self.draw(pass, frame).into_inner().map_or(Ok(()), Err)
     }
 
+    /// Draws a WebGPU render pass. It fails as [`try_render`](Self::try_render) does.
+    ///
+    /// # Panics
+    /// If the size is not one that a [`Frame`] may have, or an attachment's bytes do not fit it.
+    #[cfg(feature = "wgsl")]
+    pub fn render_to(
+        &mut self,
+        draws: &[Draw],
+        mut attachments: crate::Attachments,
+    ) -> Result<(), crate::wgsl::Error> {
+        let (targets, images) = Targets::of_attachments(&mut attachments);
+        let stop = self.draw_into(draws, &targets, images, &mut attachments.storage);
+        stop.into_inner().map_or(Ok(()), Err)
+    }
+
     fn draw(&mut self, pass: &Pass, frame: &mut Frame) -> Stop {
+        let (targets, images) = Targets::of_frame(pass, frame);
+        self.draw_into(&pass.draws, &targets, images, &mut [])
+    }
+
+    fn draw_into(
+        &mut self,
+        draws: &[Draw],
+        targets: &Targets,
+        mut images: Vec<Image>,
+        storage: &mut [&mut [u8]],
+    ) -> Stop {
         let stop = Stop::new();
-        in_pool(pass, true, || self.draw_batches(pass, frame, &stop));
+        in_pool(draws, true, || self.draw_batches(draws, targets, &mut images, storage, &stop));
         stop
     }
 
-    fn draw_batches(&mut self, pass: &Pass, frame: &mut Frame, stop: &Stop) {
-        let (simd, format, grid) = (self.simd, frame.format(), block::grid(frame.size()));
-        let size = frame.size();
-        let mut statistics = self
-            .statistics
-            .is_some()
-            .then(|| Mutex::new(vec![Default::default(); pass.draws.len()]));
+    fn draw_batches(
+        &mut self,
+        draws: &[Draw],
+        targets: &Targets,
+        images: &mut [Image],
+        storage: &mut [&mut [u8]],
+        stop: &Stop,
+    ) {
+        let (simd, grid, is_counted) =
+            (self.simd, block::grid(targets.size), self.statistics.is_some());
+        let modes: Vec<_> = draws.iter().map(|draw| Mode::new(draw, targets, is_counted)).collect();
+        let mut statistics = is_counted.then(|| Mutex::new(vec![Default::default(); draws.len()]));
         let mut saved = vec![None; grid.element_product() as usize];
         // A shader's panic leaves these unfit for another frame.
         let mut tiles = std::mem::take(&mut self.tiles);
         tiles.resize_with(rayon::current_num_threads(), Mutex::default);
         let workers = tiles.len().min(saved.len());
 
-        let (mut chunks, mut is_last) = (chunk::chunks(&pass.draws).peekable(), false);
-        while !is_last {
+        let (mut chunks, mut is_last) = (chunk::chunks(draws).peekable(), false);
+        while !is_last && stop.get().is_none() {
             let taken = chunk::next_batch(&mut chunks);
             is_last = chunks.peek().is_none();
-            self.geometry.process(simd, pass, size, &taken, stop);
+            self.geometry.process(simd, draws, targets, &taken, stop);
             if let Some(Ok(statistics)) = statistics.as_mut().map(Mutex::get_mut) {
                 self.geometry.count(taken.len(), statistics);
             }
 
-            let batch = Batch {
-                simd,
-                pass,
-                format,
-                geometry: &self.geometry,
-                stop,
-                grid,
-                is_last,
-                is_large: frame.bytes().len() > CACHED_BYTES,
-                statistics: statistics.as_ref(),
-            };
-            let jobs = Jobs::new(frame, &mut saved);
-            (0..workers).into_par_iter().with_max_len(1).for_each(|_| {
+            let (geometry, statistics, modes) = (&self.geometry, statistics.as_ref(), &modes);
+            let batch =
+                Batch { simd, draws, modes, targets, geometry, stop, grid, is_last, statistics };
+            let jobs = Jobs::new(targets.size, images, &mut saved);
+            let work = |thread: usize, storage: &mut [&mut [u8]]| {
                 // Its own is still in this thread's cache. It is taken only if a shader has used the pool.
-                let thread = rayon::current_thread_index().expect("this is the pool");
                 if let Ok(mut tile) = tiles[thread].try_lock() {
-                    jobs.work(thread, |Job { index, saved, mut rows }| {
-                        tile.draw(&batch, index, saved, &mut rows)
-                    });
+                    jobs.work(thread, |job| tile.draw(&batch, job, storage));
                 }
-            });
+            };
+            if storage.is_empty() {
+                (0..workers).into_par_iter().with_max_len(1).for_each(|_| {
+                    work(rayon::current_thread_index().expect("this is the pool"), &mut []);
+                });
+            } else {
+                work(0, storage);
+            }
         }
         self.tiles = tiles;
         self.statistics = statistics.and_then(|statistics| statistics.into_inner().ok());

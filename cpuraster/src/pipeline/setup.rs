@@ -3,19 +3,29 @@
 use std::mem::offset_of;
 
 use bytemuck::Zeroable;
+use texmath::glam::{Vec3, Vec4};
 use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, WIDTH};
 
+use super::chunk::Chunk;
 use super::columns::Columns;
-use super::project::{Corner, NEEDS_CLIPPING, OUTSIDE, Positions};
-use super::triangle::{Dropped, Triangle, Viewport};
+use super::depth::DepthMapping;
+use super::project::{self, Corner, NEEDS_CLIPPING, OUTSIDE, Positions, Projection};
+use super::triangle::{Dropped, Triangle, Window};
 use super::{DrawStatistics, Interpolant};
-use crate::Cull;
-use crate::program::{Topology, Vertices};
+use crate::program::Vertices;
+use crate::{Cull, Draw};
 
 /// Sets up the primitives of one chunk.
 pub struct Setup<'a> {
-    pub viewport: Viewport,
+    pub draw: &'a Draw<'a>,
+    pub chunk: &'a Chunk,
+    pub projection: Projection,
+    pub window: Window,
+    pub mapping: Option<DepthMapping>,
+    /// The draw's, where a loop over lanes need not load it.
     pub cull: Cull,
+    /// Whether its primitives are filled triangles.
+    pub has_areas: bool,
     pub vertices: Vertices<'a>,
     pub first_id: i32,
     pub first_varying: usize,
@@ -23,6 +33,10 @@ pub struct Setup<'a> {
     pub corners: &'a [Corner],
     pub triangles: &'a mut Vec<Triangle>,
     pub interpolants: &'a mut [Interpolant],
+    /// One for each interpolant, or none if the draw [needs none](super::extras::needs_labels).
+    pub labels: &'a mut [u32],
+    /// The [bit](super::extras::OF_BACK_FACE) that the next of those gets.
+    pub face: u32,
     /// How many primitives have been given an id.
     pub kept: usize,
     pub counts: &'a mut DrawStatistics,
@@ -69,10 +83,13 @@ impl Kernel for Assembly<'_> {
     fn run<F: Lanes>(self) {
         let Self(mut setup, primitives) = self;
         setup.vertices.assemble(primitives);
+        if setup.chunk.parts > 1 {
+            *primitives = primitives.iter().flat_map(|&triangle| [triangle; 3]).collect();
+        }
         let count = primitives.len();
         primitives.resize(count.next_multiple_of(WIDTH), [0; 3]);
         for (vector, slots) in primitives.as_chunks().0.iter().enumerate() {
-            setup.add::<F>(slots, (1 << (count - vector * WIDTH).min(WIDTH)) - 1);
+            setup.add::<F>(slots, vector * WIDTH, (1 << (count - vector * WIDTH).min(WIDTH)) - 1);
         }
         setup.counts.rasterized = setup.kept as u64;
     }
@@ -80,8 +97,9 @@ impl Kernel for Assembly<'_> {
 
 impl Setup<'_> {
     /// Adds the triangles that cover the `live` primitives, and stores how to interpolate in them.
+    /// `first` is how many of the chunk's come before these.
     #[inline(always)]
-    fn add<F: Lanes>(&mut self, primitives: &[Slots; WIDTH], live: u64) {
+    fn add<F: Lanes>(&mut self, primitives: &[Slots; WIDTH], first: usize, live: u64) {
         let [a, b, c] = F::load_rows::<3>(bytemuck::cast_slice(primitives));
         let slots = Columns::from_words::<F>([a.bits(), b.bits(), c.bits(), c.bits()]);
         let corners = [
@@ -114,13 +132,14 @@ impl Setup<'_> {
             let lane = left.trailing_zeros() as usize % WIDTH;
             match &rows {
                 Some((triangles, interpolants)) if whole >> lane & 1 != 0 => {
-                    self.push(
-                        |place| triangles.copy(lane, place),
-                        |place| interpolants.copy(lane, place),
-                    );
-                    self.kept += 1;
+                    // Both are filled in where they will lie.
+                    triangles.copy(lane, self.triangles.push_mut(Triangle::zeroed()));
+                    interpolants.copy(lane, &mut self.interpolants[self.kept]);
+                    let (id, depth) = self.keep(primitives[lane], first + lane);
+                    let triangle = self.triangles.last_mut().expect("it was pushed");
+                    (triangle.id, triangle.depth) = (id, depth);
                 }
-                _ => self.add_in_pieces(primitives[lane]),
+                _ => self.add_in_pieces(primitives[lane], first + lane),
             }
             left &= left - 1;
         }
@@ -130,14 +149,14 @@ impl Setup<'_> {
     #[inline(always)]
     fn triangle(&self, [a, b, c]: [Corner; 3]) -> Triangle {
         let places = [a.subpixel(), b.subpixel(), c.subpixel()];
-        let (mut triangle, fate) = match Triangle::new(places, self.cull, self.viewport) {
+        let (mut triangle, fate) = match Triangle::new(places, self.cull, self.window) {
             Ok(triangle) => (triangle, Disposal::Whole.code()),
             Err(reason) => (Triangle::zeroed(), Disposal::Dropped(reason).code()),
         };
         let needs_clipping = (a.flags() | b.flags() | c.flags()) & NEEDS_CLIPPING != 0;
         triangle.id = if a.flags() & b.flags() & c.flags() & OUTSIDE != 0 {
             Disposal::Dropped(Dropped::Outside).code()
-        } else if needs_clipping | (self.vertices.topology != Topology::Triangles) {
+        } else if needs_clipping | !self.has_areas {
             Disposal::InPieces.code()
         } else {
             fate
@@ -172,18 +191,33 @@ impl Setup<'_> {
         [row(a), row(b), row(c)]
     }
 
-    /// Adds the next primitive, or a piece of it. It is filled in where it will lie.
+    pub fn positions(&self, primitive: Slots) -> [Vec4; 3] {
+        primitive.map(|slot| project::position(self.positions, slot as usize))
+    }
+
+    /// Keeps the `primitive` at some `place` in the chunk, whose interpolant is the next. Gives its id and its depth.
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        fill: impl FnOnce(&mut Triangle),
-        fill_interpolant: impl FnOnce(&mut Interpolant),
-    ) {
-        let (index, triangle) = (self.kept, self.triangles.push_mut(Triangle::zeroed()));
-        let interpolant = &mut self.interpolants[index];
-        fill(triangle);
-        fill_interpolant(interpolant);
-        (triangle.depth, triangle.id) = (interpolant.depth, self.first_id + index as i32);
+    pub fn keep(&mut self, primitive: Slots, place: usize) -> (i32, Vec3) {
+        if self.mapping.is_some() || !self.labels.is_empty() {
+            self.map_and_label(primitive, place);
+        }
+        let index = self.kept;
+        self.kept += 1;
+        (self.first_id + index as i32, self.interpolants[index].depth)
+    }
+
+    #[inline(never)]
+    fn map_and_label(&mut self, primitive: Slots, place: usize) {
+        if let Some(mapping) = self.mapping {
+            let depths = self.positions(primitive).map(|corner| corner.z / corner.w);
+            let greatest = depths.into_iter().fold(0.0, f32::max).min(1.0);
+            let plane = &mut self.interpolants[self.kept].depth;
+            *plane = mapping.plane(*plane, greatest);
+        }
+        if let Some(label) = self.labels.get_mut(self.kept) {
+            let Chunk { primitives, parts, .. } = self.chunk;
+            *label = (primitives.start + place / parts % primitives.len()) as u32 | self.face;
+        }
     }
 
     #[inline(always)]

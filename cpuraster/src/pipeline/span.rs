@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use texmath::lanes::{IntLanes, Lanes, TABLE, Vector2, Vector3};
+use texmath::raster::SAMPLE_OFFSETS;
 
 use super::interpolant::Planes;
 use super::perturbation::Perturbation;
@@ -106,7 +107,17 @@ impl<F: Lanes> Span<'_, F> {
             if let Some(perturbation) = self.perturbation {
                 depth = depth + perturbation.depth;
             }
-            points.depth.value.set(index, depth);
+            points.depth.set(index, depth);
+        }
+    }
+
+    #[inline(always)]
+    pub fn sample_depths(&self, planes: &Planes<F>, points: &mut Points) {
+        for index in self.vectors.clone() {
+            for (sample, &offset) in SAMPLE_OFFSETS.iter().enumerate() {
+                let place = points.block_pixel(index) + planes.offset + Vector2::splat(offset);
+                points.sample_depths[sample].set(index, super::depth::at(planes.depth, place));
+            }
         }
     }
 

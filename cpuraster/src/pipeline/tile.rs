@@ -5,27 +5,32 @@
 //! So an opaque pixel is shaded once, and a blended layer shades its small triangles together.
 
 use texmath::glam::UVec2;
-use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, WIDTH, fill_rows, outlined, prefetch};
+use texmath::lanes::{IntLanes, Kernel, Lanes, Mask, WIDTH, outlined, prefetch};
 
-use super::attachments::Attachments;
 use super::batch::Batch;
 use super::edges::Edges;
 use super::geometry::Run;
+use super::jobs::Job;
+use super::memory::{self, TileMemory};
+use super::mode::Mode;
 use super::packet::{NOTHING, Queue, is_pending};
 use super::shade::Shading;
+use super::targets::DEPTH;
+use super::transfer::Plane;
 use super::triangle::Triangle;
 use super::walk::{Squares, Visit};
 use super::{DrawStatistics, depth};
 use crate::frame::block::{self, BLOCKS, Block, LANE_X, LANE_Y, MAX_SAMPLES, TILE};
-use crate::{Blend, Compare, State};
+use crate::{Compare, State};
 
 /// Working memory for one tile at a time. Aligned, so that two threads' share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub struct Tile {
-    attachments: Attachments,
+    memory: TileMemory,
+    spare: Vec<Plane>,
     /// For each sample, the primitive that it waits to be shaded with. Empty between tiles.
-    pending: Vec<[Block<i32>; BLOCKS]>,
+    pending: Vec<Plane>,
     edges: Edges,
     squares: Squares,
     queue: Queue,
@@ -33,102 +38,65 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// Draws the tile at `index`, which is `saved` between batches and goes into `rows` after the last.
-    pub fn draw(
-        &mut self,
-        batch: &Batch,
-        index: usize,
-        saved: &mut Option<Attachments>,
-        rows: &mut [&mut [i32]],
-    ) {
-        if batch.geometry.in_tile(index).len() == 0 && saved.is_none() {
-            if batch.is_last {
-                let [low, high] = batch.format.pack::<f32>(batch.pass.clear_color.into());
-                let (low, high) = (low.0, [low.0, high.0][batch.format.words() - 1]);
-                fill_rows(rows, batch.is_large, |_, _| [low, high, low, high]);
-            }
+    /// Draws a tile, which is saved between batches and stored after the last.
+    pub fn draw(&mut self, batch: &Batch, mut job: Job, storage: &mut [&mut [u8]]) {
+        let is_untouched = batch.geometry.in_tile(job.index).len() == 0 && job.saved.is_none();
+        if is_untouched
+            && (!batch.is_last || memory::store_untouched(batch.targets, &mut job.images))
+        {
             return;
         }
-        let origin = block::tile_origin(batch.grid, index);
-        match batch.pass.multisample {
-            false => batch.simd.run(Drawing::<1> { tile: self, batch, index, origin, saved, rows }),
-            true => batch.simd.run(Drawing::<MAX_SAMPLES> {
-                tile: self,
-                batch,
-                index,
-                origin,
-                saved,
-                rows,
-            }),
+        let (tile, origin) = (self, block::tile_origin(batch.grid, job.index));
+        match batch.targets.multisample {
+            false => batch.simd.run(Drawing::<1> { tile, batch, origin, job, storage }),
+            true => batch.simd.run(Drawing::<MAX_SAMPLES> { tile, batch, origin, job, storage }),
         }
     }
-
-    /// Shades and merges all that is queued.
-    #[inline(always)]
-    fn shade_queue<F: Lanes>(&mut self, batch: &Batch, origin: UVec2) {
-        outlined!(self.shading.empty::<F>(&mut self.queue, batch, origin, &mut self.attachments));
-    }
 }
 
-struct Drawing<'a, 'b, const SAMPLES: usize> {
+struct Drawing<'a, 'b, 'c, const SAMPLES: usize> {
     tile: &'a mut Tile,
     batch: &'a Batch<'a>,
-    index: usize,
     origin: UVec2,
-    saved: &'a mut Option<Attachments>,
-    rows: &'a mut [&'b mut [i32]],
+    job: Job<'b>,
+    storage: &'a mut [&'c mut [u8]],
 }
 
-/// What happens to a covered sample.
-#[derive(Clone, Copy, PartialEq)]
-struct Mode {
-    state: State,
-    /// The depth test waits for the shader.
-    tests_late: bool,
-    /// An edge of the scissor crosses the tile.
-    has_scissor: bool,
-    is_counted: bool,
-}
-
-impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
+impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, '_, SAMPLES> {
     type Output = ();
 
     #[inline(always)]
     fn run<F: Lanes>(mut self) {
-        let Batch { pass, format, geometry, statistics, .. } = *self.batch;
-        match self.saved.take() {
-            Some(saved) => self.tile.attachments = saved,
-            None => {
-                self.tile.attachments.clear(format, SAMPLES, pass.clear_color, pass.clear_depth)
-            }
+        let Batch { draws, modes, targets, geometry, .. } = *self.batch;
+        match self.job.saved.take() {
+            Some(saved) => self.tile.memory = saved,
+            None => self.tile.memory.load::<F>(targets, &mut self.job.images),
         }
         self.tile.pending.resize_with(SAMPLES, || [Block([NOTHING; WIDTH]); BLOCKS]);
 
+        let corners =
+            [self.origin, (self.origin + TILE).min(targets.size) - 1].map(|it| it.as_ivec2());
         let mut depth_is_behind = false;
-        for run in geometry.in_tile(self.index) {
-            let draw = &pass.draws[run.draw];
-            let mode = Mode {
-                state: draw.state,
-                tests_late: draw.needs.tests_late(),
-                has_scissor: draw.scissor.is_some_and(|[start, end]| {
-                    start.cmpgt(self.origin).any() || end.cmplt(self.origin + TILE).any()
-                }),
-                is_counted: statistics.is_some(),
-            };
+        for run in geometry.in_tile(self.job.index) {
+            let (mut mode, [first, last]) = (modes[run.draw], draws[run.draw].window(targets.size));
+            mode.is_bounded |= first.cmpgt(corners[0]).any() || last.cmplt(corners[1]).any();
             if depth_is_behind && !mode.tests_late {
                 self.finish::<F>();
             }
             depth_is_behind = mode.tests_late;
             // The usual modes get their own copies of the loop, with the choices folded away.
             let usual = Mode {
-                state: State { cull: draw.state.cull, ..State::default() },
+                state: State { cull: mode.state.cull, ..State::default() },
+                mapping: None,
                 tests_late: false,
-                has_scissor: false,
+                shades: true,
+                hides: true,
+                is_bounded: false,
                 is_counted: false,
             };
-            let late = Mode { tests_late: true, ..usual };
-            let overlay =
-                Mode { state: State { depth_compare: Compare::Always, ..draw.state }, ..usual };
+            let late = Mode { tests_late: true, hides: false, ..usual };
+            let state = State { depth_compare: Compare::Always, ..mode.state };
+            let overlay = Mode { state, hides: mode.hides, ..usual };
             if mode == usual {
                 self.draw_run::<F>(run, usual)
             } else if SAMPLES == 1 && (Mode { state: usual.state, ..mode }) == late {
@@ -141,18 +109,15 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, SAMPLES> {
         }
         self.finish::<F>();
 
-        if !self.batch.is_last {
-            *self.saved = Some(std::mem::take(&mut self.tile.attachments));
-            return;
+        let Tile { memory, spare, .. } = self.tile;
+        match self.batch.is_last {
+            true => memory.store::<F>(targets, &mut self.job.images, spare),
+            false => *self.job.saved = Some(std::mem::take(memory)),
         }
-        if SAMPLES > 1 {
-            self.tile.attachments.resolve::<F>();
-        }
-        self.tile.attachments.write::<F>(self.rows, self.batch.is_large);
     }
 }
 
-impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
+impl<const SAMPLES: usize> Drawing<'_, '_, '_, SAMPLES> {
     #[inline(always)]
     fn draw_run<F: Lanes>(&mut self, run: Run, mode: Mode) {
         let mut counts = DrawStatistics::default();
@@ -164,7 +129,7 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
             }
             self.rasterize::<F>(run.triangles, mode, &mut counts);
             if self.tile.queue.packets.len() > 4 * BLOCKS {
-                self.tile.shade_queue::<F>(self.batch, self.origin);
+                self.shade_queue::<F>();
             }
         }
         if mode.is_counted {
@@ -194,13 +159,12 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
         mode: Mode,
         counts: &mut DrawStatistics,
     ) {
-        let (origin, Tile { attachments, pending, squares, queue, .. }) =
-            (self.origin, &mut *self.tile);
+        let (origin, Tile { memory, pending, squares, queue, .. }) = (self.origin, &mut *self.tile);
         let (buffers, pending) =
-            (planes::<_, SAMPLES>(&mut attachments.depth), planes::<_, SAMPLES>(pending));
-        let hides = mode.state.blend == Blend::Replace && !mode.tests_late;
+            (planes::<_, SAMPLES>(&mut memory.planes[DEPTH]), planes::<_, SAMPLES>(pending));
         squares.visit::<F, SAMPLES>(
             triangles,
+            self.batch.geometry.primitives().interpolants,
             origin,
             #[inline(always)]
             |Visit { triangle, block, covered: mut live, depths }| {
@@ -208,19 +172,17 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
                 let mut is_over_pending = F::Mask::splat(false);
                 for sample in 0..SAMPLES {
                     let live = &mut live[sample];
-                    // Lanes past the frame's edge are never seen, so only a count needs them masked.
-                    if mode.has_scissor || mode.is_counted {
+                    if mode.is_bounded {
                         *live =
                             *live & in_bounds::<F>(triangle, origin + block::block_origin(block));
                     }
                     if !mode.tests_late {
-                        let covered = *live;
-                        *live = depth::test(
-                            mode.state,
-                            covered,
-                            depths[sample],
-                            &mut buffers[sample][block],
-                        );
+                        let (covered, mut depth) = (*live, depths[sample]);
+                        if let Some(mapping) = mode.mapping {
+                            depth = mapping.round(depth);
+                        }
+                        *live =
+                            depth::test(mode.state, covered, depth, &mut buffers[sample][block]);
                         if mode.is_counted {
                             counts.samples_tested += u64::from(covered.to_bitmask().count_ones());
                             counts.samples_passed += u64::from(live.to_bitmask().count_ones());
@@ -229,7 +191,10 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
                     is_over_pending = is_over_pending
                         | *live & is_pending::<F>(F::Int::load(&pending[sample][block].0));
                 }
-                if !hides && is_over_pending.any() {
+                if !mode.shades {
+                    return;
+                }
+                if !mode.hides && is_over_pending.any() {
                     queue.take::<F, SAMPLES>(pending, block as u8);
                 }
                 for sample in 0..SAMPLES {
@@ -245,7 +210,14 @@ impl<const SAMPLES: usize> Drawing<'_, '_, SAMPLES> {
     #[inline(always)]
     fn finish<F: Lanes>(&mut self) {
         self.tile.queue.take_all::<F, SAMPLES>(planes(&mut self.tile.pending));
-        self.tile.shade_queue::<F>(self.batch, self.origin);
+        self.shade_queue::<F>();
+    }
+
+    /// Shades and merges all that is queued.
+    #[inline(always)]
+    fn shade_queue<F: Lanes>(&mut self) {
+        let Tile { shading, queue, memory, .. } = self.tile;
+        shading.empty::<F>(queue, self.batch, self.origin, memory, self.storage);
     }
 }
 

@@ -11,10 +11,9 @@ pub const GUARD_BAND: u32 = 16_000;
 
 /// The frame, as one draw's geometry sees it.
 #[derive(Clone, Copy)]
-pub struct Viewport {
-    pub size: UVec2,
+pub struct Window {
     /// The first and the last pixel that may be covered.
-    pub window: [IVec2; 2],
+    pub pixels: [IVec2; 2],
     pub multisample: bool,
 }
 
@@ -36,8 +35,10 @@ pub struct Triangle {
     /// In sub-pixels, clockwise as seen.
     corners: [IVec2; 3],
     /// The first and last pixel whose samples it may cover: x in the low half, and y in the high.
+    /// The last one's top bit is set in a piece.
     bounds: [u32; 2],
-    /// Depth's change in x and in y, and its value at the first pixel.
+    /// Depth's change in x and in y, and its value at the origin of its primitive's interpolant.
+    /// That is its own first pixel, unless it is a piece.
     pub depth: Vec3,
     /// The same for every piece of a primitive.
     pub id: i32,
@@ -53,16 +54,16 @@ pub struct Edge {
 impl Triangle {
     /// Depth and the id are left to the caller.
     #[inline(always)]
-    pub fn new([a, b, c]: [IVec2; 3], cull: Cull, viewport: Viewport) -> Result<Self, Dropped> {
+    pub fn new([a, b, c]: [IVec2; 3], cull: Cull, window: Window) -> Result<Self, Dropped> {
         let area = (b - a).as_i64vec2().perp_dot((c - a).as_i64vec2());
         if cull.drops(area < 0) {
             return Err(Dropped::Culled);
         }
-        let reach = block::sample_reach(viewport.multisample);
+        let reach = block::sample_reach(window.multisample);
         let first = ((a.min(b).min(c) + (SUBPIXELS / 2 - 1 - reach)) >> SUBPIXEL_BITS)
-            .max(viewport.window[0]);
+            .max(window.pixels[0]);
         let last =
-            ((a.max(b).max(c) - (SUBPIXELS / 2 - reach)) >> SUBPIXEL_BITS).min(viewport.window[1]);
+            ((a.max(b).max(c) - (SUBPIXELS / 2 - reach)) >> SUBPIXEL_BITS).min(window.pixels[1]);
         if (area == 0) | first.cmpgt(last).any() {
             return Err(Dropped::Empty);
         }
@@ -81,7 +82,17 @@ impl Triangle {
 
     #[inline(always)]
     pub fn last_pixel(&self) -> UVec2 {
-        UVec2::new(self.bounds[1] & 0xffff, self.bounds[1] >> 16)
+        UVec2::new(self.bounds[1] & 0xffff, self.bounds[1] >> 16 & 0x7fff)
+    }
+
+    #[inline(always)]
+    pub fn is_piece(&self) -> bool {
+        self.bounds[1] >> 31 != 0
+    }
+
+    /// This one as a piece of the primitive with this `id` and `depth`.
+    pub fn as_piece(self, id: i32, depth: Vec3) -> Self {
+        Self { bounds: [self.bounds[0], self.bounds[1] | 1 << 31], depth, id, ..self }
     }
 
     /// The edge functions of one `sample` of each pixel, for the tile whose first pixel is `origin`.

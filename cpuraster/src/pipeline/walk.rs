@@ -6,9 +6,10 @@
 use texmath::glam::UVec2;
 use texmath::lanes::{IntLanes, Lanes, Mask, Vector2, Vector3, WIDTH};
 
-use super::depth;
+use super::chunk::INDEX;
 use super::edges::{ByEdge, Outline};
 use super::triangle::Triangle;
+use super::{Interpolant, depth};
 use crate::frame::block::{self, Block, MAX_SAMPLES, SUBPIXELS};
 
 /// How many squares are worth finding ahead.
@@ -83,13 +84,19 @@ impl Squares {
     pub fn visit<F: Lanes, const SAMPLES: usize>(
         &mut self,
         triangles: &[Triangle],
+        interpolants: &[Interpolant],
         origin: UVec2,
         mut visit: impl FnMut(Visit<F, SAMPLES>),
     ) {
         let lanes = block::lane_pixels::<F>();
         for square in &self.squares[..std::mem::take(&mut self.count)] {
             let triangle = &{ triangles[square.triangle as usize] };
-            let from_first = (origin.as_ivec2() - triangle.first_pixel().as_ivec2()).as_vec2();
+            // A late test must find the same depth, to the bit, and it has only the interpolant.
+            let first = match triangle.is_piece() {
+                true => interpolants[(triangle.id & INDEX) as usize].origin(),
+                false => triangle.first_pixel(),
+            };
+            let from_first = (origin.as_ivec2() - first.as_ivec2()).as_vec2();
             let mut gains = [[F::Int::splat(0); 3]; SAMPLES];
             let mut offsets = [lanes; SAMPLES];
             for sample in 0..SAMPLES {

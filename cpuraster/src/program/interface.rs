@@ -25,7 +25,13 @@ pub trait Program: Sync {
     fn shade_vertices(&self, simd: SimdLevel, run: &mut VertexRun, stop: &Stop);
 
     #[doc(hidden)]
-    fn shade_fragments(&self, simd: SimdLevel, batch: &mut FragmentBatch, stop: &Stop);
+    fn shade_fragments(
+        &self,
+        simd: SimdLevel,
+        batch: &mut FragmentBatch,
+        storage: &mut [&mut [u8]],
+        stop: &Stop,
+    );
 
     /// Whether the crate that compiled it is optimised.
     #[doc(hidden)]

@@ -18,7 +18,13 @@ impl<S: Shader> Program for S {
         simd.run(ShadeVertices(self, run));
     }
 
-    fn shade_fragments(&self, simd: SimdLevel, batch: &mut FragmentBatch, _: &Stop) {
+    fn shade_fragments(
+        &self,
+        simd: SimdLevel,
+        batch: &mut FragmentBatch,
+        _: &mut [&mut [u8]],
+        _: &Stop,
+    ) {
         simd.run(ShadeFragments(self, batch));
     }
 

@@ -3,6 +3,8 @@
 use texmath::lanes::{Int1, Kernel, Lanes, MAX_LANES, SimdLevel, Vector4, WIDTH};
 
 use super::{Stop, VertexRun};
+use crate::shader::inputs::set_each;
+use crate::shader::needs::Extras;
 use crate::wgsl::ir::{Code, Input, LANES, Op, Purpose, Registers, from_mask, is_set};
 use crate::wgsl::record::Recorder;
 use crate::wgsl::run::{Machine, Stage};
@@ -32,6 +34,14 @@ impl Program for Interpreter<'_> {
             whole_quads: code.has(|op| matches!(op, Op::Derivative { .. })),
             discard: code.may_discard,
             depth: self.compiled().sets_depth(),
+            extras: Extras {
+                coverage: reads(Input::Coverage),
+                primitive_index: reads(Input::PrimitiveIndex),
+                per_sample: self.compiled().is_per_sample(),
+                sample_mask: self.compiled().sets_sample_mask(),
+                storage: self.compiled().has_storage(),
+                late_state: false,
+            },
             ..Needs::varyings(varyings)
         }
     }
@@ -40,8 +50,14 @@ impl Program for Interpreter<'_> {
         simd.run(ShadeVertices(Runner { shader: self, simd, stop }, run));
     }
 
-    fn shade_fragments(&self, simd: SimdLevel, batch: &mut FragmentBatch, stop: &Stop) {
-        simd.run(ShadeFragments(Runner { shader: self, simd, stop }, batch));
+    fn shade_fragments(
+        &self,
+        simd: SimdLevel,
+        batch: &mut FragmentBatch,
+        storage: &mut [&mut [u8]],
+        stop: &Stop,
+    ) {
+        simd.run(ShadeFragments(Runner { shader: self, simd, stop }, batch, storage));
     }
 
     fn vertex_ir(
@@ -77,9 +93,9 @@ struct Runner<'a> {
 
 impl Runner<'_> {
     /// Returns whether there are results.
-    fn run(self, machine: &mut Machine, lanes: usize) -> bool {
+    fn run(self, machine: &mut Machine, lanes: usize, storage: &mut [&mut [u8]]) -> bool {
         if self.stop.get().is_none()
-            && let Err(error) = self.shader.run(machine, self.simd, lanes)
+            && let Err(error) = self.shader.run(machine, self.simd, lanes, storage)
         {
             self.stop.get_or_init(|| error.into_inner());
         }
@@ -109,7 +125,8 @@ impl Kernel for ShadeVertices<'_, '_> {
                     machine.registers().set(register, lane, value);
                 }
             }
-            let (has_results, registers) = (runner.run(&mut machine, lanes), machine.registers());
+            let (has_results, registers) =
+                (runner.run(&mut machine, lanes, &mut []), machine.registers());
             for (vector, lane) in vectors.zip((0..).step_by(WIDTH)) {
                 // A position of 0 draws nothing.
                 let position = if has_results {
@@ -128,9 +145,9 @@ impl Kernel for ShadeVertices<'_, '_> {
     }
 }
 
-struct ShadeFragments<'a, 'b>(Runner<'a>, &'a mut FragmentBatch<'b>);
+struct ShadeFragments<'a, 'b, 'c>(Runner<'a>, &'a mut FragmentBatch<'b>, &'a mut [&'c mut [u8]]);
 
-impl Kernel for ShadeFragments<'_, '_> {
+impl Kernel for ShadeFragments<'_, '_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -139,10 +156,10 @@ impl Kernel for ShadeFragments<'_, '_> {
     }
 }
 
-impl ShadeFragments<'_, '_> {
+impl ShadeFragments<'_, '_, '_> {
     #[inline(always)]
     fn shade<F: Lanes>(self) {
-        let Self(runner, batch) = self;
+        let Self(runner, batch, storage) = self;
         let (stage, count) = (runner.shader.stage(StageKind::Fragment), batch.vector_count::<F>());
         let (code, mut machine) = (&*stage.code, Machine::new(stage, 1));
         for first in (0..count).step_by(LANES / F::COUNT) {
@@ -151,7 +168,7 @@ impl ShadeFragments<'_, '_> {
                 let (fragment, live) = (batch.fragment::<F>(index), batch.live::<F>(index));
                 load_fragment(code, &mut machine.registers(), lane, &fragment, live);
             }
-            runner.run(&mut machine, vectors.len() * F::COUNT);
+            runner.run(&mut machine, vectors.len() * F::COUNT, storage);
             let registers = machine.registers();
             for (index, lane) in vectors.zip((0..).step_by(F::COUNT)) {
                 let mut fragment = batch.fragment::<F>(index);
@@ -162,6 +179,13 @@ impl ShadeFragments<'_, '_> {
                     fragment.discard(is_set::<F>(registers.get(code.outputs[5], lane)));
                 }
                 batch.finish(index, &fragment, registers.get4(&code.outputs, lane));
+                if let [mask, ref colors @ ..] = code.outputs[6..] {
+                    batch.outputs.sample_mask.set::<F>(index, registers.get(mask, lane));
+                    for (rows, color) in batch.outputs.colors[1..].iter_mut().zip(colors.chunks(4))
+                    {
+                        set_each(rows, index, registers.get4::<F>(color, lane).to_array());
+                    }
+                }
             }
         }
     }
@@ -193,6 +217,9 @@ pub fn load_fragment<F: Lanes>(
             Input::Position(2) => fragment.depth(),
             Input::Position(_) => fragment.inverse_w(),
             Input::FrontFacing => from_mask(fragment.is_front()),
+            Input::Coverage => fragment.numbers()[0].or_zero(live),
+            Input::SampleIndex => fragment.numbers()[1],
+            Input::PrimitiveIndex => fragment.numbers()[2],
             _ => from_mask(live),
         };
         registers.set(register, lane, value);

@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use texmath::lanes::{Lanes, Mask, Vector4, WIDTH};
+use texmath::raster::MAX_COLOR_TARGETS;
 
 use super::inputs::{Inputs, Row, set_each};
 use crate::{Fragment, Needs};
@@ -10,11 +11,13 @@ use crate::{Fragment, Needs};
 /// What the fragment stage gives back, for a group of vectors.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub struct Outputs {
-    pub color: [Row; 4],
-    /// NaN where the shader set none. These two are filled in if it needs them.
+    /// By location. A second source for blending comes second.
+    pub colors: [[Row; 4]; MAX_COLOR_TARGETS],
+    /// NaN where the shader set none. These three are filled in if it needs them.
     pub depth: Row,
     /// 1 where it was.
     pub discarded: Row,
+    pub sample_mask: Row,
     /// Room for the colours after blending.
     pub blended: [Row; 4],
 }
@@ -70,7 +73,7 @@ impl<'a> FragmentBatch<'a> {
     /// Gives one vector its colour, and whatever else was done to its `fragment`.
     #[inline(always)]
     pub fn finish<F: Lanes>(&mut self, index: usize, fragment: &Fragment<F>, color: Vector4<F>) {
-        let Outputs { color: rows, depth, discarded, .. } = self.outputs;
+        let Outputs { colors: [rows, ..], depth, discarded, .. } = self.outputs;
         set_each(rows, index, color.to_array());
         if self.needs.depth {
             depth.set(index, fragment.new_depth.unwrap_or(F::splat(f32::NAN)));

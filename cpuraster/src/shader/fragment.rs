@@ -119,7 +119,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         if const { F::RECORDS } {
             return self.given().depth;
         }
-        self.rows().points.depth.value.get::<F>(self.rows().index).saturate()
+        self.rows().points.depth.get::<F>(self.rows().index).saturate()
     }
 
     /// One over the clip position's w at the pixel's centre: the last component of WGSL's `position`.
@@ -139,7 +139,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         if const { F::RECORDS } {
             return self.given().is_front;
         }
-        self.rows().points.facing.get::<F>(self.rows().index).less_than(F::splat(0.0))
+        self.rows().points.is_front::<F>(self.rows().index)
     }
 
     /// Replaces the depth that is tested and stored. It is clamped to [0, 1].
@@ -170,6 +170,15 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         let Rows { varyings, index, .. } = self.rows();
         let Gradient { value, dx, dy } = &varyings[location];
         [value, dx, dy][part][component].get(index)
+    }
+
+    /// The bits of its coverage, of its sample's index and of its primitive's.
+    #[cfg(feature = "wgsl")]
+    #[inline(always)]
+    pub(crate) fn numbers(&self) -> [F; 3] {
+        let Rows { points, index, .. } = self.rows();
+        let sample = F::splat(f32::from_bits(points.sample_index));
+        [points.coverage.get(index), sample, points.primitive_index.get(index)]
     }
 
     #[inline(always)]

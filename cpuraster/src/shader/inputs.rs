@@ -6,7 +6,7 @@
 use texmath::glam::Vec2;
 use texmath::lanes::{IntLanes, Lanes, TABLE, Vector2, Vector3, Vector4, WIDTH};
 
-use crate::frame::block::{Block, LANE_Y};
+use crate::frame::block::{Block, LANE_Y, MAX_SAMPLES};
 
 /// A value and how it changes to the next pixel. As on most GPUs, both changes are measured from
 /// the top left pixel of the 2×2 quad.
@@ -76,14 +76,24 @@ pub struct Points {
     pub weights: Gradient<[Row; 2]>,
     /// Those over w, and 1/w.
     pub over_w: [Row; 3],
-    pub depth: Gradient<Row>,
+    pub depth: Row,
+    pub sample_depths: [Row; MAX_SAMPLES],
     /// Negative on a front face.
     pub facing: Row,
+    /// These two hold the bits of integers.
+    pub coverage: Row,
+    pub primitive_index: Row,
+    pub sample_index: u32,
     /// A bit for each varying that is surely the same in all lanes of the group.
     pub uniform: u32,
 }
 
 impl Points {
+    #[inline(always)]
+    pub fn is_front<F: Lanes>(&self, index: usize) -> F::Mask {
+        self.facing.get::<F>(index).less_than(F::splat(0.0))
+    }
+
     #[inline(always)]
     pub fn pixel<F: Lanes>(&self, index: usize) -> Vector2<F> {
         let mut pixel = Vector2::<F>::zero();

@@ -29,6 +29,24 @@ pub struct Needs {
     pub discard: bool,
     /// For [`Fragment::set_depth`](crate::Fragment::set_depth). Hidden fragments are then shaded too.
     pub depth: bool,
+    #[doc(hidden)]
+    pub extras: Extras,
+}
+
+/// What only a WebGPU pipeline asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extras {
+    /// The shader reads which samples it covers, or the index of its primitive.
+    pub(crate) coverage: bool,
+    pub(crate) primitive_index: bool,
+    /// It runs for each sample.
+    pub(crate) per_sample: bool,
+    /// It gives a mask of the samples to keep.
+    pub(crate) sample_mask: bool,
+    /// It writes storage.
+    pub(crate) storage: bool,
+    /// The state has a stencil test, or drops samples.
+    pub(crate) late_state: bool,
 }
 
 /// Up to [`MAX_VARYINGS`], as a slice.
@@ -114,6 +132,7 @@ impl Needs {
     #[inline(always)]
     #[doc(hidden)]
     pub fn tests_late(&self) -> bool {
-        self.discard || self.depth
+        let Extras { coverage, sample_mask, storage, late_state, .. } = self.extras;
+        self.discard | self.depth | coverage | sample_mask | storage | late_state
     }
 }

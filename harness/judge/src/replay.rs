@@ -47,7 +47,7 @@ impl<'a> Replay<'a> {
 
     /// Runs `work` on threads that have the stack for it.
     pub(crate) fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        cpuraster::inspect::in_pool(self.pass, judge_is_optimized(), work)
+        cpuraster::inspect::in_pool(&self.pass.draws, judge_is_optimized(), work)
     }
 }
 

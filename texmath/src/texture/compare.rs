@@ -6,7 +6,7 @@ use super::format::Numeric;
 use super::patch::Patch;
 use super::storage::Storage;
 use super::{Sampler, filter::out_of_line};
-use crate::lanes::{IntLanes, Lanes, Mask, Vector4};
+use crate::lanes::{IntLanes, Lanes, Vector4};
 use crate::raster::Compare;
 
 impl Storage {
@@ -66,17 +66,6 @@ impl Storage {
         let reference =
             if self.layout.numeric == Numeric::Unorm { reference.saturate() } else { reference };
         let compare = sampler.compare.unwrap_or(Compare::LessEqual);
-        let [less, equal, greater] = compare.outcomes();
-        let passes = match compare {
-            // These two pass a NaN.
-            Compare::Always => F::Mask::splat(true),
-            Compare::NotEqual => !reference.equals(depth),
-            _ => {
-                reference.less_than(depth) & F::Mask::splat(less)
-                    | reference.equals(depth) & F::Mask::splat(equal)
-                    | reference.greater_than(depth) & F::Mask::splat(greater)
-            }
-        };
-        F::splat(1.0).or_zero(passes)
+        F::splat(1.0).or_zero(compare.passes(reference, depth))
     }
 }

@@ -61,6 +61,7 @@ pub struct Code {
     /// Those too that nothing depends on. Code for another purpose may read them.
     pub declared: Vec<Input>,
     /// A vertex's position and its varyings; or a fragment's colour, depth and being discarded.
+    /// A pipeline's fragment goes on with its sample mask, and any more colours.
     pub outputs: Vec<Register>,
     pub may_discard: bool,
     pub samplings: Vec<Sampling>,

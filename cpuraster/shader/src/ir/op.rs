@@ -225,6 +225,10 @@ pub enum Input {
     },
     Position(usize),
     FrontFacing,
+    /// A bit for each sample that the fragment covers. A helper has none.
+    Coverage,
+    SampleIndex,
+    PrimitiveIndex,
     /// On one axis, the lane's place in its workgroup.
     LocalId(usize),
     /// On one axis, that workgroup's place in the dispatch.

@@ -7,7 +7,7 @@ use crate::ir::graph::Term;
 use crate::ir::{Input, Op};
 
 impl<'g> Lowering<'g> {
-    /// A dispatch adds a buffer after the resources, with rows of four words. The first has the number of
+    /// Binding adds a buffer after the resources, with rows of four words. The first has the number of
     /// workgroups, and the others the [size](Op::Size) of each thing that it can write.
     pub(super) fn dispatch_constant(&self, row: u32, column: u32) -> Term<'g> {
         let buffer = self.interface.resources.len() as u32;

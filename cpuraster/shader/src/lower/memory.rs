@@ -49,7 +49,10 @@ impl<'g> Lowering<'g> {
         bytes: u8,
         words: &[Term<'g>],
     ) {
-        let place = [self.mask() & address.is_in_bounds, address.offset.plus(offset)];
+        let place = [
+            self.mask() & address.is_in_bounds & self.may_change(address),
+            address.offset.plus(offset),
+        ];
         let words = &words[..usize::from(bytes).div_ceil(4)];
         self.graph.push(Op::Write(bytes, address.space()), &[&place, words].concat(), &[]);
     }
@@ -136,9 +139,18 @@ impl<'g> Lowering<'g> {
         [operand, expected]: [Term<'g>; 2],
     ) -> Term<'g> {
         let op = Op::Atomic { op, has_result: true, space: address.space() };
-        let mask = self.mask() & address.is_in_bounds;
+        let may_change = self.may_change(address);
+        let mask = self.mask() & address.is_in_bounds & may_change;
         let [old] = self.graph.run(op, &[mask, address.offset, operand, expected]);
-        old & address.is_in_bounds
+        // A helper's exchange succeeds, or a loop that waits for that would never end.
+        may_change.select(old & address.is_in_bounds, expected)
+    }
+
+    fn may_change(&self, address: &Address<'g>) -> Term<'g> {
+        match address.space() {
+            Space::Storage(_) => self.may_store(),
+            _ => self.graph.term(TRUE),
+        }
     }
 }
 

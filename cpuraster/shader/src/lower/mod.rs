@@ -13,6 +13,8 @@ mod names;
 mod operators;
 mod place;
 mod resources;
+mod samples;
+mod stage;
 mod state;
 mod texel;
 mod texture;
@@ -56,6 +58,7 @@ pub fn lower(
         live,
         discarded: graph.variable(Some(graph.word(0))),
         may_discard: false,
+        coverage: None,
         inputs: vec![(Input::Live, live.value)],
         samplings: Vec::new(),
         labels: FastIndexSet::default(),

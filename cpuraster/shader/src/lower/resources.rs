@@ -32,7 +32,7 @@ impl Interface {
                 _ => &mut self.resources,
             };
             let name = global.name.clone().unwrap_or_default();
-            if list.iter().all(|known| known.name != name) {
+            if !list.iter().any(|known| known.is(module, global)) {
                 let binding = global.binding.map(|it| [it.group, it.binding]);
                 list.push(Global { name, binding, ty, line });
             }
@@ -41,13 +41,22 @@ impl Interface {
     }
 
     /// Where a variable that has been added is.
-    pub(super) fn find(&self, global: &GlobalVariable) -> (Memory, &Global) {
-        let is_it = |each: &Global| each.name == global.name.as_deref().unwrap_or_default();
+    pub(super) fn find(&self, module: &Module, global: &GlobalVariable) -> (Memory, &Global) {
+        let is_it = |each: &Global| each.is(module, global);
         if let Some(index) = self.storage.iter().position(is_it) {
             return (Memory::Writable(Space::Storage(index as u16)), &self.storage[index]);
         }
         let index = self.resources.iter().position(is_it).expect("the interface lists them all");
         (Memory::ReadOnly(index as u32), &self.resources[index])
+    }
+}
+
+impl Global {
+    /// Two stages may be of different files, so a name alone does not tell.
+    fn is(&self, module: &Module, global: &GlobalVariable) -> bool {
+        self.name == global.name.as_deref().unwrap_or_default()
+            && self.binding == global.binding.map(|it| [it.group, it.binding])
+            && Some(self.ty) == binding_type(module, global)
     }
 }
 

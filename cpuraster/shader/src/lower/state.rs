@@ -45,7 +45,15 @@ pub struct Interface {
     pub attributes: Vec<Attribute>,
     /// Those that the fragment stage takes.
     pub varyings: Vec<Varying>,
+    /// Where the clip distances are among the scalars of those, at four to each.
+    pub clip_distances: Range<usize>,
     pub sets_depth: bool,
+    pub sets_sample_mask: bool,
+    pub is_multisampled: bool,
+    /// Whether the fragment stage runs for each sample of a pixel.
+    pub is_per_sample: bool,
+    /// Whether it draws into a frame, and so is refused what only a WebGPU pipeline has.
+    pub is_for_frame: bool,
 }
 
 pub struct Attribute {
@@ -55,7 +63,8 @@ pub struct Attribute {
 }
 
 pub struct Varying {
-    pub location: u32,
+    /// Clip distances have none.
+    pub location: Option<u32>,
     pub interpolation: Interpolation,
 }
 
@@ -166,6 +175,8 @@ pub struct Lowering<'g> {
     pub live: Term<'g>,
     pub discarded: Term<'g>,
     pub may_discard: bool,
+    /// [`Input::Coverage`], in a fragment stage that has storage.
+    pub coverage: Option<Term<'g>>,
     pub inputs: Vec<(Input, Value)>,
     pub samplings: Vec<Sampling>,
     pub labels: FastIndexSet<Label>,

@@ -62,7 +62,7 @@ impl<'g> Lowering<'g> {
     }
 
     fn bound(&self, global: &GlobalVariable) -> Item<'g> {
-        let (memory, declared) = self.interface.find(global);
+        let (memory, declared) = self.interface.find(self.module, global);
         if !declared.ty.is_replayable() {
             self.note_beyond_replay(format_args!(
                 "`{}`",

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 
 use texmath::lanes::{Kernel, Lanes, SimdLevel, WIDTH, outlined};
 
-use super::access::{Shared, access};
+use super::access::{Lent, Shared, access};
 use super::fetch::fetch;
 use super::{Stage, StageError};
+use crate::PassStorage;
 use crate::ir::arithmetic::compute;
 use crate::ir::{Banks, Instruction, LANES, Op, Registers, Watch};
 
@@ -85,6 +86,17 @@ impl<'a> Machine<'a> {
         watcher: Option<&mut dyn Watcher>,
     ) -> Result<(), StageError> {
         self.advance(simd, lanes, watcher, None)
+    }
+
+    /// The same for a fragment stage whose storage is at some `places` in a pass's `memory`.
+    pub(crate) fn run_in_pass(
+        &mut self,
+        simd: SimdLevel,
+        lanes: usize,
+        memory: &mut [&mut [u8]],
+        places: &[PassStorage],
+    ) -> Result<(), StageError> {
+        self.advance(simd, lanes, None, Some(Shared::Pass(&mut Lent { memory, places })))
     }
 
     /// The same for a stage with `shared` memory, until it ends or [waits](Self::is_waiting).

@@ -115,8 +115,11 @@ impl<'a> Worker<'a> {
             if !self.machine.is_waiting() {
                 self.start_batch();
             }
-            let shared =
-                Shared { workgroup: &mut self.workgroup_memory, storage, log: &mut self.log };
+            let shared = Shared::Dispatch {
+                workgroup: &mut self.workgroup_memory,
+                storage,
+                log: &mut self.log,
+            };
             self.machine
                 .advance(simd, self.lanes, None, Some(shared))
                 .map_err(StageError::into_inner)?;

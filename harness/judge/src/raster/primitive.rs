@@ -2,7 +2,7 @@
 
 use cpuraster::Cull;
 use cpuraster::inspect::block::{self, SUBPIXELS, TILE};
-use cpuraster::inspect::{Barycentrics, Stroke, Topology};
+use cpuraster::inspect::{Projection, Stroke, Topology};
 use texmath::glam::{DVec2, DVec3, DVec4, UVec2, Vec4, Vec4Swizzles};
 use texmath::interpolation::clip_triangle;
 
@@ -118,7 +118,7 @@ pub fn sample_reach(multisample: bool) -> f64 {
 
 /// A clip position in pixels, with its w.
 fn on_screen(position: Vec4, size: UVec2) -> DVec3 {
-    let corner = Barycentrics::to_viewport(position.as_dvec4(), size);
+    let corner = Projection::whole(size).homogeneous(position);
     (corner.xy() / corner.w).extend(corner.w)
 }
 
@@ -138,7 +138,7 @@ impl Primitive {
     ) -> Option<Self> {
         let (topology, state) =
             (replay.pass.draws[draw].topology(), replay.pass.draws[draw].state());
-        let in_viewport = |position: Vec4| Barycentrics::to_viewport(position.as_dvec4(), size);
+        let in_viewport = |position: Vec4| Projection::whole(size).homogeneous(position);
         let [a, b, c] = clip;
 
         // The corners of the part that may be drawn, in pixels and with their w.
@@ -154,11 +154,14 @@ impl Primitive {
             }
             (Geometry::Triangle(state.cull, clip), clip.map(in_viewport))
         } else {
-            let Stroke { ends, end_w, stand_in } = Stroke::new([a, b], size, LINE_REACH as f32)?;
+            let Stroke { ends, end_w, stand_in } =
+                Stroke::new([a, b], Projection::whole(size), LINE_REACH as f32)?;
             outline.extend([ends[0].extend(end_w[0]), ends[1].extend(end_w[1])]);
             reach = LINE_REACH + 0.5;
-            let ends =
-                Ends { inside: Stroke::new([a, b], size, 0.0).map(|part| part.ends), near: ends };
+            let ends = Ends {
+                inside: Stroke::new([a, b], Projection::whole(size), 0.0).map(|part| part.ends),
+                near: ends,
+            };
             (
                 if topology == Topology::Lines {
                     Geometry::Line(ends)

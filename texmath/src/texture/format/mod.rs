@@ -207,9 +207,4 @@ impl Format {
         }
         layout.pack(values)
     }
-
-    #[inline(always)]
-    pub(super) const fn layout(self) -> Layout {
-        self.description().layout
-    }
 }

@@ -121,6 +121,16 @@ impl Format {
     pub(crate) const fn description(self) -> &'static Description {
         &TABLE[self as usize]
     }
+
+    /// Another crate cannot see into a static, so only this way does a constant format fold away there.
+    #[inline(always)]
+    pub(in crate::texture) const fn layout(self) -> Layout {
+        if (self as usize) < TEXELS.len() {
+            TEXELS[self as usize]
+        } else {
+            self.description().layout
+        }
+    }
 }
 
 formats! {

@@ -8,6 +8,18 @@
 //! assert!(Cull::Back.drops(false));
 //! ```
 
+mod blend;
+mod pipeline;
+mod stencil;
+
+pub use self::blend::{BlendComponent, BlendFactor, BlendOperation, BlendState};
+pub use self::pipeline::{
+    ColorState, DepthBias, FrontFace, MAX_COLOR_TARGETS, PipelineState, PolygonMode,
+    SAMPLE_OFFSETS, Viewport,
+};
+pub use self::stencil::{StencilFace, StencilOperation, StencilState};
+use crate::lanes::{Lanes, Mask};
+
 /// Fixed-function state. The default draws both sides, opaquely, and keeps the nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -76,6 +88,21 @@ impl Compare {
     pub fn outcomes(self) -> [bool; 3] {
         let bits = self as u8;
         [bits & 0b001 != 0, bits & 0b010 != 0, bits & 0b100 != 0]
+    }
+
+    /// The lanes that pass.
+    #[inline(always)]
+    pub fn passes<F: Lanes>(self, new: F, stored: F) -> F::Mask {
+        match self {
+            Self::Never => F::Mask::splat(false),
+            Self::Less => new.less_than(stored),
+            Self::Equal => new.equals(stored),
+            Self::LessEqual => new.at_most(stored),
+            Self::Greater => new.greater_than(stored),
+            Self::NotEqual => !new.equals(stored),
+            Self::GreaterEqual => new.at_least(stored),
+            Self::Always => F::Mask::splat(true),
+        }
     }
 }
 
