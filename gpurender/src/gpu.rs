@@ -155,7 +155,10 @@ fn describe(info: &AdapterInfo) -> String {
     // Mesa's software Vulkan driver is known as lavapipe, but calls itself llvmpipe.
     let is_lavapipe = info.backend == Backend::Vulkan && info.name.starts_with("llvmpipe");
     let alias = if is_lavapipe { "lavapipe: " } else { "" };
-    format!("{alias}{} on {}, {}", info.name, info.backend, driver(info))
+    // An adapter from outside wgpu has no backend to name.
+    let backend =
+        if info.backend == Backend::Noop { String::new() } else { format!(" on {}", info.backend) };
+    format!("{alias}{}{backend}, {}", info.name, driver(info))
 }
 
 fn restriction() -> Option<String> {

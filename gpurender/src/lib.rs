@@ -14,4 +14,4 @@ pub use wgpu;
 pub use error::GpuError;
 pub use experiment::Experiment;
 pub use gpu::Gpu;
-pub use scene::{MaterialShader, Renderer, TracedFragment, TracedSample, shader_text};
+pub use scene::{Renderer, TracedFragment, TracedSample, shader_text};

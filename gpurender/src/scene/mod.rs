@@ -2,7 +2,6 @@
 
 mod interface;
 mod line_clipping;
-mod material_shader;
 mod materials;
 mod mesh;
 mod names;
@@ -15,7 +14,6 @@ mod trace;
 mod uniforms;
 mod wgsl;
 
-pub use self::material_shader::MaterialShader;
 pub use self::renderer::Renderer;
 pub use self::shader::shader_text;
 pub use self::trace::{TracedFragment, TracedSample};

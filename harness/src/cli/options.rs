@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use assets::{BUILT_IN, Scene, SceneError, Setting, path_name, scenes_in};
 use clap::Args;
 use cpuraster::Frame;
-use gpurender::Gpu;
+use gpurender::{Gpu, GpuError, wgpu};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
 use super::terminal::warn;
-use crate::probe::Adapter;
+use crate::probe::{Adapter, choice};
 use crate::render::{Cpu, Shot, ShotError};
 
 /// What to draw of a scene.
@@ -59,7 +59,7 @@ pub fn scenes_or_all(names: &[String]) -> Vec<String> {
 /// What to draw with.
 #[derive(Args)]
 pub struct MachineOptions {
-    /// Use the best adapter whose name, backend or driver holds this text
+    /// Use the best adapter whose name, backend or driver holds this text; `cpuraster` needs no driver
     #[arg(long, value_name = "TEXT")]
     pub adapter: Option<String>,
     /// Threads for the CPU, and for Mesa's software drivers [default: all cores]
@@ -82,7 +82,20 @@ impl MachineOptions {
     pub fn adapter(&self) -> Result<Adapter> {
         #[cfg(unix)]
         super::mesa::configure(self.threads)?;
-        Ok(Adapter::open(self.adapter.as_deref())?)
+        Ok(Adapter::on(&self.candidates()?[0], self.adapter.as_deref())?)
+    }
+
+    /// The adapters that may be meant, from the best. There is at least one.
+    pub fn candidates(&self) -> Result<Vec<wgpu::Adapter>> {
+        let mut options = cpuraster_wgpu::Options::default();
+        options.simd = self.simd;
+        options.threads = self.threads.and_then(|count| usize::from(count).try_into().ok());
+        choice::candidates(self.adapter.as_deref(), options).map_err(|error| match error {
+            GpuError::NoAdapter { .. } => {
+                anyhow!("{error}\nOr add `--adapter cpuraster`, which needs no driver and checks no GPU.")
+            }
+            _ => error.into(),
+        })
     }
 
     /// The device of [that adapter](Self::adapter).

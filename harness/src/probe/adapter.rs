@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use gpurender::{Gpu, GpuError};
+use cpuraster_wgpu::Options;
+use gpurender::{Gpu, GpuError, wgpu};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::choice;
 use super::profile::Profile;
 
 /// An open adapter. Its clones share the device, and probe it once between them.
@@ -19,8 +21,16 @@ pub struct Adapter {
 
 impl Adapter {
     /// Opens the best adapter, or the best whose name, backend or driver holds the `wanted` text.
+    ///
+    /// `"cpuraster"` opens the one that needs no driver. It runs the materials' WGSL, which is then judged
+    /// against their Rust.
     pub fn open(wanted: Option<&str>) -> Result<Self, GpuError> {
-        Ok(Self { wanted: wanted.map(String::from), ..Gpu::open(wanted)?.into() })
+        Self::on(&choice::candidates(wanted, Options::from_env())?[0], wanted)
+    }
+
+    /// Opens an `adapter` that was chosen by the `wanted` text.
+    pub(crate) fn on(adapter: &wgpu::Adapter, wanted: Option<&str>) -> Result<Self, GpuError> {
+        Ok(Self { wanted: wanted.map(String::from), ..Gpu::on(adapter)?.into() })
     }
 
     /// The best adapter, which is opened once for all the tests of a process.
@@ -40,6 +50,11 @@ impl Adapter {
     /// The adapter's device and queue.
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
+    }
+
+    /// Whether it is cpuraster's own, so that a verdict says nothing of any GPU or driver.
+    pub fn is_cpuraster(&self) -> bool {
+        self.gpu.info.name == choice::CPURASTER
     }
 
     /// The adapter's profile, which is [probed](Profile::probe) on the first call.
@@ -65,7 +80,11 @@ impl From<Gpu> for Adapter {
 impl fmt::Display for Adapter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Adapter: {}", self.gpu.describe())?;
-        if self.gpu.is_software() {
+        if self.is_cpuraster() {
+            f.write_str(
+                "\nThis checks WGSL against Rust, both on the CPU. No GPU or driver is checked.",
+            )?;
+        } else if self.gpu.is_software() {
             f.write_str("\nThis is a software adapter: its frames and times come from the CPU, not from a GPU.")?;
         }
         Ok(())

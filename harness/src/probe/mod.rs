@@ -1,6 +1,7 @@
 //! Opening an adapter, and measuring its precision against `f64` arithmetic to make a profile.
 
 mod adapter;
+pub mod choice;
 mod evaluate;
 mod math;
 mod profile;

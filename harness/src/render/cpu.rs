@@ -2,23 +2,26 @@
 
 use assets::{DrawList, Scene};
 use cpuraster::{DrawStatistics, Frame, Rasterizer, wgsl};
+use gpurender::{Gpu, GpuError, Renderer};
 use harness_judge::{PixelHistory, Replay, StageError, Verdict, judge};
 use texmath::glam::UVec2;
 use texmath::lanes::SimdLevel;
 
 use super::shot::{self, Shot};
-use crate::probe::Profile;
+use crate::probe::{Profile, choice};
 
 /// The rasterizer and the judge. They work on the current [`rayon`] pool.
 #[derive(Default)]
 pub struct Cpu {
-    pub(super) rasterizer: Rasterizer,
+    rasterizer: Rasterizer,
+    /// It is opened when it is first needed.
+    adapter: Option<Gpu>,
 }
 
 impl Cpu {
     /// For one instruction set. The default is the best that the machine has.
     pub fn new(simd: SimdLevel) -> Self {
-        Self { rasterizer: Rasterizer::new(simd) }
+        Self { rasterizer: Rasterizer::new(simd), adapter: None }
     }
 
     /// The frame that the CPU draws.
@@ -26,6 +29,21 @@ impl Cpu {
         let (mut frame, list) = (shot.blank_frame(), shot.draw_list());
         self.rasterizer.render(&shot.shaders(&list).pass(), &mut frame);
         frame
+    }
+
+    /// The frame that cpuraster's adapter draws when the built-in materials are `text`, which is
+    /// [`gpurender::shader_text`] or a variant of it, in place of their Rust twins.
+    pub fn render_wgsl(&mut self, shot: &Shot, text: &str) -> Result<Frame, GpuError> {
+        let gpu = match &mut self.adapter {
+            Some(gpu) => gpu,
+            vacant => {
+                let mut options = cpuraster_wgpu::Options::default();
+                options.simd = self.rasterizer.simd();
+                options.threads = rayon::current_num_threads().try_into().ok();
+                vacant.insert(Gpu::on(&choice::cpuraster(options))?)
+            }
+        };
+        shot.on_renderer(&mut Renderer::with_shader(gpu, shot.scene(), shot.size(), text)?)
     }
 
     /// Draws `list`, a moment of `scene`, into a frame that is kept from call to call.
@@ -41,8 +59,10 @@ impl Cpu {
 
     /// What each stage of each draw takes in and passes on.
     pub fn statistics(&self, shot: &Shot) -> Vec<DrawStatistics> {
-        let mut counting =
-            Self { rasterizer: Rasterizer::new(self.rasterizer.simd()).with_statistics() };
+        let mut counting = Self {
+            rasterizer: Rasterizer::new(self.rasterizer.simd()).with_statistics(),
+            adapter: None,
+        };
         counting.render(shot);
         counting.rasterizer.statistics().to_vec()
     }

@@ -6,7 +6,6 @@ pub mod metrics;
 pub mod projection;
 mod shot;
 pub mod timing;
-mod twins;
 
 pub use self::cpu::Cpu;
 pub use self::memory::{MemoryError, require_memory};

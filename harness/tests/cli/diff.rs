@@ -62,10 +62,25 @@ fn no_adapter_exits_2_with_the_command_that_installs_one() {
     let folder = Folder::new();
     for line in ["", "bench checker", "render checker --on gpu -o frame.png"] {
         let printed = folder.run_without_adapter(line, 2);
-        assert_holds(&printed.stderr, &["no GPU adapter", "apt-get install", "mesa-vulkan"]);
+        assert_holds(
+            &printed.stderr,
+            &["no GPU adapter", "apt-get install", "mesa-vulkan", "--adapter cpuraster"],
+        );
         assert_eq!(printed.stdout, "");
     }
     assert!(!folder.path("frame.png").exists());
+}
+
+#[test]
+fn cpuraster_is_an_adapter_with_no_driver_and_says_what_it_checks() {
+    let folder = Folder::new();
+    let printed = folder.run_without_adapter("checker --size 64x36 --adapter cpuraster", 0);
+    assert_holds(
+        &printed.stdout,
+        &["Adapter: cpuraster, ", "WGSL against Rust", "No GPU", "1 passed"],
+    );
+    assert_eq!(folder.report()["adapter"]["name"], "cpuraster");
+    folder.run_without_adapter("checker --size 64x36 --adapter cpu", 2);
 }
 
 #[test]

@@ -35,6 +35,15 @@ impl AnyTexture {
         Storage::from_levels(dimension, format, extent, levels).map(Shared::new).map(Self)
     }
 
+    /// Whether a texture of this `extent` is within the limits, with all of its levels. It allocates no texels.
+    pub fn check_size(
+        dimension: ViewDimension,
+        extent: UVec3,
+        format: Format,
+    ) -> Result<(), TextureError> {
+        Storage::new(dimension, format, extent).map(drop)
+    }
+
     /// [`Texture::view`](super::Texture::view).
     pub fn view(
         &self,

@@ -1,6 +1,7 @@
 //! The results of timing.
 
 use gpurender::Gpu;
+use gpurender::wgpu::Backend;
 use serde::{Deserialize, Serialize};
 
 use crate::output::printable_lines;
@@ -86,17 +87,17 @@ pub enum PeerResult {
 impl From<&Gpu> for BenchAdapter {
     fn from(gpu: &Gpu) -> Self {
         let (description, driver) = (gpu.describe(), gpu.driver());
-        let family = [":", " (", " on ", " Device"]
+        let family = [":", ",", " (", " on ", " Device"]
             .iter()
             .fold(description.as_str(), |name, end| name.split(end).next().unwrap_or(name));
         let version = driver.split(' ').skip_while(|&word| word != "Mesa").nth(1);
-        let backend = (gpu.info.backend != gpurender::wgpu::Backend::Vulkan)
+        let backend = (!matches!(gpu.info.backend, Backend::Vulkan | Backend::Noop))
             .then(|| gpu.info.backend.to_str().to_uppercase());
         let words = [Some(family), backend.as_deref(), version];
         Self {
             label: words.into_iter().flatten().collect::<Vec<_>>().join(" "),
             software: gpu.is_software(),
-            equal_threads: ["llvmpipe", "SwiftShader"]
+            equal_threads: ["cpuraster", "llvmpipe", "SwiftShader"]
                 .iter()
                 .any(|it| gpu.info.name.starts_with(it)),
             description,

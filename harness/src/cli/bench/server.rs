@@ -34,13 +34,13 @@ pub fn serve(view: &FrameOptions, judging: &ProfileOption, machine: &MachineOpti
     #[cfg(unix)]
     crate::cli::mesa::configure(None)?;
     let mut cpu = machine.cpu()?;
-    let candidates = Gpu::candidates(machine.adapter.as_deref());
+    let candidates = machine.candidates();
     answer(Ok(candidates.as_ref().map_or(0, Vec::len)))?;
 
     let lines = io::stdin().lines().map_while(Result::ok);
     let mut requests = lines.map_while(|line| serde_json::from_str(&line).ok()).peekable();
     let Some(PeerRequest::Open(index)) = requests.next() else { return Ok(()) };
-    let opened = candidates.map_err(Into::into).and_then(|all| open(all.get(index)));
+    let opened = candidates.and_then(|all| open(all.get(index)));
     let adapter = match opened {
         Ok(gpu) => Adapter::from(gpu),
         Err(error) => return answer::<()>(Err(error)),

@@ -1,0 +1,81 @@
+//! From wgpu's shader modules to WGSL text, which is the same for every version.
+
+use super::naga::back::wgsl;
+use super::types::{Module, Object, ShaderModule, not_offered};
+use super::wgpu::{hal, wgt};
+use super::{naga, version};
+use crate::resource::{Shaders, Stage};
+
+pub fn module(shaders: &Shaders, label: hal::Label, input: hal::ShaderInput) -> ShaderModule {
+    let hal::ShaderInput::Naga(mut naga) = input else { not_offered("passthrough shaders") };
+    let name = label.filter(|label| !label.is_empty()).unwrap_or("unlabelled shader");
+    // The text may be GLSL, or WGSL that only another version of naga takes.
+    let original = naga.debug_source.take().map(|source| shaders.get(name, &source.source_code));
+    let original = original.filter(|shader| shader.parsed().is_ok());
+    Object(Module { name: name.into(), naga, original })
+}
+
+pub fn stage(
+    shaders: &Shaders,
+    stage: &hal::ProgrammableStage<ShaderModule>,
+    kind: naga::ShaderStage,
+) -> Result<Stage, hal::PipelineError> {
+    let stages = hal::auxil::map_naga_stage(kind);
+    let (module, info) = version::specialize(stage, kind)
+        .map_err(|error| hal::PipelineError::PipelineConstants(stages, error))?;
+    let Module { name, original, .. } = &stage.module.0;
+    if let Some(shader) = original.clone() {
+        let entry_point = Some(stage.entry_point.into());
+        return Ok(Stage { shader, entry_point, overrides: override_values(&module) });
+    }
+    let text = wgsl::write_string(&with_fixed_arrays(&module), &info, wgsl::WriterFlags::empty())
+        .map_err(|error| failure(stages, format_args!("{name}: {error}")))?;
+    // The writer changes some names, but it has been given only one entry point.
+    let shader = shaders.get(&format!("{name}, as naga writes it"), &text);
+    Ok(Stage { shader, entry_point: None, overrides: Vec::new() })
+}
+
+/// The error for a valid pipeline that cannot be run here.
+pub fn failure(stages: wgt::ShaderStages, why: impl ToString) -> hal::PipelineError {
+    hal::PipelineError::Linkage(stages, why.to_string())
+}
+
+/// Those that have been filled into a `module`, by their keys. One that is not a literal is a default,
+/// and follows from the others.
+fn override_values(module: &naga::Module) -> Vec<(String, f64)> {
+    let values = module.overrides.iter().filter_map(|(_, each)| {
+        let naga::Expression::Literal(literal) = module.global_expressions[each.init?] else {
+            return None;
+        };
+        let value = match literal {
+            naga::Literal::Bool(value) => value.into(),
+            naga::Literal::I32(value) => value.into(),
+            naga::Literal::U32(value) => value.into(),
+            naga::Literal::F16(value) => value.into(),
+            naga::Literal::F32(value) => value.into(),
+            _ => return None,
+        };
+        Some((each.id.map(|id| id.to_string()).or_else(|| each.name.clone())?, value))
+    });
+    values.collect()
+}
+
+/// `module` with a number for each length of an array that an override gives, and with no overrides.
+/// The writer gets those wrong.
+fn with_fixed_arrays(module: &naga::Module) -> naga::Module {
+    let mut fixed = module.clone();
+    for (handle, ty) in module.types.iter() {
+        if let naga::TypeInner::Array { base, size: size @ naga::ArraySize::Pending(_), stride } =
+            ty.inner
+            && let Ok(naga::proc::IndexableLength::Known(length)) = size.resolve(module.to_ctx())
+            && let Ok(length) = length.try_into()
+        {
+            let inner =
+                naga::TypeInner::Array { base, size: naga::ArraySize::Constant(length), stride };
+            // No two types may be equal, and there may be such an array already.
+            fixed.types.replace(handle, naga::Type { name: Some(format!("{handle:?}")), inner });
+        }
+    }
+    fixed.overrides.clear();
+    fixed
+}

@@ -1,0 +1,158 @@
+//! What differs between the versions of wgpu, but for the signatures of a few methods.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use super::naga::valid::ModuleInfo;
+use super::types::{Api, Buffer, ComputePipeline, Instance, ShaderModule};
+use super::wgpu::{hal, wgc, wgt};
+use super::{naga, wgpu};
+use crate::resource::{Memory, Span};
+
+/// The first has wgpu hand over a shader's text, so that messages have the user's line numbers.
+const FLAGS: wgt::InstanceFlags =
+    wgt::InstanceFlags::DEBUG.union(wgt::InstanceFlags::VALIDATION_INDIRECT_CALL);
+
+/// A module with just a stage's entry point, and with its overrides filled in.
+type Specialized<'a> = Result<(Cow<'a, naga::Module>, Cow<'a, ModuleInfo>), String>;
+
+by_version! {
+    30 => {
+        pub type CreatedBuffer = Buffer;
+        /// Of vertices or indices.
+        pub type GeometryBinding<'a> = hal::BufferBinding<'a, Buffer>;
+
+        /// Those that the other version lacks.
+        pub const FEATURES: wgt::Features = wgt::Features::empty();
+
+        /// `wgpu::Instance::from_hal` would take the flags from the build's profile.
+        pub fn wrap_instance(instance: Instance) -> wgpu::Instance {
+            // SAFETY: The instance is ours alone, and has no state that could be invalid.
+            let mut global = unsafe { wgc::global::Global::from_hal_instance::<Api>("cpuraster", instance) };
+            let mut core = std::mem::take(&mut global.instance);
+            core.flags = FLAGS;
+            // SAFETY: The same holds for what has just been made of it.
+            unsafe { wgpu::Instance::from_core(core) }
+        }
+
+        pub fn created_buffer(memory: Arc<Memory>) -> CreatedBuffer {
+            Buffer(memory)
+        }
+
+        pub fn default_limits(_storage_bindings: u32) -> wgt::Limits {
+            wgt::Limits::defaults()
+        }
+
+        pub fn capabilities(limits: wgt::Limits, alignments: hal::Alignments) -> hal::Capabilities {
+            let (downlevel, cooperative_matrix_properties) = Default::default();
+            hal::Capabilities { limits, alignments, downlevel, cooperative_matrix_properties }
+        }
+
+        pub fn specialize<'a>(
+            stage: &hal::ProgrammableStage<'a, ShaderModule>,
+            kind: naga::ShaderStage,
+        ) -> Specialized<'a> {
+            let hal::NagaShader { module, info, .. } = &stage.module.0.naga;
+            let entry_point = Some((kind, stage.entry_point));
+            naga::back::pipeline_constants::process_overrides(module, info, entry_point, stage.constants)
+                .map_err(|error| error.to_string())
+        }
+
+        thread_local! {
+            /// The memory of the buffer that this thread formatted last.
+            static FORMATTED: std::cell::Cell<std::sync::Weak<Memory>> = Default::default();
+        }
+
+        /// This version hides a binding's buffer from backends outside wgpu-hal. The binding's `Debug` still
+        /// calls the buffer's, which leaves the memory where this can find it.
+        pub fn bound_span(binding: &hal::BufferBinding<'_, Buffer>) -> Span {
+            struct Discard;
+
+            impl fmt::Write for Discard {
+                fn write_str(&mut self, _: &str) -> fmt::Result {
+                    Ok(())
+                }
+            }
+
+            fmt::write(&mut Discard, format_args!("{binding:?}")).expect("discarding cannot fail");
+            let memory = FORMATTED.take().upgrade().expect("a binding formats its buffer");
+            memory.span(binding.offset..binding.size.map_or(u64::MAX, |size| binding.offset + size.get()))
+        }
+
+        impl fmt::Debug for Buffer {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                FORMATTED.set(Arc::downgrade(&self.0));
+                self.0.fmt(f)
+            }
+        }
+
+        impl hal::DynComputePipeline for ComputePipeline {}
+    }
+    31 => {
+        pub type CreatedBuffer = (Buffer, u64);
+        /// Of vertices or indices.
+        pub type GeometryBinding<'a> = hal::BufferBinding<'a, Buffer, u64>;
+
+        /// Those that the other version lacks.
+        pub const FEATURES: wgt::Features =
+            wgt::Features::CORE_FEATURES_AND_LIMITS.union(wgt::Features::UNRESTRICTED_BYTES_PER_ROW);
+
+        /// `wgpu::Instance::from_hal` would take the flags from the build's profile.
+        pub fn wrap_instance(instance: Instance) -> wgpu::Instance {
+            let mut core = wgc::instance::Instance::from_hal_instance::<Api>("cpuraster".into(), instance);
+            Arc::get_mut(&mut core).expect("it has just been made").flags = FLAGS;
+            wgpu::Instance::from_core(core)
+        }
+
+        pub fn created_buffer(memory: Arc<Memory>) -> CreatedBuffer {
+            let size = memory.size();
+            (Buffer(memory), size)
+        }
+
+        pub fn default_limits(storage_bindings: u32) -> wgt::Limits {
+            wgt::Limits {
+                max_storage_buffers_in_vertex_stage: storage_bindings,
+                max_storage_buffers_in_fragment_stage: storage_bindings,
+                max_storage_textures_in_vertex_stage: storage_bindings,
+                max_storage_textures_in_fragment_stage: storage_bindings,
+                ..wgt::Limits::defaults()
+            }
+        }
+
+        pub fn capabilities(limits: wgt::Limits, alignments: hal::Alignments) -> hal::Capabilities {
+            hal::Capabilities {
+                limits,
+                alignments,
+                downlevel: Default::default(),
+                cooperative_matrix_properties: Vec::new(),
+                ray_tracing_invocation_reorder_mode: wgt::RayTracingInvocationReorderMode::None,
+            }
+        }
+
+        /// wgpu-core has done it.
+        pub fn specialize<'a>(
+            stage: &hal::ProgrammableStage<'a, ShaderModule>,
+            _: naga::ShaderStage,
+        ) -> Specialized<'a> {
+            let hal::NagaShader { module, info, .. } = &stage.module.0.naga;
+            Ok((Cow::Borrowed(module), Cow::Borrowed(info)))
+        }
+
+        pub fn bound_span(binding: &hal::BufferBinding<'_, Buffer, impl Copy + Into<u64>>) -> Span {
+            binding.buffer().0.span(binding.offset..binding.offset + binding.size.into())
+        }
+
+        impl fmt::Debug for Buffer {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl hal::ComputePipeline for ComputePipeline {
+            fn get_subgroup_size(&self) -> Option<u32> {
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The adapter leaves the same bytes at every SIMD level and thread count.
+//!
+//! The adapter takes both from the environment, so the test runs itself again for each setting.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::process::Command;
+
+use texmath::lanes::SimdLevel;
+use wgpu::{TextureAspect, TextureFormat};
+
+use crate::dice::{self, Dice};
+use crate::gpu::{self, Gpu};
+use crate::output::{Output, Tolerance};
+use crate::{Program, blending, chains, copies, drawing, interpolation, read, vertices};
+
+const TEST: &str = "same_bytes::every_simd_level_and_thread_count_gives_the_same_bytes";
+/// Set in the processes that the test starts.
+const CHILD: &str = "PROGRAM_DIGESTS";
+const PROGRAMS: [(&str, Program); 7] = [
+    ("blending", blending::program),
+    ("chains", chains::program),
+    ("copies", copies::program),
+    ("drawing", drawing::program),
+    ("interpolation", interpolation::program),
+    ("races", races),
+    ("vertices", vertices::program),
+];
+
+#[test]
+fn every_simd_level_and_thread_count_gives_the_same_bytes() {
+    if std::env::var_os(CHILD).is_some() {
+        return print_digests();
+    }
+    let expected = digests("scalar", 1);
+    assert!(
+        expected.len() >= PROGRAMS.len() * dice::seeds().count(),
+        "some programs left no digest"
+    );
+    let levels = SimdLevel::available().map(|level| (level, 3));
+    for (level, threads) in levels.chain([1, 2, 8].map(|threads| (SimdLevel::best(), threads))) {
+        let actual = digests(level.name(), threads);
+        assert_eq!(actual.len(), expected.len());
+        for (actual, expected) in actual.iter().zip(&expected) {
+            assert_eq!(actual, expected, "{level} on {threads} threads differs from scalar on one");
+        }
+    }
+}
+
+fn digests(level: &str, threads: u32) -> Vec<String> {
+    let child = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", TEST, "--nocapture"])
+        .envs([
+            (CHILD, "1"),
+            ("CPURASTER_SIMD", level),
+            ("CPURASTER_THREADS", &threads.to_string()),
+        ])
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&child.stderr);
+    assert!(child.status.success(), "{level} on {threads} threads failed:\n{printed}");
+    printed.lines().map(str::to_owned).collect()
+}
+
+fn print_digests() {
+    let gpu = Gpu::cpuraster();
+    for (name, program) in PROGRAMS {
+        for seed in dice::seeds() {
+            for output in program(&gpu, &mut Dice::new(seed)) {
+                let mut hasher = DefaultHasher::new();
+                output.words.hash(&mut hasher);
+                eprintln!("{name}, seed {seed}, {}: {:016x}", output.name, hasher.finish());
+            }
+        }
+    }
+}
+
+/// What WebGPU leaves open: the order in which atomics hand out slots, and coverage off any grid.
+fn races(gpu: &Gpu, dice: &mut Dice) -> Vec<Output> {
+    const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+    let source = include_str!("races.wgsl");
+    let slots = gpu.zeroed(1 << 16);
+    let texture = gpu.device.create_texture(&gpu::target(FORMAT, [150, 140], dice.pick(&[1, 4])));
+
+    let (module, targets) = (gpu.shader(source), [Some(FORMAT.into())]);
+    let mut descriptor = gpu::pipeline(&module, &targets);
+    descriptor.multisample.count = texture.sample_count();
+    let (pipeline, kernel) = (gpu.device.create_render_pipeline(&descriptor), gpu.kernel(source));
+    let bind = |layout| gpu.bind_group(&layout, &[slots.as_entire_binding()]);
+    gpu.submit(|encoder| {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&kernel);
+        pass.set_bind_group(0, &bind(kernel.get_bind_group_layout(0)), &[]);
+        pass.dispatch_workgroups(dice.whole(1..=200), 1, 1);
+        drop(pass);
+
+        let mut pass = gpu::pass_over(encoder, &texture.create_view(&Default::default()));
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &bind(pipeline.get_bind_group_layout(0)), &[]);
+        let first = dice.below(10_000);
+        pass.draw(first..first + 30, 0..1);
+    });
+    let mut outputs =
+        read::texels(gpu, "the target", &texture, TextureAspect::All, Tolerance::Exact);
+    outputs.push(Output::list("the slots", read::words(gpu, &slots)));
+    outputs
+}
