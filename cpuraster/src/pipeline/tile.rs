@@ -195,6 +195,16 @@ impl<const SAMPLES: usize> Drawing<'_, '_, '_, SAMPLES> {
                     return;
                 }
                 if !mode.hides && is_over_pending.any() {
+                    if SAMPLES > 1 && mode.tests_late {
+                        // An earlier piece of this primitive waits too, so that its coverage is whole.
+                        for sample in 0..SAMPLES {
+                            let stored = &mut pending[sample][block].0;
+                            let ids = F::Int::load(stored);
+                            let is_own = ids.equals(F::Int::splat(triangle.id));
+                            F::Int::select(is_own, F::Int::splat(NOTHING), ids).store(stored);
+                            live[sample] = live[sample] | is_own;
+                        }
+                    }
                     queue.take::<F, SAMPLES>(pending, block as u8);
                 }
                 for sample in 0..SAMPLES {

@@ -56,7 +56,7 @@ fn more_stores_than_a_log_holds_all_arrive() {
 }
 
 #[test]
-fn out_of_bounds_nothing_is_written_and_reads_stay_in_the_array() {
+fn out_of_bounds_storage_is_not_written_and_all_else_stays_in_its_array() {
     // Four times some of these wraps around to a valid offset.
     for index in [2, 4, 1 << 30, (1 << 30) + 1, i32::MAX as u32, u32::MAX] {
         let text = "
@@ -70,10 +70,10 @@ fn out_of_bounds_nothing_is_written_and_reads_stay_in_the_array() {
                 data.rest[i32(at)] = 99;
                 near[at] = 99;
                 let old = atomicAdd(&data.counts[max(at, 4)], 99);
-                data.seen = vec4u(data.pair[at], data.rest[at], old, near[0] + near[1] + next[0] + next[1]);
+                data.seen = vec4u(data.pair[at], data.rest[at], old, near[1] - near[0] - next[0] - next[1]);
             }";
         let words = run(text, [1; 3], &[index, 0, 0, 0, 1, 2, 3, 3, 4, 4, 5, 6]);
-        assert_eq!(words, [2, 6, 0, 0, 1, 2, 3, 3, 4, 4, 5, 6], "{index}");
+        assert_eq!(words, [2, 6, 0, 99, 1, 2, 3, 3, 4, 4, 5, 6], "{index}");
     }
 }
 

@@ -23,7 +23,6 @@ pub fn require_memory(size: UVec2, bytes_per_pixel: usize) -> Result<(), MemoryE
 }
 
 /// A container's limit refuses no allocation, and kills the process when it is used.
-#[cfg(feature = "cli")]
 fn is_within_container(bytes: usize) -> bool {
     static LIMIT: std::sync::LazyLock<Option<u64>> = std::sync::LazyLock::new(|| {
         let mut system = sysinfo::System::new().ok()?;
@@ -31,9 +30,4 @@ fn is_within_container(bytes: usize) -> bool {
         Some(system.cgroup_limits()?.total_memory)
     });
     LIMIT.is_none_or(|limit| bytes as u64 <= limit)
-}
-
-#[cfg(not(feature = "cli"))]
-fn is_within_container(_: usize) -> bool {
-    true
 }

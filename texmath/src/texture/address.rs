@@ -1,6 +1,6 @@
 //! From a coordinate to two neighbouring texels, on one axis.
 
-use super::AddressMode;
+use super::{AddressMode, Sampler};
 use crate::lanes::Lanes;
 
 /// The largest float below 1. Its product with a size is below that size.
@@ -12,11 +12,12 @@ pub(super) struct Axis<F> {
     coordinate: F,
     /// `None` on the face of a cube, where the border is all that lies outside.
     mode: Option<AddressMode>,
+    rounds_weights: bool,
 }
 
 impl<F: Lanes> Axis<F> {
     #[inline(always)]
-    pub fn new(coordinate: F, mode: Option<AddressMode>) -> Self {
+    pub fn new(coordinate: F, mode: Option<AddressMode>, sampler: &Sampler) -> Self {
         let (zero, below_one) = (F::splat(0.0), F::splat(BELOW_ONE));
         let coordinate = match mode {
             Some(AddressMode::Clamp | AddressMode::Border) => coordinate,
@@ -24,7 +25,7 @@ impl<F: Lanes> Axis<F> {
             Some(AddressMode::Mirror) => coordinate - (coordinate * 0.5).round_even() * 2.0,
             None => coordinate.clamp(zero, below_one),
         };
-        Self { coordinate, mode }
+        Self { coordinate, mode, rounds_weights: sampler.rounds_weights }
     }
 
     /// The first of the two texels to blend, counted from the border, and the weight of the second,
@@ -55,6 +56,7 @@ impl<F: Lanes> Axis<F> {
             Some(AddressMode::Mirror) => (texels.abs() + half).clamp(F::splat(1.0), size),
             Some(AddressMode::Repeat) | None => texels + half,
         };
+        let position = self.rounded(position);
         if offset.is_some() {
             // A huge offset can be rounded to below the border.
             return (position.to_int_in_range(), position - position.floor());
@@ -73,7 +75,12 @@ impl<F: Lanes> Axis<F> {
         if let Some(nearest) = nearest {
             texels = F::select(nearest, texels.floor() + 0.5, texels);
         }
-        (texels.min(size - texels) + 0.5).saturate()
+        self.rounded((texels.min(size - texels) + 0.5).saturate())
+    }
+
+    #[inline(always)]
+    fn rounded(self, texels: F) -> F {
+        if self.rounds_weights { (texels * 256.0).round_even() * (1.0 / 256.0) } else { texels }
     }
 }
 

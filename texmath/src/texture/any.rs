@@ -35,13 +35,13 @@ impl AnyTexture {
         Storage::from_levels(dimension, format, extent, levels).map(Shared::new).map(Self)
     }
 
-    /// Whether a texture of this `extent` is within the limits, with all of its levels. It allocates no texels.
-    pub fn check_size(
+    /// The bytes that a texture of this `extent` would take with all of its levels, if it is within the limits.
+    pub fn bytes_needed(
         dimension: ViewDimension,
         extent: UVec3,
         format: Format,
-    ) -> Result<(), TextureError> {
-        Storage::new(dimension, format, extent).map(drop)
+    ) -> Result<u64, TextureError> {
+        Ok(Storage::new(dimension, format, extent)?.chain_bytes(extent))
     }
 
     /// [`Texture::view`](super::Texture::view).

@@ -49,10 +49,10 @@ impl Storage {
         let is_texel = nearest.is_some_and(Mask::all);
         let (u, v, w) = if dimension.is_cube() {
             let place = direction_to_cube(point.xyz());
-            (Axis::new(place.x, None), Axis::new(place.y, None), place.z)
+            (Axis::new(place.x, None, sampler), Axis::new(place.y, None, sampler), place.z)
         } else {
-            let u = Axis::new(point.x, Some(sampler.address_u));
-            (u, Axis::new(point.y, Some(sampler.address_v)), point.z)
+            let u = Axis::new(point.x, Some(sampler.address_u), sampler);
+            (u, Axis::new(point.y, Some(sampler.address_v), sampler), point.z)
         };
         let slice = match dimension {
             ViewDimension::D1 | ViewDimension::D2 | ViewDimension::D3 => None,
@@ -76,7 +76,7 @@ impl Storage {
                     own = own * v.inside(size.y, offset.map(|by| by.y), nearest);
                 }
                 if dimension == ViewDimension::D3 {
-                    let w = Axis::new(w, Some(sampler.address_w));
+                    let w = Axis::new(w, Some(sampler.address_w), sampler);
                     own = own * w.inside(size.z, offset.map(|by| by.z), nearest);
                 }
                 // Each level counts for as much of it as is inside.
@@ -91,7 +91,7 @@ impl Storage {
             if let Some(slice) = slice {
                 top = top + slice.to_int_in_range() * slice_bytes;
             } else if dimension == ViewDimension::D3 {
-                let w = Axis::new(w, Some(sampler.address_w));
+                let w = Axis::new(w, Some(sampler.address_w), sampler);
                 let (z, fraction) = w.locate(size.z, offset.map(|by| by.z), nearest);
                 (top, far_weight) = (top + z * slice_bytes, Some(fraction));
                 if let Some(whole) = weight {

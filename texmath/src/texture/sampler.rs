@@ -80,6 +80,10 @@ pub struct Sampler {
     pub compare: Option<Compare>,
     /// What lies outside, on the axes whose address mode is `Border`.
     pub border_color: BorderColor,
+    /// Whether the weights of neighbouring texels are rounded to 8 bits, as Direct3D has it (11.3 §7.18.16).
+    /// A sample near a texel's centre then has nothing of its neighbours, which some shaders rely on.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub rounds_weights: bool,
 }
 
 impl Sampler {
@@ -110,6 +114,7 @@ impl Sampler {
             max_anisotropy: 1,
             compare: None,
             border_color: BorderColor::TransparentBlack,
+            rounds_weights: false,
         }
     }
 

@@ -92,11 +92,16 @@ impl Storage {
             blocks,
             base: None,
         };
-        let bytes = storage.places(size).map(|place| place.end).max().unwrap_or_default();
+        let bytes = storage.chain_bytes(size);
         if bytes > MAX_BYTES {
             return Err(TextureError::TooLarge { format, bytes });
         }
         Ok(storage)
+    }
+
+    /// The bytes of a whole mip chain from `size`.
+    pub fn chain_bytes(&self, size: UVec3) -> u64 {
+        self.places(size).map(|place| place.end).max().unwrap_or_default()
     }
 
     /// For each level of a chain from `size`: its first byte, and the length that it needs the texels to have.

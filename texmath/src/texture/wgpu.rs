@@ -108,6 +108,7 @@ impl<L> From<&wgt::SamplerDescriptor<L>> for Sampler {
             max_anisotropy: descriptor.anisotropy_clamp,
             compare: descriptor.compare.map(Into::into),
             border_color: descriptor.border_color.map_or(BorderColor::TransparentBlack, Into::into),
+            rounds_weights: false,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Loads, stores and atomics at an address.
 //!
-//! Out of bounds, a load reads the last element, a store to shared memory does nothing, and an atomic
+//! Out of bounds, an access goes to the last element. But in storage, a store does nothing, and an atomic
 //! does nothing and gives 0. WGSL allows all of that, under "Out-of-Bounds Access".
 
 use naga::{AtomicFunction, Expression, Handle, Scalar, ScalarKind, TypeInner};

@@ -67,8 +67,8 @@ impl<'g> Lowering<'g> {
             Item::Pointer(Place::Memory(address)) => Item::Pointer(Place::Memory(Address {
                 offset: address.offset.plus(index.times(stride)),
                 is_in_bounds: match address.memory {
-                    // A private array behaves the same in memory as in slots.
-                    Memory::Writable(Space::Private) => address.is_in_bounds,
+                    // As in slots, and as wgpu's backends do, a store goes to the last element.
+                    Memory::Writable(Space::Private | Space::Workgroup) => address.is_in_bounds,
                     _ => address.is_in_bounds & is_in_bounds,
                 },
                 ..address

@@ -44,11 +44,13 @@ impl<'a> SampledTexture<'a> {
                 address_v,
                 compare,
                 border_color,
+                rounds_weights,
                 ..
             })) if sampling.is_unfiltered => Sampler {
                 address_v,
                 compare,
                 border_color,
+                rounds_weights,
                 ..Sampler::new(Filter::Nearest, address_u)
             },
             Some(&Resource::Sampler(sampler)) => sampler,

@@ -12,7 +12,7 @@ use crate::ir::Code;
 /// operator. Up to 128 are shaded together, and a branch counts for all of them if any takes it.
 pub const STEP_LIMIT: usize = 2_000_000;
 /// The same for a dispatch, and for a WebGPU pipeline: no verdict has to run those many times over.
-pub const DEVICE_STEP_LIMIT: usize = 20_000_000;
+pub const DEVICE_STEP_LIMIT: usize = 100_000_000;
 
 /// Why a stage gave no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

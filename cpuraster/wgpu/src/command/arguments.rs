@@ -7,6 +7,8 @@ use crate::resource::{BindGroup, Resource, Slot, Span};
 
 pub const MAX_BIND_GROUPS: usize = 8;
 pub const MAX_IMMEDIATE_BYTES: usize = 256;
+/// Where a shader can read the immediates as a buffer. No program has this group.
+pub const IMMEDIATES_SLOT: Slot = [MAX_BIND_GROUPS as u32, 0];
 
 type Immediates = [u32; MAX_IMMEDIATE_BYTES / size_of::<u32>()];
 
@@ -32,7 +34,7 @@ impl Binder {
     /// For a pipeline that uses these `slots`. One that did not compile has none, and fails when it is run.
     pub fn arguments(&self, slots: Option<&BTreeSet<Slot>>) -> Arguments {
         let resources = slots.into_iter().flatten().filter_map(|&[group, binding]| {
-            let (bind_group, dynamic_offsets) = self.groups[group as usize].as_ref()?;
+            let (bind_group, dynamic_offsets) = self.groups.get(group as usize)?.as_ref()?;
             Some(([group, binding], bind_group.resource(binding, dynamic_offsets)?))
         });
         Arguments { resources: resources.collect(), immediates: self.immediates }

@@ -5,7 +5,7 @@ mod list;
 mod recorder;
 mod render;
 
-pub use self::arguments::{Arguments, MAX_BIND_GROUPS, MAX_IMMEDIATE_BYTES};
+pub use self::arguments::{Arguments, IMMEDIATES_SLOT, MAX_BIND_GROUPS, MAX_IMMEDIATE_BYTES};
 pub use self::list::{Command, Dispatch, Texels, Workgroups};
 pub use self::recorder::Recorder;
 pub use self::render::{

@@ -5,7 +5,7 @@ use std::iter::zip;
 use cpuraster::wgsl::{Binding, Bindings};
 use texmath::AnyTexture;
 
-use crate::command::Arguments;
+use crate::command::{Arguments, IMMEDIATES_SLOT};
 use crate::resource::{Reading, Resource};
 
 /// Arguments, with a hold on all of them that are only read.
@@ -38,7 +38,9 @@ impl<'a> HeldArguments<'a> {
         &'b self,
         mut writable: impl FnMut(&Resource) -> Binding<'b>,
     ) -> Bindings<'b> {
-        let mut bindings = Bindings::default().with_immediates(&self.arguments.immediates[..]);
+        let (immediates, [group, binding]) = (&self.arguments.immediates[..], IMMEDIATES_SLOT);
+        let mut bindings =
+            Bindings::default().with_immediates(immediates).with(group, binding, immediates);
         for (([group, binding], resource), hold) in zip(&self.arguments.resources, &self.holds) {
             let contents = match (hold, resource) {
                 (Hold::Buffer(bytes), _) => Binding::from(&bytes[..]),

@@ -16,7 +16,7 @@ impl hal::Device for Device {
     type A = Api;
 
     unsafe fn create_buffer(&self, desc: &hal::BufferDescriptor) -> Result<CreatedBuffer> {
-        Ok(version::created_buffer(Memory::new(desc.size)?))
+        Ok(version::created_buffer(Memory::new(&self.0.heap, desc.size)?))
     }
 
     /// The pointer stays valid, since wgpu submits no use of a buffer until it is unmapped.
@@ -30,7 +30,7 @@ impl hal::Device for Device {
     }
 
     unsafe fn create_texture(&self, desc: &hal::TextureDescriptor) -> Result<Texture> {
-        Ok(textures::texture(desc)?)
+        Ok(textures::texture(&self.0.heap, desc)?)
     }
 
     unsafe fn create_texture_view(
@@ -96,7 +96,7 @@ impl hal::Device for Device {
         &self,
         desc: &wgt::QuerySetDescriptor<hal::Label>,
     ) -> Result<QuerySet> {
-        Ok(Object(Memory::new(u64::from(desc.count) * hal::QUERY_SIZE)?))
+        Ok(Object(Memory::new(&self.0.heap, u64::from(desc.count) * hal::QUERY_SIZE)?))
     }
 
     unsafe fn create_fence(&self) -> Result<Fence> {

@@ -6,6 +6,7 @@ use super::types::{Adapter, Api, DeviceState, Instance, Object, Surface};
 use super::wgpu::rwh::{RawDisplayHandle, RawWindowHandle};
 use super::wgpu::{hal, wgt};
 use super::{capabilities, surface, version, wgpu};
+use crate::resource::Heap;
 use crate::window::Handles;
 use crate::{Options, execute};
 
@@ -75,7 +76,11 @@ impl hal::Adapter for Adapter {
     ) -> Result<hal::OpenDevice<Api>, hal::DeviceError> {
         // It fails only if the system has no room for more threads.
         let queue = Arc::new(execute::Queue::new(self.0).or(Err(hal::DeviceError::OutOfMemory))?);
-        let device = DeviceState { queue: queue.clone(), shaders: Default::default() };
+        let device = DeviceState {
+            queue: queue.clone(),
+            heap: Heap::of_machine(),
+            shaders: Default::default(),
+        };
         Ok(hal::OpenDevice { device: Object(device), queue: Object(queue) })
     }
 

@@ -1,9 +1,11 @@
 //! From wgpu's shader modules to WGSL text, which is the same for every version.
 
-use super::naga::back::wgsl;
+use super::naga;
+use super::naga::back::pipeline_constants::process_overrides;
+use super::naga::back::{PipelineConstants, wgsl};
 use super::types::{Module, Object, ShaderModule, not_offered};
 use super::wgpu::{hal, wgt};
-use super::{naga, version};
+use crate::command::IMMEDIATES_SLOT;
 use crate::resource::{Shaders, Stage};
 
 pub fn module(shaders: &Shaders, label: hal::Label, input: hal::ShaderInput) -> ShaderModule {
@@ -21,15 +23,21 @@ pub fn stage(
     kind: naga::ShaderStage,
 ) -> Result<Stage, hal::PipelineError> {
     let stages = hal::auxil::map_naga_stage(kind);
-    let (module, info) = version::specialize(stage, kind)
-        .map_err(|error| hal::PipelineError::PipelineConstants(stages, error))?;
-    let Module { name, original, .. } = &stage.module.0;
+    let Module { name, naga: hal::NagaShader { module, info, .. }, original } = &stage.module.0;
+    // An error from this is the program's, and wgpu reports it as one of validation.
+    let (specialized, info) =
+        process_overrides(module, info, Some((kind, stage.entry_point)), stage.constants)
+            .map_err(|error| hal::PipelineError::PipelineConstants(stages, error.to_string()))?;
     if let Some(shader) = original.clone() {
-        let entry_point = Some(stage.entry_point.into());
-        return Ok(Stage { shader, entry_point, overrides: override_values(&module) });
+        // One version of wgpu passes the constants on, and the other fills them into the module.
+        let mut overrides = override_values(module);
+        overrides.extend(stage.constants.clone());
+        let (entry_point, overrides) = (Some(stage.entry_point.into()), Vec::from_iter(overrides));
+        return Ok(Stage { shader, entry_point, overrides });
     }
-    let text = wgsl::write_string(&with_fixed_arrays(&module), &info, wgsl::WriterFlags::empty())
-        .map_err(|error| failure(stages, format_args!("{name}: {error}")))?;
+    let text =
+        wgsl::write_string(&fit_for_writing(&specialized), &info, wgsl::WriterFlags::empty())
+            .map_err(|error| failure(stages, format_args!("{name}: {error}")))?;
     // The writer changes some names, but it has been given only one entry point.
     let shader = shaders.get(&format!("{name}, as naga writes it"), &text);
     Ok(Stage { shader, entry_point: None, overrides: Vec::new() })
@@ -40,9 +48,8 @@ pub fn failure(stages: wgt::ShaderStages, why: impl ToString) -> hal::PipelineEr
     hal::PipelineError::Linkage(stages, why.to_string())
 }
 
-/// Those that have been filled into a `module`, by their keys. One that is not a literal is a default,
-/// and follows from the others.
-fn override_values(module: &naga::Module) -> Vec<(String, f64)> {
+/// Those that a `module` has, by their keys. One that is not a literal follows from the others.
+fn override_values(module: &naga::Module) -> PipelineConstants {
     let values = module.overrides.iter().filter_map(|(_, each)| {
         let naga::Expression::Literal(literal) = module.global_expressions[each.init?] else {
             return None;
@@ -60,10 +67,17 @@ fn override_values(module: &naga::Module) -> Vec<(String, f64)> {
     values.collect()
 }
 
-/// `module` with a number for each length of an array that an override gives, and with no overrides.
-/// The writer gets those wrong.
-fn with_fixed_arrays(module: &naga::Module) -> naga::Module {
+/// `module` without what the writer gets wrong, or the newest parser refuses.
+fn fit_for_writing(module: &naga::Module) -> naga::Module {
     let mut fixed = module.clone();
+    // Only wgpu 30 allows arrays among immediates. Storage has the same layout.
+    let globals = fixed.global_variables.iter_mut();
+    for (_, global) in globals.filter(|(_, it)| it.space == naga::AddressSpace::Immediate) {
+        let [group, binding] = IMMEDIATES_SLOT;
+        global.space = naga::AddressSpace::Storage { access: naga::StorageAccess::LOAD };
+        global.binding = Some(naga::ResourceBinding { group, binding });
+    }
+    // An array whose length is an override gets a number.
     for (handle, ty) in module.types.iter() {
         if let naga::TypeInner::Array { base, size: size @ naga::ArraySize::Pending(_), stride } =
             ty.inner

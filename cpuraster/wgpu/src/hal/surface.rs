@@ -53,12 +53,12 @@ impl hal::Surface for Surface {
 
     unsafe fn configure(
         &self,
-        _: &Device,
+        device: &Device,
         config: &hal::SurfaceConfiguration,
     ) -> Result<(), hal::SurfaceError> {
         let size = UVec3::new(config.extent.width, config.extent.height, 1);
         let extent = Extent { size, is_3d: false, levels: 1, samples: 1 };
-        let texture = textures::allocate(config.format, extent, config.usage);
+        let texture = textures::allocate(&device.0.heap, config.format, extent, config.usage);
         lock(self).texture = Some(texture.map_err(hal::DeviceError::from)?);
         Ok(())
     }

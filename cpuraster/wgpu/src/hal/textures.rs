@@ -8,9 +8,9 @@ use texmath::{AddressMode, BorderColor, Filter, Format, ViewDimension};
 use super::types::{Object, Planes, Sampler, Texture, TextureView};
 use super::wgpu::{hal, wgt};
 use super::{formats, state};
-use crate::resource::{self, Extent, OutOfMemory, View};
+use crate::resource::{self, Extent, Heap, OutOfMemory, View};
 
-pub fn texture(desc: &hal::TextureDescriptor) -> Result<Texture, OutOfMemory> {
+pub fn texture(heap: &Arc<Heap>, desc: &hal::TextureDescriptor) -> Result<Texture, OutOfMemory> {
     let wgt::Extent3d { width, height, depth_or_array_layers } = desc.size;
     let extent = Extent {
         size: UVec3::new(width, height, depth_or_array_layers),
@@ -18,10 +18,11 @@ pub fn texture(desc: &hal::TextureDescriptor) -> Result<Texture, OutOfMemory> {
         levels: desc.mip_level_count,
         samples: desc.sample_count,
     };
-    allocate(desc.format, extent, desc.usage)
+    allocate(heap, desc.format, extent, desc.usage)
 }
 
 pub fn allocate(
+    heap: &Arc<Heap>,
     format: wgt::TextureFormat,
     extent: Extent,
     usage: wgt::TextureUses,
@@ -29,7 +30,7 @@ pub fn allocate(
     let is_sampled =
         usage.intersects(wgt::TextureUses::RESOURCE | wgt::TextureUses::STORAGE_READ_ONLY);
     let plane = |format: Option<Format>| {
-        format.map(|format| resource::Texture::new(format, extent, is_sampled)).transpose()
+        format.map(|format| resource::Texture::new(heap, format, extent, is_sampled)).transpose()
     };
     let Planes { main, stencil } = formats::planes(format).expect("it is one that is offered");
     Ok(Object(Planes { main: plane(main)?, stencil: plane(stencil)? }))
@@ -82,5 +83,6 @@ pub fn sampler(desc: &hal::SamplerDescriptor) -> Sampler {
             Some(wgt::SamplerBorderColor::OpaqueWhite) => BorderColor::OpaqueWhite,
             _ => BorderColor::TransparentBlack,
         },
+        rounds_weights: true,
     })
 }

@@ -50,6 +50,7 @@ pub struct Planes<T> {
 
 pub struct DeviceState {
     pub queue: Arc<execute::Queue>,
+    pub heap: Arc<resource::Heap>,
     pub shaders: resource::Shaders,
 }
 

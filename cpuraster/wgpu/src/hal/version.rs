@@ -1,21 +1,19 @@
 //! What differs between the versions of wgpu, but for the signatures of a few methods.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::naga::valid::ModuleInfo;
-use super::types::{Api, Buffer, ComputePipeline, Instance, ShaderModule};
+use super::types::{Api, Buffer, ComputePipeline, Instance};
+use super::wgpu;
 use super::wgpu::{hal, wgc, wgt};
-use super::{naga, wgpu};
 use crate::resource::{Memory, Span};
 
-/// The first has wgpu hand over a shader's text, so that messages have the user's line numbers.
-const FLAGS: wgt::InstanceFlags =
-    wgt::InstanceFlags::DEBUG.union(wgt::InstanceFlags::VALIDATION_INDIRECT_CALL);
-
-/// A module with just a stage's entry point, and with its overrides filled in.
-type Specialized<'a> = Result<(Cow<'a, naga::Module>, Cow<'a, ModuleInfo>), String>;
+/// Those of wgpu's variables in the environment, and two that are always needed.
+fn flags() -> wgt::InstanceFlags {
+    // With the first, wgpu hands over a shader's text, so that messages have the user's line numbers.
+    let needed = wgt::InstanceFlags::DEBUG | wgt::InstanceFlags::VALIDATION_INDIRECT_CALL;
+    needed | needed.with_env()
+}
 
 by_version! {
     30 => {
@@ -31,7 +29,7 @@ by_version! {
             // SAFETY: The instance is ours alone, and has no state that could be invalid.
             let mut global = unsafe { wgc::global::Global::from_hal_instance::<Api>("cpuraster", instance) };
             let mut core = std::mem::take(&mut global.instance);
-            core.flags = FLAGS;
+            core.flags = flags();
             // SAFETY: The same holds for what has just been made of it.
             unsafe { wgpu::Instance::from_core(core) }
         }
@@ -47,16 +45,6 @@ by_version! {
         pub fn capabilities(limits: wgt::Limits, alignments: hal::Alignments) -> hal::Capabilities {
             let (downlevel, cooperative_matrix_properties) = Default::default();
             hal::Capabilities { limits, alignments, downlevel, cooperative_matrix_properties }
-        }
-
-        pub fn specialize<'a>(
-            stage: &hal::ProgrammableStage<'a, ShaderModule>,
-            kind: naga::ShaderStage,
-        ) -> Specialized<'a> {
-            let hal::NagaShader { module, info, .. } = &stage.module.0.naga;
-            let entry_point = Some((kind, stage.entry_point));
-            naga::back::pipeline_constants::process_overrides(module, info, entry_point, stage.constants)
-                .map_err(|error| error.to_string())
         }
 
         thread_local! {
@@ -101,7 +89,7 @@ by_version! {
         /// `wgpu::Instance::from_hal` would take the flags from the build's profile.
         pub fn wrap_instance(instance: Instance) -> wgpu::Instance {
             let mut core = wgc::instance::Instance::from_hal_instance::<Api>("cpuraster".into(), instance);
-            Arc::get_mut(&mut core).expect("it has just been made").flags = FLAGS;
+            Arc::get_mut(&mut core).expect("it has just been made").flags = flags();
             wgpu::Instance::from_core(core)
         }
 
@@ -128,15 +116,6 @@ by_version! {
                 cooperative_matrix_properties: Vec::new(),
                 ray_tracing_invocation_reorder_mode: wgt::RayTracingInvocationReorderMode::None,
             }
-        }
-
-        /// wgpu-core has done it.
-        pub fn specialize<'a>(
-            stage: &hal::ProgrammableStage<'a, ShaderModule>,
-            _: naga::ShaderStage,
-        ) -> Specialized<'a> {
-            let hal::NagaShader { module, info, .. } = &stage.module.0.naga;
-            Ok((Cow::Borrowed(module), Cow::Borrowed(info)))
         }
 
         pub fn bound_span(binding: &hal::BufferBinding<'_, Buffer, impl Copy + Into<u64>>) -> Span {

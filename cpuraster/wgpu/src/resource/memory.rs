@@ -4,14 +4,12 @@ use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::{Arc, RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
+use super::heap::{Heap, OutOfMemory, Reservation};
+
 /// A cache line, and the widest vector.
 pub const ALIGNMENT: usize = 64;
 /// Shaders address memory with 32 bits.
 const MAX_BYTES: u64 = u32::MAX as u64;
-
-/// An allocation is too large for a device, or for the machine.
-#[derive(Clone, Copy, Debug)]
-pub struct OutOfMemory;
 
 /// Bytes that start as zeros. Pages that are never written take no memory.
 ///
@@ -20,6 +18,7 @@ pub struct OutOfMemory;
 pub struct Memory {
     bytes: RwLock<Aligned>,
     size: usize,
+    _reservation: Reservation,
 }
 
 /// Aligned by hand, since the allocator would write its zeros if it were asked to.
@@ -42,12 +41,17 @@ pub struct Reading<'a> {
 }
 
 impl Memory {
-    pub fn new(size: u64) -> Result<Arc<Self>, OutOfMemory> {
+    pub fn new(heap: &Arc<Heap>, size: u64) -> Result<Arc<Self>, OutOfMemory> {
+        let _reservation = heap.reserve(size)?;
         let size = usize::try_from(size).ok().filter(|_| size <= MAX_BYTES).ok_or(OutOfMemory)?;
         let padded = bytemuck::try_zeroed_vec::<u8>(size.saturating_add(ALIGNMENT));
         let padded = padded.map_err(|()| OutOfMemory)?;
         let start = padded.as_ptr().addr().wrapping_neg() % ALIGNMENT;
-        Ok(Arc::new(Self { bytes: Aligned { padded, used: start..start + size }.into(), size }))
+        Ok(Arc::new(Self {
+            bytes: Aligned { padded, used: start..start + size }.into(),
+            size,
+            _reservation,
+        }))
     }
 
     pub fn size(&self) -> u64 {

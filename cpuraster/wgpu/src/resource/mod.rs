@@ -2,6 +2,7 @@
 
 mod bind_group;
 mod cache;
+mod heap;
 mod memory;
 mod pipeline;
 mod shader;
@@ -9,7 +10,8 @@ mod texture;
 mod view;
 
 pub use self::bind_group::{BindGroup, Entry, Resource, Slot};
-pub use self::memory::{Memory, OutOfMemory, Reading, Span};
+pub use self::heap::{Heap, OutOfMemory};
+pub use self::memory::{Memory, Reading, Span};
 pub use self::pipeline::{Attribute, ComputePipeline, RenderPipeline, Topology};
 pub use self::shader::{Shader, Shaders, Stage};
 pub use self::texture::{Extent, Texture};

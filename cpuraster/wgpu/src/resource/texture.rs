@@ -7,7 +7,8 @@ use texmath::glam::UVec3;
 use texmath::{AnyTexture, Format, Region, ViewDimension};
 
 use super::cache::{Cache, Caches, Selection};
-use super::memory::{ALIGNMENT, Memory, OutOfMemory, Span};
+use super::heap::{Heap, OutOfMemory, Reservation};
+use super::memory::{ALIGNMENT, Memory, Span};
 
 /// The size of a texture.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,7 @@ pub struct Texture {
     pub memory: Arc<Memory>,
     level_starts: Vec<usize>,
     pub(super) caches: Caches,
+    _room_for_copy: Reservation,
 }
 
 impl Extent {
@@ -40,20 +42,28 @@ impl Extent {
 }
 
 impl Texture {
-    /// One that `is_sampled` must also fit in the sampler's layout, which is larger.
-    pub fn new(format: Format, extent: Extent, is_sampled: bool) -> Result<Arc<Self>, OutOfMemory> {
-        if is_sampled {
-            let dimension = if extent.is_3d { ViewDimension::D3 } else { ViewDimension::D2Array };
-            AnyTexture::check_size(dimension, extent.of_level(0), format).or(Err(OutOfMemory))?;
-        }
+    /// One that `is_sampled` also needs room for a copy in the sampler's layout.
+    pub fn new(
+        heap: &Arc<Heap>,
+        format: Format,
+        extent: Extent,
+        is_sampled: bool,
+    ) -> Result<Arc<Self>, OutOfMemory> {
+        let dimension = if extent.is_3d { ViewDimension::D3 } else { ViewDimension::D2Array };
+        let copy = if is_sampled {
+            AnyTexture::bytes_needed(dimension, extent.of_level(0), format)
+        } else {
+            Ok(0)
+        };
+        let _room_for_copy = heap.reserve(copy.or(Err(OutOfMemory))?)?;
         let (mut level_starts, mut end) = (Vec::new(), 0);
         for size in (0..extent.levels).map(|level| extent.of_level(level)) {
             level_starts.push(end as usize);
             end += format.row_bytes(size.x) as u64 * format.row_count(size) as u64;
             end = end.next_multiple_of(ALIGNMENT as u64);
         }
-        let (memory, caches) = (Memory::new(end)?, Caches::default());
-        Ok(Arc::new(Self { format, extent, memory, level_starts, caches }))
+        let (memory, caches) = (Memory::new(heap, end)?, Caches::default());
+        Ok(Arc::new(Self { format, extent, memory, level_starts, caches, _room_for_copy }))
     }
 
     /// The bytes from one row of a level to the next, and from one slice to the next.

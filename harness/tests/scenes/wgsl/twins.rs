@@ -1,4 +1,4 @@
-//! The built-in materials' WGSL on the CPU, against their Rust twins. No adapter takes part.
+//! The built-in materials' WGSL on the CPU, against their Rust twins. No driver takes part.
 
 use assets::Scene;
 use harness::{Cause, Cpu, Profile, Shot, Verdict};
@@ -6,13 +6,14 @@ use harness_judge::Precision;
 
 use crate::support::{settings, square_scene};
 
-/// The same rasterizer and samplers draw both, so nothing is allowed but the rounding of arithmetic.
+/// The same rasterizer and samplers draw both, so nothing is allowed but the rounding of arithmetic,
+/// and the adapter's of filter weights to 8 bits.
 fn judge_twin(scene: &Scene, text: &str) -> Verdict {
     let (shot, mut cpu) = (Shot::new(scene, [160, 90].into(), 1.3).unwrap(), Cpu::default());
     let frame = cpu.render_wgsl(&shot, text).unwrap();
     let mut profile = Profile::common();
     profile.precision = Precision::default();
-    profile.precision.encode = 0.5;
+    (profile.precision.encode, profile.precision.texel) = (0.5, 1.0 / 512.0);
     cpu.judge(&shot, frame, &profile)
 }
 

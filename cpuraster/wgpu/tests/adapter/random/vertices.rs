@@ -7,9 +7,9 @@ use std::fmt::Write;
 use wgpu::VertexFormat::{self, *};
 use wgpu::*;
 
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu};
 use crate::output::Output;
+use crate::random::dice::Dice;
 use crate::read;
 
 /// The most vertices, and the most instances.

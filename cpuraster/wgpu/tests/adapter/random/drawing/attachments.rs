@@ -3,13 +3,17 @@
 use wgpu::*;
 
 use super::state;
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu};
 use crate::output::{Output, Tolerance};
-use crate::{blending, formats, read};
+use crate::random::blending;
+use crate::random::dice::Dice;
+use crate::{formats, read};
 
 /// Clipping moves a corner by up to a subpixel, 1/256, and a ramp rises by 1/32 in a pixel.
 const DEPTH_TOLERANCE: Tolerance = Tolerance::Absolute(1.0 / 256.0 / 32.0);
+
+/// The level that is drawn in, and how many layers the texture has.
+const PLACES: [(u32, u32); 4] = [(0, 1), (0, 1), (0, 3), (1, 2)];
 
 pub struct Attachments {
     pub size: [u32; 2],
@@ -36,17 +40,20 @@ impl Attachments {
         let (samples, blends) = (dice.pick(&[1, 1, 4]), dice.chance(0.5));
         dice.note("size, samples and blending", (size, samples, blends));
 
+        let places = if samples == 1 { &PLACES } else { &PLACES[..1] };
         let depth_stencil = dice.maybe(0.7, |dice| {
             let format = dice.pick(&formats::DEPTH_STENCIL);
-            Attachment::new(gpu, dice, format, size, samples)
+            Attachment::new(gpu, dice, format, size, samples, places)
         });
         let count = dice.pick(&[u32::from(depth_stencil.is_none()), 1, 1, 1, 2, 3, 6]);
         let colors = color_formats(dice, count, samples).into_iter().map(|format| {
-            let mut attachment = Attachment::new(gpu, dice, format?, size, samples);
+            let mut attachment = Attachment::new(gpu, dice, format?, size, samples, places);
             if samples > 1
                 && formats::promises(format?, TextureFormatFeatureFlags::MULTISAMPLE_RESOLVE)
             {
-                attachment.resolve = Some(Box::new(Attachment::new(gpu, dice, format?, size, 1)));
+                let places = if dice.spares_old_lavapipe { &PLACES[..1] } else { &PLACES };
+                attachment.resolve =
+                    Some(Box::new(Attachment::new(gpu, dice, format?, size, 1, places)));
             }
             Some(attachment)
         });
@@ -147,9 +154,9 @@ impl Attachment {
         format: TextureFormat,
         size: [u32; 2],
         samples: u32,
+        places: &[(u32, u32)],
     ) -> Self {
-        let (level, layers) =
-            if samples == 1 { dice.pick(&[(0, 1), (0, 1), (0, 3), (1, 2)]) } else { (0, 1) };
+        let (level, layers) = dice.pick(places);
         let layer = dice.below(layers);
         let view_formats = [format];
         let stored = dice.pick(&[format, format.remove_srgb_suffix()]);

@@ -3,8 +3,8 @@
 use wgpu::*;
 
 use super::{LAYERS, LEVELS};
-use crate::dice::Dice;
 use crate::gpu::Gpu;
+use crate::random::dice::Dice;
 
 pub struct Source {
     /// Declares bindings 0 and 1, and `fn sampled_key(pixel: vec2u) -> u32`.

@@ -11,10 +11,11 @@ mod state;
 
 use wgpu::*;
 
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu, OFFSET_ALIGNMENT};
 use crate::output::Output;
-use crate::{blending, read};
+use crate::random::blending;
+use crate::random::dice::Dice;
+use crate::read;
 use attachments::Attachments;
 use geometry::{Shape, Viewport};
 use state::State;
@@ -111,10 +112,14 @@ impl Drawing<'_> {
         pass.set_pipeline(&self.gpu.device.create_render_pipeline(&descriptor));
 
         viewport.set(pass);
+        // Lavapipe lets samples out of the scissor: those of lines, and in old versions any.
+        let leaks = self.attachments.samples > 1
+            && (dice.spares_old_lavapipe || matches!(shape, Shape::Lines | Shape::Outlines));
+        let odds = if leaks { 0.0 } else { 0.2 };
         let scissor = self
             .attachments
             .size
-            .map(|side| dice.maybe(0.2, |dice| dice.span(side)).unwrap_or(0..side));
+            .map(|side| dice.maybe(odds, |dice| dice.span(side)).unwrap_or(0..side));
         let [x, y] = dice.note("scissor", scissor);
         pass.set_scissor_rect(x.start, y.start, x.len() as u32, y.len() as u32);
         // Otherwise the values of the last draw, or the defaults, still hold.

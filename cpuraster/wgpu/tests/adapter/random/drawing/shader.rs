@@ -3,8 +3,8 @@
 use super::attachments::Attachments;
 use super::geometry::{Shape, Viewport};
 use super::state::State;
-use crate::dice::Dice;
 use crate::formats;
+use crate::random::dice::Dice;
 
 #[derive(Default)]
 struct Fragment {

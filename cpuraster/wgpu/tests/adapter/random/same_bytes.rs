@@ -1,21 +1,14 @@
 //! The adapter leaves the same bytes at every SIMD level and thread count.
-//!
-//! The adapter takes both from the environment, so the test runs itself again for each setting.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::process::Command;
-
-use texmath::lanes::SimdLevel;
+use cpuraster_wgpu::{Options, SimdLevel};
 use wgpu::{TextureAspect, TextureFormat};
 
-use crate::dice::{self, Dice};
 use crate::gpu::{self, Gpu};
 use crate::output::{Output, Tolerance};
-use crate::{Program, blending, chains, copies, drawing, interpolation, read, vertices};
+use crate::random::dice::{self, Dice};
+use crate::random::{Program, blending, chains, copies, drawing, interpolation, vertices};
+use crate::read;
 
-const TEST: &str = "same_bytes::every_simd_level_and_thread_count_gives_the_same_bytes";
-/// Set in the processes that the test starts.
-const CHILD: &str = "PROGRAM_DIGESTS";
 const PROGRAMS: [(&str, Program); 7] = [
     ("blending", blending::program),
     ("chains", chains::program),
@@ -28,50 +21,34 @@ const PROGRAMS: [(&str, Program); 7] = [
 
 #[test]
 fn every_simd_level_and_thread_count_gives_the_same_bytes() {
-    if std::env::var_os(CHILD).is_some() {
-        return print_digests();
-    }
-    let expected = digests("scalar", 1);
-    assert!(
-        expected.len() >= PROGRAMS.len() * dice::seeds().count(),
-        "some programs left no digest"
-    );
+    let expected = outputs("scalar".parse().unwrap(), 1);
+    assert!(expected.len() >= PROGRAMS.len() * dice::seeds().count(), "some programs left nothing");
     let levels = SimdLevel::available().map(|level| (level, 3));
     for (level, threads) in levels.chain([1, 2, 8].map(|threads| (SimdLevel::best(), threads))) {
-        let actual = digests(level.name(), threads);
+        let actual = outputs(level, threads);
         assert_eq!(actual.len(), expected.len());
         for (actual, expected) in actual.iter().zip(&expected) {
-            assert_eq!(actual, expected, "{level} on {threads} threads differs from scalar on one");
+            assert!(
+                actual.words == expected.words,
+                "{} differs at {level} on {threads} threads",
+                actual.name
+            );
         }
     }
 }
 
-fn digests(level: &str, threads: u32) -> Vec<String> {
-    let child = Command::new(std::env::current_exe().unwrap())
-        .args(["--exact", TEST, "--nocapture"])
-        .envs([
-            (CHILD, "1"),
-            ("CPURASTER_SIMD", level),
-            ("CPURASTER_THREADS", &threads.to_string()),
-        ])
-        .output()
-        .unwrap();
-    let printed = String::from_utf8_lossy(&child.stderr);
-    assert!(child.status.success(), "{level} on {threads} threads failed:\n{printed}");
-    printed.lines().map(str::to_owned).collect()
-}
-
-fn print_digests() {
-    let gpu = Gpu::cpuraster();
+fn outputs(simd: SimdLevel, threads: usize) -> Vec<Output> {
+    let mut options = Options::default();
+    (options.simd, options.threads) = (simd, threads.try_into().ok());
+    let (gpu, mut all) = (Gpu::cpuraster_with(options), Vec::new());
     for (name, program) in PROGRAMS {
         for seed in dice::seeds() {
-            for output in program(&gpu, &mut Dice::new(seed)) {
-                let mut hasher = DefaultHasher::new();
-                output.words.hash(&mut hasher);
-                eprintln!("{name}, seed {seed}, {}: {:016x}", output.name, hasher.finish());
-            }
+            let named =
+                |it: Output| Output { name: format!("{name}, seed {seed}, {}", it.name), ..it };
+            all.extend(program(&gpu, &mut Dice::new(seed)).into_iter().map(named));
         }
     }
+    all
 }
 
 /// What WebGPU leaves open: the order in which atomics hand out slots, and coverage off any grid.

@@ -5,9 +5,9 @@
 
 use wgpu::*;
 
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu};
 use crate::output::{Output, Tolerance};
+use crate::random::dice::Dice;
 use crate::read;
 
 /// One rounding to `f16`. The errors of `f32` arithmetic are a thousand times smaller.
@@ -17,7 +17,8 @@ const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub fn program(gpu: &Gpu, dice: &mut Dice) -> Vec<Output> {
     let size = [(); 2].map(|()| dice.whole(24..=150));
     let count = dice.pick(&[1, 4]);
-    let sampling = dice.pick(&["center", if count == 1 { "centroid" } else { "sample" }]);
+    let per_sample = if dice.spares_old_lavapipe { "center" } else { "sample" };
+    let sampling = dice.pick(&["center", if count == 1 { "centroid" } else { per_sample }]);
     dice.note("size, samples and sampling", (size, count, sampling));
     let vertices = dice.list(1..=6, |dice| triangle(dice, size)).concat();
 

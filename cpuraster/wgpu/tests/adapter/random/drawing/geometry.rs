@@ -6,7 +6,7 @@
 use wgpu::{PrimitiveTopology, RenderPass};
 
 use super::state::State;
-use crate::dice::Dice;
+use crate::random::dice::Dice;
 
 /// An instance moves right and down by up to this many pixels.
 pub const MAX_SHIFT: u32 = 2;

@@ -3,9 +3,9 @@
 use wgpu::TextureFormat::*;
 use wgpu::*;
 
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu};
 use crate::output::{Output, Tolerance};
+use crate::random::dice::Dice;
 use crate::{formats, read};
 
 /// Enough for the largest copy, with its padding.
@@ -177,7 +177,11 @@ fn between_textures(dice: &mut Dice, encoder: &mut CommandEncoder, from: &Textur
         dice.below(to.mip_level_count())
     };
     let room = [0, 1, 2].map(|axis| blocks(from, from_level)[axis].min(blocks(to, to_level)[axis]));
-    let size = part(dice, format, room);
+    let mut size = part(dice, format, room);
+    if from.dimension() == TextureDimension::D2 || to.dimension() == TextureDimension::D2 {
+        // wgpu 31 panics if such a copy has layers that were last used in different ways.
+        size[2] = 1;
+    }
     dice.note("texture to texture", format);
     let (source, destination) =
         (place(dice, from, from_level, size), place(dice, to, to_level, size));

@@ -8,9 +8,9 @@ mod source;
 use wgpu::TextureFormat::*;
 use wgpu::*;
 
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu, OFFSET_ALIGNMENT};
 use crate::output::{Output, Tolerance};
+use crate::random::dice::Dice;
 use crate::{formats, read};
 use source::Source;
 

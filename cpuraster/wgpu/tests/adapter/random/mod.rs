@@ -3,38 +3,35 @@
 //! Each kind of program keeps to what WebGPU fixes, and its module says how.
 //!
 //! - `PROGRAM_SEEDS=0..500` runs more seeds.
-//! - `PROGRAM_DRIVER=SwiftShader` puts that Vulkan driver in the adapter's place, as a third opinion.
+//! - `PROGRAM_DRIVER=SwiftShader` puts that Vulkan driver in lavapipe's place.
 
 mod blending;
 mod chains;
 mod copies;
 mod dice;
 mod drawing;
-mod formats;
-mod gpu;
 mod interpolation;
-mod output;
-mod read;
 mod same_bytes;
 mod vertices;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use dice::Dice;
-use gpu::Gpu;
-use output::Output;
+use self::dice::Dice;
+use crate::gpu::Gpu;
+use crate::output::Output;
 
 /// Runs on a device, with every choice taken from the dice, and reads back all that it wrote.
 type Program = fn(&Gpu, &mut Dice) -> Vec<Output>;
 
 fn agrees_with_lavapipe(program: Program) {
-    let lavapipe = Gpu::driver("llvmpipe");
-    let tested = std::env::var("PROGRAM_DRIVER")
-        .map_or_else(|_| Gpu::cpuraster(), |name| Gpu::driver(&name));
+    let name = std::env::var("PROGRAM_DRIVER");
+    let (driver, tested) = (Gpu::driver(name.as_deref().unwrap_or("llvmpipe")), Gpu::cpuraster());
     let check = |seed| {
-        let mut dice = Dice::new(seed);
-        let expected = program(&lavapipe, &mut dice);
-        let actual = catch_unwind(AssertUnwindSafe(|| program(&tested, &mut Dice::new(seed))));
+        let [mut dice, mut same_dice] = [(); 2].map(|()| Dice::new(seed));
+        dice.spares_old_lavapipe = driver.is_old_lavapipe;
+        same_dice.spares_old_lavapipe = driver.is_old_lavapipe;
+        let expected = program(&driver, &mut dice);
+        let actual = catch_unwind(AssertUnwindSafe(|| program(&tested, &mut same_dice)));
         let difference = match actual {
             Ok(actual) => actual
                 .iter()

@@ -13,11 +13,17 @@ pub fn seeds() -> Range<u64> {
 pub struct Dice {
     rng: fastrand::Rng,
     notes: String,
+    /// Whether to keep clear of what lavapipe 22 gets wrong, and both lavapipe 26 and SwiftShader right.
+    pub spares_old_lavapipe: bool,
 }
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
-        Self { rng: fastrand::Rng::with_seed(seed), notes: String::new() }
+        Self {
+            rng: fastrand::Rng::with_seed(seed),
+            notes: String::new(),
+            spares_old_lavapipe: false,
+        }
     }
 
     pub fn chance(&mut self, odds: f32) -> bool {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use wgpu::*;
 
 use super::geometry::{MAX_SHIFT, Vertex, Viewport};
-use crate::dice::Dice;
 use crate::gpu::Gpu;
+use crate::random::dice::Dice;
 
 pub const BUFFERS: [Option<VertexBufferLayout>; 2] = [
     Some(VertexBufferLayout {
@@ -93,6 +93,7 @@ fn indexed(
     let drawn = runs.join(&u32::MAX);
 
     let (unbound, first, count) = (dice.below(3), dice.below(3), drawn.len() as u32);
+    let unbound = if dice.spares_old_lavapipe { 0 } else { unbound };
     let indices = [vec![0; (unbound + first) as usize], drawn].concat();
     let buffer = match format {
         IndexFormat::Uint16 => {

@@ -5,9 +5,9 @@
 use wgpu::BlendFactor::{self, *};
 use wgpu::*;
 
-use crate::dice::Dice;
 use crate::gpu::{self, Gpu};
 use crate::output::{Output, Tolerance};
+use crate::random::dice::Dice;
 use crate::{formats, read};
 
 pub const SOURCE_FACTORS: [BlendFactor; 8] =

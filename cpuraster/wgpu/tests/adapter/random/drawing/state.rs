@@ -4,9 +4,9 @@ use wgpu::*;
 
 use super::attachments::Attachments;
 use super::geometry::Shape;
-use crate::blending::{self, DESTINATION_FACTORS, SECOND_SOURCE_FACTORS, SOURCE_FACTORS};
-use crate::dice::Dice;
 use crate::formats;
+use crate::random::blending::{self, DESTINATION_FACTORS, SECOND_SOURCE_FACTORS, SOURCE_FACTORS};
+use crate::random::dice::Dice;
 
 #[derive(Debug)]
 pub struct State {
@@ -22,7 +22,7 @@ impl State {
         let depth_stencil =
             attachments.depth_stencil.as_ref().map(|attachment| DepthStencilState {
                 bias: bias(dice, attachment.format, shape, primitive.unclipped_depth),
-                ..depth_stencil(dice, attachment.format)
+                ..depth_stencil(dice, attachment.format, shape)
             });
         let targets = attachments
             .colors
@@ -77,7 +77,7 @@ fn primitive(dice: &mut Dice, shape: Shape) -> PrimitiveState {
             .then(|| dice.pick(&[IndexFormat::Uint16, IndexFormat::Uint32])),
         front_face: dice.pick(&[FrontFace::Ccw, FrontFace::Cw]),
         cull_mode: dice.maybe(0.3, |dice| dice.pick(&[Face::Front, Face::Back])),
-        unclipped_depth: dice.chance(0.3),
+        unclipped_depth: dice.chance(0.3) && !dice.spares_old_lavapipe,
         polygon_mode,
         conservative: false,
     }
@@ -100,7 +100,7 @@ fn compare(dice: &mut Dice) -> CompareFunction {
     ])
 }
 
-fn depth_stencil(dice: &mut Dice, format: TextureFormat) -> DepthStencilState {
+fn depth_stencil(dice: &mut Dice, format: TextureFormat, shape: Shape) -> DepthStencilState {
     use StencilOperation::*;
     let face = |dice: &mut Dice| {
         let choices = [
@@ -117,11 +117,11 @@ fn depth_stencil(dice: &mut Dice, format: TextureFormat) -> DepthStencilState {
         StencilFaceState { compare: compare(dice), fail_op, depth_fail_op, pass_op }
     };
     let mask = |dice: &mut Dice| dice.maybe(0.3, Dice::word).unwrap_or(0xff);
-    let stencil = (format.has_stencil_aspect() && dice.chance(0.8)).then(|| StencilState {
-        front: face(dice),
-        back: face(dice),
-        read_mask: mask(dice),
-        write_mask: mask(dice),
+    let stencil = (format.has_stencil_aspect() && dice.chance(0.8)).then(|| {
+        let front = face(dice);
+        // Vulkan has an outline face as its triangle does, but lavapipe and SwiftShader test it as the front.
+        let back = if shape == Shape::Outlines { front } else { face(dice) };
+        StencilState { front, back, read_mask: mask(dice), write_mask: mask(dice) }
     });
     DepthStencilState {
         format,

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
+use cpuraster_wgpu::Options;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::*;
 
@@ -23,7 +24,8 @@ pub const FEATURES: Features = Features::ADDRESS_MODE_CLAMP_TO_BORDER
     .union(Features::RG11B10UFLOAT_RENDERABLE)
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
     .union(Features::TEXTURE_COMPRESSION_BC)
-    .union(Features::TEXTURE_FORMAT_16BIT_NORM);
+    .union(Features::TEXTURE_FORMAT_16BIT_NORM)
+    .union(Features::TIMESTAMP_QUERY);
 
 /// The alignment of a dynamic offset under the default limits.
 pub const OFFSET_ALIGNMENT: u32 = 256;
@@ -31,16 +33,19 @@ pub const OFFSET_ALIGNMENT: u32 = 256;
 pub struct Gpu {
     pub device: Device,
     pub queue: Queue,
+    pub is_old_lavapipe: bool,
     /// By source text. Compiling is most of what lavapipe does here.
     kernels: RefCell<HashMap<String, ComputePipeline>>,
 }
 
 impl Gpu {
     pub fn cpuraster() -> Self {
-        let adapter = pollster::block_on(
-            cpuraster_wgpu::v31::instance().request_adapter(&Default::default()),
-        );
-        Self::new(&adapter.unwrap())
+        Self::cpuraster_with(Options::from_env())
+    }
+
+    pub fn cpuraster_with(options: Options) -> Self {
+        let instance = cpuraster_wgpu::v31::instance_with(options);
+        Self::new(&pollster::block_on(instance.request_adapter(&Default::default())).unwrap())
     }
 
     /// The Vulkan driver that has `name` in its adapter's name.
@@ -66,7 +71,11 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-        Self { device, queue, kernels: RefCell::default() }
+        let driver = adapter.get_info().driver_info;
+        let mesa =
+            driver.strip_prefix("Mesa ").and_then(|version| version[..2].parse::<u32>().ok());
+        let is_old_lavapipe = mesa.is_some_and(|major| major < 26);
+        Self { device, queue, is_old_lavapipe, kernels: RefCell::default() }
     }
 
     /// A buffer with every usage but mapping.
@@ -90,7 +99,8 @@ impl Gpu {
     /// A module of `source`, which may call the functions of `hash.wgsl`.
     pub fn shader(&self, source: &str) -> ShaderModule {
         let source = ShaderSource::Wgsl(format!("{source}\n{}", include_str!("hash.wgsl")).into());
-        self.device.create_shader_module(ShaderModuleDescriptor { label: None, source })
+        self.device
+            .create_shader_module(ShaderModuleDescriptor { label: Some("test.wgsl"), source })
     }
 
     /// A compute pipeline with the layout that `source` implies.
@@ -151,6 +161,24 @@ impl Gpu {
         };
         let pipeline = self.device.create_pipeline_layout(&descriptor);
         (group, pipeline)
+    }
+
+    /// Runs one workgroup of `source`, with these `resources` in its one group.
+    pub fn dispatch(&self, source: &str, resources: &[BindingResource]) {
+        self.run(&self.kernel(source), resources);
+    }
+
+    pub fn run(&self, kernel: &ComputePipeline, resources: &[BindingResource]) {
+        self.submit(|encoder| {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_pipeline(kernel);
+            pass.set_bind_group(
+                0,
+                &self.bind_group(&kernel.get_bind_group_layout(0), resources),
+                &[],
+            );
+            pass.dispatch_workgroups(1, 1, 1);
+        });
     }
 
     pub fn submit(&self, record: impl FnOnce(&mut CommandEncoder)) {

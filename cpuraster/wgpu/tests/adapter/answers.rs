@@ -1,0 +1,172 @@
+//! What lavapipe cannot be asked, or gets wrong, against answers that are known.
+
+use wgpu::util::DeviceExt;
+use wgpu::*;
+
+use crate::gpu::{self, Gpu};
+use crate::output::Tolerance;
+use crate::read;
+
+/// The first channel of each texel, or of each sample, with the samples of one index together.
+fn first_channels(gpu: &Gpu, texture: &Texture, aspect: TextureAspect) -> Vec<u32> {
+    let words = read::texels(gpu, "", texture, aspect, Tolerance::Exact).remove(0).words;
+    words.into_iter().step_by(4).collect()
+}
+
+/// A vertex stage for these `corners`, in pixels of a target of 8x8.
+fn vertex_stage(corners: &str) -> String {
+    format!(
+        "@vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {{
+            return vec4f(array({corners})[index] / vec2f(4, -4) + vec2f(-1, 1), 0, 1);
+        }}"
+    )
+}
+
+#[test]
+fn a_sample_near_a_texels_centre_has_nothing_of_its_neighbours() {
+    let gpu = Gpu::cpuraster();
+    let descriptor = gpu::target(TextureFormat::R32Float, [3, 1], 1);
+    let texels = bytemuck::cast_slice(&[256.0_f32, 0.0, 256.0]);
+    let texture =
+        gpu.device.create_texture_with_data(&gpu.queue, &descriptor, Default::default(), texels);
+    let sampler = SamplerDescriptor { mag_filter: FilterMode::Linear, ..Default::default() };
+    let results = gpu.zeroed(4);
+    let source = "@group(0) @binding(0) var image: texture_2d<f32>;
+        @group(0) @binding(1) var bilinear: sampler;
+        @group(0) @binding(2) var<storage, read_write> results: array<f32>;
+        @compute @workgroup_size(4) fn kernel(@builtin(local_invocation_index) lane: u32) {
+            let x = array(1.499, 1.501, 1.504, 1.751)[lane];
+            results[lane] = textureSampleLevel(image, bilinear, vec2f(x / 3, 0.5), 0).r;
+        }";
+    let (view, sampler) =
+        (texture.create_view(&Default::default()), gpu.device.create_sampler(&sampler));
+    gpu.dispatch(
+        source,
+        &[
+            BindingResource::TextureView(&view),
+            BindingResource::Sampler(&sampler),
+            results.as_entire_binding(),
+        ],
+    );
+    assert_eq!(read::words(&gpu, &results), [0.0, 0.0, 1.0, 64.0].map(f32::to_bits));
+}
+
+#[test]
+fn a_line_has_all_of_its_coverage_where_it_meets_another() {
+    let gpu = Gpu::cpuraster();
+    let fragment = "@fragment fn fragment(@builtin(sample_mask) mask: u32) -> @location(0) u32 { return mask; }";
+    // The second line covers the top row, and the first only the lower samples of that.
+    let corners = "vec2f(0, 1), vec2f(8, 1), vec2f(0, 0.5), vec2f(8, 0.5)";
+    let (module, targets) =
+        (gpu.shader(&(vertex_stage(corners) + fragment)), [Some(TextureFormat::R8Uint.into())]);
+    let texture = gpu.device.create_texture(&gpu::target(TextureFormat::R8Uint, [8, 8], 4));
+    let mut descriptor = gpu::pipeline(&module, &targets);
+    (descriptor.primitive.topology, descriptor.multisample.count) =
+        (PrimitiveTopology::LineList, 4);
+    gpu.submit(|encoder| {
+        let mut pass = gpu::pass_over(encoder, &texture.create_view(&Default::default()));
+        pass.set_pipeline(&gpu.device.create_render_pipeline(&descriptor));
+        pass.draw(0..4, 0..1);
+    });
+    for plane in first_channels(&gpu, &texture, TextureAspect::All).chunks(64) {
+        assert_eq!(plane[..8], [0b1111; 8]);
+    }
+}
+
+#[test]
+fn a_triangles_corners_take_the_stencil_test_of_its_face() {
+    let gpu = Gpu::cpuraster();
+    let counter_clockwise = "vec2f(0.5, 0.5), vec2f(0.5, 3.5), vec2f(3.5, 0.5)";
+    let module = gpu.shader(&vertex_stage(&format!(
+        "{counter_clockwise}, vec2f(4.5, 0.5), vec2f(7.5, 0.5), vec2f(4.5, 3.5)"
+    )));
+    let face = |pass_op| StencilFaceState { pass_op, ..StencilFaceState::IGNORE };
+    let (front, back) = (face(StencilOperation::IncrementWrap), face(StencilOperation::Invert));
+    let stencil = StencilState { front, back, read_mask: !0, write_mask: !0 };
+    let mut descriptor = gpu::pipeline(&module, &[]);
+    (descriptor.fragment, descriptor.primitive.polygon_mode) = (None, PolygonMode::Point);
+    descriptor.depth_stencil = Some(DepthStencilState::stencil(TextureFormat::Stencil8, stencil));
+    let texture = gpu.device.create_texture(&gpu::target(TextureFormat::Stencil8, [8, 8], 1));
+    gpu.submit(|encoder| {
+        let view = &texture.create_view(&Default::default());
+        let attachment = RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: None,
+            stencil_ops: Some(Default::default()),
+        };
+        let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
+            depth_stencil_attachment: Some(attachment),
+            ..Default::default()
+        });
+        pass.set_pipeline(&gpu.device.create_render_pipeline(&descriptor));
+        pass.draw(0..6, 0..1);
+    });
+    assert_eq!(
+        first_channels(&gpu, &texture, TextureAspect::StencilOnly)[..8],
+        [1, 0, 0, 1, 255, 0, 0, 255]
+    );
+}
+
+#[test]
+fn timestamps_enclose_their_passes_in_order() {
+    let gpu = Gpu::cpuraster();
+    let query_set = &gpu.device.create_query_set(&QuerySetDescriptor {
+        label: None,
+        ty: QueryType::Timestamp,
+        count: 4,
+    });
+    let (kernel, results) =
+        (gpu.kernel("@compute @workgroup_size(64) fn kernel() {}"), gpu.zeroed(8));
+    gpu.submit(|encoder| {
+        for first in [0, 2] {
+            let writes = ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(first),
+                end_of_pass_write_index: Some(first + 1),
+            };
+            let mut pass = encoder.begin_compute_pass(&ComputePassDescriptor {
+                label: None,
+                timestamp_writes: Some(writes),
+            });
+            pass.set_pipeline(&kernel);
+            pass.dispatch_workgroups(1000, 1, 1);
+        }
+        encoder.resolve_query_set(query_set, 0..4, &results, 0);
+    });
+    let times: Vec<u64> = bytemuck::pod_collect_to_vec(&read::words(&gpu, &results));
+    assert!(times.is_sorted() && times[0] > 0 && times[0] < times[1], "{times:?}");
+}
+
+#[test]
+fn a_module_with_no_text_runs_with_its_overrides() {
+    let gpu = Gpu::cpuraster();
+    let source = "override count: u32; @id(3) override gain = 1u;
+        @group(0) @binding(0) var<storage, read_write> results: array<u32>;
+        var<workgroup> staged: array<u32, count>;
+        @compute @workgroup_size(count) fn kernel2(@builtin(local_invocation_index) lane: u32) {
+            staged[lane] = lane * gain;
+            workgroupBarrier();
+            results[lane] = staged[count - 1 - lane];
+        }";
+    let parsed = naga::front::wgsl::parse_str(source).unwrap();
+    for source in
+        [ShaderSource::Naga(std::borrow::Cow::Owned(parsed)), ShaderSource::Wgsl(source.into())]
+    {
+        let kernel = gpu.device.create_compute_pipeline(&ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &gpu
+                .device
+                .create_shader_module(ShaderModuleDescriptor { label: None, source }),
+            entry_point: None,
+            compilation_options: PipelineCompilationOptions {
+                constants: &[("count", 3.0), ("3", 10.0)],
+                ..Default::default()
+            },
+            cache: None,
+        });
+        let results = gpu.buffer(&[7_u32; 4]);
+        gpu.run(&kernel, &[results.as_entire_binding()]);
+        assert_eq!(read::words(&gpu, &results), [20, 10, 0, 7]);
+    }
+}
