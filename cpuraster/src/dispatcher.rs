@@ -59,7 +59,7 @@ impl Dispatcher {
         Self { simd, step_limit: DEVICE_STEP_LIMIT }
     }
 
-    /// This dispatcher, with another limit than 20,000,000 on the [steps](crate::wgsl::STEP_LIMIT) of an invocation.
+    /// This dispatcher, with another limit than 100,000,000 on the [steps](crate::wgsl::STEP_LIMIT) of an invocation.
     #[must_use]
     pub fn with_step_limit(self, step_limit: usize) -> Self {
         Self { step_limit, ..self }

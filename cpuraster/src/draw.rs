@@ -41,6 +41,7 @@ pub struct Draw<'a> {
     pub(crate) needs: Needs,
     pub(crate) topology: Topology,
     pub(crate) indices: &'a [u32],
+    pub(crate) first_primitive: u32,
     pub(crate) first_instance: u32,
     pub(crate) instances: u32,
     /// Its culling takes the front to be counter-clockwise. This, and not the `pipeline`, has the depth test.
@@ -74,6 +75,7 @@ impl<'a> Draw<'a> {
             needs: shader.pipeline_needs(),
             topology,
             indices,
+            first_primitive: 0,
             first_instance: 0,
             instances: 1,
             state: State::default(),
@@ -95,6 +97,12 @@ impl<'a> Draw<'a> {
     #[must_use]
     pub fn with_instance_range(self, instances: Range<u32>) -> Self {
         Self { first_instance: instances.start, instances: instances.len() as u32, ..self }
+    }
+
+    /// This draw as a later part of a longer one, whose shader counts its primitives from `first_primitive`.
+    #[must_use]
+    pub fn with_first_primitive(self, first_primitive: u32) -> Self {
+        Self { first_primitive, ..self }
     }
 
     /// This draw with another shader.

@@ -20,8 +20,9 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 pub use self::comments::without_comments;
 
-/// The longest text. Its line numbers then fit in 24 bits.
 const MAX_BYTES: usize = 1 << 20;
+/// The IR keeps a line number in 24 bits.
+const MAX_LINES: usize = 1 << 24;
 
 /// What is wrong with a shader. It displays as `path:line: problem`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,20 +69,12 @@ impl Parsed {
     /// `text` may have at most 1 MiB, 4,096 declarations, 12,000 statements in a function, 1,000 operators
     /// in an expression, and 2²⁰ elements in an array. `library` is trusted.
     pub fn new(path: &str, text: &str, library: &str) -> Result<Self, Error> {
-        let mut parsed = Self {
-            module: Default::default(),
-            info: Default::default(),
-            path: path.to_owned(),
-            source: String::new(),
-            line_ends: Vec::new(),
-        };
         if text.len() > MAX_BYTES {
-            return Err(parsed.error(1, format_args!("a shader is at most {MAX_BYTES} bytes")));
+            return Err(Error::new(path, 1, format_args!("a shader is at most {MAX_BYTES} bytes")));
         }
-        let within = |past: Option<usize>, what: &str, limit: usize, parts: &str| match past {
-            Some(line) => Err(parsed
-                .unsupported(line as u32, format_args!("{what} of more than {limit} {parts}"))),
-            None => Ok(()),
+        let within = |past: Option<usize>, what: &str, limit: usize, parts: &str| {
+            let problem = format_args!("{what} of more than {limit} {parts} is not supported");
+            past.map_or(Ok(()), |line| Err(Error::new(path, line as u32, problem)))
         };
         let code = &without_comments(text);
         within(
@@ -94,10 +87,23 @@ impl Parsed {
         within(size::function_too_long(code), "a function", size::MAX_STATEMENTS, "statements")?;
         let too_large = depth::with_stack_for(code, || size::too_large(code, library));
         within(too_large, "an array", size::MAX_ELEMENTS, "elements")?;
-        let newlines = text.match_indices('\n').map(|(offset, _)| offset);
-        parsed.line_ends = newlines.chain([text.len()]).collect();
-        parsed.source = format!("{text}\n{library}");
+        Self::without_limits(path, text, library)
+    }
 
+    /// As [`new`](Self::new), for a `text` that naga is known to get through, such as one that wgpu has taken.
+    pub fn without_limits(path: &str, text: &str, library: &str) -> Result<Self, Error> {
+        let newlines = text.match_indices('\n').map(|(offset, _)| offset);
+        let mut parsed = Self {
+            module: Default::default(),
+            info: Default::default(),
+            path: path.to_owned(),
+            source: format!("{text}\n{library}"),
+            line_ends: newlines.chain([text.len()]).collect(),
+        };
+        if parsed.line_ends.len() >= MAX_LINES {
+            return Err(parsed.error(1, format_args!("a shader has fewer than {MAX_LINES} lines")));
+        }
+        let code = &without_comments(text);
         let source = &parsed.source;
         parsed.module = depth::with_stack_for(code, || naga::front::wgsl::parse_str(source))
             .map_err(|error| Error {

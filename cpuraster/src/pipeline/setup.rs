@@ -216,7 +216,8 @@ impl Setup<'_> {
         }
         if let Some(label) = self.labels.get_mut(self.kept) {
             let Chunk { primitives, parts, .. } = self.chunk;
-            *label = (primitives.start + place / parts % primitives.len()) as u32 | self.face;
+            let index = (primitives.start + place / parts % primitives.len()) as u32;
+            *label = (self.draw.first_primitive + index) | self.face;
         }
     }
 

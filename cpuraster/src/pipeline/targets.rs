@@ -64,6 +64,7 @@ impl Targets {
     }
 
     /// It leaves `attachments` only their storage.
+    #[cfg_attr(not(feature = "wgsl"), expect(dead_code))]
     pub fn of_attachments<'a>(attachments: &mut Attachments<'a>) -> (Self, Vec<Image<'a>>) {
         let Attachments { size, multisample, colors, depth, stencil, .. } = attachments;
         let (mut targets, mut images) = (Self::new(*size, *multisample), Vec::new());

@@ -158,13 +158,9 @@ fn random_programs_give_the_same_bits() {
     let count = std::env::var("COMPUTE_SEEDS").map_or(8, |count| count.parse().unwrap());
     for seed in 0..count {
         let job = Writer(Rng::with_seed(seed)).job();
-        let gpu = job.on_gpu(1).bytes;
+        let gpu = job.on_gpu();
         for simd in SimdLevel::available() {
-            assert!(
-                job.on_cpu(Dispatcher::new(simd), 1).bytes == gpu,
-                "seed {seed}, {simd}:\n{}",
-                job.text
-            );
+            assert!(job.on_cpu(Dispatcher::new(simd)) == gpu, "seed {seed}, {simd}:\n{}", job.text);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! One description of a dispatch, which either side runs.
 
 use std::sync::LazyLock;
-use std::time::{Duration, Instant};
 
 use cpuraster::Dispatcher;
 use cpuraster::wgsl::{Binding, Bindings, ComputeShader, StorageTexture};
@@ -10,9 +9,12 @@ use gpurender::wgpu::util::{BufferInitDescriptor, DeviceExt, TextureDataOrder};
 use gpurender::wgpu::{self, BindingResource, BufferUsages, Features, TextureUsages};
 use texmath::{AnyTexture, Sampler, ViewDimension};
 
+pub type Device = (wgpu::Device, wgpu::Queue);
+
+static BEST: LazyLock<Device> = LazyLock::new(|| open(&Gpu::candidates(None).unwrap()[0]));
+
 /// With more features than the harness asks for.
-static DEVICE: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
-    let adapter = Gpu::candidates(None).unwrap().remove(0);
+pub fn open(adapter: &wgpu::Adapter) -> Device {
     let wanted = Features::SHADER_F16 | Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
     let descriptor = wgpu::DeviceDescriptor {
         required_features: adapter.features() & wanted,
@@ -20,7 +22,7 @@ static DEVICE: LazyLock<(wgpu::Device, wgpu::Queue)> = LazyLock::new(|| {
         ..Default::default()
     };
     pollster::block_on(adapter.request_device(&descriptor)).unwrap()
-});
+}
 
 #[derive(Clone)]
 pub enum Data {
@@ -53,30 +55,16 @@ pub struct Job {
     pub data: Vec<Data>,
 }
 
-pub struct Outcome {
-    /// What each buffer and storage texture holds afterwards.
-    pub bytes: Vec<Vec<u8>>,
-    /// That of the quickest dispatch.
-    #[allow(dead_code, reason = "only the benchmark reads it")]
-    pub time: Duration,
-}
-
-fn quickest(repeats: usize, mut work: impl FnMut()) -> Duration {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    (0..repeats).map(time).min().unwrap()
-}
+/// What each buffer and storage texture holds after a dispatch.
+pub type Outcome = Vec<Vec<u8>>;
 
 impl Job {
-    /// What each side leaves, the CPU first.
-    pub fn on_both(&self) -> [Vec<Vec<u8>>; 2] {
-        [self.on_cpu(Dispatcher::default(), 1).bytes, self.on_gpu(1).bytes]
+    /// The CPU's outcome comes first.
+    pub fn on_both(&self) -> [Outcome; 2] {
+        [self.on_cpu(Dispatcher::default()), self.on_gpu()]
     }
 
-    pub fn on_cpu(&self, dispatcher: Dispatcher, repeats: usize) -> Outcome {
+    pub fn on_cpu(&self, dispatcher: Dispatcher) -> Outcome {
         let shader = ComputeShader::new("test.wgsl", &self.text, "main");
         let shader = shader.unwrap_or_else(|error| panic!("{error}\n{}", self.text));
         let (mut bytes, mut bindings): (Vec<_>, _) =
@@ -92,14 +80,20 @@ impl Job {
             };
             bindings = bindings.with(0, binding, contents);
         }
-        let time = quickest(repeats, || {
-            dispatcher.dispatch(&shader, &mut bindings, self.workgroups).unwrap()
-        });
-        Outcome { bytes, time }
+        dispatcher.dispatch(&shader, &mut bindings, self.workgroups).unwrap();
+        bytes
     }
 
-    pub fn on_gpu(&self, repeats: usize) -> Outcome {
-        let (device, source) = (&DEVICE.0, wgpu::ShaderSource::Wgsl(self.text.as_str().into()));
+    pub fn on_gpu(&self) -> Outcome {
+        let (uploads, dispatch) = self.prepare(&BEST);
+        dispatch();
+        let read = |(it, data): (&Upload, &Data)| it.read(&BEST, data.bytes().len() as u64);
+        uploads.iter().zip(&self.data).map(read).collect()
+    }
+
+    /// Its data on a device, and what runs it there to its end.
+    pub fn prepare(&self, on: &Device) -> (Vec<Upload>, impl Fn()) {
+        let (device, source) = (&on.0, wgpu::ShaderSource::Wgsl(self.text.as_str().into()));
         let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
@@ -109,7 +103,7 @@ impl Job {
             compilation_options: Default::default(),
             cache: None,
         });
-        let uploads: Vec<_> = self.data.iter().map(Upload::new).collect();
+        let uploads: Vec<_> = self.data.iter().map(|data| Upload::new(on, data)).collect();
         let entries = (0..)
             .zip(&uploads)
             .map(|(binding, it)| wgpu::BindGroupEntry { binding, resource: it.binding() });
@@ -119,37 +113,33 @@ impl Job {
             entries: &Vec::from_iter(entries),
         });
         let [x, y, z] = self.workgroups;
-        let time = quickest(repeats, || {
-            submit(|encoder| {
+        let dispatch = move || {
+            submit(on, |encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
                 pass.set_pipeline(&pipeline);
                 pass.set_bind_group(0, &group, &[]);
                 pass.dispatch_workgroups(x, y, z);
             });
-        });
-        let bytes =
-            uploads.iter().zip(&self.data).map(|(it, data)| it.read(data.bytes().len() as u64));
-        Outcome { bytes: bytes.collect(), time }
+        };
+        (uploads, dispatch)
     }
 }
 
-fn submit(encode: impl FnOnce(&mut wgpu::CommandEncoder)) {
-    let (device, queue) = &*DEVICE;
+fn submit((device, queue): &Device, encode: impl FnOnce(&mut wgpu::CommandEncoder)) {
     let mut encoder = device.create_command_encoder(&Default::default());
     encode(&mut encoder);
     queue.submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
 }
 
-enum Upload {
+pub enum Upload {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),
     Sampler(wgpu::Sampler),
 }
 
 impl Upload {
-    fn new(data: &Data) -> Self {
-        let (device, queue) = &*DEVICE;
+    fn new((device, queue): &Device, data: &Data) -> Self {
         let (texture, usage) = match data {
             Data::Buffer(contents) => {
                 let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC;
@@ -198,18 +188,18 @@ impl Upload {
         }
     }
 
-    fn read(&self, size: u64) -> Vec<u8> {
+    fn read(&self, on: &Device, size: u64) -> Vec<u8> {
         if size == 0 {
             return Vec::new();
         }
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
-        let buffer = &DEVICE.0.create_buffer(&wgpu::BufferDescriptor {
+        let buffer = &on.0.create_buffer(&wgpu::BufferDescriptor {
             label: None,
             size,
             usage,
             mapped_at_creation: false,
         });
-        submit(|encoder| match self {
+        submit(on, |encoder| match self {
             Self::Buffer(source) => encoder.copy_buffer_to_buffer(source, 0, buffer, 0, size),
             Self::Texture(view) => {
                 let (texture, extent) = (view.texture(), view.texture().size());
@@ -228,7 +218,7 @@ impl Upload {
         });
         let (sender, mapped) = std::sync::mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| sender.send(result).unwrap());
-        submit(|_| {});
+        submit(on, |_| {});
         mapped.recv().unwrap().unwrap();
         buffer.get_mapped_range(..).unwrap().to_vec()
     }

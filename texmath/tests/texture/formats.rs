@@ -33,7 +33,8 @@ fn small_float(bits: u32, mantissa_bits: u32) -> f64 {
 fn packed_texels_are_what_their_fields_say_and_survive_a_round_trip() {
     let mut rng = Rng::with_seed(1);
     let words: Vec<_> = (0..8000).map(|_| rng.u32(..)).collect();
-    for format in [Format::Rgb10a2, Format::Rg11b10Float, Format::Rgb9e5Float] {
+    for format in [Format::Rgb10a2, Format::Rgb10a2Snorm, Format::Rg11b10Float, Format::Rgb9e5Float]
+    {
         let texture = of_words(format, &words);
         let again = Texture2d::new(8000, 1, format, &texture.level_bytes(0)).unwrap();
         for (x, &word) in (0..).zip(&words) {
@@ -42,6 +43,18 @@ fn packed_texels_are_what_their_fields_say_and_survive_a_round_trip() {
                 Format::Rgb10a2 => {
                     DVec4::new(field(0, 10), field(10, 10), field(20, 10), field(30, 2) * 341.0)
                         / 1023.0
+                }
+                Format::Rgb10a2Snorm => {
+                    let signed = |start: u32, bits: u32| {
+                        f64::from((word << (32 - start - bits)) as i32 >> (32 - bits))
+                    };
+                    let fields = DVec4::new(
+                        signed(0, 10),
+                        signed(10, 10),
+                        signed(20, 10),
+                        signed(30, 2) * 511.0,
+                    );
+                    (fields / 511.0).max(DVec4::NEG_ONE)
                 }
                 Format::Rg11b10Float => DVec4::new(
                     small_float(word, 6),

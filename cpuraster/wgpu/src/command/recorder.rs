@@ -105,10 +105,8 @@ impl Recorder {
     }
 
     pub fn draw_indexed(&mut self, vertices: Vertices) {
-        // wgpu leaves out an index buffer that is empty.
-        if let Some(indices) = self.pass.index_buffer.clone() {
-            self.pass.draw(Some(indices), vertices);
-        }
+        let indices = self.pass.index_buffer.clone().expect("an indexed draw has indices");
+        self.pass.draw(Some(indices), vertices);
     }
 }
 

@@ -6,10 +6,21 @@ use super::loss::Loss;
 use crate::command::{Counts, Draw, IndexBuffer, IndexFormat, Vertices};
 use crate::resource::{Reading, Span, Topology};
 
-/// The most vertices in one instance. The list of a strip with so many takes 768 MiB.
-const MAX_VERTICES: u32 = 1 << 26;
+/// A list is cut into calls of so many vertices, which are a whole number of primitives of any kind.
+pub const VERTICES_IN_CALL: u32 = 6 << 21;
+/// A strip is not cut, since only its indices say where it restarts. The list of one with so many takes 768 MiB.
+const MAX_STRIP_VERTICES: u32 = 1 << 26;
 /// The most in all instances of a draw, which take minutes.
-const MAX_TOTAL_VERTICES: u64 = 1 << 32;
+const MAX_TOTAL_VERTICES: u64 = 1 << 31;
+
+/// One call of a draw. An indirect draw may have several, and so does a long list.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub draw: &'a Draw,
+    pub counts: Counts,
+    /// How many primitives of its instance were in the calls before it.
+    pub first_primitive: u32,
+}
 
 /// The vertices of each primitive of an instance, one primitive after another.
 pub enum Primitives<'a> {
@@ -18,8 +29,8 @@ pub enum Primitives<'a> {
     Assembled(Vec<u32>),
 }
 
-/// The counts of each call that a `draw` stands for, but for those that draw nothing.
-pub fn calls(draw: &Draw) -> Result<Vec<Counts>, Loss> {
+/// Those that a `draw` stands for, but for any that draw nothing.
+pub fn calls(draw: &Draw) -> Result<impl Iterator<Item = Call<'_>>, Loss> {
     let mut calls = match &draw.vertices {
         Vertices::Direct(counts) => vec![*counts],
         Vertices::Indirect { buffer, max_count, count } => {
@@ -35,13 +46,31 @@ pub fn calls(draw: &Draw) -> Result<Vec<Counts>, Loss> {
     };
     calls.retain(|call| call.count > 0 && call.instances > 0 && has_indices(call));
     let is_huge = |call: &&Counts| {
-        call.count > MAX_VERTICES
+        draw.inputs.pipeline.topology.is_strip() && call.count > MAX_STRIP_VERTICES
             || u64::from(call.count) * u64::from(call.instances) > MAX_TOTAL_VERTICES
     };
     match calls.iter().find(is_huge) {
         Some(call) => Err(Loss::HugeDraw { vertices: call.count, instances: call.instances }),
-        None => Ok(calls),
+        None => Ok(calls.into_iter().flat_map(|counts| cut(draw, counts))),
     }
+}
+
+/// A long list is drawn an instance at a time, so that its primitives stay in order.
+fn cut(draw: &Draw, whole: Counts) -> Vec<Call<'_>> {
+    let topology = draw.inputs.pipeline.topology;
+    if topology.is_strip() || whole.count <= VERTICES_IN_CALL {
+        return vec![Call { draw, counts: whole, first_primitive: 0 }];
+    }
+    let instances = whole.first_instance..whole.first_instance.saturating_add(whole.instances);
+    let calls = instances.flat_map(|first_instance| {
+        (0..whole.count).step_by(VERTICES_IN_CALL as usize).map(move |start| {
+            let (first, count) =
+                (whole.first.wrapping_add(start), VERTICES_IN_CALL.min(whole.count - start));
+            let counts = Counts { first, count, first_instance, instances: 1, ..whole };
+            Call { draw, counts, first_primitive: start / topology.corners() }
+        })
+    });
+    calls.collect()
 }
 
 fn read_calls(bytes: &[u8], count: usize, is_indexed: bool) -> Vec<Counts> {
@@ -61,13 +90,14 @@ fn index_count(IndexBuffer { span, format }: &IndexBuffer) -> u64 {
 }
 
 impl<'a> Primitives<'a> {
-    pub fn new(draw: &'a Draw, Counts { first, count, base_vertex, .. }: Counts) -> Self {
+    pub fn new(Call { draw, counts, .. }: Call<'a>) -> Self {
+        let Counts { first, count, base_vertex, .. } = counts;
         let topology = draw.inputs.pipeline.topology;
         let Some(IndexBuffer { span, format }) = &draw.indices else {
             let vertices = (0..count).map(|index| Some(first.wrapping_add(index)));
             return Self::Assembled(assemble(topology, vertices));
         };
-        let is_strip = matches!(topology, Topology::LineStrip | Topology::TriangleStrip);
+        let is_strip = topology.is_strip();
         let vertex = |index: u32, restart: u32| {
             (!is_strip || index != restart).then(|| index.wrapping_add_signed(base_vertex))
         };

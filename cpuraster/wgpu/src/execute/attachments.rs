@@ -70,19 +70,23 @@ impl<'a> Outputs<'a> {
         lend(&spans, |lent| {
             let mut lent = lent.into_iter();
             let mut next = || lent.next().expect("each view has been lent");
-            let attachments = self.targets.iter().map(|target| {
+            // They are taken in the order in which they were lent.
+            let mut attachment = |target: &Option<(&Target, bool)>| {
                 let (target, is_changed) = (*target)?;
-                let format = target.view.format();
+                let (format, bytes) = (target.view.format(), next());
+                let resolve = target.resolve.as_ref().map(|_| next());
                 Some(Attachment {
                     format,
-                    bytes: next(),
+                    bytes,
                     clear: target.clear.filter(|_| part.is_first).map(|it| clear_value(format, it)),
                     store: is_changed && (target.store || !part.is_last),
-                    resolve: target.resolve.as_ref().map(|_| next()).filter(|_| part.is_last),
+                    resolve: resolve.filter(|_| part.is_last),
                 })
-            });
-            let mut colors: Vec<_> = attachments.collect();
-            let (stencil, depth) = (colors.pop().flatten(), colors.pop().flatten());
+            };
+            let (colors, others) =
+                self.targets.split_last_chunk().expect("it ends with depth and stencil");
+            let colors = colors.iter().map(&mut attachment).collect();
+            let [depth, stencil] = others.each_ref().map(attachment);
             let (size, multisample) = (self.pass.targets.size, self.pass.targets.is_multisampled);
             draw(Attachments { size, multisample, colors, depth, stencil, storage: lent.collect() })
         })

@@ -6,7 +6,7 @@ use cpuraster::wgsl::{Binding, Bindings};
 use texmath::AnyTexture;
 
 use crate::command::{Arguments, IMMEDIATES_SLOT};
-use crate::resource::{Reading, Resource};
+use crate::resource::{OutOfMemory, Reading, Resource};
 
 /// Arguments, with a hold on all of them that are only read.
 ///
@@ -24,13 +24,13 @@ enum Hold<'a> {
 }
 
 impl<'a> HeldArguments<'a> {
-    pub fn new(arguments: &'a Arguments) -> Self {
+    pub fn new(arguments: &'a Arguments) -> Result<Self, OutOfMemory> {
         let holds = arguments.resources.iter().map(|(_, resource)| match resource {
-            Resource::Buffer(span) => Hold::Buffer(span.read()),
-            Resource::Texture(view) => Hold::Texture(view.sampled()),
-            _ => Hold::Nothing,
+            Resource::Buffer(span) => Ok(Hold::Buffer(span.read())),
+            Resource::Texture(view) => view.sampled().map(Hold::Texture),
+            _ => Ok(Hold::Nothing),
         });
-        Self { arguments, holds: holds.collect() }
+        Ok(Self { arguments, holds: holds.collect::<Result<_, _>>()? })
     }
 
     /// `writable` is asked for each resource that a shader may change, in order.

@@ -1,14 +1,15 @@
 //! Running a dispatch.
 
 use cpuraster::Dispatcher;
-use cpuraster::wgsl::{Error, StorageTexture};
+use cpuraster::wgsl::StorageTexture;
 
 use super::bindings::HeldArguments;
 use super::loan::lend;
+use super::loss::Loss;
 use crate::command::{Dispatch, Workgroups};
 use crate::resource::Resource;
 
-pub fn dispatch(dispatcher: &Dispatcher, dispatch: &Dispatch) -> Result<(), Error> {
+pub fn dispatch(dispatcher: &Dispatcher, dispatch: &Dispatch) -> Result<(), Loss> {
     let Dispatch { pipeline, arguments, workgroups } = dispatch;
     let workgroups: [u32; 3] = match workgroups {
         Workgroups::Direct(counts) => *counts,
@@ -19,7 +20,7 @@ pub fn dispatch(dispatcher: &Dispatcher, dispatch: &Dispatch) -> Result<(), Erro
     if workgroups.contains(&0) {
         return Ok(());
     }
-    let (shader, held) = (&pipeline.program()?.code, HeldArguments::new(arguments));
+    let (shader, held) = (&pipeline.program()?.code, HeldArguments::new(arguments)?);
     lend(&arguments.writable().collect::<Vec<_>>(), |lent| {
         let mut lent = lent.into_iter();
         let mut bindings = held.bindings(|resource| {

@@ -7,18 +7,12 @@ use cpuraster::Rasterizer;
 use cpuraster::wgsl::{Bindings, Error, Interpreter, VertexAttribute};
 use texmath::lanes::SimdLevel;
 
-use super::assembly::{Primitives, calls};
+use super::assembly::{Call, Primitives, VERTICES_IN_CALL, calls};
 use super::attachments::{Outputs, Part};
 use super::bindings::HeldArguments;
 use super::loss::Loss;
-use crate::command::{Counts, Draw, DrawInputs, RenderPass};
-use crate::resource::{Attribute, Reading, Span, Topology};
-
-/// A pass is drawn in parts of about so many vertices, so that its lists of primitives take bounded memory.
-const VERTICES_IN_PART: u64 = 1 << 24;
-
-/// One call of a draw. An indirect draw may have several.
-type Call<'a> = (&'a Draw, Counts);
+use crate::command::{DrawInputs, RenderPass};
+use crate::resource::{Attribute, OutOfMemory, Reading, Span, Topology};
 
 pub struct Renderer {
     rasterizer: Rasterizer,
@@ -32,17 +26,18 @@ impl Renderer {
         Self { rasterizer: Rasterizer::new(simd), counting_rasterizer }
     }
 
+    /// A pass of very many vertices is drawn in parts, so that its lists of primitives take bounded memory.
     pub fn render(&mut self, pass: &RenderPass) -> Result<(), Loss> {
         let outputs = Outputs::new(pass);
         let (mut waiting, mut vertices, mut is_first) = (Vec::new(), 0, true);
         for draw in &pass.draws {
-            for counts in calls(draw)? {
-                if vertices >= VERTICES_IN_PART {
+            for call in calls(draw)? {
+                if vertices >= u64::from(VERTICES_IN_CALL) {
                     self.draw_part(&waiting, &outputs, Part { is_first, is_last: false })?;
                     (waiting, vertices, is_first) = (Vec::new(), 0, false);
                 }
-                waiting.push((draw, counts));
-                vertices += u64::from(counts.count);
+                waiting.push(call);
+                vertices += u64::from(call.counts.count);
             }
         }
         self.draw_part(&waiting, &outputs, Part { is_first, is_last: true })?;
@@ -50,25 +45,25 @@ impl Renderer {
         Ok(())
     }
 
-    fn draw_part(&mut self, calls: &[Call], outputs: &Outputs, part: Part) -> Result<(), Error> {
+    fn draw_part(&mut self, calls: &[Call], outputs: &Outputs, part: Part) -> Result<(), Loss> {
         // Each of these lists borrows from the one before.
-        let runs = || calls.chunk_by(|(a, _), (b, _)| Arc::ptr_eq(&a.inputs, &b.inputs));
-        let held: Vec<_> = runs().map(|run| HeldInputs::new(&run[0].0.inputs)).collect();
+        let runs = || calls.chunk_by(|a, b| Arc::ptr_eq(&a.draw.inputs, &b.draw.inputs));
+        let held = runs().map(|run| HeldInputs::new(&run[0].draw.inputs));
+        let held = held.collect::<Result<Vec<_>, _>>()?;
         let bindings: Vec<_> = held
             .iter()
             .map(|held| held.arguments.bindings(|it| outputs.locate(it).into()))
             .collect();
         let shaders = zip(&held, &bindings).map(|(held, bindings)| held.shader(bindings));
         let shaders = shaders.collect::<Result<Vec<_>, _>>()?;
-        let lists: Vec<_> =
-            calls.iter().map(|&(draw, counts)| Primitives::new(draw, counts)).collect();
+        let lists: Vec<_> = calls.iter().map(|&call| Primitives::new(call)).collect();
         let shader_of_each =
             zip(runs(), &shaders).flat_map(|(run, it)| run.iter().map(move |_| it));
         let draws: Vec<_> = zip(calls, zip(shader_of_each, &lists))
             .map(|(&call, (shader, list))| rasterizer_draw(call, shader, list))
             .collect();
 
-        let queries = || calls.iter().map(|(draw, _)| draw.state.occlusion_query.as_ref());
+        let queries = || calls.iter().map(|call| call.draw.state.occlusion_query.as_ref());
         let is_counted = queries().any(|query| query.is_some());
         let rasterizer =
             if is_counted { &mut self.counting_rasterizer } else { &mut self.rasterizer };
@@ -88,13 +83,10 @@ struct HeldInputs<'a> {
 }
 
 impl<'a> HeldInputs<'a> {
-    fn new(inputs: &'a DrawInputs) -> Self {
+    fn new(inputs: &'a DrawInputs) -> Result<Self, OutOfMemory> {
         let buffers = inputs.vertex_buffers.iter().map(|span| span.as_ref().map(Span::read));
-        Self {
-            inputs,
-            arguments: HeldArguments::new(&inputs.arguments),
-            vertex_buffers: buffers.collect(),
-        }
+        let arguments = HeldArguments::new(&inputs.arguments)?;
+        Ok(Self { inputs, arguments, vertex_buffers: buffers.collect() })
     }
 
     fn shader<'b>(&'b self, bindings: &'b Bindings) -> Result<Interpreter<'b>, Error> {
@@ -102,19 +94,19 @@ impl<'a> HeldInputs<'a> {
         pipeline.program()?.code.bind_groups(bindings, |location| {
             let &Attribute { buffer, offset, stride, per_instance, format, components, .. } =
                 pipeline.attributes.iter().find(|it| it.location == location)?;
-            // wgpu leaves out a vertex buffer that is empty.
-            let buffer = self.vertex_buffers.get(buffer).and_then(Option::as_deref);
-            let bytes = buffer.and_then(|bytes| bytes.get(offset..)).unwrap_or_default();
+            // A buffer may be empty, or end before this attribute.
+            let bytes = self.vertex_buffers[buffer].as_ref()?.get(offset..).unwrap_or_default();
             Some(VertexAttribute { bytes, stride, format, components, per_instance })
         })
     }
 }
 
 fn rasterizer_draw<'a>(
-    (Draw { inputs, state, .. }, counts): Call<'a>,
+    Call { draw, counts, first_primitive }: Call<'a>,
     shader: &'a Interpreter,
     list: &'a [u32],
 ) -> cpuraster::Draw<'a> {
+    let (inputs, state) = (&draw.inputs, &draw.state);
     let draw = match inputs.pipeline.topology {
         Topology::PointList => cpuraster::Draw::points(shader, list),
         Topology::LineList | Topology::LineStrip => {
@@ -128,6 +120,7 @@ fn rasterizer_draw<'a>(
     let draw = draw
         .with_pipeline(&inputs.pipeline.state)
         .with_instance_range(first..first.saturating_add(counts.instances))
+        .with_first_primitive(first_primitive)
         .with_blend_constant(state.blend_constant)
         .with_stencil_reference(state.stencil_reference);
     let draw = state.viewport.map_or(draw, |viewport| draw.with_viewport(viewport));

@@ -91,7 +91,7 @@ pub const ALIGNMENTS: hal::Alignments = hal::Alignments {
 pub fn of_format(format: wgt::TextureFormat) -> hal::TextureFormatCapabilities {
     use hal::TextureFormatCapabilities as Can;
     let Some(planes) = formats::planes(format) else { return Can::empty() };
-    let (is_depth_or_stencil, format) = (format.is_depth_stencil_format(), *planes.only());
+    let (is_depth_or_stencil, format) = (format.is_depth_stencil_format(), *planes.first());
     let is_integer = matches!(format.sample_type(), SampleType::Uint | SampleType::Sint);
 
     let mut can = Can::SAMPLED | Can::COPY_SRC | Can::COPY_DST;

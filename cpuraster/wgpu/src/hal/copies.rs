@@ -45,7 +45,7 @@ fn with_buffer(
     copy: &hal::BufferTextureCopy,
     order: fn(Texels, Texels) -> [Texels; 2],
 ) -> Command {
-    let plane = *texture.0.select(copy.texture_base.aspect).only();
+    let plane = *texture.0.select(copy.texture_base.aspect).first();
     let (format, size, layout) = (plane.format, size(plane, copy.size), copy.buffer_layout);
     let row = layout.bytes_per_row.map_or(format.row_bytes(size.x), |bytes| bytes as usize);
     let rows = layout.rows_per_image.map_or(format.row_count(size.with_z(1)), |rows| rows as usize);

@@ -5,11 +5,11 @@ use std::ops::Range;
 use texmath::glam::{UVec2, Vec2};
 use texmath::raster::Viewport;
 
-use super::targets::{self, queries, query, timestamps};
+use super::queries::{queries, query, timestamps};
 use super::types::*;
 use super::version::{GeometryBinding, bound_span};
 use super::wgpu::{hal, wgt};
-use super::{copies, state};
+use super::{copies, state, targets};
 use crate::command::{Command, Counts, IndexBuffer, Vertices, Workgroups};
 use crate::resource::Span;
 

@@ -3,6 +3,7 @@
 use texmath::Format;
 
 use super::types::Planes;
+use super::version;
 use super::wgpu::{AstcBlock, AstcChannel, TextureFormat, VertexFormat};
 
 /// The format of each plane, unless it needs a feature that is not offered.
@@ -75,14 +76,14 @@ fn astc(block: AstcBlock, channel: AstcChannel) -> Format {
 }
 
 /// The texel format that starts with the same bits, and how many of its channels a vertex has.
-pub fn vertex(format: VertexFormat) -> Option<(Format, u8)> {
+pub fn vertex(format: VertexFormat) -> (Format, u8) {
     macro_rules! table {
         ($($Theirs:ident = $Ours:ident,)*) => {
             match format {
-                VertexFormat::Uint32x3 => Some((Format::Rgba32Uint, 3)),
-                VertexFormat::Sint32x3 => Some((Format::Rgba32Sint, 3)),
-                $(VertexFormat::$Theirs => Some((Format::$Ours, Format::$Ours.channels() as u8)),)*
-                _ => None,
+                VertexFormat::Uint32x3 => (Format::Rgba32Uint, 3),
+                VertexFormat::Sint32x3 => (Format::Rgba32Sint, 3),
+                $(VertexFormat::$Theirs => (Format::$Ours, Format::$Ours.channels() as u8),)*
+                rest => version::vertex_format(rest),
             }
         };
     }

@@ -27,7 +27,7 @@ pub fn bind_group(desc: &Descriptor) -> BindGroup {
 fn resource(desc: &Descriptor, ty: wgt::BindingType, index: usize) -> Resource {
     use wgt::BindingType as Type;
     let span = || bound_span(&desc.buffers[index]);
-    let view = || desc.textures[index].view.0.only().clone();
+    let view = || desc.textures[index].view.0.first().clone();
     match ty {
         Type::Buffer { ty: wgt::BufferBindingType::Storage { read_only: false }, .. } => {
             Resource::WritableBuffer(span())

@@ -22,7 +22,7 @@ pub fn instance_with(options: Options) -> wgpu::Instance {
     version::wrap_instance(Object(options))
 }
 
-/// Why this adapter lost a `device`, as in `blur.wgsl:12: this loop was stopped at the limit of 20000000 steps`.
+/// Why this adapter lost a `device`, as in `blur.wgsl:12: this loop was stopped at the limit of 100000000 steps`.
 /// A shader is called by its label. There is none for a device that is not lost, or is of another adapter.
 ///
 /// wgpu's callback for a lost device takes no message from a backend, so this also goes to the standard

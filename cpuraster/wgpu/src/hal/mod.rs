@@ -22,6 +22,7 @@ mod formats;
 mod groups;
 mod instance;
 mod pipelines;
+mod queries;
 mod queue;
 mod shaders;
 mod state;
@@ -30,6 +31,7 @@ mod targets;
 mod textures;
 mod types;
 mod version;
+mod writer;
 
 pub use self::instance::{instance, instance_with, loss_message};
 use super::{naga, wgpu};

@@ -38,7 +38,7 @@ pub fn render(
     let pipeline = resource::RenderPipeline {
         vertex: stage(shaders, vertex_stage, ShaderStage::Vertex)?,
         fragment: fragment.transpose()?,
-        attributes: attributes(vertex_buffers)?,
+        attributes: attributes(vertex_buffers),
         topology: state::topology(primitive.topology),
         state: state::pipeline(
             primitive,
@@ -53,17 +53,12 @@ pub fn render(
     Ok(Object(Arc::new(pipeline)))
 }
 
-fn attributes(
-    layouts: &[Option<hal::VertexBufferLayout>],
-) -> Result<Vec<Attribute>, hal::PipelineError> {
+fn attributes(layouts: &[Option<hal::VertexBufferLayout>]) -> Vec<Attribute> {
     let mut attributes = Vec::new();
     for (buffer, layout) in layouts.iter().enumerate() {
         let Some(layout) = layout else { continue };
         for &wgt::VertexAttribute { format, offset, shader_location } in layout.attributes {
-            let (format, components) = formats::vertex(format).ok_or_else(|| {
-                let why = format_args!("the vertex format {format:?} is not supported");
-                failure(wgt::ShaderStages::VERTEX, why)
-            })?;
+            let (format, components) = formats::vertex(format);
             attributes.push(Attribute {
                 location: shader_location,
                 buffer,
@@ -75,5 +70,5 @@ fn attributes(
             });
         }
     }
-    Ok(attributes)
+    attributes
 }

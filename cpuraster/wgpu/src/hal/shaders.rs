@@ -1,11 +1,10 @@
 //! From wgpu's shader modules to WGSL text, which is the same for every version.
 
-use super::naga;
+use super::naga::back::PipelineConstants;
 use super::naga::back::pipeline_constants::process_overrides;
-use super::naga::back::{PipelineConstants, wgsl};
 use super::types::{Module, Object, ShaderModule, not_offered};
 use super::wgpu::{hal, wgt};
-use crate::command::IMMEDIATES_SLOT;
+use super::{naga, writer};
 use crate::resource::{Shaders, Stage};
 
 pub fn module(shaders: &Shaders, label: hal::Label, input: hal::ShaderInput) -> ShaderModule {
@@ -35,9 +34,8 @@ pub fn stage(
         let (entry_point, overrides) = (Some(stage.entry_point.into()), Vec::from_iter(overrides));
         return Ok(Stage { shader, entry_point, overrides });
     }
-    let text =
-        wgsl::write_string(&fit_for_writing(&specialized), &info, wgsl::WriterFlags::empty())
-            .map_err(|error| failure(stages, format_args!("{name}: {error}")))?;
+    let text = writer::wgsl(&specialized, &info)
+        .map_err(|error| failure(stages, format_args!("{name}: {error}")))?;
     // The writer changes some names, but it has been given only one entry point.
     let shader = shaders.get(&format!("{name}, as naga writes it"), &text);
     Ok(Stage { shader, entry_point: None, overrides: Vec::new() })
@@ -65,31 +63,4 @@ fn override_values(module: &naga::Module) -> PipelineConstants {
         Some((each.id.map(|id| id.to_string()).or_else(|| each.name.clone())?, value))
     });
     values.collect()
-}
-
-/// `module` without what the writer gets wrong, or the newest parser refuses.
-fn fit_for_writing(module: &naga::Module) -> naga::Module {
-    let mut fixed = module.clone();
-    // Only wgpu 30 allows arrays among immediates. Storage has the same layout.
-    let globals = fixed.global_variables.iter_mut();
-    for (_, global) in globals.filter(|(_, it)| it.space == naga::AddressSpace::Immediate) {
-        let [group, binding] = IMMEDIATES_SLOT;
-        global.space = naga::AddressSpace::Storage { access: naga::StorageAccess::LOAD };
-        global.binding = Some(naga::ResourceBinding { group, binding });
-    }
-    // An array whose length is an override gets a number.
-    for (handle, ty) in module.types.iter() {
-        if let naga::TypeInner::Array { base, size: size @ naga::ArraySize::Pending(_), stride } =
-            ty.inner
-            && let Ok(naga::proc::IndexableLength::Known(length)) = size.resolve(module.to_ctx())
-            && let Ok(length) = length.try_into()
-        {
-            let inner =
-                naga::TypeInner::Array { base, size: naga::ArraySize::Constant(length), stride };
-            // No two types may be equal, and there may be such an array already.
-            fixed.types.replace(handle, naga::Type { name: Some(format!("{handle:?}")), inner });
-        }
-    }
-    fixed.overrides.clear();
-    fixed
 }

@@ -41,7 +41,7 @@ pub fn capabilities(surface: &Surface) -> Option<hal::SurfaceCapabilities> {
 pub fn present(surface: &Surface, texture: &Texture) -> Result<(), hal::SurfaceError> {
     let mut state = lock(surface);
     let presenter = state.presenter.as_mut().ok_or(hal::SurfaceError::Lost)?;
-    presenter.present(texture.0.only()).or(Err(hal::SurfaceError::Lost))
+    presenter.present(texture.0.first()).or(Err(hal::SurfaceError::Lost))
 }
 
 fn lock(surface: &Surface) -> MutexGuard<'_, SurfaceState> {
@@ -58,7 +58,7 @@ impl hal::Surface for Surface {
     ) -> Result<(), hal::SurfaceError> {
         let size = UVec3::new(config.extent.width, config.extent.height, 1);
         let extent = Extent { size, is_3d: false, levels: 1, samples: 1 };
-        let texture = textures::allocate(&device.0.heap, config.format, extent, config.usage);
+        let texture = textures::allocate(&device.0.heap, config.format, extent);
         lock(self).texture = Some(texture.map_err(hal::DeviceError::from)?);
         Ok(())
     }

@@ -18,19 +18,16 @@ pub fn texture(heap: &Arc<Heap>, desc: &hal::TextureDescriptor) -> Result<Textur
         levels: desc.mip_level_count,
         samples: desc.sample_count,
     };
-    allocate(heap, desc.format, extent, desc.usage)
+    allocate(heap, desc.format, extent)
 }
 
 pub fn allocate(
     heap: &Arc<Heap>,
     format: wgt::TextureFormat,
     extent: Extent,
-    usage: wgt::TextureUses,
 ) -> Result<Texture, OutOfMemory> {
-    let is_sampled =
-        usage.intersects(wgt::TextureUses::RESOURCE | wgt::TextureUses::STORAGE_READ_ONLY);
     let plane = |format: Option<Format>| {
-        format.map(|format| resource::Texture::new(heap, format, extent, is_sampled)).transpose()
+        format.map(|format| resource::Texture::new(heap, format, extent)).transpose()
     };
     let Planes { main, stencil } = formats::planes(format).expect("it is one that is offered");
     Ok(Object(Planes { main: plane(main)?, stencil: plane(stencil)? }))
@@ -83,6 +80,7 @@ pub fn sampler(desc: &hal::SamplerDescriptor) -> Sampler {
             Some(wgt::SamplerBorderColor::OpaqueWhite) => BorderColor::OpaqueWhite,
             _ => BorderColor::TransparentBlack,
         },
+        // As GPUs do. Shaders such as SMAA's rely on it.
         rounds_weights: true,
     })
 }

@@ -69,8 +69,8 @@ pub struct SurfaceState {
 }
 
 impl<T> Planes<T> {
-    /// The plane of a texture or a view that has just one, or that is for colour.
-    pub fn only(&self) -> &T {
+    /// The colour or the depth, or else the stencil.
+    pub fn first(&self) -> &T {
         self.main.as_ref().or(self.stencil.as_ref()).expect("there is a plane")
     }
 

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::types::{Api, Buffer, ComputePipeline, Instance};
+use texmath::Format;
+
+use super::types::{Api, Buffer, ComputePipeline, Instance, not_offered};
 use super::wgpu;
 use super::wgpu::{hal, wgc, wgt};
 use crate::resource::{Memory, Span};
@@ -23,6 +25,11 @@ by_version! {
 
         /// Those that the other version lacks.
         pub const FEATURES: wgt::Features = wgt::Features::empty();
+
+        /// One that the common table lacks.
+        pub fn vertex_format(_: wgt::VertexFormat) -> (Format, u8) {
+            not_offered("64-bit attributes")
+        }
 
         /// `wgpu::Instance::from_hal` would take the flags from the build's profile.
         pub fn wrap_instance(instance: Instance) -> wgpu::Instance {
@@ -85,6 +92,14 @@ by_version! {
         /// Those that the other version lacks.
         pub const FEATURES: wgt::Features =
             wgt::Features::CORE_FEATURES_AND_LIMITS.union(wgt::Features::UNRESTRICTED_BYTES_PER_ROW);
+
+        /// One that the common table lacks.
+        pub fn vertex_format(format: wgt::VertexFormat) -> (Format, u8) {
+            match format {
+                wgt::VertexFormat::Snorm10_10_10_2 => (Format::Rgb10a2Snorm, 4),
+                _ => not_offered("64-bit attributes"),
+            }
+        }
 
         /// `wgpu::Instance::from_hal` would take the flags from the build's profile.
         pub fn wrap_instance(instance: Instance) -> wgpu::Instance {

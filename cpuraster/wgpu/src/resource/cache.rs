@@ -3,10 +3,13 @@
 //! Each kind of view has a copy of its own. So one level can be sampled while the next is drawn,
 //! and a write never has to copy texels that another view shares.
 
+use std::iter::zip;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use texmath::{AnyTexture, Format, Region, ViewDimension};
+
+use super::heap::Reservation;
 
 /// Past this many stale regions, searching them costs more than converting everything again.
 const MAX_STALE_REGIONS: usize = 1024;
@@ -21,13 +24,19 @@ pub struct Selection {
     pub slices: Range<u32>,
 }
 
-/// The copy, from when it is first sampled, and the regions of the texture that have been written since.
-type Contents = Option<(AnyTexture, Vec<Region>)>;
+#[derive(Debug)]
+pub struct Decoded {
+    pub texture: AnyTexture,
+    /// The regions that have been written since.
+    pub stale: Vec<Region>,
+    pub _reservation: Reservation,
+}
 
+/// It is empty until it is first sampled.
 #[derive(Debug)]
 pub struct Cache {
     pub selection: Selection,
-    contents: Mutex<Contents>,
+    contents: Mutex<Option<Decoded>>,
 }
 
 /// Those of one texture. They outlive their views, since many programs make views anew for each frame.
@@ -43,9 +52,9 @@ impl Caches {
         caches.push_mut(Arc::new(Cache { selection, contents: Mutex::default() })).clone()
     }
 
-    /// Frees those that no view has, such as the single levels that a mip chain was made from.
-    pub fn drop_unused(&self) {
-        self.lock().retain(|cache| Arc::strong_count(cache) > 1);
+    /// Frees those that no view has, if they are `unwanted`.
+    pub fn drop_unused(&self, unwanted: impl Fn(&Selection) -> bool) {
+        self.lock().retain(|cache| Arc::strong_count(cache) > 1 || !unwanted(&cache.selection));
     }
 
     pub fn mark_stale(&self, region: Region) {
@@ -58,14 +67,14 @@ impl Caches {
 }
 
 impl Cache {
-    pub fn lock(&self) -> MutexGuard<'_, Contents> {
+    pub fn lock(&self) -> MutexGuard<'_, Option<Decoded>> {
         self.contents.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn mark_stale(&self, region: Region) {
         let Some(region) = self.selection.part_of(region) else { return };
         let mut contents = self.lock();
-        let Some((_, stale)) = &mut *contents else { return };
+        let Some(Decoded { stale, .. }) = &mut *contents else { return };
         if stale.len() == MAX_STALE_REGIONS {
             *contents = None;
         } else if !stale.iter().any(|&known| contains(known, region)) {
@@ -76,6 +85,12 @@ impl Cache {
 }
 
 impl Selection {
+    /// Whether it has all that `other` has, and more.
+    pub fn contains(&self, other: &Self) -> bool {
+        let (outer, inner) = ([&self.levels, &self.slices], [&other.levels, &other.slices]);
+        outer != inner && zip(outer, inner).all(|(a, b)| a.start <= b.start && b.end <= a.end)
+    }
+
     fn part_of(&self, Region { level, origin, size }: Region) -> Option<Region> {
         let (start, end) =
             (origin.z.max(self.slices.start), self.slices.end.min(origin.z + size.z));

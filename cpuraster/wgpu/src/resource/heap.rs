@@ -5,7 +5,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// An allocation is too large for a device, or for the machine.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("there is no room for it")]
 pub struct OutOfMemory;
 
 /// A system grants more memory than it has, and kills the process that then writes it. So a device counts.

@@ -54,6 +54,21 @@ pub enum Topology {
     TriangleStrip,
 }
 
+impl Topology {
+    pub fn is_strip(self) -> bool {
+        matches!(self, Self::LineStrip | Self::TriangleStrip)
+    }
+
+    /// Of one primitive.
+    pub fn corners(self) -> u32 {
+        match self {
+            Self::PointList => 1,
+            Self::LineList | Self::LineStrip => 2,
+            Self::TriangleList | Self::TriangleStrip => 3,
+        }
+    }
+}
+
 impl ComputePipeline {
     pub fn program(&self) -> Result<&Program<ComputeShader>, Error> {
         let compile = || {

@@ -45,7 +45,7 @@ impl Shaders {
 
 impl Shader {
     pub fn parsed(&self) -> Result<&Arc<Parsed>, Error> {
-        let parse = || Parsed::new(&self.name, &self.text, "").map(Arc::new);
+        let parse = || Parsed::without_limits(&self.name, &self.text, "").map(Arc::new);
         self.parsed.get_or_init(parse).as_ref().map_err(Clone::clone)
     }
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use texmath::glam::UVec3;
-use texmath::{AnyTexture, Format, Region, ViewDimension};
+use texmath::{AnyTexture, Format, Region};
 
-use super::cache::{Cache, Caches, Selection};
-use super::heap::{Heap, OutOfMemory, Reservation};
+use super::cache::{Cache, Caches, Decoded, Selection};
+use super::heap::{Heap, OutOfMemory};
 use super::memory::{ALIGNMENT, Memory, Span};
 
 /// The size of a texture.
@@ -30,7 +30,7 @@ pub struct Texture {
     pub memory: Arc<Memory>,
     level_starts: Vec<usize>,
     pub(super) caches: Caches,
-    _room_for_copy: Reservation,
+    heap: Arc<Heap>,
 }
 
 impl Extent {
@@ -42,20 +42,7 @@ impl Extent {
 }
 
 impl Texture {
-    /// One that `is_sampled` also needs room for a copy in the sampler's layout.
-    pub fn new(
-        heap: &Arc<Heap>,
-        format: Format,
-        extent: Extent,
-        is_sampled: bool,
-    ) -> Result<Arc<Self>, OutOfMemory> {
-        let dimension = if extent.is_3d { ViewDimension::D3 } else { ViewDimension::D2Array };
-        let copy = if is_sampled {
-            AnyTexture::bytes_needed(dimension, extent.of_level(0), format)
-        } else {
-            Ok(0)
-        };
-        let _room_for_copy = heap.reserve(copy.or(Err(OutOfMemory))?)?;
+    pub fn new(heap: &Arc<Heap>, format: Format, extent: Extent) -> Result<Arc<Self>, OutOfMemory> {
         let (mut level_starts, mut end) = (Vec::new(), 0);
         for size in (0..extent.levels).map(|level| extent.of_level(level)) {
             level_starts.push(end as usize);
@@ -63,7 +50,7 @@ impl Texture {
             end = end.next_multiple_of(ALIGNMENT as u64);
         }
         let (memory, caches) = (Memory::new(heap, end)?, Caches::default());
-        Ok(Arc::new(Self { format, extent, memory, level_starts, caches, _room_for_copy }))
+        Ok(Arc::new(Self { format, extent, memory, level_starts, caches, heap: heap.clone() }))
     }
 
     /// The bytes from one row of a level to the next, and from one slice to the next.
@@ -105,17 +92,16 @@ impl Texture {
     }
 
     /// The texels that a `cache` of this texture selects, as they are now, in the sampler's layout.
-    pub(super) fn sampled(&self, cache: &Cache) -> AnyTexture {
-        let selection = &cache.selection;
+    pub(super) fn sampled(&self, cache: &Cache) -> Result<AnyTexture, OutOfMemory> {
         let mut contents = cache.lock();
-        let (sampled, stale) = contents.get_or_insert_with(|| {
-            self.caches.drop_unused();
-            (self.convert(selection), Vec::new())
-        });
-        for region in stale.drain(..) {
-            self.update(sampled, selection, region);
+        let decoded = match &mut *contents {
+            Some(decoded) => decoded,
+            None => contents.insert(self.decode(&cache.selection)?),
+        };
+        for region in decoded.stale.drain(..) {
+            self.update(&mut decoded.texture, &cache.selection, region);
         }
-        sampled.clone()
+        Ok(decoded.texture.clone())
     }
 
     /// The part of a level that a `selection` has.
@@ -124,13 +110,23 @@ impl Texture {
         self.region(level, selection.slices.start..selection.slices.end.min(depth))
     }
 
-    fn convert(&self, selection: &Selection) -> AnyTexture {
+    fn decode(&self, selection: &Selection) -> Result<Decoded, OutOfMemory> {
+        let &Selection { format, dimension, .. } = selection;
+        // Such as the single levels that a mip chain was made from.
+        self.caches.drop_unused(|other| selection.contains(other));
+        let size = self.selected(selection, selection.levels.start).size;
+        let needed = AnyTexture::bytes_needed(dimension, size, format).or(Err(OutOfMemory))?;
+        let _reservation = self.heap.reserve(needed).or_else(|_| {
+            self.caches.drop_unused(|_| true);
+            self.heap.reserve(needed)
+        })?;
+
         let memory = self.memory.read();
         let bytes = |level| &memory[self.span(self.selected(selection, level)).bytes];
         let levels: Vec<_> = selection.levels.clone().map(bytes).collect();
-        let size = self.selected(selection, selection.levels.start).size;
-        AnyTexture::from_levels(selection.dimension, size, selection.format, &levels)
-            .expect("wgpu has checked the view, and `new` its size")
+        let texture = AnyTexture::from_levels(dimension, size, format, &levels)
+            .expect("wgpu has checked the view");
+        Ok(Decoded { texture, stale: Vec::new(), _reservation })
     }
 
     fn update(&self, sampled: &mut AnyTexture, selection: &Selection, region: Region) {

@@ -7,6 +7,7 @@ use texmath::glam::UVec3;
 use texmath::{AnyTexture, Format, Region, ViewDimension};
 
 use super::cache::{Cache, Selection};
+use super::heap::OutOfMemory;
 use super::memory::Span;
 use super::texture::Texture;
 
@@ -50,7 +51,7 @@ impl View {
     }
 
     /// What a shader reads. A handle that is kept makes the next update copy every texel.
-    pub fn sampled(&self) -> AnyTexture {
+    pub fn sampled(&self) -> Result<AnyTexture, OutOfMemory> {
         self.texture.sampled(&self.cache)
     }
 

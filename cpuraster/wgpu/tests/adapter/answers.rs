@@ -138,35 +138,69 @@ fn timestamps_enclose_their_passes_in_order() {
 }
 
 #[test]
-fn a_module_with_no_text_runs_with_its_overrides() {
-    let gpu = Gpu::cpuraster();
-    let source = "override count: u32; @id(3) override gain = 1u;
-        @group(0) @binding(0) var<storage, read_write> results: array<u32>;
-        var<workgroup> staged: array<u32, count>;
-        @compute @workgroup_size(count) fn kernel2(@builtin(local_invocation_index) lane: u32) {
-            staged[lane] = lane * gain;
-            workgroupBarrier();
-            results[lane] = staged[count - 1 - lane];
-        }";
-    let parsed = naga::front::wgsl::parse_str(source).unwrap();
-    for source in
-        [ShaderSource::Naga(std::borrow::Cow::Owned(parsed)), ShaderSource::Wgsl(source.into())]
-    {
-        let kernel = gpu.device.create_compute_pipeline(&ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &gpu
-                .device
-                .create_shader_module(ShaderModuleDescriptor { label: None, source }),
-            entry_point: None,
-            compilation_options: PipelineCompilationOptions {
-                constants: &[("count", 3.0), ("3", 10.0)],
-                ..Default::default()
-            },
-            cache: None,
-        });
-        let results = gpu.buffer(&[7_u32; 4]);
-        gpu.run(&kernel, &[results.as_entire_binding()]);
-        assert_eq!(read::words(&gpu, &results), [20, 10, 0, 7]);
+fn each_compressed_format_is_decoded_as_texmaths_of_that_name() {
+    let (gpu, mut random) = (Gpu::cpuraster(), fastrand::Rng::with_seed(1));
+    for &format in texmath::Format::ALL.iter().filter(|it| it.is_compressed()) {
+        let Ok(theirs) = TextureFormat::try_from(format) else { continue };
+        let (width, height) = theirs.block_dimensions();
+        let [width, height] = [16 * width, 16 * height];
+        let bytes =
+            Vec::from_iter((0..256 * theirs.block_copy_size(None).unwrap()).map(|_| random.u8(..)));
+        let usage = TextureUsages::TEXTURE_BINDING;
+        let descriptor = TextureDescriptor { usage, ..gpu::target(theirs, [width, height], 1) };
+        let texture = gpu.device.create_texture_with_data(
+            &gpu.queue,
+            &descriptor,
+            Default::default(),
+            &bytes,
+        );
+        let expected = texmath::Texture2d::new(width, height, format, &bytes).unwrap();
+        let reds = (0..width * height)
+            .map(|at| expected.load([at % width, at / width].map(|it| it as i32), 0).x.to_bits());
+        assert!(reds.eq(first_channels(&gpu, &texture, TextureAspect::All)), "{format:?}");
     }
+}
+
+#[test]
+fn a_bundle_draws_and_an_empty_buffer_is_no_obstacle() {
+    let gpu = Gpu::cpuraster();
+    let fragment = "@fragment fn fragment() -> @location(0) u32 { return 7; }";
+    let module = gpu.shader(&(vertex_stage("vec2f(0, 0), vec2f(4, 0), vec2f(0, 99)") + fragment));
+    let targets = [Some(TextureFormat::R8Uint.into())];
+    let attributes = &vertex_attr_array![0 => Float32];
+    let buffers = [Some(VertexBufferLayout {
+        array_stride: 4,
+        step_mode: VertexStepMode::Vertex,
+        attributes,
+    })];
+    let mut descriptor = gpu::pipeline(&module, &targets);
+    let plain = gpu.device.create_render_pipeline(&descriptor);
+    descriptor.vertex.buffers = &buffers;
+    let buffered = gpu.device.create_render_pipeline(&descriptor);
+    let usage = BufferUsages::VERTEX | BufferUsages::INDEX;
+    let empty = gpu.device.create_buffer(&BufferDescriptor {
+        label: None,
+        size: 0,
+        usage,
+        mapped_at_creation: false,
+    });
+
+    let mut bundle = gpu.device.create_render_bundle_encoder(&RenderBundleEncoderDescriptor {
+        color_formats: &[Some(TextureFormat::R8Uint)],
+        sample_count: 1,
+        ..Default::default()
+    });
+    bundle.set_pipeline(&plain);
+    bundle.draw(0..3, 0..1);
+    let bundle = bundle.finish(&Default::default());
+    let texture = gpu.device.create_texture(&gpu::target(TextureFormat::R8Uint, [8, 8], 1));
+    gpu.submit(|encoder| {
+        let mut pass = gpu::pass_over(encoder, &texture.create_view(&Default::default()));
+        pass.set_pipeline(&buffered);
+        pass.set_vertex_buffer(0, empty.slice(..));
+        pass.set_index_buffer(empty.slice(..), IndexFormat::Uint16);
+        pass.draw_indexed_indirect(&gpu.buffer(&[3_u32, 1, 0, 0, 0]), 0);
+        pass.execute_bundles([&bundle]);
+    });
+    assert_eq!(first_channels(&gpu, &texture, TextureAspect::All)[..8], [7, 7, 7, 7, 0, 0, 0, 0]);
 }

@@ -23,7 +23,10 @@ pub const FEATURES: Features = Features::ADDRESS_MODE_CLAMP_TO_BORDER
     .union(Features::PRIMITIVE_INDEX)
     .union(Features::RG11B10UFLOAT_RENDERABLE)
     .union(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+    .union(Features::TEXTURE_COMPRESSION_ASTC)
+    .union(Features::TEXTURE_COMPRESSION_ASTC_HDR)
     .union(Features::TEXTURE_COMPRESSION_BC)
+    .union(Features::TEXTURE_COMPRESSION_ETC2)
     .union(Features::TEXTURE_FORMAT_16BIT_NORM)
     .union(Features::TIMESTAMP_QUERY);
 

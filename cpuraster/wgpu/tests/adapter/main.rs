@@ -3,7 +3,10 @@
 mod answers;
 mod formats;
 mod gpu;
+mod large;
 mod output;
 mod random;
 mod read;
 mod safety;
+mod screenshot;
+mod translated;

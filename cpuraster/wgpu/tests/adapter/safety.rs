@@ -6,7 +6,7 @@ use cpuraster_wgpu::v31::loss_message;
 use wgpu::*;
 
 use crate::gpu::{self, Gpu};
-use crate::read;
+use crate::{large, read};
 
 const ENDLESS: &str = "@group(0) @binding(0) var<storage> start: u32;
     fn spin() -> f32 { var x = start;
@@ -65,6 +65,17 @@ fn a_draw_that_would_take_hours_loses_the_device_at_once() {
     let source = "@vertex fn vertex() -> @builtin(position) vec4f { return vec4f(); }
         @fragment fn fragment() -> @location(0) vec4f { return vec4f(); }";
     assert!(loss(|gpu| draw(gpu, source, u32::MAX)).contains("too large to finish"));
+}
+
+#[test]
+fn a_view_that_is_too_large_to_decode_loses_the_device_and_says_so() {
+    let source = "@group(0) @binding(0) var layers: texture_2d_array<f32>;
+        @compute @workgroup_size(1) fn kernel() { _ = textureLoad(layers, vec2(0), 0, 0); }";
+    let message = loss(|gpu| {
+        let view = gpu.device.create_texture(&large::huge_array()).create_view(&Default::default());
+        gpu.dispatch(source, &[BindingResource::TextureView(&view)]);
+    });
+    assert!(message.starts_with("a texture cannot be sampled"), "{message}");
 }
 
 fn draw(gpu: &Gpu, source: &str, vertices: u32) {

@@ -8,8 +8,12 @@ use texmath::{AnyTexture, Container, Format, Region, Texture2dArray, TextureCube
 
 pub fn assert_is_here(snippet: &str) {
     let squeezed = |text: &str| String::from_iter(text.split_whitespace());
-    let is_here = squeezed(include_str!("snippets.rs")).contains(&squeezed(snippet));
-    assert!(is_here, "this is not in snippets.rs:\n{snippet}");
+    let tests = [
+        include_str!("snippets.rs"),
+        include_str!("../../../../cpuraster/wgpu/tests/adapter/screenshot.rs"),
+    ];
+    let is_here = tests.iter().any(|text| squeezed(text).contains(&squeezed(snippet)));
+    assert!(is_here, "no test has this:\n{snippet}");
 }
 
 mod my_renderer {

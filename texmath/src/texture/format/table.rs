@@ -61,6 +61,7 @@ macro_rules! formats {
         /// | `Rgb…`, `Bc1Rgb…` | (r, g, b, 1) |
         /// | `Gray…` | (l, l, l, 1) |
         /// | `GrayAlpha…` | (l, l, l, a) |
+        /// | `Rgb10a2Snorm`, which is a vertex format | (r, g, b, a) |
         /// | `Alpha8` | (0, 0, 0, a) |
         ///
         /// `Depth24Plus` is an `f32`, as WebGPU allows. A depth with a stencil is followed by that
@@ -188,6 +189,7 @@ formats! {
         Rg32Sint = Rg Sint [32], 102, 18, Rg32Sint;
         Rgba32Sint = Rgba Sint [32], 108, 4, Rgba32Sint;
         Rgb10a2 = Rgba Unorm [10, 10, 10, 2], 64, 24, Rgb10a2Unorm;
+        Rgb10a2Snorm = Rgba Snorm [10, 10, 10, 2], 65, 0;
         Rgb10a2Uint = Rgba Uint [10, 10, 10, 2], 68, 25, Rgb10a2Uint;
         Rg11b10Float = Rgb Float [11, 11, 10], 122, 26, Rg11b10Ufloat;
         Rgb9e5Float = Rgb SharedExponent [9, 9, 9, 5], 123, 67, Rgb9e5Ufloat;

@@ -25,7 +25,7 @@ enum Kind {
     Normalized(u32),
 }
 
-const FORMATS: [(Kind, &[VertexFormat]); 9] = [
+const FORMATS: [(Kind, &[VertexFormat]); 10] = [
     (
         Kind::Uint,
         &[
@@ -47,6 +47,7 @@ const FORMATS: [(Kind, &[VertexFormat]); 9] = [
     (Kind::Normalized(65535), &[Unorm16, Unorm16x2, Unorm16x4]),
     (Kind::Normalized(32767), &[Snorm16, Snorm16x2, Snorm16x4]),
     (Kind::Normalized(1023), &[Unorm10_10_10_2]),
+    (Kind::Normalized(511), &[Snorm10_10_10_2]),
 ];
 
 struct Stream {
@@ -94,6 +95,10 @@ impl Stream {
         if self.kinds.iter().any(|kind| matches!(kind, Kind::Float)) {
             // Exponents start with 01. A device may change infinities, NaNs and subnormals.
             bytes.iter_mut().for_each(|byte| *byte = *byte & !0x40 | 0x20);
+        }
+        if self.attributes.iter().any(|it| it.format == Snorm10_10_10_2) {
+            // No field has its lowest code, which lavapipe does not clamp to −1.
+            bytes.iter_mut().for_each(|byte| *byte = *byte & !(!*byte << 1 & 0x80) | 0x15);
         }
         bytes
     }
