@@ -29,7 +29,7 @@ fn driver() -> wgpu::Adapter {
     Gpu::candidates(None).unwrap().remove(0)
 }
 
-/// From making an instance to having the pixels of a lit scene.
+/// From making an instance to having the pixels of a scene.
 fn first_frame(adapter: fn() -> wgpu::Adapter, scene: &Scene) {
     let list = Shot::new(scene, SMALL, 0.0).unwrap().draw_list_after(0.0);
     let mut renderer = Renderer::new(&Gpu::on(&adapter()).unwrap(), scene, SMALL).unwrap();
@@ -39,19 +39,27 @@ fn first_frame(adapter: fn() -> wgpu::Adapter, scene: &Scene) {
 
 fn main() {
     let mut comparisons = Comparisons::from_args();
-    let scene = Scene::load("shading", &[]).unwrap();
+    let scenes = ["checker", "shading"].map(|name| (name, Scene::load(name, &[]).unwrap()));
     // Only a process's first frame loads code and libraries, so that one cannot be repeated.
     let [ours, peer] = [cpuraster, driver].map(|adapter| {
         let start = Instant::now();
-        first_frame(adapter, &scene);
+        first_frame(adapter, &scenes[0].1);
         start.elapsed()
     });
     println!(
         "This process's first frame: {ours:.1?}, and {peer:.1?} on {}",
         driver().get_info().name
     );
-    let peer = ("driver", || first_frame(driver, &scene));
-    comparisons.compare("first frame", 1, START_GOAL, || first_frame(cpuraster, &scene), peer);
+    for (name, scene) in &scenes {
+        let (ours, peer) = (|| first_frame(cpuraster, scene), || first_frame(driver, scene));
+        comparisons.compare(
+            &format!("first frame of {name}"),
+            1,
+            START_GOAL,
+            ours,
+            ("driver", peer),
+        );
+    }
 
     let devices = [cpuraster(), driver()].map(|adapter| support::open(&adapter));
     for side in [256, 1024] {

@@ -4,7 +4,7 @@ use super::naga::back::PipelineConstants;
 use super::naga::back::pipeline_constants::process_overrides;
 use super::types::{Module, Object, ShaderModule, not_offered};
 use super::wgpu::{hal, wgt};
-use super::{naga, writer};
+use super::{naga, version, writer};
 use crate::resource::{Shaders, Stage};
 
 pub fn module(shaders: &Shaders, label: hal::Label, input: hal::ShaderInput) -> ShaderModule {
@@ -24,16 +24,21 @@ pub fn stage(
     let stages = hal::auxil::map_naga_stage(kind);
     let Module { name, naga: hal::NagaShader { module, info, .. }, original } = &stage.module.0;
     // An error from this is the program's, and wgpu reports it as one of validation.
-    let (specialized, info) =
+    let specialize = || {
         process_overrides(module, info, Some((kind, stage.entry_point)), stage.constants)
-            .map_err(|error| hal::PipelineError::PipelineConstants(stages, error.to_string()))?;
+            .map_err(|error| hal::PipelineError::PipelineConstants(stages, error.to_string()))
+    };
     if let Some(shader) = original.clone() {
+        if !version::CHECKS_OVERRIDES {
+            specialize()?;
+        }
         // One version of wgpu passes the constants on, and the other fills them into the module.
         let mut overrides = override_values(module);
         overrides.extend(stage.constants.clone());
         let (entry_point, overrides) = (Some(stage.entry_point.into()), Vec::from_iter(overrides));
         return Ok(Stage { shader, entry_point, overrides });
     }
+    let (specialized, info) = specialize()?;
     let text = writer::wgsl(&specialized, &info)
         .map_err(|error| failure(stages, format_args!("{name}: {error}")))?;
     // The writer changes some names, but it has been given only one entry point.

@@ -24,6 +24,8 @@ by_version! {
         pub type GeometryBinding<'a> = hal::BufferBinding<'a, Buffer>;
 
         /// Those that the other version lacks.
+        /// Whether wgpu-core finds a bad or missing value, and does not leave that to the backend.
+        pub const CHECKS_OVERRIDES: bool = false;
         pub const FEATURES: wgt::Features = wgt::Features::empty();
 
         /// One that the common table lacks.
@@ -90,6 +92,7 @@ by_version! {
         pub type GeometryBinding<'a> = hal::BufferBinding<'a, Buffer, u64>;
 
         /// Those that the other version lacks.
+        pub const CHECKS_OVERRIDES: bool = true;
         pub const FEATURES: wgt::Features =
             wgt::Features::CORE_FEATURES_AND_LIMITS.union(wgt::Features::UNRESTRICTED_BYTES_PER_ROW);
 
