@@ -30,6 +30,10 @@ impl Barycentrics {
     }
 }
 
+/// A bit that no pixel's x has.
+const COUNTER_CLOCKWISE: u32 = 1 << 15;
+const X_BITS: u32 = COUNTER_CLOCKWISE - 1;
+
 /// What the fragment stage needs of a primitive: a cache line, read as four rows of four words.
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -37,6 +41,7 @@ pub struct Interpolant {
     /// Corner 1's weight over w, corner 2's, and 1/w, each with the row of one corner's first varying.
     weights: [Row; 3],
     /// The pixel that the functions are relative to: x in the low half, and y in the high.
+    /// The winding is here too, since the functions do not show it where 1/w passes zero, as it may beside a sliver.
     origin: u32,
     pub depth: Vec3,
 }
@@ -57,6 +62,8 @@ pub struct Planes<F> {
     constant: Vector3<F>,
     /// Its change in x and in y, and its value at the origin.
     pub depth: Vector3<F>,
+    /// The bits of the interpolant's.
+    origin: F,
 }
 
 impl Interpolant {
@@ -71,7 +78,7 @@ impl Interpolant {
         };
         Self {
             weights: [row(b, 0), row(c, 1), row(a + b + c, 2)],
-            origin: origin.x | origin.y << 16,
+            origin: origin.x | origin.y << 16 | if scale < 0.0 { COUNTER_CLOCKWISE } else { 0 },
             depth: barycentrics.over_w([corners[0].z, corners[1].z, corners[2].z]).as_vec3(),
         }
     }
@@ -90,7 +97,7 @@ impl Interpolant {
     /// The pixel that its functions are relative to.
     #[inline(always)]
     pub fn origin(&self) -> UVec2 {
-        UVec2::new(self.origin & 0xffff, self.origin >> 16)
+        UVec2::new(self.origin & X_BITS, self.origin >> 16)
     }
 
     /// Where each corner's first varying is.
@@ -105,18 +112,25 @@ impl<F: Lanes> Planes<F> {
     /// From the words of each lane's interpolant, and its `pixel`.
     #[inline(always)]
     pub fn new([a, b, c, [origin, dx, dy, depth]]: [[F; 4]; 4], pixel: Vector2<F>) -> Self {
-        let origin = origin.bits();
+        let bits = origin.bits();
         Self {
+            origin,
             offset: pixel
                 - Vector2::new(
-                    F::from_int(origin & F::Int::splat(0xffff)),
-                    F::from_int(origin >> 16),
+                    F::from_int(bits & F::Int::splat(X_BITS as i32)),
+                    F::from_int(bits >> 16),
                 ),
             dx: Vector3::new(a[0], b[0], c[0]),
             dy: Vector3::new(a[1], b[1], c[1]),
             constant: Vector3::new(a[2], b[2], c[2]),
             depth: Vector3::new(dx, dy, depth),
         }
+    }
+
+    /// Negative if the primitive is counter-clockwise.
+    #[inline(always)]
+    pub fn winding(&self) -> F {
+        F::splat(1.0) - F::from_int(self.origin.bits() & F::Int::splat(COUNTER_CLOCKWISE as i32))
     }
 
     /// The functions' values at an offset from the origin.

@@ -132,15 +132,7 @@ impl<F: Lanes> Span<'_, F> {
     #[inline(always)]
     pub fn facing(&self, planes: &Planes<F>, points: &mut Points) {
         for index in self.vectors.clone() {
-            let over_w = planes.at(self.place(planes, points, index));
-            // The slopes of the weights, times 1/w squared.
-            let (dx, dy) = (
-                planes.dx * over_w.z - over_w * planes.dx.z,
-                planes.dy * over_w.z - over_w * planes.dy.z,
-            );
-            let (dx, dy) =
-                (dx * dx.x.abs().max(dx.y.abs()).recip(), dy * dy.x.abs().max(dy.y.abs()).recip());
-            points.facing.set(index, dx.x * dy.y - dx.y * dy.x);
+            points.facing.set(index, planes.winding());
         }
     }
 

@@ -74,6 +74,27 @@ fn a_line_has_all_of_its_coverage_where_it_meets_another() {
 }
 
 #[test]
+fn a_sliver_keeps_its_face_where_one_over_w_is_negative_at_a_pixels_centre() {
+    let gpu = Gpu::cpuraster();
+    // It holds the first sample of each pixel in the top row, and its far corner is on the side of their centres.
+    let source = "@vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+            let corner = array(vec3f(-20, 0.0625, 1), vec3f(4, 0.1875, 4), vec3f(28, 0.0625, 1))[index];
+            return vec4f(corner.xy / vec2f(4, -4) + vec2f(-1, 1), 0, 1) * corner.z;
+        }
+        @fragment fn fragment(@builtin(front_facing) is_front: bool) -> @location(0) u32 { return 1 + u32(is_front); }";
+    let (module, targets) = (gpu.shader(source), [Some(TextureFormat::R8Uint.into())]);
+    let texture = gpu.device.create_texture(&gpu::target(TextureFormat::R8Uint, [8, 8], 4));
+    let mut descriptor = gpu::pipeline(&module, &targets);
+    descriptor.multisample.count = 4;
+    gpu.submit(|encoder| {
+        let mut pass = gpu::pass_over(encoder, &texture.create_view(&Default::default()));
+        pass.set_pipeline(&gpu.device.create_render_pipeline(&descriptor));
+        pass.draw(0..3, 0..1);
+    });
+    assert_eq!(first_channels(&gpu, &texture, TextureAspect::All)[..8], [2; 8]);
+}
+
+#[test]
 fn a_triangles_corners_take_the_stencil_test_of_its_face() {
     let gpu = Gpu::cpuraster();
     let counter_clockwise = "vec2f(0.5, 0.5), vec2f(0.5, 3.5), vec2f(3.5, 0.5)";

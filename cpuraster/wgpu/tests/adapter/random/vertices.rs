@@ -96,8 +96,11 @@ impl Stream {
             // Exponents start with 01. A device may change infinities, NaNs and subnormals.
             bytes.iter_mut().for_each(|byte| *byte = *byte & !0x40 | 0x20);
         }
+        // No signed field has its lowest code, which lavapipe does not always clamp to −1.
+        if self.kinds.iter().any(|kind| matches!(kind, Kind::Normalized(127 | 32767))) {
+            bytes.iter_mut().filter(|byte| **byte == 0x80).for_each(|byte| *byte += 1);
+        }
         if self.attributes.iter().any(|it| it.format == Snorm10_10_10_2) {
-            // No field has its lowest code, which lavapipe does not clamp to −1.
             bytes.iter_mut().for_each(|byte| *byte = *byte & !(!*byte << 1 & 0x80) | 0x15);
         }
         bytes

@@ -24,7 +24,8 @@ pub enum Shape {
     /// Triangles for the line and point polygon modes.
     Outlines,
     /// Triangles that the viewport and a clip distance cut. That moves their edges a little, so
-    /// these run at multiples of 45° and clear of every sample.
+    /// these run at multiples of 45° and clear of every sample. It rounds their depths too, so those
+    /// are just off the eighths, and are not written.
     Clipped,
     /// One such triangle, whose depth passes each sixteenth at the border of a pixel.
     Ramp,
@@ -53,9 +54,9 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// All of the target, or a rectangle that may reach beyond it.
-    pub fn new(dice: &mut Dice, target: [u32; 2]) -> Self {
-        if dice.chance(0.6) {
+    /// All of the target with these `odds`, or else a rectangle that may reach beyond it.
+    pub fn new(dice: &mut Dice, target: [u32; 2], odds: f32) -> Self {
+        if dice.chance(odds) {
             return Self { origin: [0.0; 2], size: target, depths: [0.0, 1.0] };
         }
         Self {
@@ -98,10 +99,10 @@ pub fn runs(dice: &mut Dice, shape: Shape, state: &State, viewport: &Viewport) -
         let corners = corners(dice, shape, state.primitive.topology, viewport.size);
         dice.note("corners, and the first", (corners.len(), &corners[..corners.len().min(6)]));
         let vertex = |&[x, y]: &[f32; 2]| {
-            let z = if shape == Shape::Ramp {
-                0.5 + direction * (x - ramp_start) / 32.0
-            } else {
-                eighths / 8.0
+            let z = match shape {
+                Shape::Ramp => 0.5 + direction * (x - ramp_start) / 32.0,
+                Shape::Clipped => eighths / 8.0 + 1.0 / 512.0,
+                _ => eighths / 8.0,
             };
             let ([right, up], w) = (viewport.to_ndc([x, y]), dice.pick(&[1.0, 1.0, 0.5, 2.0]));
             let position = [right - 1.0, up + 1.0, z, 1.0].map(|value| value * w);

@@ -92,7 +92,11 @@ impl Drawing<'_> {
         let shape = Shape::new(dice, !self.has_ramp);
         self.has_ramp |= shape == Shape::Ramp;
         let state = State::new(dice, &self.attachments, shape);
-        let viewport = Viewport::new(dice, self.attachments.size);
+        let is_multisampled = self.attachments.samples > 1;
+        let has_wide_lines = is_multisampled && matches!(shape, Shape::Lines | Shape::Outlines);
+        // Lavapipe drops the samples of such a line if its own pixels are outside the target.
+        let viewport =
+            Viewport::new(dice, self.attachments.size, if has_wide_lines { 1.0 } else { 0.6 });
         dice.note("draw", (shape, &viewport));
         dice.note("state", &state);
 
@@ -113,8 +117,7 @@ impl Drawing<'_> {
 
         viewport.set(pass);
         // Lavapipe lets samples out of the scissor: those of lines, and in old versions any.
-        let leaks = self.attachments.samples > 1
-            && (dice.spares_old_lavapipe || matches!(shape, Shape::Lines | Shape::Outlines));
+        let leaks = has_wide_lines || is_multisampled && dice.spares_old_lavapipe;
         let odds = if leaks { 0.0 } else { 0.2 };
         let scissor = self
             .attachments

@@ -84,7 +84,9 @@ impl Fragment {
             self.stir("primitive");
         }
         // Clipping may cut a triangle into several, each with a part of a pixel's samples.
-        let has_fixed_mask = !shape.is_clipped() && state.multisample.mask == !0;
+        // The edges of an outline share pixels too, and may be drawn in any order.
+        let has_fixed_mask =
+            !shape.is_clipped() && shape != Shape::Outlines && state.multisample.mask == !0;
         if dice.chance(odds) {
             self.inputs.push("@builtin(sample_index) sample: u32");
             self.stir("sample");

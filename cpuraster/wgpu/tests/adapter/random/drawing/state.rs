@@ -125,7 +125,9 @@ fn depth_stencil(dice: &mut Dice, format: TextureFormat, shape: Shape) -> DepthS
     });
     DepthStencilState {
         format,
-        depth_write_enabled: format.has_depth_aspect().then(|| dice.chance(0.75)),
+        depth_write_enabled: format
+            .has_depth_aspect()
+            .then(|| dice.chance(0.75) && shape != Shape::Clipped),
         depth_compare: format.has_depth_aspect().then(|| compare(dice)),
         stencil: stencil.unwrap_or_default(),
         bias: DepthBiasState::default(),
