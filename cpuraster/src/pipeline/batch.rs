@@ -7,6 +7,7 @@ use texmath::lanes::SimdLevel;
 
 use super::DrawStatistics;
 use super::geometry::Geometry;
+use super::memory::{self, TileMemory};
 use super::mode::Mode;
 use super::targets::Targets;
 use crate::Draw;
@@ -28,6 +29,13 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// Whether a `tile` has nothing to draw, and needs no memory. `saved` is what earlier batches left of it.
+    pub fn is_blank(&self, tile: usize, saved: &Option<TileMemory>) -> bool {
+        self.geometry.in_tile(tile).len() == 0
+            && saved.is_none()
+            && (!self.is_last || memory::can_store_blank(self.targets))
+    }
+
     pub fn count(&self, draw: usize, counts: DrawStatistics) {
         if let Some(statistics) = self.statistics {
             statistics.lock().expect("counting does not panic")[draw] += counts;

@@ -3,12 +3,12 @@
 //! A thread draws whole bands of tiles, from the same place in every frame, so that little memory
 //! passes between cores. Only at the end do threads share a band.
 
-use std::slice::IterMut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use texmath::glam::UVec2;
 
+use super::batch::Batch;
 use super::memory::TileMemory;
 use super::targets::Image;
 use super::transfer::Rows;
@@ -16,7 +16,7 @@ use crate::frame::block::{self, TILE};
 
 const SIDE: usize = TILE as usize;
 
-/// One tile to draw.
+/// One tile to draw, or a run of [blank](Batch::is_blank) ones, whose long rows are quicker to fill.
 pub struct Job<'a> {
     pub index: usize,
     /// What earlier batches left of it.
@@ -38,7 +38,7 @@ struct Band<'a> {
 /// What is left of a row of tiles.
 struct Tiles<'a> {
     index: usize,
-    saved: IterMut<'a, Option<TileMemory>>,
+    saved: &'a mut [Option<TileMemory>],
     /// Each with how many bytes a tile has of a row.
     images: Vec<(Rows<'a>, usize)>,
 }
@@ -54,7 +54,7 @@ impl<'a> Jobs<'a> {
             let images = rows.iter_mut().map(|(rows, tile_bytes)| {
                 (std::array::from_fn(|_| rows.next().unwrap_or_default()), *tile_bytes)
             });
-            let (index, saved, images) = (band * across, saved.iter_mut(), images.collect());
+            let (index, images) = (band * across, images.collect());
             Band {
                 is_claimed: AtomicBool::new(false),
                 rest: Mutex::new(Tiles { index, saved, images }),
@@ -64,13 +64,13 @@ impl<'a> Jobs<'a> {
     }
 
     /// Does jobs on the pool's `thread` of this index until none is left.
-    pub fn work(&self, thread: usize, mut draw: impl FnMut(Job<'a>)) {
+    pub fn work(&self, batch: &Batch, thread: usize, mut draw: impl FnMut(Job<'a>)) {
         let (before, after) =
             self.bands.split_at(thread * self.bands.len() / rayon::current_num_threads());
         let bands = after.iter().chain(before);
         let own = bands.clone().filter(|band| !band.is_claimed.swap(true, Ordering::Relaxed));
         for band in own.chain(bands) {
-            while let Some(job) = band.next() {
+            while let Some(job) = band.next(batch) {
                 draw(job);
             }
         }
@@ -78,13 +78,21 @@ impl<'a> Jobs<'a> {
 }
 
 impl<'a> Band<'a> {
-    fn next(&self) -> Option<Job<'a>> {
+    fn next(&self, batch: &Batch) -> Option<Job<'a>> {
         let Tiles { index, saved, images } = &mut *self.rest.lock().ok()?;
-        let saved = saved.next()?;
+        let blank =
+            (*index..).zip(&**saved).take_while(|&(tile, saved)| batch.is_blank(tile, saved));
+        let count = blank.count().max(1);
+        let saved = &mut saved.split_off_mut(..count)?[0];
         let images = images.iter_mut().map(|(rows, tile_bytes)| {
-            rows.each_mut()
-                .map(|row| row.split_off_mut(..row.len().min(*tile_bytes)).unwrap_or_default())
+            rows.each_mut().map(|row| {
+                row.split_off_mut(..row.len().min(count * *tile_bytes)).unwrap_or_default()
+            })
         });
-        Some(Job { index: std::mem::replace(index, *index + 1), saved, images: images.collect() })
+        Some(Job {
+            index: std::mem::replace(index, *index + count),
+            saved,
+            images: images.collect(),
+        })
     }
 }

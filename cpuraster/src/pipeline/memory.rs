@@ -4,7 +4,8 @@ use texmath::lanes::{IntLanes, Lanes, Mask, Vector4, WIDTH, outlined};
 
 use super::targets::{SLOTS, Target, Targets};
 use super::transfer::{self, Plane, Rows};
-use crate::frame::block::{BLOCKS, Block};
+use crate::FrameFormat;
+use crate::frame::block::{BLOCKS, Block, MAX_SAMPLES};
 use crate::frame::encoding::{self, Encoding};
 
 #[derive(Clone, Default)]
@@ -42,19 +43,20 @@ impl Colors<'_> {
     #[inline(always)]
     fn resolve<F: Lanes>(&mut self) {
         let words = self.encoding.words();
-        let samples = self.planes.len() / words;
         for block in 0..=u8::MAX {
             let (mut differs, index) = (F::Mask::splat(false), usize::from(block));
-            for (plane, previous) in self.planes[words..].iter().zip(&*self.planes) {
+            for (plane, previous) in
+                self.planes[words..MAX_SAMPLES * words].iter().zip(&*self.planes)
+            {
                 differs = differs
                     | !F::Int::load(&plane[index].0).equals(F::Int::load(&previous[index].0));
             }
             if differs.any() {
                 let mut sum = Vector4::<F>::zero();
-                for sample in 0..samples {
+                for sample in 0..MAX_SAMPLES {
                     sum = sum + self.load(sample, block);
                 }
-                let mean = self.encoding.pack(sum * F::splat(1.0 / samples as f32));
+                let mean = self.encoding.pack(sum * F::splat(1.0 / MAX_SAMPLES as f32));
                 self.store::<F>(0, block, differs, &mean);
             }
         }
@@ -104,26 +106,31 @@ impl TileMemory {
                 spare.clone_from(planes);
                 write::<F>(target, spare, stored);
             }
-            outlined!(Colors { encoding: target.encoding, planes }.resolve::<F>());
+            // The usual format gets a copy with the choices folded away.
+            const USUAL: Encoding = Encoding::Frame(FrameFormat::Srgb8);
+            match target.encoding {
+                USUAL => outlined!(Colors { encoding: USUAL, planes }.resolve::<F>()),
+                encoding => outlined!(Colors { encoding, planes }.resolve::<F>()),
+            }
             write::<F>(target, planes, &mut images[resolved..=resolved]);
         }
     }
 }
 
-/// Stores a tile that nothing was drawn in, if that needs no memory. Returns whether it did.
-pub fn store_untouched(targets: &Targets, images: &mut [Rows]) -> bool {
-    let all = targets.slots.iter().flatten();
-    if all.clone().any(|target| target.clear.is_none() && target.resolved.is_some()) {
-        return false;
-    }
-    for target in all {
+/// Whether a tile that nothing was drawn in can be stored without being loaded.
+pub fn can_store_blank(targets: &Targets) -> bool {
+    targets.slots.iter().flatten().all(|target| target.clear.is_some() || target.resolved.is_none())
+}
+
+/// Stores such tiles.
+pub fn store_blank(targets: &Targets, images: &mut [Rows]) {
+    for target in targets.slots.iter().flatten() {
         let Some(texel) = target.clear else { continue };
         for image in target.stored.clone().chain(target.resolved) {
             let bytes = target.format.bytes_per_texel();
             transfer::fill(&mut images[image], texel, bytes, target.is_large);
         }
     }
-    true
 }
 
 /// Writes a `target`'s first samples, one into each of some `images`.

@@ -132,7 +132,7 @@ impl Rasterizer {
             let work = |thread: usize, storage: &mut [&mut [u8]]| {
                 // Its own is still in this thread's cache. It is taken only if a shader has used the pool.
                 if let Ok(mut tile) = tiles[thread].try_lock() {
-                    jobs.work(thread, |job| tile.draw(&batch, job, storage));
+                    jobs.work(&batch, thread, |job| tile.draw(&batch, job, storage));
                 }
             };
             if storage.is_empty() {

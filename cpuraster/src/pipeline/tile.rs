@@ -40,10 +40,10 @@ pub struct Tile {
 impl Tile {
     /// Draws a tile, which is saved between batches and stored after the last.
     pub fn draw(&mut self, batch: &Batch, mut job: Job, storage: &mut [&mut [u8]]) {
-        let is_untouched = batch.geometry.in_tile(job.index).len() == 0 && job.saved.is_none();
-        if is_untouched
-            && (!batch.is_last || memory::store_untouched(batch.targets, &mut job.images))
-        {
+        if batch.is_blank(job.index, job.saved) {
+            if batch.is_last {
+                memory::store_blank(batch.targets, &mut job.images);
+            }
             return;
         }
         let (tile, origin) = (self, block::tile_origin(batch.grid, job.index));

@@ -15,12 +15,7 @@ const RUN: usize = SIDE as usize;
 pub fn fill(rows: &mut Rows, texel: [i32; 4], bytes: usize, is_large: bool) {
     let texel: [u8; 16] = bytemuck::cast(texel);
     let repeated: [u8; 16] = std::array::from_fn(|index| texel[index & (bytes - 1)]);
-    if bytes >= 4 {
-        return fill_rows(&mut as_words(rows), is_large, |_, _| bytemuck::cast(repeated));
-    }
-    for run in rows.iter_mut().flat_map(|row| row.chunks_mut(repeated.len())) {
-        run.copy_from_slice(&repeated[..run.len()]);
-    }
+    fill_rows(rows, is_large, |_, _| bytemuck::cast(repeated));
 }
 
 /// Fills the `planes` of one sample from texels of so many `bytes`.
@@ -50,12 +45,10 @@ pub fn write<F: Lanes>(planes: &mut [Plane], rows: &mut Rows, bytes: usize, is_l
                 [*low, *high] = bytemuck::cast(pixels);
             }
             let halves = [&*low, &*high];
-            fill_rows(&mut as_words(rows), is_large, |y, x| {
-                run(halves[y / 2 % 2], y, x / 2, y % 2 * 2 + x % 2)
-            });
+            fill_rows(rows, is_large, |y, x| run(halves[y / 2 % 2], y, x / 2, y % 2 * 2 + x % 2));
         }
         [plane] if bytes == 4 => {
-            fill_rows(&mut as_words(rows), is_large, |y, column| run(plane, y, column, y));
+            fill_rows(rows, is_large, |y, column| run(plane, y, column, y));
         }
         _ => write_by_word(planes, rows, bytes),
     }
@@ -106,10 +99,4 @@ fn by_word_of<const BYTES: usize>(
         runs.iter_mut().enumerate().for_each(|(column, run)| copy_run(column, run));
         copy_run(runs.len(), rest);
     }
-}
-
-#[inline(always)]
-fn as_words<'a>(rows: &'a mut Rows) -> [&'a mut [i32]; TILE as usize] {
-    // Only an empty row may be out of line.
-    rows.each_mut().map(|row| bytemuck::try_cast_slice_mut(row).unwrap_or_default())
 }

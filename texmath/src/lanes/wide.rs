@@ -350,7 +350,7 @@ pub fn prefetch<T>(#[allow(unused_variables)] value: &T) {
 /// Fills `rows` with four `words` at a time, by their row and their index in it. If the rows are
 /// part of something `large`, then on x86-64 whole cache lines are not read first, nor kept.
 #[inline(always)]
-pub fn fill_rows(rows: &mut [&mut [i32]], large: bool, words: impl Fn(usize, usize) -> [i32; 4]) {
+pub fn fill_rows(rows: &mut [&mut [u8]], large: bool, words: impl Fn(usize, usize) -> [i32; 4]) {
     struct Fence;
     impl Drop for Fence {
         fn drop(&mut self) {
@@ -365,9 +365,9 @@ pub fn fill_rows(rows: &mut [&mut [i32]], large: bool, words: impl Fn(usize, usi
     let _fence = if large { Some(Fence) } else { None };
     for (y, row) in rows.iter_mut().enumerate() {
         #[cfg(target_arch = "x86_64")]
-        if large && (row.as_ptr().addr() | size_of_val(*row)).is_multiple_of(64) {
+        if large && (row.as_ptr().addr() | row.len()).is_multiple_of(64) {
             for (line, fours) in
-                row.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0.iter_mut().enumerate()
+                row.as_chunks_mut::<16>().0.as_chunks_mut::<4>().0.iter_mut().enumerate()
             {
                 for (index, four) in fours.iter_mut().enumerate() {
                     let value = bytemuck::cast(words(y, 4 * line + index));
@@ -377,12 +377,12 @@ pub fn fill_rows(rows: &mut [&mut [i32]], large: bool, words: impl Fn(usize, usi
             }
             continue;
         }
-        let (fours, rest) = row.as_chunks_mut::<4>();
+        let (fours, rest) = row.as_chunks_mut::<16>();
         for (index, four) in fours.iter_mut().enumerate() {
-            *four = words(y, index);
+            *four = bytemuck::cast(words(y, index));
         }
         if !rest.is_empty() {
-            rest.copy_from_slice(&words(y, fours.len())[..rest.len()]);
+            rest.copy_from_slice(&bytemuck::bytes_of(&words(y, fours.len()))[..rest.len()]);
         }
     }
 }
