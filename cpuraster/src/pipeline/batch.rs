@@ -30,7 +30,7 @@ pub struct Batch<'a> {
 
 impl Batch<'_> {
     /// Whether a `tile` has nothing to draw, and needs no memory. `saved` is what earlier batches left of it.
-    pub fn is_blank(&self, tile: usize, saved: &Option<TileMemory>) -> bool {
+    pub fn is_blank(&self, tile: usize, saved: &Option<Box<TileMemory>>) -> bool {
         self.geometry.in_tile(tile).len() == 0
             && saved.is_none()
             && (!self.is_last || memory::can_store_blank(self.targets))

@@ -15,6 +15,8 @@ use crate::shader::batch::Outputs;
 use crate::shader::inputs::{Row, set_each};
 use crate::{Blend, Draw, FrameFormat};
 
+type Part<F> = <<F as Lanes>::Interleaved as Lanes>::Part;
+
 /// A group of shaded packets on their way into a tile.
 pub struct Merge<'a> {
     pub draw: &'a Draw<'a>,
@@ -191,12 +193,18 @@ fn store_in<F: Lanes>(
         }
         for part in 0..parts {
             let Some(packet) = packets.get(part) else { break };
+            let words = [words[0].parts()[part].bits(), words[1].parts()[part].bits()];
             for sample in samples.clone() {
-                let (live, words) = (
-                    Mask::from_bitmask(packet.live[sample].into()),
-                    [words[0].parts()[part].bits(), words[1].parts()[part].bits()],
-                );
-                planes.store::<<F::Interleaved as Lanes>::Part>(sample, packet.block, live, &words);
+                // Most blocks are whole, and a constant mask spares those a load and a select.
+                match packet.live[sample] {
+                    u16::MAX => {
+                        planes.store::<Part<F>>(sample, packet.block, Mask::splat(true), &words)
+                    }
+                    live => {
+                        let live = Mask::from_bitmask(live.into());
+                        planes.store::<Part<F>>(sample, packet.block, live, &words)
+                    }
+                }
             }
         }
     }

@@ -137,18 +137,19 @@ fn take<F: Lanes, const SAMPLES: usize>(
 ) {
     let (id, nothing) = (pending[0][usize::from(block)].0[0], F::Int::splat(NOTHING));
     let (mut samples, mut are_alike) = ([nothing; SAMPLES], F::Mask::splat(true));
-    for (ids, plane) in samples.iter_mut().zip(pending) {
-        let stored = &mut plane[usize::from(block)].0;
-        *ids = F::Int::load(stored);
-        nothing.store(stored);
+    for (ids, plane) in samples.iter_mut().zip(&*pending) {
+        *ids = F::Int::load(&plane[usize::from(block)].0);
         are_alike = are_alike & ids.equals(F::Int::splat(id));
     }
-    if are_alike.all() {
-        if id != NOTHING {
-            let live = std::array::from_fn(|sample| if sample < SAMPLES { u16::MAX } else { 0 });
-            push(Packet { live, id, mixed: None, block });
-        }
+    if id == NOTHING && are_alike.all() {
         return;
+    }
+    for plane in pending {
+        nothing.store(&mut plane[usize::from(block)].0);
+    }
+    if are_alike.all() {
+        let live = std::array::from_fn(|sample| if sample < SAMPLES { u16::MAX } else { 0 });
+        return push(Packet { live, id, mixed: None, block });
     }
     loop {
         let mut ids = samples[0];

@@ -113,9 +113,11 @@ impl Stage {
         inputs.reserve(draw.needs.varyings.len());
         let interpolator = Interpolator::new(&draw.needs, false, targets.multisample);
         let groups = Groups { interpolator, primitives: geometry.primitives(), ids, origin };
+        let (mode, samples, has_extras) =
+            (&batch.modes[index], targets.samples(), extras::are_needed(draw));
         for packets in packets.chunks_mut(interpolator.group()) {
             outlined!(groups.interpolate::<F>(inputs, packets));
-            if extras::are_needed(draw) {
+            if has_extras {
                 outlined!(extras::fill::<F>(
                     &mut inputs.points,
                     draw,
@@ -133,9 +135,8 @@ impl Stage {
                 scratch,
             };
             draw.program.shade_fragments(batch.simd, &mut group, storage, batch.stop);
-            let (points, mode, samples) = (&*inputs.points, &batch.modes[index], targets.samples());
             if mode.tests_late {
-                let mapping = mode.mapping;
+                let (points, mapping) = (&*inputs.points, mode.mapping);
                 let tests = LateTests { draw, mapping, samples, packets, points, outputs, memory };
                 tests.run::<F>(counts.as_mut());
             }

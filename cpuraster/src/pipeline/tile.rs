@@ -39,10 +39,10 @@ pub struct Tile {
 
 impl Tile {
     /// Draws a tile, which is saved between batches and stored after the last.
-    pub fn draw(&mut self, batch: &Batch, mut job: Job, storage: &mut [&mut [u8]]) {
+    pub fn draw(&mut self, batch: &Batch, job: Job, storage: &mut [&mut [u8]]) {
         if batch.is_blank(job.index, job.saved) {
             if batch.is_last {
-                memory::store_blank(batch.targets, &mut job.images);
+                memory::store_blank(batch.targets, job.images);
             }
             return;
         }
@@ -58,7 +58,7 @@ struct Drawing<'a, 'b, 'c, const SAMPLES: usize> {
     tile: &'a mut Tile,
     batch: &'a Batch<'a>,
     origin: UVec2,
-    job: Job<'b>,
+    job: Job<'b, 'a>,
     storage: &'a mut [&'c mut [u8]],
 }
 
@@ -69,8 +69,8 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, '_, SAMPLES> {
     fn run<F: Lanes>(mut self) {
         let Batch { draws, modes, targets, geometry, .. } = *self.batch;
         match self.job.saved.take() {
-            Some(saved) => self.tile.memory = saved,
-            None => self.tile.memory.load::<F>(targets, &mut self.job.images),
+            Some(saved) => self.tile.memory = *saved,
+            None => self.tile.memory.load::<F>(targets, self.job.images),
         }
         self.tile.pending.resize_with(SAMPLES, || [Block([NOTHING; WIDTH]); BLOCKS]);
 
@@ -111,8 +111,8 @@ impl<const SAMPLES: usize> Kernel for Drawing<'_, '_, '_, SAMPLES> {
 
         let Tile { memory, spare, .. } = self.tile;
         match self.batch.is_last {
-            true => memory.store::<F>(targets, &mut self.job.images, spare),
-            false => *self.job.saved = Some(std::mem::take(memory)),
+            true => memory.store::<F>(targets, self.job.images, spare),
+            false => *self.job.saved = Some(std::mem::take(memory).into()),
         }
     }
 }

@@ -65,7 +65,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         self.given.expect("it is recorded")
     }
 
-    /// The vector that is `count` after this one in its batch.
+    /// The vector that is `count` after this one in its batch, with nothing yet done to it.
     #[cfg(feature = "scene")]
     #[inline(always)]
     pub(crate) fn later(&self, count: usize) -> Self {
@@ -74,7 +74,7 @@ impl<'a, F: Lanes> Fragment<'a, F> {
         }
         let rows = Rows { index: self.rows().index + count, ..self.rows() };
         let position = rows.points.pixel(rows.index) + Vector2::repeat(F::splat(0.5));
-        Self { position, rows: Some(rows), ..*self }
+        Self { rows: Some(rows), ..Self::at(position, self.needs) }
     }
 
     /// Whether a varying is surely the same in all vectors of the batch.

@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 
+use super::ViewDimension::{Cube, D2};
 use super::storage::Storage;
 use super::{Sampler, ViewDimension};
 use crate::formulas::sampling::level_of_squared_step;
@@ -40,34 +41,42 @@ impl Storage {
     ) -> Vector4<F> {
         // The request goes in where the colour comes out, which saves clearing that.
         let mut values = [point.x, point.y, amount, F::splat(1.0)];
-        // Constants give the most common request a copy with few branches.
-        if self.is_common && offset.is_none() && !sampler.has_border() {
+        // Constants give the most common requests copies with few branches.
+        let is_plain = offset.is_none() && !sampler.has_border();
+        if self.is_common && is_plain {
             out_of_line::<F, _>(
                 #[inline(always)]
                 || {
-                    self.blend_patches::<F, true>(
-                        &mut values,
-                        ViewDimension::D2,
-                        sampler,
-                        [F::splat(0.0); 2],
-                        detail,
-                        None,
-                    )
+                    let (values, rest) = (&mut values, [F::splat(0.0); 2]);
+                    self.blend_patches::<F, true>(values, D2, sampler, rest, detail, None)
                 },
             );
         } else {
             let rest = [point.z, point.w];
             out_of_line::<F, _>(
                 #[inline(always)]
-                || {
-                    self.blend_patches::<F, false>(
+                || match self.dimension {
+                    Cube if is_plain && !self.layout.is_integer() => F::step(
+                        #[inline(always)]
+                        || {
+                            self.blend_patches::<F, true>(
+                                &mut values,
+                                Cube,
+                                sampler,
+                                rest,
+                                detail,
+                                None,
+                            )
+                        },
+                    ),
+                    dimension => self.blend_patches::<F, false>(
                         &mut values,
-                        self.dimension,
+                        dimension,
                         sampler,
                         rest,
                         detail,
                         offset,
-                    )
+                    ),
                 },
             );
         }

@@ -1,6 +1,6 @@
 //! Where each mip level lies, in tables that lanes can look up.
 
-use crate::lanes::{IntLanes, Lanes, TABLE, Vector3};
+use crate::lanes::{IntLanes, Lanes, MAX_LANES, Mask, TABLE, Vector3};
 
 /// Where one level lies, or one in each lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +47,13 @@ impl Levels {
     /// Each lane's `level`. One past the last gives the last.
     #[inline(always)]
     pub fn look_up<F: Lanes>(&self, level: F::Int) -> Level<F> {
+        // Neighbouring pixels mostly share a level, and only AVX-512 looks up a vector in one step.
+        if const { F::COUNT > 1 && F::COUNT < MAX_LANES } {
+            let first = level.lane(0);
+            if level.equals(F::Int::splat(first)).all() {
+                return self.get(first as u32 % TABLE as u32);
+            }
+        }
         self.read(
             #[inline(always)]
             |table| F::Int::lookup(table, level),

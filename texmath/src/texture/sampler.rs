@@ -135,7 +135,8 @@ impl Sampler {
     }
 
     /// This sampler with all three filters nearest.
-    #[inline]
+    #[cold]
+    #[inline(never)]
     pub(super) fn unfiltered(&self) -> Self {
         let (mag_filter, min_filter, mip_filter) =
             (Filter::Nearest, Filter::Nearest, Filter::Nearest);

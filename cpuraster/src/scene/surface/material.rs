@@ -2,6 +2,7 @@
 
 use assets::BoundMap;
 use assets::material::{Shading, Slot, Surface, TangentFrame};
+use texmath::glam::Vec3;
 use texmath::lanes::{Lanes, Vector2};
 use texmath::shading::Combine;
 use texmath::{Format, Texture2d};
@@ -31,8 +32,14 @@ pub struct SurfaceShader<'a> {
     pub has_uv: bool,
     /// Whether the colour depends on each fragment's normal.
     pub is_lit_here: bool,
+    /// Whether all that a [point](super::point::Point) holds follows from its normal.
+    pub is_lit_by_normal: bool,
     /// Whether its last step needs only the light and a colour map that modulates it.
     pub is_plain: bool,
+    pub is_shiny: bool,
+    /// Its colour in the ambient light alone, and what a unit of scattered light adds.
+    pub ambient: Vec3,
+    pub diffuse: Vec3,
     pub needs: Needs,
 }
 
@@ -68,7 +75,22 @@ impl<'a> SurfaceShader<'a> {
             && !(is_alpha_only || material.vertex_colors || needs.position || needs.discard)
             && material.daylight.is_none()
             && inputs.any_map(Slot::Opacity).is_none();
-        Self { inputs, material, maps, locations, has_uv, is_lit_here, is_plain, needs }
+        let point_maps = [Slot::Normal, Slot::Shadow, Slot::Light, Slot::Specular, Slot::Opacity];
+        let has_point_map = point_maps.into_iter().any(|slot| inputs.any_map(slot).is_some());
+        Self {
+            is_lit_by_normal: is_phong && !is_placed && !has_point_map,
+            is_shiny: material.is_shiny(),
+            ambient: material.color * inputs.list.ambient * material.ambient,
+            diffuse: material.color * material.diffuse,
+            inputs,
+            material,
+            maps,
+            locations,
+            has_uv,
+            is_lit_here,
+            is_plain,
+            needs,
+        }
     }
 
     #[inline(always)]

@@ -72,7 +72,7 @@ impl SurfaceShader<'_> {
     pub fn prepare<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        first: Fragment<F>,
+        first: &Fragment<F>,
         points: &mut [Point<F>],
     ) {
         let has_normal = self.is_lit_here || cx.wants_names();
@@ -80,16 +80,16 @@ impl SurfaceShader<'_> {
         // A flat face has one normal and one frame.
         let is_flat = first.is_uniform(NORMAL);
         if has_normal {
-            let own = if is_flat { 1 } else { points.len() };
-            for (index, Point { light, .. }) in points[..own].iter_mut().enumerate() {
-                if self.has_uv {
-                    cx.name("uv", &first.later(index).varying(UV).xy().to_array());
+            let mut normal = Vector3::zero();
+            for (index, Point { light, .. }) in points.iter_mut().enumerate() {
+                if index == 0 || !is_flat {
+                    if self.has_uv {
+                        cx.name("uv", &first.later(index).varying(UV).xy().to_array());
+                    }
+                    normal = first.later(index).varying(NORMAL).xyz().normalize();
+                    cx.name("vertex_normal", &normal.to_array());
                 }
-                light.normal = first.later(index).varying(NORMAL).xyz().normalize();
-                cx.name("vertex_normal", &light.normal.to_array());
-            }
-            for index in own..points.len() {
-                points[index].light.normal = points[0].light.normal;
+                light.normal = normal;
             }
         }
         if has_normal && has_frame {
@@ -127,7 +127,7 @@ impl SurfaceShader<'_> {
         }
         for Point { light, .. } in &*points {
             cx.name("diffuse_light", &light.scattered.to_array());
-            if self.material.is_shiny() {
+            if self.is_shiny {
                 cx.name("specular_light", &light.reflected.to_array());
             }
         }
@@ -149,7 +149,7 @@ impl SurfaceShader<'_> {
     fn daylight<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        first: Fragment<F>,
+        first: &Fragment<F>,
         daylight: &Daylight,
         points: &mut [Point<F>],
     ) -> bool {
@@ -175,7 +175,7 @@ impl SurfaceShader<'_> {
     fn light<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        first: Fragment<F>,
+        first: &Fragment<F>,
         points: &mut [Point<F>],
     ) {
         if let (Some(map), Some(daylight)) = (self.map(Slot::Shadow), &self.material.daylight) {
@@ -225,7 +225,7 @@ impl SurfaceShader<'_> {
     fn read_maps<F: Lanes>(
         &self,
         cx: &mut impl Context<F>,
-        first: Fragment<F>,
+        first: &Fragment<F>,
         points: &mut [Point<F>],
     ) {
         if let (Some(map), Some(location)) = (self.map(Slot::Light), self.locations.second_uv) {
@@ -235,7 +235,7 @@ impl SurfaceShader<'_> {
                 light.scattered = light.scattered + baked.xyz();
             }
         }
-        if let Some(map) = self.map(Slot::Specular).filter(|_| self.material.is_shiny()) {
+        if let Some(map) = self.map(Slot::Specular).filter(|_| self.is_shiny) {
             for (index, Point { light, .. }) in points.iter_mut().enumerate() {
                 if cx.any(light.reflected.dot(light.reflected).is_above_zero()) {
                     let share = sample_map(cx, map, self.uv(&first.later(index))).x;

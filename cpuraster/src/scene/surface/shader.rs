@@ -43,7 +43,7 @@ impl SurfaceShader<'_> {
                 }
             }
         };
-        if material.is_shiny() && (PLAIN || material.separate_specular) {
+        if self.is_shiny && (PLAIN || material.separate_specular) {
             color = self.with_highlight(color, point);
         }
         if !PLAIN && let Some(daylight) = &material.daylight {
@@ -66,9 +66,8 @@ impl SurfaceShader<'_> {
         point: &Point<F>,
     ) -> Vector4<F> {
         let material = self.material;
-        let ambient = Vector3::splat(material.color * self.inputs.list.ambient * material.ambient);
         let light =
-            ambient + point.light.scattered * Vector3::splat(material.color * material.diffuse);
+            Vector3::splat(self.ambient) + point.light.scattered * Vector3::splat(self.diffuse);
         let mut color = light.extend(F::splat(material.opacity));
         if PLAIN {
             return color;
@@ -79,7 +78,7 @@ impl SurfaceShader<'_> {
         if self.map(Slot::Opacity).is_some() {
             color.w = color.w * point.opacity;
         }
-        if material.is_shiny() && !material.separate_specular {
+        if self.is_shiny && !material.separate_specular {
             self.with_highlight(color, point)
         } else {
             color
@@ -176,7 +175,7 @@ impl Shader for SurfaceShader<'_> {
         fragment: &mut Fragment<F>,
     ) -> Vector4<F> {
         let mut points = [Point::new()];
-        self.prepare(cx, *fragment, &mut points);
+        self.prepare(cx, fragment, &mut points);
         let color = self.color::<F, false>(cx, fragment, &points[0]);
         self.inputs.finish(fragment, color)
     }
@@ -188,19 +187,21 @@ impl Shader for SurfaceShader<'_> {
         while scratch.len() < count {
             scratch.push(Point::new());
         }
-        let points = &mut scratch[..count];
+        // One point may serve for all of a flat face.
         let first = batch.fragment(0);
-        self.prepare(cx, first, points);
+        let stride = usize::from(!(self.is_lit_by_normal && first.is_uniform(NORMAL)));
+        let points = &mut scratch[..if stride == 0 { 1 } else { count }];
+        self.prepare(cx, &first, points);
         if self.is_plain {
-            outlined!(for (index, point) in points.iter().enumerate() {
+            outlined!(for index in 0..count {
                 let fragment = first.later(index);
-                let color = self.color::<F, true>(cx, &fragment, point);
+                let color = self.color::<F, true>(cx, &fragment, &points[index * stride]);
                 batch.finish(index, &fragment, self.inputs.opaque_unless_blended(color));
             });
         } else {
-            outlined!(for (index, point) in points.iter().enumerate() {
+            outlined!(for index in 0..count {
                 let mut fragment = first.later(index);
-                let color = self.color::<F, false>(cx, &fragment, point);
+                let color = self.color::<F, false>(cx, &fragment, &points[index * stride]);
                 let color = self.inputs.finish(&mut fragment, color);
                 batch.finish(index, &fragment, color);
             });
