@@ -20,6 +20,7 @@ mod command;
 mod execute;
 mod options;
 mod resource;
+mod warning;
 mod window;
 
 #[cfg(feature = "wgpu-30")]

@@ -3,9 +3,10 @@
 use std::env;
 use std::fmt::Display;
 use std::num::NonZeroUsize;
-use std::str::FromStr;
 
 use texmath::lanes::SimdLevel;
+
+use crate::warning::warn;
 
 /// What changes a device's speed, and never a byte of its results.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,13 +22,14 @@ impl Options {
     /// The defaults, but for what `CPURASTER_THREADS` and `CPURASTER_SIMD` say.
     /// A value that cannot be used is ignored, with a warning on the standard error stream.
     pub fn from_env() -> Self {
-        let simd = variable("CPURASTER_SIMD").unwrap_or_default();
-        Self { threads: variable("CPURASTER_THREADS"), simd }
+        let threads = variable("CPURASTER_THREADS", |text| {
+            text.parse().or(Err("expected a whole number of 1 or more"))
+        });
+        Self { threads, simd: variable("CPURASTER_SIMD", str::parse).unwrap_or_default() }
     }
 }
 
-fn variable<T: FromStr<Err: Display>>(name: &str) -> Option<T> {
+fn variable<T, E: Display>(name: &str, parse: impl Fn(&str) -> Result<T, E>) -> Option<T> {
     let value = env::var(name).ok().filter(|value| !value.is_empty())?;
-    let warn = |error: &T::Err| eprintln!("cpuraster: ignoring {name}={value}: {error}");
-    value.trim().parse().inspect_err(warn).ok()
+    parse(value.trim()).inspect_err(|error| warn(format!("ignoring {name}={value}: {error}"))).ok()
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use cpuraster::Dispatcher;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -12,6 +12,10 @@ use super::render::Renderer;
 use super::{compute, copy};
 use crate::Options;
 use crate::command::Command;
+use crate::warning::warn;
+
+/// After this long, a submission looks like a hang.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Each device has threads of its own, so that a long shader in one test holds up no other.
 pub struct Queue {
@@ -53,7 +57,13 @@ impl Queue {
             }));
             sender.send(outcome).expect("the caller is waiting");
         });
-        let outcome = receiver.recv().expect("the job always answers");
+        let outcome = receiver.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+            warn(format!(
+                "a submission is still running after {PATIENCE:?}. \
+                 If a loop in it never ends, it will be stopped and named, which can take minutes"
+            ));
+            receiver.recv().expect("the job always answers")
+        });
         let result = outcome.unwrap_or_else(|panic| resume_unwind(panic));
         result.map_err(|loss| self.loss.get_or_init(|| loss))
     }

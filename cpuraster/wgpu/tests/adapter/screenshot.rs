@@ -22,18 +22,17 @@ mod my_renderer {
             return vec4f(pow(abs(uv), vec2f(1.5)), 0.5 + 0.5 * sin(30 * length(uv)), 1);
         }";
 
-    pub fn draw(
-        device: &wgpu::Device,
-        encoder: &mut wgpu::CommandEncoder,
-        view: &wgpu::TextureView,
-    ) {
+    pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue, view: &wgpu::TextureView) {
         let source = wgpu::ShaderSource::Wgsl(SHADER.into());
         let module =
             device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let targets = [Some(view.texture().format().into())];
-        let mut pass = gpu::pass_over(encoder, view);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = gpu::pass_over(&mut encoder, view);
         pass.set_pipeline(&device.create_render_pipeline(&gpu::pipeline(&module, &targets)));
         pass.draw(0..3, 0..1);
+        drop(pass);
+        queue.submit([encoder.finish()]);
     }
 }
 
@@ -43,7 +42,8 @@ fn the_picture_is_unchanged() -> Result<(), Box<dyn Error>> {
     let adapter = block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = block_on(adapter.request_device(&Default::default()))?;
 
-    let (width, height) = (128, 96); // wgpu copies rows of a multiple of 256 bytes
+    // The width is a multiple of 64, since wgpu copies rows of a multiple of 256 bytes.
+    let (width, height) = (128, 96);
     let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -63,8 +63,8 @@ fn the_picture_is_unchanged() -> Result<(), Box<dyn Error>> {
         mapped_at_creation: false,
     });
 
+    my_renderer::draw(&device, &queue, &texture.create_view(&Default::default()));
     let mut encoder = device.create_command_encoder(&Default::default());
-    my_renderer::draw(&device, &mut encoder, &texture.create_view(&Default::default()));
     let layout =
         wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
     let rows = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
@@ -74,13 +74,29 @@ fn the_picture_is_unchanged() -> Result<(), Box<dyn Error>> {
     device.poll(wgpu::PollType::wait_indefinitely())?;
     let drawn = RgbaImage::from_raw(width, height, buffer.get_mapped_range(..)?.to_vec()).unwrap();
 
-    let stored = "tests/picture.png";
-    if std::env::var_os("BLESS").is_some() {
+    let (stored, new) = ("tests/picture.png", "tests/picture.new.png");
+    if std::env::var("BLESS").is_ok_and(|it| it == "1") {
         drawn.save(stored)?;
     }
-    if !image::open(stored).is_ok_and(|it| it.into_rgba8() == drawn) {
-        drawn.save("tests/picture.new.png")?;
-        panic!("tests/picture.new.png is not {stored}. If it is right, run with BLESS=1");
+    let old =
+        image::open(stored).map_err(|error| format!("{stored}: {error}. Run with BLESS=1"))?;
+    let old = old.into_rgba8();
+    if old != drawn {
+        drawn.save(new)?;
+        let changed = old.pixels().zip(drawn.pixels()).filter(|(old, new)| old != new).count();
+        panic!("{new} differs from {stored} in {changed} pixels. If it is right, run with BLESS=1");
     }
     Ok(())
+}
+
+#[test]
+fn a_mistyped_variable_is_reported_by_a_test_that_passes() {
+    let output = std::process::Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", "screenshot::the_picture_is_unchanged"])
+        .envs([("CPURASTER_SIMD", "avx"), ("CPURASTER_THREADS", "0")])
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && said.contains("ignoring CPURASTER_SIMD=avx"), "{said}");
+    assert!(said.contains("CPURASTER_THREADS=0: expected a whole number of 1 or more"), "{said}");
 }
